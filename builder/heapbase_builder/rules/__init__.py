@@ -1,0 +1,1 @@
+"""The task model, and what can be proved from it."""

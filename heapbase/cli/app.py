@@ -1,0 +1,58 @@
+"""The entry point: finds the command, and turns errors into a message and an exit status."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import typer
+
+from heapbase.cli.output import say
+from heapbase_builder.errors import HeapbaseError
+
+
+def command_names() -> list[str]:
+    return sorted(path.stem for path in (Path(__file__).parent / "commands").glob("[a-z]*.py"))
+
+
+def create_app(names: list[str]) -> typer.Typer:
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+    @app.callback()
+    def heapbase() -> None:
+        """Tablebases for heap games. Try: heapbase solve demo-2026"""
+
+    for name in names:
+        module = import_module(f"heapbase.cli.commands.{name}")
+        app.command(name, context_settings=getattr(module, "SETTINGS", None))(module.command)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="heapbase")
+    if arguments == ["--version"]:
+        from importlib.metadata import version
+
+        print("heapbase", version("heapbase"))
+        return
+    names = command_names()
+    try:
+        # Only the command that runs is imported. Windows would expand the `*2` of a move as a file pattern.
+        app = create_app([name for name in names if [name] == arguments[:1]] or names)
+        app(arguments, prog_name="heapbase", windows_expand_args=False)
+    except HeapbaseError as error:
+        say(f"error: {error}")
+        sys.exit(error.exit_status)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except (OSError, MemoryError) as error:
+        say(f"error: {error or 'out of memory'}")
+        sys.exit(1)
+    except KeyboardInterrupt:
+        say("interrupted")
+        sys.exit(130)

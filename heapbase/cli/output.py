@@ -1,0 +1,63 @@
+"""What all commands print with: results on stdout, messages and progress on stderr."""
+
+import codecs
+import json
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from heapbase_builder.progress import Progress
+
+_STAND_INS = {"≥": ">=", "≤": "<=", "≠": "!=", "−": "-", "×": "*", "→": "->", "…": "...", "—": "-", "–": "-"}
+_QUIET_SECONDS = 0.7
+
+
+def _stand_in(error: UnicodeError) -> tuple[str, int]:
+    """Redirected output on Windows is cp1251, which lacks mathematical signs."""
+    if not isinstance(error, UnicodeEncodeError):
+        raise error
+    return "".join(_STAND_INS.get(sign, "?") for sign in error.object[error.start : error.end]), error.end
+
+
+codecs.register_error("heapbase", _stand_in)
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def print_json(value: object) -> None:
+    """One line, in ASCII so that it survives any console encoding."""
+    print(json.dumps(value, default=str), flush=True)
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    cells = [["NULL" if value is None else str(value) for value in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(header, *cells, strict=True)]
+    numeric = [any(type(row[index]) in (int, float) for row in rows) for index in range(len(header))]
+    for line in (header, ["-" * width for width in widths], *cells):
+        padded = zip(line, widths, numeric, strict=True)
+        print("  ".join(text.rjust(width) if right else text.ljust(width) for text, width, right in padded).rstrip())
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar with the time left. It appears only once the job has proved to be long."""
+    began = time.monotonic()
+    with ExitStack() as stack:
+        shown: list[Any] = []
+
+        def report(stage: str, done: int, total: int) -> None:
+            if time.monotonic() - began < _QUIET_SECONDS:
+                return
+            if not shown:
+                from rich.console import Console
+                from rich.progress import Progress as Bar
+
+                bar = Bar(console=Console(stderr=True), transient=sys.stderr.isatty(), redirect_stdout=False)
+                shown.extend([stack.enter_context(bar), bar.add_task(stage)])
+            shown[0].update(shown[1], description=stage, completed=done, total=total or None)
+
+        yield report
