@@ -228,11 +228,14 @@ class Kernel:
         self.builder.ret(self.integer(result))
         self.builder.position_at_end(self.builder.append_basic_block())
 
-    def compile(self, *, optimise: bool = True) -> Compiled:
-        """Machine code for this processor. Without `optimise` it is ready sooner and runs a few times slower."""
+    def compile(self, *, optimise: bool = True, hand_tuned: bool = False) -> Compiled:
+        """Machine code for this processor. Without `optimise` it is ready sooner and runs a few times slower.
+
+        A `hand_tuned` kernel needs no unrolling, hoisting or vectorising, and is ready in a quarter of the time.
+        """
         self.builder.ret(ir.Constant(I64, 0))
         self._entry.branch(self._body)
-        return Compiled(str(self.module), self._kinds, 3 if optimise else 0)
+        return Compiled(str(self.module), self._kinds, 1 if hand_tuned else 3 if optimise else 0)
 
 
 class Compiled:
@@ -250,7 +253,7 @@ class Compiled:
             module.triple, module.data_layout = machine.triple, str(machine.target_data)
             if level:
                 passes = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=level))
-                passes.getModulePassManager().run(module, passes)
+                (_tidying_passes() if level == 1 else passes.getModulePassManager()).run(module, passes)
             self._engine = llvm.create_mcjit_compiler(module, machine)
             self._engine.finalize_object()
             address = self._engine.get_function_address("kernel")
@@ -259,6 +262,15 @@ class Compiled:
 
     def __call__(self, **arguments: Any) -> int:
         return int(self._function(*(_argument(name, kind, arguments[name]) for name, kind in self._kinds.items())))
+
+
+def _tidying_passes() -> Any:
+    manager = llvm.create_new_module_pass_manager()
+    manager.add_sroa_pass()
+    manager.add_simplify_cfg_pass()
+    manager.add_instruction_combine_pass()
+    manager.add_loop_rotate_pass()
+    return manager
 
 
 def _argument(name: str, kind: str, given: Any) -> Any:
