@@ -1,0 +1,1 @@
+"""Russian task text in, task model out."""
