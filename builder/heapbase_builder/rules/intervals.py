@@ -1,0 +1,240 @@
+"""Interval arithmetic: what an expression can be anywhere in a box of positions."""
+
+from collections.abc import Callable, Mapping
+from math import inf, isqrt
+
+from heapbase_builder import limits
+from heapbase_builder.rules.expressions import (
+    OPERATIONS,
+    OPPOSITE,
+    PROBES,
+    Const,
+    Expr,
+    Name,
+    Op,
+    operands,
+    substitute,
+    walk,
+)
+
+# Both ends are included; they are exact integers, or infinite.
+Interval = tuple[float, float]
+Box = dict[str, Interval]
+
+ANY: Interval = (-inf, inf)
+MAYBE: Interval = (0, 1)
+_HUGE = 2**200
+_MIRROR = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
+_MOST_CASES = 12
+
+
+class Bounds:
+    """Intervals of expressions over one box. `probe` gives those of a question's functions."""
+
+    def __init__(self, box: Mapping[str, Interval], probe: Callable[[Op], Interval] | None = None) -> None:
+        self.box, self._probe = box, probe
+        self._known: dict[Op, Interval] = {}
+
+    def __call__(self, expr: Expr) -> Interval:
+        if isinstance(expr, Const):
+            return expr.value, expr.value
+        if isinstance(expr, Name):
+            return self.box.get(expr.name, ANY)
+        if expr not in self._known:
+            low, high = self._compute(expr)
+            self._known[expr] = (-inf if low < -_HUGE else min(low, _HUGE), inf if high > _HUGE else max(high, -_HUGE))
+        return self._known[expr]
+
+    def truth(self, condition: Expr) -> bool | None:
+        """True or False if the condition is so all over the box."""
+        low, high = self(condition)
+        return True if low > 0 or high < 0 else False if low == high else None
+
+    def fits(self, expr: Expr) -> bool:
+        low, high = self(expr)
+        return low >= -limits.INT_MAX and high <= limits.INT_MAX
+
+    def may_fail(self, expr: Expr) -> bool:
+        """Whether evaluating it can overflow or leave an operation's domain."""
+        return any(isinstance(node, Op) and self._fails(node) for node in walk(expr))
+
+    def _fails(self, node: Op) -> bool:
+        if node.op in ("//", "%") and not self.truth(node.args[1]):
+            return True
+        if node.op in ("**", "isqrt") and self(node.args[-1])[0] < 0:
+            return True
+        if node.op == "prime":
+            return self(node.args[0])[1] > limits.PRIME_ARGUMENT
+        return not self.fits(node)
+
+    def _compute(self, expr: Op) -> Interval:
+        if expr.op in PROBES:
+            return self._probe(expr) if self._probe else (0, inf)
+        if expr.op in ("and", "or"):
+            decisive, undecided = expr.op == "or", False
+            for arg in expr.args:
+                if (truth := self.truth(arg)) is decisive:
+                    return from_truth(decisive)
+                undecided |= truth is None
+            return MAYBE if undecided else from_truth(not decisive)
+        if expr.op == "if":
+            truth = self.truth(expr.args[0])
+            return hull(*map(self, expr.args[1:])) if truth is None else self(expr.args[1 if truth else 2])
+        if expr.op == "*" and expr.args[0] == expr.args[1]:
+            return _power(self(expr.args[0]), (2, 2))
+        if expr.op == "-" and isinstance(share := expr.args[1], Op) and share.op == "//":
+            whole, divisor = self(expr.args[0]), self(share.args[1])
+            if share.args[0] == expr.args[0] and whole[0] >= 0 and divisor[0] >= 1:
+                # x - x // k grows with both x and k, which its parts taken apart do not show.
+                return whole[0] - _floor(whole[0], divisor[0]), _less_share(whole[1], divisor[1])
+        return _apply(expr.op, [self(arg) for arg in expr.args])
+
+
+def from_truth(truth: bool | None) -> Interval:
+    return MAYBE if truth is None else (int(truth), int(truth))
+
+
+def hull(*intervals: Interval) -> Interval:
+    return min(low for low, _ in intervals), max(high for _, high in intervals)
+
+
+def is_finite(box: Box) -> bool:
+    return all(-inf < low and high < inf for low, high in box.values())
+
+
+def cells(box: Box) -> float:
+    count: float = 1
+    for low, high in box.values():
+        count = min(count * (high - low + 1), 1e200)
+    return count
+
+
+def _apply(name: str, args: list[Interval]) -> Interval:
+    (low, high), (other_low, other_high) = args[0], args[-1]
+    if low == high and other_low == other_high and name != "prime":
+        try:
+            exact = int(OPERATIONS[name](*(arg[0] for arg in args)))
+            return exact, exact
+        except ArithmeticError:
+            pass
+    match name:
+        case "+":
+            return low + other_low, high + other_high
+        case "-":
+            return low - other_high, high - other_low
+        case "*":
+            corners = [x * y if x and y else 0 for x in args[0] for y in args[1]]
+            return min(corners), max(corners)
+        case "//":
+            divisors = [(max(other_low, 1), other_high), (other_low, min(other_high, -1))]
+            corners = [_floor(x, y) for ends in divisors if ends[0] <= ends[1] for y in ends for x in args[0]]
+            return (min(corners), max(corners)) if corners else ANY
+        case "%":
+            if low >= 0 and high < other_low:
+                return args[0]
+            return min(0, other_low + 1), max(0, min(other_high - 1, high if low >= 0 else inf))
+        case "**":
+            return _power(args[0], args[1])
+        case "&" | "|" | "^":
+            return (0, high + other_high) if low >= 0 and other_low >= 0 else ANY
+        case "min":
+            return min(low, other_low), min(high, other_high)
+        case "max":
+            return max(low, other_low), max(high, other_high)
+        case "abs":
+            return max(low, -high, 0), max(-low, high)
+        case "gcd":
+            return 0, max(-low, high, -other_low, other_high)
+        case "isqrt":
+            return isqrt(int(max(low, 0))), inf if high == inf else isqrt(int(max(high, 0)))
+        case "digit_sum":
+            return 0, 9 * 19 if low >= -limits.INT_MAX and high <= limits.INT_MAX else inf
+        case "prime":
+            return MAYBE
+        case "not":
+            return (0, 0) if low > 0 or high < 0 else (1, 1) if low == high else MAYBE
+    return from_truth(_compare(name, args[0], args[1]))
+
+
+def _compare(sign: str, left: Interval, right: Interval) -> bool | None:
+    if sign in ("==", "!="):
+        return sign == "!=" if left[1] < right[0] or right[1] < left[0] else None
+    outcomes = {bool(OPERATIONS[sign](left[0], right[1])), bool(OPERATIONS[sign](left[1], right[0]))}
+    return outcomes.pop() if len(outcomes) == 1 else None
+
+
+def _floor(dividend: float, divisor: float) -> float:
+    if abs(dividend) == inf:
+        return dividend if divisor > 0 else -dividend
+    if abs(divisor) == inf:
+        return 0 if dividend == 0 or (dividend > 0) == (divisor > 0) else -1
+    return dividend // divisor
+
+
+def _less_share(whole: float, divisor: float) -> float:
+    return inf if whole == inf else whole - _floor(whole, divisor)
+
+
+def _power(base: Interval, exponent: Interval) -> Interval:
+    def raised(number: float, times: float) -> float:
+        times = max(times, 0)
+        if number <= 1 or times == 0:
+            return number if times else 1
+        return inf if number == inf or times > 200 else number**times
+
+    smallest, biggest = _apply("abs", [base])
+    corners = [raised(x, y) for x in (smallest, biggest) for y in exponent]
+    if base[0] >= 0 or (exponent[0] == exponent[1] and exponent[0] % 2 == 0):
+        return min(*corners, _HUGE), max(corners)
+    return -max(corners), max(corners)
+
+
+def assume(condition: Expr, box: Box) -> Box | None:
+    """A box that holds every position of `box` where the condition is true; None if there is none."""
+    box = dict(box)
+    for part in operands("and", condition):
+        bounds = Bounds(box)
+        if bounds.truth(part) is False:
+            return None
+        if not (isinstance(part, Op) and part.op in OPPOSITE):
+            continue
+        for subject, sign, limit in (
+            (part.args[0], part.op, part.args[1]),
+            (part.args[1], _MIRROR[part.op], part.args[0]),
+        ):
+            if isinstance(subject, Name) and sign != "!=":
+                (low, high), (least, most) = bounds(subject), bounds(limit)
+                low = low if sign[0] == "<" else max(low, least + (sign == ">"))
+                high = high if sign[0] == ">" else min(high, most - (sign == "<"))
+                if low > high:
+                    return None
+                box[subject.name] = (low, high)
+    return box
+
+
+def surely(condition: Expr, box: Box, splits: int = 3) -> bool:
+    """Whether it holds all over the box, going through the cases of a remainder, a comparison or a small field."""
+    bounds = Bounds(box)
+    if (truth := bounds.truth(condition)) is not None or not splits:
+        return bool(truth)
+    undecided = [node for node in walk(condition) if 0 < bounds(node)[1] - bounds(node)[0] < _MOST_CASES]
+    terms = [node for node in undecided if isinstance(node, Name) or (isinstance(node, Op) and node.op == "%")]
+    for term in terms[:1]:
+        low, high = map(int, bounds(term))
+        cases = (substitute(condition, {term: Const(value)}) for value in range(low, high + 1))
+        return all(surely(case, box, splits - 1) for case in cases)
+    for node in undecided:
+        if isinstance(node, Op) and node.op in OPPOSITE:
+            return all(
+                surely(substitute(condition, _ordered(*node.args, order)), box, splits - 1) for order in (-1, 0, 1)
+            )
+    return False
+
+
+def _ordered(left: Expr, right: Expr, order: int) -> dict[Expr, Expr]:
+    """The value of every comparison of two terms, given which is the greater."""
+    return {
+        Op(spelling, args): Const(int(OPERATIONS[sign](order, 0)))
+        for sign in OPPOSITE
+        for spelling, args in ((sign, (left, right)), (_MIRROR[sign], (right, left)))
+    }
