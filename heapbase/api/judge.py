@@ -1,0 +1,22 @@
+from heapbase.classics.words import plain_name
+from heapbase.contests.problems import PROBLEMS
+from heapbase.contests.tokens import Tokens
+from heapbase.files import decode_text, read_bytes
+from heapbase_builder.errors import InputError, did_you_mean
+
+_INPUT_BYTES = 64_000_000
+
+
+def judge(problem: str, text: str | None = None) -> str:
+    """The output of a contest problem for this input, or for standard input. docs/classics.md gives the formats.
+
+    >>> judge("euclid", "2  25 7  24 15").splitlines()
+    ['Stan wins', 'Ollie wins']
+    """
+    name = plain_name([problem])
+    if name not in PROBLEMS:
+        raise InputError(f"there is no problem '{problem}'; {did_you_mean(name, PROBLEMS)}")
+    tokens = Tokens(decode_text(read_bytes("-", _INPUT_BYTES)) if text is None else text)
+    lines = PROBLEMS[name](tokens)
+    tokens.finish()
+    return "\n".join(lines) + "\n"

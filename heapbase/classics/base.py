@@ -1,0 +1,84 @@
+"""What a position of any game can tell."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+
+from heapbase.classics.verdict import Fields, Method, Outcome, Verdict, WinningMove
+from heapbase_builder.classics.octal import mex
+
+Heaps = tuple[int, ...]
+_SEARCHED_MOVES, _SEARCHED_FIELDS = 200_000, 50
+
+
+class Position:
+    """A subclass sets the attributes. One that can lack a Grundy value also overrides `outcome` and `winning_moves`."""
+
+    fields: Fields | None
+    reason: str
+    method: Method = "theorem"
+    grundy: int | None = None
+    impartial = True  # and finite, and in normal play: there is a Grundy value, known or not
+    no_grundy = ""  # why `grundy` is None
+    notes: tuple[str, ...] = ()
+    complete = True  # cleared by a listing of moves that had to give up
+
+    def moves_to(self, value: int) -> Iterator[WinningMove]:
+        """The moves to positions with this Grundy value. It is called only if `grundy` is known."""
+        raise NotImplementedError
+
+    def outcome(self) -> Outcome:
+        return "win" if self.grundy else "loss"
+
+    def winning_moves(self) -> Iterator[WinningMove]:
+        return self.moves_to(0)
+
+    def verdict(self, game: str, limit: int) -> Verdict:
+        outcome = self.outcome()
+        moves = tuple(islice(self.winning_moves(), limit + 1)) if outcome == "win" else ()
+        grundy = 0 if self.impartial and outcome == "loss" else self.grundy
+        return Verdict(
+            game=game,
+            position=self.fields,
+            outcome=outcome,
+            grundy=grundy,
+            winning_moves=moves[:limit],
+            complete=self.complete and len(moves) <= limit,
+            method=self.method,
+            reason=self.reason,
+            notes=(*([f"no Grundy value: {self.no_grundy}"] if grundy is None else []), *self.notes),
+        )
+
+
+def win_if(wins: bool) -> Outcome:
+    return "win" if wins else "loss"
+
+
+def replaced(heaps: Heaps, index: int, *parts: int) -> Heaps:
+    return (*heaps[:index], *parts, *heaps[index + 1 :])
+
+
+def taking(before: Heaps, after: Sequence[int]) -> WinningMove:
+    changes = enumerate(zip(before, after, strict=True), 1)
+    amounts = [f"{old - new} from heap {number}" for number, (old, new) in changes if old != new]
+    return WinningMove("take " + " and ".join(amounts), tuple(after))
+
+
+def searched_values(start: Heaps, options: Callable[[Heaps], Iterable[Heaps]]) -> dict[Heaps, int]:
+    """The Grundy value of everything in reach, by definition; nothing, if that is more than a moment's work."""
+    if len(start) > _SEARCHED_FIELDS:
+        return {}
+    values: dict[Heaps, int] = {}
+    stack: list[tuple[Heaps, list[Heaps] | None]] = [(start, None)]
+    allowed = _SEARCHED_MOVES
+    while stack:
+        position, listed = stack.pop()
+        if listed is not None:
+            values[position] = mex(values[option] for option in listed)
+        elif position not in values:
+            listed = list(islice(options(position), allowed + 1))
+            allowed -= len(listed)
+            if allowed < 0:
+                return {}
+            stack.append((position, listed))
+            stack.extend((option, None) for option in listed if option not in values)
+    return values

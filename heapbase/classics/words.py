@@ -1,0 +1,111 @@
+"""Games and numbers as people type them."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from heapbase.classics.base import Heaps
+from heapbase_builder.errors import InputError, LimitError
+
+# Python refuses to print a number of more than 4,300 digits.
+_MOST_DIGITS = 4_000
+_NUMBER = re.compile(r"(-?)([0-9]+)(?:(\^|\*\*|[eE])([0-9]+)([+-][0-9]+)?)?")
+_SEPARATORS = re.compile(r"[\s,;xX×хХ()\[\]]+")
+
+
+def split_words(game: str | Path, words: Iterable[object]) -> list[str]:
+    """The first argument may hold several words, unless it is a file."""
+    try:
+        rest = [str(word) for word in words]
+    except ValueError:
+        raise LimitError(f"a number is beyond the limit of {_MOST_DIGITS:,} digits") from None
+    whole = isinstance(game, Path) or str(game).lower().endswith(".toml") or os.path.isfile(str(game))  # noqa: PTH113
+    return [*([str(game)] if whole else str(game).split()), *rest]
+
+
+def plain_name(words: Iterable[str]) -> str:
+    """`Misère Nim` is `misere-nim`, and `Moore's_nim` is `moores-nim`."""
+    letters = unicodedata.normalize("NFKD", " ".join(words).lower())
+    return re.sub(r"[\s_-]+", "-", re.sub(r"['’\u0300-\u036f]", "", letters).strip())
+
+
+def read_number(text: str) -> int:
+    """Digits, or a power such as `10^18`, `2**64-1` or `1e9`."""
+    parts = _NUMBER.fullmatch(text.replace("_", ""))
+    if not parts:
+        kind = "an option of this command" if text.startswith("--") else "a whole number"
+        raise InputError(f"'{text[:40]}' is not {kind}")
+    sign, digits, power, exponent, offset = parts.groups("")
+    too_large = LimitError(f"'{text[:40]}' is beyond the limit of {_MOST_DIGITS:,} digits")
+    if max(len(digits), len(offset)) > _MOST_DIGITS or len(exponent) > 5:
+        raise too_large
+    number = int(digits)
+    if power in ("e", "E"):
+        number *= 10 ** int(exponent)
+    elif power:
+        if (number.bit_length() - 1) * int(exponent) > 4 * _MOST_DIGITS:
+            raise too_large
+        number **= int(exponent)
+    if number >= 10**_MOST_DIGITS:
+        raise too_large
+    return (-number if sign else number) + int(offset or 0)
+
+
+def read_numbers(words: Iterable[str]) -> Heaps:
+    """The numbers in words such as `5`, `5x7x9` and `(3,4)`."""
+    numbers = []
+    for word in words:
+        if re.search(r"(?<![0-9])0[xX][0-9]|[0-9],0[0-9]", word):
+            raise InputError(f"'{word[:40]}' is unclear: write numbers in plain digits, with spaces between them")
+        pieces = [word] if word.startswith("--") else _SEPARATORS.split(word)
+        numbers += [read_number(piece) for piece in pieces if piece]
+    return tuple(numbers)
+
+
+class Arguments:
+    """What follows a game's name: settings such as `m=3`, and the position."""
+
+    def __init__(self, words: Sequence[str], example: str) -> None:
+        self._example = example
+        self.words: list[str] = []
+        self.settings: dict[str, Heaps] = {}
+        for word in words:
+            if setting := re.fullmatch(r"([A-Za-z]\w*)=(.*)", word):
+                if setting[1].lower() in self.settings:
+                    raise self.error(f"{setting[1]} is given twice")
+                self.settings[setting[1].lower()] = read_numbers([setting[2]])
+            else:
+                self.words.append(word)
+
+    def error(self, message: str) -> InputError:
+        return InputError(f"{message}; for example: {self._example}")
+
+    def allow(self, *settings: str) -> None:
+        for name in self.settings:
+            if name not in settings:
+                raise self.error(
+                    f"this game has no setting '{name}'" + (f", only {', '.join(settings)}" if settings else "")
+                )
+
+    def setting(self, name: str, meaning: str) -> Heaps:
+        """The game's only setting: one or more numbers from 1."""
+        self.allow(name)
+        if not self.settings.get(name) or min(self.settings[name]) < 1:
+            raise self.error(f"give {meaning} as {name}=..., from 1")
+        return self.settings[name]
+
+    def single_setting(self, name: str, meaning: str) -> int:
+        first, *others = self.setting(name, meaning)
+        if others:
+            raise self.error(f"{name} is one number")
+        return first
+
+    def numbers(self, what: str, *, least: int = 0, count: int | None = None) -> Heaps:
+        numbers = read_numbers(self.words)
+        if not numbers or len(numbers) != (count or len(numbers)):
+            raise self.error(f"give {count or 'the'} {what}")
+        if min(numbers) < least:
+            raise self.error(f"{what} must be at least {least}, not {min(numbers)}")
+        return numbers

@@ -1,0 +1,1 @@
+"""Contest problems about games, in their exact input and output formats."""
