@@ -1,10 +1,13 @@
-"""The one place where users' files become text."""
+"""Users' files: the one place where they become text, and how they are replaced."""
 
 import codecs
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from heapbase_builder.errors import InputError, LimitError
+from heapbase_builder.errors import HeapbaseError, InputError, LimitError
 
 
 def read_bytes(path: str | Path, limit: int) -> bytes:
@@ -48,3 +51,20 @@ def _encoding(data: bytes) -> str:
     damaged = loose.count("\ufffd")
     letters = sum(map(loose.count, "оеаинтср"))
     return "cp1251" if damaged > letters and not data.startswith(codecs.BOM_UTF8) else "utf-8-sig"
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A file to write, which takes the place of `path` only if all goes well."""
+    partial = path.with_name(f".{os.urandom(4).hex()}.{path.name}")
+    if not path.parent.is_dir() or path.is_dir():
+        raise InputError(f"cannot write '{path}': {'it is a folder' if path.is_dir() else 'its folder does not exist'}")
+    try:
+        yield partial
+        partial.replace(path)
+    except OSError as error:
+        hint = "; is it open in another program?" if isinstance(error, PermissionError) else ""
+        raise HeapbaseError(f"cannot write '{path}': {error.strerror or error}{hint}") from None
+    finally:
+        with suppress(OSError):
+            partial.unlink()

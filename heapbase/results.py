@@ -1,9 +1,12 @@
-"""What `solve` returns."""
+"""What tasks are read into, and what solving and building return."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 from heapbase_builder.rules.spec import TaskSpec
+from heapbase_builder.store.manifest import Manifest
+from heapbase_builder.store.store import Store
 
 Status = Literal["exact", "bounded", "ambiguous", "unread"]
 
@@ -29,3 +32,41 @@ class Source:
     questions: tuple[str, ...] = ()
     doubts: dict[str, Literal["ambiguous", "unread"]] = field(default_factory=dict)
     understood: str | None = None
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A solved task. `answers`, `status`, `fits` and `sql` are keyed by question.
+
+    `fits` has, for each part of a question, every value that fits: numbers, or tuples where a value has several.
+    """
+
+    task: str
+    table: str
+    answers: dict[str, list[int]]
+    status: dict[str, Status]
+    warnings: tuple[Notice, ...]
+    fits: dict[str, list[list[int | tuple[int, ...]]]] = field(repr=False)
+    sql: dict[str, str] = field(repr=False)
+    understood: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Table:
+    """A stored table. `folder` holds its Parquet files, and `size` is theirs in bytes."""
+
+    name: str
+    kind: str
+    rows: int
+    size: int
+    ranges: dict[str, tuple[int, int]]
+    reachable_only: bool
+    solver: str
+    content_hash: str
+    folder: Path
+
+
+def table_of(store: Store, manifest: Manifest) -> Table:
+    size = sum(file.size for file in manifest.files)
+    facts = (manifest.ranges, manifest.reachable_only, manifest.solver, manifest.content_hash)
+    return Table(manifest.name, manifest.kind, manifest.rows, size, *facts, store.folder(manifest))

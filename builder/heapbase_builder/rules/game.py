@@ -30,7 +30,7 @@ class Field(Struct, frozen=True):
 class Move(Struct, frozen=True):
     """Available if `when` holds before it, and then `allowed`, which may also name the result as `to_FIELD`.
 
-    A ranged move stands for one move for each AMOUNT in `amounts`, and the amount goes between the parts of its `label`.
+    A ranged move stands for one move for each AMOUNT in `amounts`, which goes between the parts of its `label`.
     `rule` and `name` are its number and name in the task's list. A field in `caps` stands for any value from there up.
     """
 

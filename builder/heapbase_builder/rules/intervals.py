@@ -226,7 +226,8 @@ def surely(condition: Expr, box: Box, splits: int = 3) -> bool:
     for node in undecided:
         if isinstance(node, Op) and node.op in OPPOSITE:
             return all(
-                surely(substitute(condition, _ordered(*node.args, order)), box, splits - 1) for order in (-1, 0, 1)
+                surely(substitute(condition, _ordered(node.args[0], node.args[1], order)), box, splits - 1)
+                for order in (-1, 0, 1)
             )
     return False
 

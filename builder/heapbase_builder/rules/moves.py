@@ -107,7 +107,7 @@ def _choices(spec: MoveSpec, place: str, board: Board) -> list[tuple[list[str], 
 
 def _heap_names(heap: str, board: Board) -> dict[str, Expr]:
     others = [name for name in board.targets if name != heap]
-    return {"heap": Name(heap)} | ({"other": Name(others[0])} if len(others) == 1 else {})
+    return {"heap": Name(heap), "other": Name(others[0])} if len(others) == 1 else {"heap": Name(heap)}
 
 
 def _action(text: str, place: str, heaps: list[str], scope: Scope, board: Board) -> _Action:

@@ -34,10 +34,11 @@ _BINARY: dict[type, str] = {
 }
 _FUNCTIONS = {"abs": 1, "min": 2, "max": 2, "gcd": 2, "isqrt": 1, "ceil_div": 2, "digit_sum": 1, "prime": 1}
 _DEPTH_PROBES = ("wins_in", "loses_in", "wins_within", "loses_within")
+UNLUCKY = Op("some_move", (Op("win", (Const(1), Const(2))),))
 _PLAIN_PROBES: dict[str, Expr] = {
     "wins": Op("win"),
     "loses": Op("loss"),
-    "unlucky": Op("some_move", (Op("win", (Const(1), Const(2))),)),
+    "unlucky": UNLUCKY,
     **{name: Op(name) for name in ("draws", "finished", "winner", "plies", "depth")},
 }
 _BIGGEST_DEPTH = 10**9

@@ -54,6 +54,10 @@ class Start(Struct, frozen=True):
             for u in self.unknowns
         }
 
+    @property
+    def names(self) -> list[str]:
+        return [unknown.name for unknown in self.unknowns]
+
     def within(self, ranges: Box) -> "Start":
         """The same starts, with the unknowns held to finite ranges."""
         held = (Unknown(u.name, *(Const(int(end)) for end in ranges[u.key])) for u in self.unknowns)
@@ -109,6 +113,8 @@ def compile_task(spec: TaskSpec, *, family: bool = False) -> Task:
     game = lower_game(spec.game, parameters, unknowns)
     compiled = {}
     for name, parts in questions.items():
+        if not name.strip() or not name.isprintable():
+            raise InputError(f"questions: {name!r} cannot name a question")
         if not 0 < len(parts) <= limits.QUESTIONS:
             raise InputError(f"questions.{name}: must have from 1 to {limits.QUESTIONS} parts")
         compiled[name] = tuple(_part(part, f"questions.{name}", spec.start, game, parameters) for part in parts)
@@ -171,11 +177,8 @@ def _start(spec: StartSpec, place: str, game: Game, parameters: Scope) -> Start:
     keep = Parser(str(spec["filter"]), f"{place}.filter", known | scope).condition() if "filter" in spec else TRUE
     used = [unknown for unknown in unknowns if any(Name(unknown.key) in walk(value) for value in position)]
     for unknown in unknowns:
-        if unknown not in used:
-            if place == "start" or Name(unknown.key) in walk(keep):
-                raise InputError(
-                    f"{place}: '{unknown.name}' is neither a known key nor used in the position or the rules"
-                )
+        if unknown not in used and (place == "start" or Name(unknown.key) in walk(keep)):
+            raise InputError(f"{place}: '{unknown.name}' is neither a known key nor used in the position or the rules")
     return Start(tuple(used), tuple(position), keep)
 
 

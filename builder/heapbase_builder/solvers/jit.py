@@ -69,7 +69,7 @@ class Value:
     __lt__, __le__, __gt__, __ge__ = _comparison("<"), _comparison("<="), _comparison(">"), _comparison(">=")
     __eq__, __ne__ = _comparison("=="), _comparison("!=")  # type: ignore[assignment]
     eq, ne = _comparison("=="), _comparison("!=")  # the same, in a spelling that type checkers follow
-    wrapping_mul = _arithmetic("mul")
+    wrapping_add, wrapping_mul = _arithmetic("add"), _arithmetic("mul")
 
     def __neg__(self) -> Value:
         return 0 - self

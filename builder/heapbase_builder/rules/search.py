@@ -1,0 +1,61 @@
+"""How far to look along a question's open ranges."""
+
+from math import inf
+
+from msgspec import Struct
+
+from heapbase_builder.rules.expressions import Const, walk
+from heapbase_builder.rules.game import Game
+from heapbase_builder.rules.intervals import Bounds, Box, Interval, hull
+from heapbase_builder.rules.proofs import Prover
+from heapbase_builder.rules.reach import start_box
+from heapbase_builder.rules.task import Part
+
+# How many starts a proof may leave to be solved, and how many a search with no proof tries, first and last.
+MOST_PROVED_STARTS = 5_000_000
+FIRST_EFFORT, LAST_EFFORT = 10_000, 1_000_000
+
+
+class Search(Struct, frozen=True):
+    """Finite `ranges` for the unknowns. `unsearched` bounds the values of starts beyond them; None if none can fit."""
+
+    ranges: Box
+    unsearched: Interval | None
+
+
+def plan_search(game: Game, part: Part, prover: Prover, effort: int = FIRST_EFFORT) -> Search:
+    whole = part.start.ranges()
+    wide = [key for key, (low, high) in whole.items() if high - low > MOST_PROVED_STARTS]
+    ranges, tails = dict(whole), []
+    for key in wide:
+        low, high = whole[key]
+        anchor = int(low if low > -inf else high if high < inf else 0)
+        ends = [low, high]
+        for side, sign in ((0, -1), (1, 1)):
+            if ends[side] == anchor:
+                continue
+
+            def beyond(span: int, key: str = key, sign: int = sign, anchor: int = anchor) -> Box:
+                low, high = whole[key]
+                return whole | {key: (anchor + span + 1, high) if sign > 0 else (low, anchor - span - 1)}
+
+            span, most = 32, int(MOST_PROVED_STARTS ** (1 / len(wide))) // (1 + (low == -inf and high == inf))
+            if prover.none_fit(part, beyond(most)):
+                while span < most and not prover.none_fit(part, beyond(span)):
+                    span = min(2 * span, most)
+            elif abs(ends[side]) < inf:
+                continue
+            else:
+                span = min(max(int(effort ** (1 / len(wide))), 2 * _greatest_number(game)), most)
+                tails.append(_values(game, part, beyond(span)))
+            ends[side] = anchor + sign * span
+        ranges[key] = (ends[0], ends[1])
+    return Search(ranges, hull(*tails) if tails else None)
+
+
+def _greatest_number(game: Game) -> int:
+    return max((abs(node.value) for node in walk(game.end) if isinstance(node, Const)), default=0)
+
+
+def _values(game: Game, part: Part, ranges: Box) -> Interval:
+    return Bounds((start_box(game, part.start, ranges) or {}) | ranges)(part.of[0])

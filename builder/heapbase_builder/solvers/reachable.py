@@ -1,0 +1,121 @@
+"""The positions reachable from some starts, found one ply at a time through a hash table."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from heapbase_builder.errors import RuleError
+from heapbase_builder.progress import Progress
+from heapbase_builder.rules.game import Game
+from heapbase_builder.rules.intervals import Box
+from heapbase_builder.solvers import retrograde
+from heapbase_builder.solvers.codegen import Scope
+from heapbase_builder.solvers.graph import FIRST, Graph, grown
+from heapbase_builder.solvers.jit import Kernel, Operand, Value
+from heapbase_builder.solvers.rows import Rows, narrowest
+from heapbase_builder.solvers.slices import slices
+
+_ARGUMENTS = {"nodes": "i64*", "slots": "i32*", "found": "i64*", "capacity": "i64"}
+_MULTIPLIER = 0x2545F4914F6CDD1D
+
+
+def _emit_intern(kernel: Kernel, position: Sequence[Value], full: Callable[[], None]) -> Value:
+    """The position's node, which is added if it is new. There are two slots for each node of capacity."""
+    nodes, slots, found, capacity = *map(kernel.array, ("nodes", "slots", "found")), kernel.number("capacity")
+    digest = kernel.constant(0)
+    for value in position:
+        digest = (digest ^ value).wrapping_mul(_MULTIPLIER)
+        digest ^= digest >> 32
+    slot, node = kernel.variable(digest & (2 * capacity - 1)), kernel.variable()
+    with kernel.loop() as leave:
+        node.value = slots[slot.value]
+        with kernel.when(node.value.eq(0)):
+            with kernel.when(found[0].eq(capacity), likely=False):
+                full()
+            slots[slot.value] = node.value = found[0]
+            found[0] = node.value + 1
+            for place, value in enumerate(position):
+                nodes[node.value * len(position) + place] = value
+            leave.jump()
+        same = kernel.constant(1).ne(0)
+        for place, value in enumerate(position):
+            same &= nodes[node.value * len(position) + place].eq(value)
+        leave.jump(same)
+        slot.value = (slot.value + 1) & (2 * capacity - 1)
+    return node.value
+
+
+class Explorer:
+    """Grows a table outwards from unfinished `starts`, a row for each. All that they reach must lie in `box`."""
+
+    def __init__(self, game: Game, box: Box, starts: NDArray[np.int64], progress: Progress, *, large: bool) -> None:
+        def locate(there: Scope, full: Callable[[], None]) -> Operand:
+            return _emit_intern(there.kernel, [there.values[name] for name in game.names], full)
+
+        width = len(game.fields)
+        self._names, self._progress, self._large = game.names, progress, large
+        self._graph = Graph(game, box, locate, _ARGUMENTS, optimise=large)
+        kernel = Kernel(positions="i64*", count="i64", **_ARGUMENTS)
+        with kernel.range(0, kernel.number("count")) as row:
+            _emit_intern(kernel, [kernel.array("positions")[row * width + place] for place in range(width)], kernel.ret)
+        self._intern = kernel.compile(optimise=large)
+        self._found = np.full(1, FIRST, np.int64)
+        self._index(starts, 1 << (2 * len(starts) + 1024).bit_length())
+        self.plies = 0
+        self.fault: RuleError | None = None
+
+    @property
+    def size(self) -> int:
+        return self._graph.explored - FIRST
+
+    @property
+    def complete(self) -> bool:
+        return self._graph.explored == int(self._found[0])
+
+    def _arguments(self) -> dict[str, Any]:
+        return {"nodes": self._nodes, "slots": self._slots, "found": self._found, "capacity": len(self._nodes)}
+
+    def _index(self, positions: NDArray[np.int64], capacity: int) -> None:
+        self._graph.reserve(capacity)
+        self._nodes = grown(positions[:0], capacity)
+        self._slots = np.zeros(2 * capacity, np.int32)
+        self._found[0] = FIRST
+        for start, stop in slices(len(positions)):
+            self._intern(positions=positions[start:stop], count=stop - start, **self._arguments())
+
+    def _make_room(self) -> bool:
+        if short := int(self._found[0]) == len(self._nodes):
+            self._index(self._nodes[FIRST:], 2 * len(self._nodes))
+        return short
+
+    def widen(self, plies: float, positions: float) -> None:
+        """Take in whole plies, up to `plies` of them, while the table stays within `positions`.
+
+        The table stops short of a position where the rules overflow or divide by zero, and keeps that as its `fault`.
+        """
+        graph = self._graph
+        while not self.complete and not self.fault and self.plies < plies and int(self._found[0]) - FIRST <= positions:
+            first, last = graph.explored, int(self._found[0])
+            try:
+                for _, stop in slices(last - first, 1 << 16):
+                    while graph.explored < first + stop:
+                        graph.explore(
+                            self._nodes[graph.explored : first + stop].copy(), self._make_room, **self._arguments()
+                        )
+                    self._progress("finding positions", self.size, 0)
+            except RuleError as error:
+                self.fault = error
+                graph.rewind(first)
+                return
+            self.plies += 1
+
+    def solve(self, *, grundy: bool = False) -> Rows:
+        columns = self._nodes[FIRST : self._graph.explored].T
+        fields = {
+            name: column.astype(narrowest(column.min(initial=0), column.max(initial=0)))
+            for name, column in zip(self._names, columns, strict=True)
+        }
+        rows = retrograde.solve(self._graph, int(self._found[0]), fields, grundy, self._progress)
+        return rows[np.lexsort(columns[::-1])]

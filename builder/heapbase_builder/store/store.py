@@ -1,0 +1,236 @@
+"""The folder of tables. A table is written as a draft, and one rename makes it appear whole."""
+
+import hashlib
+import os
+import shutil
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from heapbase_builder.errors import HeapbaseError, InputError, StoreError, did_you_mean
+from heapbase_builder.store.manifest import DataFile, Manifest, damaged_manifest, damaged_table, decode, encode
+from heapbase_builder.store.names import check_name
+
+Result = TypeVar("Result")
+MANIFEST = "manifest.json"
+_READ_ATTEMPTS = 20
+_LINK_ABOVE_BYTES = 500_000
+
+
+def _write(path: Path, data: Any) -> None:
+    with path.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _rename(source: Path, target: Path) -> None:
+    for pause in (0.01, 0.05, 0.2, 0.5, 1, 2):
+        try:
+            source.replace(target)
+            return
+        except PermissionError:  # Windows refuses while a reader or a virus scanner holds the target
+            time.sleep(pause)
+    source.replace(target)
+
+
+class Draft:
+    """The files of a table that does not exist yet."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.files: list[DataFile] = []
+
+    def add(self, relation: str, number: int, data: Any, rows: int, **facts: Any) -> DataFile:
+        """Keep the bytes of a Parquet file. Safe to call from several threads."""
+        name = f"{relation}-{number:05}.parquet"
+        _write(self.folder / name, data)
+        file = DataFile(relation, name, rows, len(data), hashlib.sha256(data).hexdigest(), **facts)
+        self.files.append(file)
+        return file
+
+    def adopt(self, folder: Path, files: Iterable[DataFile]) -> None:
+        """Take checked files from another table. Small ones are copied, so that damage to one spares the other."""
+        for file in files:
+            if file.size > _LINK_ABOVE_BYTES:
+                with suppress(OSError):
+                    os.link(folder / file.name, self.folder / file.name)
+            if not (self.folder / file.name).exists():
+                _write(self.folder / file.name, (folder / file.name).read_bytes())
+            self.files.append(file)
+
+    def clear(self) -> None:
+        for file in self.files:
+            (self.folder / file.name).unlink()
+        self.files.clear()
+
+    def describe(self, manifest: Manifest) -> Manifest:
+        """The manifest, completed with these files."""
+        files = tuple(sorted(self.files, key=lambda file: file.name))
+        rows = sum(file.rows for file in files if file.relation == "positions")
+        content = f"{sum(file.content for file in files) % 2**64:016x}"
+        return replace(manifest, folder=self.folder.name, files=files, rows=rows, content_hash=content)
+
+
+class Store:
+    def __init__(self, root: str | os.PathLike[str] | None = None) -> None:
+        root = root or os.environ.get("HEAPBASE_STORE")
+        if not root:
+            from platformdirs import user_data_dir
+
+            root = user_data_dir("heapbase", appauthor=False)
+        self.root = Path(root).expanduser().resolve()
+        if self.root.is_file():
+            raise InputError(f"the store '{self.root}' is a file; give a folder")
+        self._tables, self._drafts = self.root / "tables", self.root / ".heapbase-drafts"
+
+    def names(self) -> list[str]:
+        return sorted(path.name for path in self._tables.glob("*/"))
+
+    def __contains__(self, name: str) -> bool:
+        return (self._tables / name).is_dir()
+
+    def owns(self, path: Path) -> bool:
+        return any(path.resolve().is_relative_to(folder) for folder in (self._tables, self._drafts))
+
+    def missing(self, name: str) -> InputError:
+        names = self.names()
+        hint = did_you_mean(name, names) if names else "it is empty: run `heapbase solve` or `heapbase build` first"
+        return InputError(f"there is no table '{name}' in the store; {hint}")
+
+    def manifest(self, name: str) -> Manifest:
+        name = check_name(name)
+        try:
+            return decode((self._tables / name / MANIFEST).read_bytes(), name)
+        except OSError:
+            raise damaged_manifest(name, "is missing") if name in self else self.missing(name) from None
+
+    def with_rules(self, key: str) -> Iterator[Manifest]:
+        """The readable tables of one game."""
+        for name in self.names():
+            with suppress(OSError, HeapbaseError):
+                if key.encode() in (data := (self._tables / name / MANIFEST).read_bytes()):
+                    yield decode(data, name)
+
+    def folder(self, manifest: Manifest) -> Path:
+        return self._tables / manifest.name / manifest.folder
+
+    def check(self, manifest: Manifest, files: Iterable[DataFile]) -> None:
+        for file in files:
+            try:
+                with (self.folder(manifest) / file.name).open("rb") as data:
+                    digest = hashlib.file_digest(data, "sha256").hexdigest()
+            except OSError:
+                raise damaged_table(manifest.name, f"{file.name} is missing or unreadable") from None
+            if digest != file.sha256:
+                raise damaged_table(manifest.name, f"{file.name} does not match its hash")
+
+    def reading(self, names: Iterable[str], read: Callable[[], Result]) -> Result:
+        """Call `read`, and again if it failed while another process replaced one of these tables. Takes no lock."""
+        folders = [self._tables / name for name in names]
+
+        def versions() -> list[list[Path]]:
+            with suppress(OSError):
+                return [list(folder.glob("*/")) for folder in folders]
+            return []
+
+        for _ in range(_READ_ATTEMPTS):
+            before = versions()
+            try:
+                return read()
+            except HeapbaseError:
+                if versions() == before:
+                    raise
+        return read()
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Held only for the moments in which folders change hands."""
+        from filelock import FileLock
+
+        try:
+            self._tables.mkdir(parents=True, exist_ok=True)
+            self._drafts.mkdir(exist_ok=True)
+            with FileLock(self.root / ".heapbase.lock"):
+                yield
+        except OSError as error:
+            raise self.unwritable(error) from None
+
+    def unwritable(self, error: OSError) -> StoreError:
+        return StoreError(
+            f"cannot write to the store '{self.root}': {error.strerror or error}; stored tables are intact"
+        )
+
+    @contextmanager
+    def draft(self) -> Iterator[Draft]:
+        """A draft that is removed unless it is committed. Its lock tells other processes that it is no litter."""
+        from filelock import FileLock
+
+        token = os.urandom(6).hex()
+        home = self._drafts / token
+        with ExitStack() as stack:
+            with self.locked():
+                self._clear_litter()
+                stack.callback(self._remove_draft, home)
+                stack.enter_context(FileLock(home.with_suffix(".lock")))
+                (home / token).mkdir(parents=True)
+            try:
+                yield Draft(home / token)
+            except OSError as error:
+                raise self.unwritable(error) from None
+
+    def commit(self, draft: Draft, manifest: Manifest, guard: Callable[[], None] | None = None) -> Manifest:
+        """Make the draft the table `manifest.name`. `guard` runs under the lock, and may refuse by raising."""
+        manifest, home = draft.describe(manifest), draft.folder.parent
+        table = self._tables / check_name(manifest.name)
+        _write(home / MANIFEST, encode(manifest))
+        with self.locked():
+            if guard:
+                guard()
+            if table.exists():
+                _rename(draft.folder, table / manifest.folder)
+                _rename(home / MANIFEST, table / MANIFEST)
+            else:
+                _rename(home, table)
+            self._clear_litter()
+        return manifest
+
+    def drop(self, name: str) -> None:
+        name = check_name(name)
+        if name not in self:
+            raise self.missing(name)
+        with self.locked():
+            _rename(self._tables / name, self._drafts / os.urandom(6).hex())
+            self._clear_litter()
+
+    def tidy(self) -> None:
+        """Clear what a killed process left, if there is anything and the store can be written."""
+        if any(self._drafts.glob("*")):
+            with suppress(StoreError), self.locked():
+                self._clear_litter()
+
+    def _remove_draft(self, home: Path) -> None:
+        shutil.rmtree(home, ignore_errors=True)
+        with suppress(OSError):
+            home.with_suffix(".lock").unlink()
+
+    def _clear_litter(self) -> None:
+        from filelock import FileLock
+
+        for home in {path.with_suffix("") for path in self._drafts.iterdir()}:
+            with suppress(OSError):  # which includes the lock being held
+                with FileLock(home.with_suffix(".lock"), blocking=False):
+                    pass
+                self._remove_draft(home)
+        for name in self.names():
+            # Nothing is removed beside a manifest that cannot be read: it may be all that is left of a table.
+            with suppress(HeapbaseError):
+                if len(folders := list((self._tables / name).glob("*/"))) > 1:
+                    current = self.manifest(name).folder
+                    for folder in folders:
+                        if folder.name != current:
+                            shutil.rmtree(folder, ignore_errors=True)

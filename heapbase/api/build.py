@@ -1,0 +1,102 @@
+import os
+
+from msgspec.structs import replace
+
+from heapbase import flags, sources
+from heapbase.flags import MovesArgument, RangesArgument
+from heapbase.kinds import kind_of
+from heapbase.results import Table, table_of
+from heapbase.sources import TaskArgument
+from heapbase_builder.building import build_table
+from heapbase_builder.errors import InputError, did_you_mean
+from heapbase_builder.progress import Progress, silent
+from heapbase_builder.rules.game import Game
+from heapbase_builder.rules.intervals import is_finite
+from heapbase_builder.rules.parser import parse_bounds
+from heapbase_builder.rules.reach import enclose, start_box
+from heapbase_builder.rules.spec import TaskSpec
+from heapbase_builder.rules.task import compile_task
+from heapbase_builder.store.manifest import Ranges
+from heapbase_builder.store.names import check_name
+from heapbase_builder.store.store import Store
+
+
+def build(
+    task: TaskArgument | None = None,
+    *,
+    name: str | None = None,
+    moves: MovesArgument = None,
+    end: str | None = None,
+    winner: str | None = None,
+    range: RangesArgument = None,
+    grundy: bool = False,
+    rebuild: bool = False,
+    store: str | os.PathLike[str] | None = None,
+    progress: Progress = silent,
+) -> Table:
+    """Store the value of every position in `range` as the table `name`, replacing any table of that name.
+
+    The game is a task's, or `moves` and `end`. A task with no `range` gets the table that its questions need.
+    Rows that hang on positions outside the ranges are `unknown`. With `rebuild`, the stored rules are used again.
+
+    >>> build(name="demo", moves="+1 *2", end="a+b>=77", range={"a": (1, 76), "b": (1, 76)}).rows
+    2850
+    """
+    tables, ranges = Store(store), flags.parse_ranges(range)
+    if rebuild:
+        if name is None or task is not None or any((moves, end, winner, ranges, grundy)):
+            raise InputError("--rebuild takes --name and nothing else")
+        stored = tables.manifest(name)
+        return table_of(tables, kind_of(stored).rebuild(tables, stored, progress))
+    if task is None:
+        spec = TaskSpec(game=flags.game_from_flags(moves, end, winner, flags.heaps_named(end or "", *ranges)))
+        return _build(tables, name, spec, ranges, grundy, progress)
+    if any(flag is not None for flag in (moves, end, winner)):
+        raise InputError("give either a task or --moves, --end and --winner, not both")
+    entry = sources.load_one(task)
+    name, spec = entry.name if name is None else name, entry.source.spec
+    if ranges or grundy or not (spec.start or spec.questions):
+        return _build(tables, name, spec, ranges, grundy, progress)
+    from heapbase.solving.solver import solve_source
+
+    solution = solve_source(entry.source, tables, progress, name=name, afresh=True)
+    return table_of(tables, tables.manifest(solution.table))
+
+
+def _build(
+    store: Store, name: str | None, spec: TaskSpec, ranges: dict[str, str], grundy: bool, progress: Progress
+) -> Table:
+    if name is None:
+        raise InputError("--name is missing: say what the table is to be called")
+    name = check_name(name)
+    parameters = {key: ranges.pop(key) for key in list(ranges) if key.lower() in map(str.lower, spec.parameters)}
+    task = compile_task(flags.with_ranges(spec, parameters))
+    game, known = task.game, task.game.domain
+    if not ranges and task.start and (starts := start_box(game, task.start, task.start.ranges())):
+        known = enclose(game, starts)
+    given = _checked(game, ranges)
+    for field, (low, high) in known.items():
+        if field not in given:
+            if not is_finite({field: (low, high)}):
+                raise InputError(f"--range: '{field}' needs a range too, as in --range {field}=1..100")
+            given[field] = (int(low), int(high))
+    # An unknown that the rules name is declared in [start], so that has to stay.
+    bare = task.spec if game.named("unknown") else replace(task.spec, start={}, questions={})
+    return table_of(
+        store, build_table(store, name, bare, {field: given[field] for field in known}, progress, grundy=grundy)
+    )
+
+
+def _checked(game: Game, ranges: dict[str, str]) -> Ranges:
+    checked, domain = {}, game.domain
+    for spelling, text in ranges.items():
+        if (field := spelling.lower()) not in domain:
+            raise InputError(f"--range: the game has no heap '{spelling}'; {did_you_mean(field, domain)}")
+        checked[field] = low, high = parse_bounds(text, f"--range {spelling}")
+        if low < domain[field][0] or high > domain[field][1]:
+            raise InputError(
+                f"--range {spelling}: '{text}' is outside {domain[field][0]}..{domain[field][1]}, its possible values"
+            )
+        if max(-low, high) > 2**62:
+            raise InputError(f"--range {spelling}: '{text}' is too near the overflow of 64 bits; the limit is 2**62")
+    return checked

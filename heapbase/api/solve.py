@@ -1,0 +1,90 @@
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, overload
+
+from heapbase import flags, sources
+from heapbase.flags import MovesArgument, RangesArgument
+from heapbase.results import Solution, Source
+from heapbase.solving.solver import solve_source
+from heapbase.sources import Entry, TaskArgument
+from heapbase_builder.errors import InputError
+from heapbase_builder.progress import Progress, silent
+from heapbase_builder.store.store import Store
+
+
+@overload
+def solve(task: TaskArgument | None = None, **options: Any) -> Solution: ...
+@overload
+def solve(task: Sequence[TaskArgument], **options: Any) -> list[Solution]: ...
+@overload
+def solve(task: TaskArgument, second: TaskArgument, /, *more: TaskArgument, **options: Any) -> list[Solution]: ...
+def solve(  # type: ignore[misc]
+    task: TaskArgument | Sequence[TaskArgument] | None = None,
+    *more: TaskArgument,
+    text: str | None = None,
+    moves: MovesArgument = None,
+    end: str | None = None,
+    winner: str | None = None,
+    start: str | None = None,
+    range: RangesArgument = None,
+    name: str | None = None,
+    store: str | os.PathLike[str] | None = None,
+    progress: Progress = silent,
+) -> Solution | list[Solution]:
+    """Answer a task's questions, building and storing the table that they need.
+
+    A task is a catalogue name or the path of a task file or statement; or give its `text`, or `moves`, `end`, `start`
+    and `range`. Several tasks, or a list, give a list. Trust an answer only where its status is "exact".
+
+    >>> solve("demo-2021").answers
+    {'19': [18], '20': [31, 34], '21': [30]}
+    """
+    several = isinstance(task, list | tuple)
+    given: Any = [*task, *more] if isinstance(task, list | tuple) else [] if task is None else [task, *more]
+    entries = gather(given, text=text, moves=moves, end=end, winner=winner, start=start, ranges=range, name=name)
+    if not (several or more):
+        return solve_entry(sources.only(entries), Store(store), progress, name)
+    return [solve_entry(entry, Store(store), progress, name) for entry in entries]
+
+
+def gather(
+    tasks: Sequence[TaskArgument],
+    *,
+    text: str | None = None,
+    moves: MovesArgument,
+    end: str | None,
+    winner: str | None,
+    start: str | None,
+    ranges: RangesArgument,
+    name: str | None,
+) -> list[Entry]:
+    """The tasks that a call names, each read or refused."""
+    parsed = flags.parse_ranges(ranges)
+    if not tasks and text is None:
+        if moves is None and end is None:
+            raise InputError(
+                'name a task, as in `heapbase solve demo-2026`, or give --moves "+1 *2" --end ... --range ...'
+            )
+        return [Entry("-", None, Source(flags.task_from_flags(moves, end, winner, start, parsed)))]
+    if any(flag is not None for flag in (moves, end, winner, start)):
+        raise InputError("give either a task or --moves, --end, --winner and --start, not both")
+    entries = [entry for task in tasks for entry in sources.load(task)]
+    entries += [] if text is None else sources.parse(text.encode(errors="replace"))
+    if name is not None and len(entries) > 1:
+        raise InputError(f"--name names one table, but there are {len(entries)} tasks")
+    return list(_with_ranges(entries, parsed)) if parsed else entries
+
+
+def _with_ranges(entries: list[Entry], ranges: dict[str, str]) -> Iterator[Entry]:
+    for entry in entries:
+        try:
+            yield replace(
+                entry, content=replace(entry.source, spec=flags.with_ranges(entry.source.spec, ranges), understood=None)
+            )
+        except InputError as error:
+            yield replace(entry, content=error)
+
+
+def solve_entry(entry: Entry, store: Store, progress: Progress = silent, name: str | None = None) -> Solution:
+    return solve_source(entry.source, store, progress, label=entry.label, name=name, suggested_name=entry.name)

@@ -1,0 +1,102 @@
+"""A task from the flags --moves, --end, --winner, --start and --range."""
+
+import builtins
+import re
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from heapbase_builder.errors import InputError, did_you_mean
+from heapbase_builder.rules.spec import GameSpec, QuestionSpec, StartSpec, TaskSpec
+
+# "S=1..69", several of those, or {"S": "1..69"}, {"S": (1, 69)}, {"S": range(1, 70)}.
+RangesArgument = str | Sequence[str] | Mapping[str, str | int | tuple[int, int] | builtins.range] | None
+MovesArgument = str | Sequence[str] | None
+
+
+def parse_ranges(given: RangesArgument) -> dict[str, str]:
+    if isinstance(given, Mapping):
+        return {name: _range_text(name, value) for name, value in given.items()}
+    ranges: dict[str, str] = {}
+    for text in [given] if isinstance(given, str) else given or ():
+        name, equals, ends = (piece.strip() for piece in str(text).partition("="))
+        if not (name and equals):
+            raise InputError(f"--range: '{text}' needs a name; write it as S=1..69")
+        if name.lower() in map(str.lower, ranges):
+            raise InputError(f"--range: '{name}' is given twice")
+        ranges[name] = ends
+    return ranges
+
+
+def _range_text(name: str, value: object) -> str:
+    match value:
+        case range(start=low, stop=stop, step=1):
+            return f"{low}..{stop - 1}"
+        case (low, high):
+            return f"{low}..{high}"
+        case str() | int():
+            return str(value)
+    raise InputError(f"range: give '{name}' as \"1..69\", (1, 69) or range(1, 70)")
+
+
+def _split(text: str, separators: str) -> list[str]:
+    """The pieces between separators that are not in brackets."""
+    pieces, depth = [""], 0
+    for sign in text:
+        depth += (sign == "(") - (sign == ")")
+        if depth <= 0 and re.match(separators, sign):
+            pieces.append("")
+        else:
+            pieces[-1] += sign
+    return [piece for piece in pieces if piece.strip()]
+
+
+def game_from_flags(moves: MovesArgument, end: str | None, winner: str | None, heaps: int) -> GameSpec:
+    if not moves:
+        raise InputError('--moves is missing; write it as --moves "+1 *2"')
+    if isinstance(moves, str):
+        moves = _split(re.sub(r"(?<=[-+*/:])\s+", "", moves), r"[\s,;]")
+    if heaps > 3:
+        raise InputError("flags describe up to three heaps; write a task file for more")
+    return GameSpec(
+        heaps=tuple("abc"[:heaps] if heaps > 1 else "s"), moves=tuple(moves), end=end, winner=winner or "last"
+    )
+
+
+def heaps_named(*texts: str) -> int:
+    """How many heaps the names a, b and c in these texts imply."""
+    found = re.findall(r"\b[abc]\b", " ".join(texts).lower())
+    return max(2, "abc".index(max(found)) + 1) if found else 1
+
+
+def task_from_flags(
+    moves: MovesArgument, end: str | None, winner: str | None, start: str | None, ranges: dict[str, str]
+) -> TaskSpec:
+    if not ranges:
+        if start is None or re.search("[A-Za-z]", start):
+            raise InputError("--range is missing; give the unknown's range, as in --range S=1..69")
+        game = game_from_flags(moves, end, winner, len(_split(start.strip("() "), ",")))
+        return TaskSpec(game=game, start={"position": start}, questions={"winner": QuestionSpec(answer="winner")})
+    starts: StartSpec = dict(ranges)
+    if start is None:
+        heaps = heaps_named(end or "")
+        if heaps > len(ranges):
+            raise InputError(
+                f'--start is missing: --end names {heaps} heaps, so write it as --start "{"7," * (heaps - 1)}S"'
+            )
+    else:
+        heaps, starts["position"] = len(_split(re.sub(r"^\s*\((.*,.*)\)\s*$", r"\1", start), ",")), start
+    return TaskSpec(game=game_from_flags(moves, end, winner, heaps), start=starts)
+
+
+def with_ranges(spec: TaskSpec, ranges: dict[str, str]) -> TaskSpec:
+    """The task with other ranges for some of its unknowns and parameters."""
+    given = {name.lower(): text for name, text in ranges.items()}
+    known = [name for name in (*spec.parameters, *spec.start) if name not in ("constraint", "position", "filter")]
+    for name in ranges:
+        if name.lower() not in map(str.lower, known):
+            raise InputError(f"--range: the task has no unknown or parameter '{name}'; {did_you_mean(name, known)}")
+    parameters = {name: given.get(name.lower(), old) for name, old in spec.parameters.items()}
+    return replace(
+        spec, parameters=parameters, start={name: given.get(name.lower(), old) for name, old in spec.start.items()}
+    )

@@ -1,0 +1,129 @@
+"""Tables for a task's starts, from the cheapest to the widest: a stored one, a whole box, the reachable positions."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from math import inf
+
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from heapbase_builder import limits
+from heapbase_builder.building import build_box, estimate, write_rows
+from heapbase_builder.errors import DamagedTableError, InputError, LimitError, RuleError
+from heapbase_builder.progress import Progress
+from heapbase_builder.rules.intervals import Box, cells, is_finite
+from heapbase_builder.rules.proofs import horizon
+from heapbase_builder.rules.reach import enclose, merge, start_box
+from heapbase_builder.rules.task import Start, Task
+from heapbase_builder.solvers.ordered import is_ray
+from heapbase_builder.solvers.reachable import Explorer
+from heapbase_builder.store.manifest import Manifest
+from heapbase_builder.store.store import Draft, Store
+from heapbase_queries.session import Session, translated
+from heapbase_queries.steps import RulesSql
+from heapbase_queries.translate import columns
+
+_EASY_BOX, _EASY_MOVES = 4_000_000, 500_000_000
+_LARGEST_BOX = 2_000_000_000
+# Reachable positions taken in unasked, where play is bounded and where it is not; and the most for any question.
+_EASY_BOUNDED, _EASY_UNBOUNDED, _MOST_UNBOUNDED, _MOST_REACHABLE = 1_000_000, 10_000, 3_000_000, 60_000_000
+_USUAL_PLIES = 6
+_NO_STARTS = "there are no starts: each is finished already, negative or filtered out; check the end and the range"
+
+
+@dataclass
+class TablePlan:
+    """What the `starts` of a task need. They are finite."""
+
+    task: Task
+    starts: Sequence[Start]
+    session: Session
+    progress: Progress
+
+    def __post_init__(self) -> None:
+        game = self.task.game
+        self._count = max(cells(start.ranges()) for start in self.starts)
+        if self._count > limits.STARTS:
+            raise LimitError(
+                f"the ranges give {self._count:,.0f} starts, and the limit is {limits.STARTS:,}; narrow them"
+            )
+        boxes = [box for start in self.starts if (box := start_box(game, start, start.ranges()))]
+        if not boxes or not self.session.rows(f"{self._starts_sql()} LIMIT 1", "start"):
+            raise InputError(_NO_STARTS)
+        self.box: Box = enclose(game, merge(boxes))
+        self._plies = 1 + max(horizon(expr) for part in self.task.parts() for expr in part.expressions())
+
+    def is_served_by(self, stored: Manifest) -> bool:
+        """Whether a table of the same rules has every position that play can reach, all settled."""
+        inside = all(
+            stored.ranges[name][0] <= low and high <= stored.ranges[name][1] for name, (low, high) in self.box.items()
+        )
+        return inside and stored.all_known and not stored.reachable_only
+
+    def reusable(self, store: Store) -> Manifest | None:
+        """A sound table that serves, and is not so large that reading it takes longer than building anew."""
+        for stored in store.with_rules(self.task.game.key):
+            if self.is_served_by(stored) and stored.rows <= max(
+                _EASY_BOX, 16 * self._count if self._plies < inf else inf
+            ):
+                with suppress(DamagedTableError):
+                    store.check(stored, stored.files_of("positions"))
+                    return stored
+        return None
+
+    def _takes_whole_box(self) -> bool:
+        game = self.task.game
+        if not is_finite(self.box) or game.named("memory", "unknown"):
+            return False
+        if cells(self.box) > (max(_EASY_BOX, 4 * self._count) if self._plies < inf else _LARGEST_BOX):
+            return False
+        positions, moves_each = estimate(game, self.box)
+        return (
+            self._plies == inf
+            or all(is_ray(move) or not move.amounts for move in game.moves)
+            or positions * moves_each <= _EASY_MOVES
+        )
+
+    def fill(self, draft: Draft, manifest: Manifest) -> Iterator[Manifest]:
+        """Fill the draft with ever wider tables, for as long as the caller asks and it is possible."""
+        if self._takes_whole_box():
+            # The box may hold a faulty position that play never reaches.
+            with suppress(RuleError):
+                solver = build_box(self.task.game, self.box, draft, self.progress)
+                ranges = {name: (int(low), int(high)) for name, (low, high) in self.box.items()}
+                manifest = replace(manifest, ranges=ranges, solver=solver)
+            if draft.files:
+                yield draft.describe(manifest)
+                return
+        positions, bounded = self._start_positions(), is_finite(self.box)
+        budget, most = (_EASY_BOUNDED, _MOST_REACHABLE) if bounded else (_EASY_UNBOUNDED, _MOST_UNBOUNDED)
+        large = len(positions) > 20_000 or (bounded and cells(self.box) > _EASY_BOX)
+        explorer = Explorer(self.task.game, self.box, positions, self.progress, large=large)
+        explorer.widen(min(_USUAL_PLIES, max(3, self._plies)), _MOST_REACHABLE)
+        if explorer.fault:
+            raise explorer.fault
+        size = 0
+        while True:
+            explorer.widen(inf, budget)
+            if explorer.size > size:
+                size, rows = explorer.size, explorer.solve()
+                draft.clear()
+                write_rows(rows, draft, self.progress)
+                ranges = {name: (int(values.min()), int(values.max())) for name, values in rows.fields.items()}
+                yield draft.describe(replace(manifest, ranges=ranges, reachable_only=True, solver="retrograde"))
+            if explorer.fault:
+                raise explorer.fault
+            if explorer.complete or budget >= most:
+                return
+            budget = min(most, 20 * budget)
+
+    def _starts_sql(self) -> str:
+        rules, fields = RulesSql(self.task.game, {}, ""), ", ".join(columns(self.task.game.names))
+        return " UNION ALL ".join(f"SELECT {fields} FROM ({rules.starts(start)})" for start in self.starts)
+
+    def _start_positions(self) -> NDArray[np.int64]:
+        with translated(RuleError, "start"):
+            found = self.session.execute(self._starts_sql()).fetchnumpy()
+        return np.column_stack([np.asarray(column, np.int64) for column in found.values()])

@@ -1,0 +1,108 @@
+"""The views and macros of one stored table. docs/sql.md describes them."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from heapbase_builder.rules.parser import UNLUCKY
+from heapbase_builder.rules.task import Start, Task, compile_task
+from heapbase_builder.store.manifest import DataFile, Manifest
+from heapbase_queries.conditions import Query, has_value
+from heapbase_queries.steps import RulesSql, depth_sql
+from heapbase_queries.translate import columns, literal, quote
+
+_MACROS = {
+    "wins_in": ("win", "2 * hb_depth - 1", "2 * hb_depth"),
+    "loses_in": ("loss", "2 * hb_depth", "2 * hb_depth + 1"),
+    "wins_within": ("win", "0", "2 * hb_depth"),
+    "loses_within": ("loss", "0", "2 * hb_depth + 1"),
+}
+MACRO_NAMES = tuple(_MACROS)
+
+
+def read_files(folder: Path, files: Sequence[DataFile]) -> str:
+    """DuckDB would read `[`, `*` and `?` in a path as a pattern, and a folder `a=5` as a column."""
+    escaped = "".join(f"[{sign}]" if sign in "[*?" else sign for sign in folder.as_posix())
+    paths = ", ".join(literal(f"{escaped}/{file.name}") for file in files)
+    mixed = ", union_by_name = true" if len({file.has_bounds for file in files}) > 1 else ""
+    return f"read_parquet([{paths}], hive_partitioning = false{mixed})"
+
+
+class Relations:
+    """SQL for a table whose files are in `folder`."""
+
+    def __init__(self, manifest: Manifest, folder: Path, task: Task | None = None) -> None:
+        self.manifest, self.folder, self.schema = manifest, folder, quote(manifest.name)
+        if task is None and manifest.rules is not None:
+            task = compile_task(manifest.rules, family=manifest.kind == "family")
+        self.task = task
+
+    def rules(self, task: Task, positions: str | None = None) -> RulesSql:
+        return RulesSql(task.game, dict(self.manifest.ranges), positions or f"{self.schema}.positions")
+
+    def positions(self, task: Task, files: Sequence[DataFile]) -> str:
+        bound = "coalesce(min_plies, plies)" if any(file.has_bounds for file in files) else "plies"
+        selected = [
+            *(f"{column}::BIGINT AS {column}" for column in columns(task.game.names)),
+            *("outcome", "plies::BIGINT AS plies", f"{bound}::BIGINT AS min_plies", f"{depth_sql()} AS depth"),
+            *(["grundy::BIGINT AS grundy"] if self.manifest.grundy else []),
+        ]
+        return f"SELECT {', '.join(selected)} FROM {read_files(self.folder, files)}"
+
+    def views(self, files: Sequence[DataFile], derived: bool = True) -> Iterator[str]:
+        """The statements that define the relations over these files; with `derived`, also those that are not stored."""
+        yield f"CREATE SCHEMA IF NOT EXISTS {self.schema}"
+        stored = {file.relation: [other for other in files if other.relation == file.relation] for file in files}
+        for relation, own in stored.items():
+            select = f"SELECT * FROM {read_files(self.folder, own)}"
+            yield self._view(
+                relation, self.positions(self.task, own) if self.task and relation == "positions" else select
+            )
+        if not (derived and self.task and "positions" in stored):
+            return
+        yield self._view("moves", self._moves(self.task))
+        asked = f"{self.schema}.positions"
+        shown = ", ".join(columns(self.task.game.names))
+        if start := self._start(self.task):
+            asked = f"({self._starts(self.task, start)})"
+            names = columns([*self.task.game.named("parameter"), *(unknown.name for unknown in start.unknowns)])
+            shown = ", ".join(names) or "outcome"
+            values = ["outcome", "plies", f"{depth_sql()} AS depth", "unlucky"]
+            yield self._view("starts", f"SELECT {', '.join([*names, *values])} FROM {asked}")
+        refusal = literal(f"table {self.manifest.name} is too narrow to decide this for every row; see min_plies")
+        for name, (outcome, least, most) in _MACROS.items():
+            yield (
+                f"CREATE OR REPLACE MACRO {self.schema}.{name}(hb_depth) AS TABLE SELECT {shown} FROM {asked}"
+                f" WHERE CASE WHEN {has_value(outcome, least, most)} IS NULL THEN error({refusal})"
+                f" ELSE {has_value(outcome, least, most)} END ORDER BY ALL"
+            )
+
+    def _view(self, relation: str, select: str) -> str:
+        return f"CREATE OR REPLACE VIEW {self.schema}.{quote(relation)} AS {select}"
+
+    def _moves(self, task: Task) -> str:
+        rules = self.rules(task)
+        kept = [*columns(task.game.names), "outcome", "plies", "min_plies", "depth", *["grundy"] * self.manifest.grundy]
+        query = Query(rules)
+        after = query.after_move(rules.positions, kept)
+        reached = [rules.shown_result(name) for name in task.game.named("heap", "number", "memory")]
+        values = ["to_outcome", "to_plies", f"{depth_sql('to_')} AS to_depth"]
+        return query.text(f"SELECT {', '.join([*kept, 'move', *reached, *values])} FROM {after.name}")
+
+    def _start(self, task: Task) -> Start | None:
+        """The starts, as far as they were searched."""
+        if task.start is None:
+            return None
+        searched = self.manifest.starts
+        return task.start.within({u.key: searched[u.name] for u in task.start.unknowns}) if searched else task.start
+
+    def _starts(self, task: Task, start: Start) -> str:
+        query, parameters = Query(self.rules(task)), task.game.named("parameter")
+        frame = query.frame(
+            query.step("starts", query.rules.starts(start, f"{self.schema}.games" if parameters else None))
+        )
+        named = [*columns(parameters), *(f"{unknown.key} AS {quote(unknown.name)}" for unknown in start.unknowns)]
+        values = ["outcome", "plies", "min_plies", f"{frame.sql.condition(UNLUCKY)} AS unlucky"]
+        order = (
+            f" ORDER BY {', '.join(str(place + 1) for place in range(len(named)))}" if named and not parameters else ""
+        )
+        return query.text(f"SELECT {', '.join([*named, *values])}\nFROM {frame.source}{order}")
