@@ -1,0 +1,1 @@
+"""Documents and workbooks that people are handed."""
