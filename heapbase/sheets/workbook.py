@@ -1,0 +1,147 @@
+"""Tables as XLSX and as CSV for a Russian Excel. Text is never taken for a formula, a number or a date."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime, time
+from decimal import Decimal
+from typing import Any
+
+from heapbase_builder.errors import LimitError
+
+ROW_LIMIT, COLUMN_LIMIT, CELL_LIMIT = 1_048_576, 16_384, 32_767
+_EXACT_DIGITS = 15
+_WIDEST, _MEASURED_ROWS, _PORTRAIT_WIDTH = 60, 1000, 100
+_FILLS = {"good": "#DDF0DD", "bad": "#F8DCDC", "doubt": "#FFF0B3"}
+
+
+@dataclass(frozen=True)
+class Worksheet:
+    """`fills` colours cells, by (row, column) from 0, as "good", "bad" or "doubt". `widths` are by column."""
+
+    name: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[object]]
+    title: str = ""
+    fills: Mapping[tuple[int, int], str] = field(default_factory=dict)
+    widths: Mapping[int, int] = field(default_factory=dict)
+    ruled: bool = True
+
+
+def render_xlsx(sheets: Iterable[Worksheet]) -> bytes:
+    """An empty text makes a cell in which Excel leaves what is typed alone: 30,40 stays 30,40."""
+    import xlsxwriter
+
+    stream = io.BytesIO()
+    book = xlsxwriter.Workbook(stream, {"in_memory": True})
+    for sheet in sheets:
+        _fill(book, sheet)
+    book.close()
+    return stream.getvalue()
+
+
+def _fill(book: Any, sheet: Worksheet) -> None:
+    page, top = book.add_worksheet(sheet.name), 1 if sheet.title else 0
+    if len(sheet.rows) + top >= ROW_LIMIT or len(sheet.header) > COLUMN_LIMIT:
+        raise LimitError(
+            f"{len(sheet.rows):,} rows of {len(sheet.header):,} columns are more than an Excel sheet holds"
+            f" ({ROW_LIMIT - 1:,} rows of {COLUMN_LIMIT:,}); write a .csv file, or ask for less"
+        )
+    widths = _widths(sheet)
+    formats: dict[tuple[str, str | None, bool], Any] = {}
+
+    def style(number_format: str, fill: str | None, prose: bool) -> Any:
+        if (key := (number_format, fill, prose)) not in formats:
+            ruled = {"border": 1, "valign": "vcenter", "text_wrap": True, "align": "left" if prose else "center"}
+            colour = {"bg_color": _FILLS[fill]} if fill else {}
+            formats[key] = book.add_format({"num_format": number_format, **(ruled if sheet.ruled else {}), **colour})
+        return formats[key]
+
+    if sheet.title:
+        _write_text(page, 0, 0, sheet.title, book.add_format({"bold": True, "font_size": 14}))
+    heading = book.add_format(
+        {"bold": True, "border": 1, "bg_color": "#EEEEEE", "align": "center", "valign": "vcenter", "text_wrap": True}
+    )
+    for column, (name, width) in enumerate(zip(sheet.header, widths, strict=True)):
+        page.set_column(column, column, width)
+        _write_text(page, top, column, name, heading)
+    for number, row in enumerate(sheet.rows):
+        for column, raw in enumerate(row):
+            value, number_format = _cell(raw)
+            cell_style = style(number_format, sheet.fills.get((number, column)), widths[column] > 20)
+            if isinstance(value, str):
+                _write_text(page, top + 1 + number, column, value, cell_style)
+            else:
+                page.write(top + 1 + number, column, value, cell_style)
+    page.freeze_panes(top + 1, 0)
+    page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+    page.set_paper(9)  # A4
+    page.fit_to_pages(1, 0)
+    page.repeat_rows(top)
+    if sum(widths) > _PORTRAIT_WIDTH:
+        page.set_landscape()
+
+
+def _write_text(page: Any, row: int, column: int, text: str, style: Any) -> None:
+    if len(text) > CELL_LIMIT:
+        raise LimitError(
+            f"row {row + 1}, column {column + 1}: {len(text):,} characters are more than an Excel cell holds"
+            f" ({CELL_LIMIT:,}); write a .csv file"
+        )
+    if not text:
+        page.write_blank(row, column, None, style)
+    elif text.startswith("<r>") and text.endswith("</r>"):  # xlsxwriter would take this for its own markup
+        page.write_rich_string(row, column, text[0], text[1], text[2:], style)
+    else:
+        page.write_string(row, column, text, style)
+
+
+def _cell(value: object) -> tuple[object, str]:
+    """What is stored, and its number format. What Excel would round or cannot hold becomes text."""
+    if value is None or isinstance(value, bool):
+        return value, "General"
+    if isinstance(value, int) and abs(value) < 10**_EXACT_DIGITS:
+        return value, "0"
+    if isinstance(value, float) and math.isfinite(value):
+        return value, "General"
+    if isinstance(value, Decimal) and len(value.as_tuple().digits) <= _EXACT_DIGITS:
+        return float(value), "General"
+    if isinstance(value, date) and value.year > 1900 and getattr(value, "tzinfo", None) is None:
+        return value, "yyyy-mm-dd hh:mm:ss" if isinstance(value, datetime) else "yyyy-mm-dd"
+    if isinstance(value, time) and value.tzinfo is None:
+        return value, "hh:mm:ss"
+    return _text(value), "@"
+
+
+def _text(value: object) -> str:
+    """A flat list is written as the exam writes an answer: 31 34."""
+    if isinstance(value, list | tuple) and all(type(item) is int for item in value):
+        return " ".join(map(str, value))
+    return "" if value is None else str(value)
+
+
+def _widths(sheet: Worksheet) -> list[int]:
+    widths = [max(8, min(len(name) + 3, 20 if sheet.ruled else _WIDEST)) for name in sheet.header]
+    for row in sheet.rows[:_MEASURED_ROWS]:
+        for column, value in enumerate(row):
+            longest = max(map(len, _text(value).splitlines()), default=0)
+            widths[column] = max(widths[column], min(longest + 3, _WIDEST))
+    return [sheet.widths.get(column, width) for column, width in enumerate(widths)]
+
+
+def render_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    """Semicolons, and a BOM that tells Excel the encoding."""
+    stream = io.StringIO()
+    csv.writer(stream, delimiter=";").writerows([_inert(_text(value)) for value in row] for row in (header, *rows))
+    return stream.getvalue().encode("utf-8-sig", "replace")
+
+
+def _inert(text: str) -> str:
+    """CSV has no types, so an apostrophe keeps Excel from computing a text, or reading `1 234` or `1-2` as a value."""
+    if re.fullmatch(rf"0|-?[1-9][0-9]{{0,{_EXACT_DIGITS - 1}}}", text):
+        return text
+    computed = text.lstrip().startswith(("=", "+", "-", "@")) and len(text) > 1
+    return f"'{text}" if computed or re.fullmatch(r"[0-9]+(?:[-./,:][0-9]+)*|[0-9]+(?: [0-9]{3})+", text) else text
