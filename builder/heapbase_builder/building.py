@@ -48,6 +48,8 @@ def check_impartial(game: Game) -> None:
         *(expr for move in game.moves for expr in (move.when, move.allowed, *(move.amounts or ())))
     ) | names(game.end, *(value for move in game.moves for name, value in move.assigns if name != "player")):
         raise InputError("no Grundy values: the players have different moves, so the game is not impartial")
+    if any(name == "previous_move" or name.startswith("rival_left_") for name in game.names):
+        raise InputError("no Grundy values: each player's moves hang on their own past, so the game is not impartial")
     if (game.last_mover_wins, game.stuck_loses) != (TRUE, TRUE):
         raise InputError("no Grundy values: they need normal play, in which whoever moves last wins (not misere play)")
 

@@ -35,6 +35,7 @@ def list_tables(store: Store) -> list[dict[str, Any]]:
             table = table_of(store, manifest)
             row |= {key: value for key, value in vars(table).items() if key in COLUMNS}
             row |= {"ranges": " ".join(f"{field}={low}..{high}" for field, (low, high) in table.ranges.items())}
+            row["game"] = manifest.details.get("game")
             if manifest.rules:
                 game = manifest.rules.game
                 moves = " ".join(move if isinstance(move, str) else move.label or move.do for move in game.moves)
