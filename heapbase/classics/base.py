@@ -1,10 +1,12 @@
 """What a position of any game can tell."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
+from typing import Any
 
-from heapbase.classics.verdict import Fields, Method, Outcome, Verdict, WinningMove
+from heapbase.classics.results import Analysis, Fields, Method, Outcome, WinningMove
 from heapbase_builder.classics.octal import mex
+from heapbase_builder.errors import InputError, LimitError
 
 Heaps = tuple[int, ...]
 _SEARCHED_MOVES, _SEARCHED_FIELDS = 200_000, 50
@@ -19,6 +21,8 @@ class Position:
     grundy: int | None = None
     impartial = True  # and finite, and in normal play: there is a Grundy value, known or not
     no_grundy = ""  # why `grundy` is None
+    no_table = "this game is stored by `heapbase build GAME`"
+    file_text: str | None = None  # of the user's file that holds the game
     notes: tuple[str, ...] = ()
     complete = True  # cleared by a listing of moves that had to give up
 
@@ -26,17 +30,21 @@ class Position:
         """The moves to positions with this Grundy value. It is called only if `grundy` is known."""
         raise NotImplementedError
 
+    def table(self) -> Iterator[Mapping[str, Any]]:
+        """The columns of the table behind the answer, a file's worth at a time."""
+        raise InputError(f"--name: {self.no_table}")
+
     def outcome(self) -> Outcome:
         return "win" if self.grundy else "loss"
 
     def winning_moves(self) -> Iterator[WinningMove]:
         return self.moves_to(0)
 
-    def verdict(self, game: str, limit: int) -> Verdict:
+    def analysis(self, game: str, limit: int) -> Analysis:
         outcome = self.outcome()
         moves = tuple(islice(self.winning_moves(), limit + 1)) if outcome == "win" else ()
         grundy = 0 if self.impartial and outcome == "loss" else self.grundy
-        return Verdict(
+        return Analysis(
             game=game,
             position=self.fields,
             outcome=outcome,
@@ -61,6 +69,14 @@ def taking(before: Heaps, after: Sequence[int]) -> WinningMove:
     changes = enumerate(zip(before, after, strict=True), 1)
     amounts = [f"{old - new} from heap {number}" for number, (old, new) in changes if old != new]
     return WinningMove("take " + " and ".join(amounts), tuple(after))
+
+
+def searched_table(values: Mapping[Heaps, int], field: str) -> Iterator[Mapping[str, Any]]:
+    if not values:
+        raise LimitError("--name: the position is too large to search, so there is no table to store")
+    positions = sorted(values)
+    columns = {f"{field}{number}": list(column) for number, column in enumerate(zip(*positions, strict=True), 1)}
+    yield columns | {"grundy": [values[position] for position in positions]}
 
 
 def searched_values(start: Heaps, options: Callable[[Heaps], Iterable[Heaps]]) -> dict[Heaps, int]:

@@ -68,7 +68,8 @@ class Arguments:
     """What follows a game's name: settings such as `m=3`, and the position."""
 
     def __init__(self, words: Sequence[str], example: str) -> None:
-        self._example = example
+        self.example = example
+        self.file_text: str | None = None  # stands in for the game's file
         self.words: list[str] = []
         self.settings: dict[str, Heaps] = {}
         for word in words:
@@ -80,7 +81,7 @@ class Arguments:
                 self.words.append(word)
 
     def error(self, message: str) -> InputError:
-        return InputError(f"{message}; for example: {self._example}")
+        return InputError(f"{message}; for example: {self.example}")
 
     def allow(self, *settings: str) -> None:
         for name in self.settings:
@@ -88,6 +89,12 @@ class Arguments:
                 raise self.error(
                     f"this game has no setting '{name}'" + (f", only {', '.join(settings)}" if settings else "")
                 )
+
+    def take(self, name: str) -> int:
+        """Removes a setting that is one number."""
+        if len(self.settings[name]) != 1:
+            raise self.error(f"{name} is one number")
+        return self.settings.pop(name)[0]
 
     def setting(self, name: str, meaning: str) -> Heaps:
         """The game's only setting: one or more numbers from 1."""
@@ -97,10 +104,8 @@ class Arguments:
         return self.settings[name]
 
     def single_setting(self, name: str, meaning: str) -> int:
-        first, *others = self.setting(name, meaning)
-        if others:
-            raise self.error(f"{name} is one number")
-        return first
+        self.setting(name, meaning)
+        return self.take(name)
 
     def numbers(self, what: str, *, least: int = 0, count: int | None = None) -> Heaps:
         numbers = read_numbers(self.words)

@@ -5,9 +5,10 @@ number, and a board's number is a sum of one term for each row.
 """
 
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate
+from typing import Any
 
 from heapbase_builder.errors import LimitError
 from heapbase_builder.progress import Progress, silent
@@ -67,16 +68,15 @@ class ChompTable:
     def __getitem__(self, board: Sequence[int]) -> int:
         return self.values[sum(terms[length] for terms, length in zip(self._terms, board, strict=False))]
 
-    def boards(self) -> Iterator[Board]:
-        """The boards of `values[1:]`, in order, each with all its rows."""
-        lengths = [0] * len(self.board)
-        for _ in range(1, len(self.values)):
-            row = len(lengths) - 1
-            while lengths[row] == self.board[row] or (row and lengths[row] == lengths[row - 1]):
-                lengths[row] = 0
-                row -= 1
-            lengths[row] += 1
-            yield tuple(lengths)
+    def columns(self, start: int, stop: int) -> dict[str, Any]:
+        """The boards with these numbers, as an array for each row, and their values."""
+        import numpy as np
+
+        numbers, columns = np.arange(start, stop), {}
+        for row, terms in enumerate(map(np.array, self._terms), 1):
+            columns[f"row{row}"] = lengths = terms.searchsorted(numbers, "right") - 1
+            numbers -= terms[lengths]
+        return columns | {"grundy": np.asarray(self.values[start:stop])}
 
 
 @cache

@@ -43,6 +43,11 @@ class SplittingGame:
         _check_length(max(lengths))
         return cls([7 if taken in lengths else 0 for taken in range(max(lengths) + 1)])
 
+    @classmethod
+    def bounded_nim(cls, most: int) -> "SplittingGame":
+        _check_length(most)
+        return cls([0] + [LEAVES_NOTHING | LEAVES_ONE] * most)
+
     @property
     def code(self) -> str:
         return ("4" if self.digits[0] else "") + "." + ("".join(map(str, self.digits[1:])) or "0")
@@ -80,7 +85,7 @@ GRUNDYS_GAME = SplittingGame([LEAVES_TWO], unequal=True)
 
 def _check_length(length: int) -> None:
     if length > LONGEST_CODE:
-        raise LimitError(f"a move may take at most {LONGEST_CODE:,} from a heap that splits")
+        raise LimitError(f"a move may take at most {LONGEST_CODE:,} in a table of one heap")
 
 
 def mex(values: Iterable[int]) -> int:

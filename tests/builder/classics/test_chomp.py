@@ -3,17 +3,18 @@ import pytest
 from heapbase_builder.classics import chomp
 from heapbase_builder.classics.chomp import ChompTable, bite
 from heapbase_builder.errors import LimitError
-from tests.classics import reference
+from tests.heapbase.classics import reference
 
 
 @pytest.mark.parametrize("board", [(1,), (5, 5, 5, 5), (7, 4, 4, 2, 1), (2,) * 9, (260, 2)])
 def test_every_board_has_the_value_of_the_definition(board, monkeypatch):
     monkeypatch.setattr(chomp, "_STRETCH_WORK", 1_000)
     table, grundy = ChompTable(board), reference.solver(reference.chomp)
-    boards = list(table.boards())
+    *lengths, values = (column.tolist() for column in table.columns(1, len(table.values)).values())
+    boards = list(zip(*lengths, strict=True))
     assert boards == sorted(set(boards)) and boards[-1] == board
     expected = [grundy(tuple(filter(None, rows))) for rows in boards]
-    assert table.values[1:].tolist() == expected == [table[rows] for rows in boards]
+    assert values == expected == [table[rows] for rows in boards]
 
 
 def test_published_first_moves(shared):

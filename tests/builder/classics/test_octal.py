@@ -9,7 +9,7 @@ from heapbase_builder.classics.octal import GRUNDYS_GAME, SplittingGame, proved_
 from heapbase_builder.classics.sequence import GrundySequence, grundy_values
 from heapbase_builder.classics.sparse import SparseSolver, best_mask
 from heapbase_builder.errors import InputError
-from tests.classics import reference
+from tests.heapbase.classics import reference
 
 RANDOM = random.Random(8)
 CODES = [RANDOM.choice(["", "", "4"]) + "." + "".join(RANDOM.choices("01234567", k=k)) for k in (1, 2, 3, 4, 6) * 3]

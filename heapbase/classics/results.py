@@ -18,7 +18,7 @@ class WinningMove:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Analysis:
     """`outcome` is for the player to move.
 
     `grundy` is None where there is no such value or it is not known, and `notes` then say which.

@@ -7,7 +7,7 @@ import pytest
 
 import heapbase_queries
 from heapbase.classics.nimbers import factorings, nim_inverse, nim_product
-from tests.classics import reference
+from tests.heapbase.classics import reference
 
 
 @pytest.fixture(scope="module")

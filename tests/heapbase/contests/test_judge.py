@@ -7,7 +7,7 @@ import pytest
 
 import heapbase
 from heapbase.contests.problems import PROBLEMS
-from tests.classics import reference
+from tests.heapbase.classics import reference
 
 
 @pytest.mark.parametrize("problem", PROBLEMS)

@@ -1,0 +1,83 @@
+"""Stores the table of a classic game that has no rules file, and compares a stored one with a fresh one."""
+
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from heapbase_builder.store.content import hash_columns
+from heapbase_builder.store.manifest import Manifest
+from heapbase_builder.store.store import Store
+
+# One file's rows: lists or numpy arrays. The position's own columns come first, then any of _VALUES.
+Columns = Mapping[str, Any]
+FILE_ROWS = 1 << 20
+_VALUES = ("outcome", "plies", "grundy")
+
+
+def _arrow(columns: Columns) -> Any:
+    """The outcome follows from the Grundy value where it is not given; plies are NULL where they are not."""
+    arrays = {name: pa.array(values) for name, values in columns.items()}
+    if "outcome" not in arrays:
+        arrays["outcome"] = pc.if_else(pc.equal(arrays["grundy"], 0), "loss", "win")
+    arrays.setdefault("plies", pa.nulls(len(arrays["outcome"])))
+    order = [*(name for name in arrays if name not in _VALUES), *(name for name in _VALUES if name in arrays)]
+    return pa.table(
+        {name: arrays[name] if arrays[name].type == pa.string() else arrays[name].cast("int64") for name in order}
+    )
+
+
+def _content(table: Any) -> int:
+    def numbers(column: Any) -> Any:
+        if column.type != pa.string():
+            return column.fill_null(-1).to_numpy()
+        coded = column.combine_chunks().dictionary_encode()
+        return np.array([zlib.crc32(text.encode()) for text in coded.dictionary.to_pylist()])[coded.indices.to_numpy()]
+
+    return hash_columns([numbers(column) for column in table.columns])
+
+
+def store_table(store: Store, manifest: Manifest, files: Iterable[Columns]) -> Manifest:
+    """Replaces any table of the manifest's name."""
+    with store.draft() as draft:
+        for number, table in enumerate(map(_arrow, files)):
+            keys = [field.name for field in table.schema if field.name not in _VALUES and field.type != pa.string()]
+            sink = pa.BufferOutputStream()
+            pq.write_table(
+                table,
+                sink,
+                compression="zstd",
+                use_dictionary=[name for name in table.column_names if name not in keys],
+                column_encoding=dict.fromkeys(keys, "DELTA_BINARY_PACKED"),
+            )
+            draft.add("positions", number, sink.getvalue(), len(table), content=_content(table))
+        return store.commit(draft, manifest)
+
+
+def stored_tables(manifest: Manifest, folder: Path) -> Iterator[Any]:
+    for file in manifest.files_of("positions"):
+        with (folder / file.name).open("rb") as data:
+            yield pq.ParquetFile(data).read()
+
+
+def first_difference(manifest: Manifest, folder: Path, files: Iterable[Columns]) -> str | None:
+    content = 0
+    for stored, fresh in zip_longest(stored_tables(manifest, folder), map(_arrow, files)):
+        if stored is None or fresh is None or stored.shape != fresh.shape:
+            return "it does not have the positions that its manifest names"
+        if not stored.equals(fresh):
+            for found, right in zip(stored.to_pylist(), fresh.to_pylist(), strict=True):
+                if found != right:
+                    return f"it has the row ({_show(found)}) where the rules give ({_show(right)})"
+        content += _content(stored)
+    return None if f"{content % 2**64:016x}" == manifest.content_hash else "its rows do not match its content hash"
+
+
+def _show(row: Mapping[str, object]) -> str:
+    return ", ".join(f"{name}={value}" for name, value in row.items() if value is not None)

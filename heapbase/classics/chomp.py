@@ -1,0 +1,72 @@
+"""Chomp: by a table of every smaller board, and beyond that by what is proved of rectangles."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from heapbase.classics.base import Position, win_if
+from heapbase.classics.results import Outcome, WinningMove
+from heapbase_builder.classics.chomp import MOST_CELLS, Board, ChompTable, bite, fits_table
+from heapbase_builder.progress import Progress
+
+_FILE_ROWS = 1 << 20
+
+
+class ChompBoard(Position):
+    method = "table"
+
+    def __init__(self, board: Board, progress: Progress) -> None:
+        self.fields = self.board = board
+        self.solved = ChompTable(board, progress)
+        self.grundy = self.solved[board]
+        self.reason = f"Grundy values of all {len(self.solved.values) - 1:,} boards within this one"
+
+    def moves_to(self, value: int) -> Iterator[WinningMove]:
+        for row, length in enumerate(self.board):
+            for column in range(0 if row else 1, length):
+                if self.solved[bite(self.board, row, column)] == value:
+                    yield _move(self.board, row, column)
+
+    def table(self) -> Iterator[Mapping[str, Any]]:
+        count = len(self.solved.values)
+        return (self.solved.columns(start, min(count, start + _FILE_ROWS)) for start in range(1, count, _FILE_ROWS))
+
+
+class LargeRectangle(Position):
+    no_grundy = no_table = "the board is too large for a table"
+
+    def __init__(self, rows: int, columns: int) -> None:
+        self.rows, self.columns = rows, columns
+        self.fields = self.board = (columns,) * rows if rows <= MOST_CELLS else None
+        self.cell: tuple[int, int] | None = None
+        if min(rows, columns) == 1:
+            self.grundy, self.reason = rows * columns - 1, "a single line is a Nim heap of its length less one"
+        elif min(rows, columns) == 2:
+            self.cell, self.reason = (rows - 1, columns - 1), "two lines lose just when the first is longer by one"
+        elif rows == columns:
+            self.cell, self.reason = (1, 1), "on a square, leave two equal arms and mirror every move"
+        else:
+            self.complete, self.reason = False, "Gale's strategy stealing: every rectangle but 1x1 is won"
+            self.notes = ("the theorem names no move, and the board is too large to search for one",)
+
+    def moves_to(self, value: int) -> Iterator[WinningMove]:
+        if value < self.rows * self.columns - 1:
+            yield _move(self.board, *((0, value + 1) if self.rows == 1 else (value + 1, 0)))
+
+    def outcome(self) -> Outcome:
+        return win_if(self.rows * self.columns > 1)
+
+    def winning_moves(self) -> Iterator[WinningMove]:
+        if self.grundy is not None:
+            yield from self.moves_to(0)
+        elif self.cell:
+            yield _move(self.board, *self.cell)
+
+
+def rectangle(rows: int, columns: int, progress: Progress) -> Position:
+    if rows * columns <= MOST_CELLS and fits_table((columns,) * rows):
+        return ChompBoard((columns,) * rows, progress)
+    return LargeRectangle(rows, columns)
+
+
+def _move(board: Board | None, row: int, column: int) -> WinningMove:
+    return WinningMove(f"eat row {row + 1}, column {column + 1}", board and bite(board, row, column))

@@ -1,0 +1,117 @@
+"""From the words that a user typed to a position."""
+
+import os
+from collections.abc import Callable, Sequence
+
+from heapbase.classics.base import Position
+from heapbase.classics.corners import TurningCorners
+from heapbase.classics.edge_list import read_edge_list
+from heapbase.classics.euclid import Euclid
+from heapbase.classics.graphs import GreenGame, TokensOnGraph
+from heapbase.classics.names import read_game, splitting_game
+from heapbase.classics.nim import BoundedNim, Chocolate, MisereNim, MooresNim, Nim
+from heapbase.classics.ring import Ring
+from heapbase.classics.splitting import SplitHeaps
+from heapbase.classics.sums import Sum
+from heapbase.classics.words import Arguments
+from heapbase.classics.wythoff import Wythoff
+from heapbase.contests.problems import read_arena
+from heapbase.contests.tokens import Tokens
+from heapbase.files import decode_text, read_bytes
+from heapbase_builder.errors import InputError
+from heapbase_builder.progress import Progress
+
+_GRAPH_FILE_BYTES = 100_000_000
+
+
+def read_position(
+    words: Sequence[str], store: str | os.PathLike[str] | None, progress: Progress, file_text: str | None = None
+) -> tuple[str, Position]:
+    """The game's name and its position. The word `+` joins games into a sum."""
+    groups: list[list[str]] = [[]]
+    for word in words:
+        if word == "+":
+            groups.append([])
+        else:
+            groups[-1].append(word)
+    parts = []
+    for name, arguments in [read_game(group) for group in groups]:
+        arguments.file_text = file_text
+        parts.append((name, _position(name, arguments, store, progress)))
+        parts[-1][1].file_text = arguments.file_text
+    return parts[0] if len(parts) == 1 else (" + ".join(name for name, _ in parts), Sum(parts))
+
+
+def _position(name: str, arguments: Arguments, store: str | os.PathLike[str] | None, progress: Progress) -> Position:
+    if game := splitting_game(name, arguments):
+        return SplitHeaps(arguments.numbers("heaps"), game, progress)
+    if name == "bounded-nim":
+        most = arguments.single_setting("m", "the most that a move may take")
+        return BoundedNim(arguments.numbers("heaps"), most)
+    if name == "moores-nim":
+        most = arguments.single_setting("k", "the most heaps that a move may change")
+        return MooresNim(arguments.numbers("heaps"), most) if most > 1 else Nim(arguments.numbers("heaps"))
+    if name == "chomp":
+        return _chomp(arguments, progress)
+    if name == "wythoff":
+        arguments.allow()
+        return Wythoff(arguments.numbers("heaps", count=2), progress)
+    if name in _WITHOUT_SETTINGS:
+        arguments.allow()
+        return _WITHOUT_SETTINGS[name](arguments)
+    from heapbase.classics.tabled import tabled_position
+
+    return tabled_position(name, arguments, store, progress)
+
+
+def _chomp(arguments: Arguments, progress: Progress) -> Position:
+    from heapbase.classics.chomp import ChompBoard, rectangle
+
+    if not arguments.settings:
+        rows, columns = arguments.numbers("sides (or a bitten board's rows, as rows=5,5,3)", least=1, count=2)
+        return rectangle(rows, columns, progress)
+    board = arguments.setting("rows", "the lengths of the rows")
+    if arguments.words or list(board) != sorted(board, reverse=True):
+        raise InputError("give the rows alone and from the top, none longer than the one above: chomp rows=5,5,3")
+    return rectangle(len(board), board[0], progress) if board[0] == board[-1] else ChompBoard(board, progress)
+
+
+def _turning_corners(arguments: Arguments) -> Position:
+    numbers = arguments.numbers("heads' coordinates")
+    if len(numbers) % 2:
+        raise arguments.error("each head needs two coordinates")
+    return TurningCorners(list(zip(numbers[::2], numbers[1::2], strict=True)))
+
+
+def _file_and_place(arguments: Arguments, place: str) -> tuple[str, str]:
+    """Takes the file off the arguments; returns its name and text."""
+    if len(arguments.words) < 2:
+        raise arguments.error(f"give the file and then {place}")
+    file = arguments.words.pop(0)
+    if arguments.file_text is None:
+        arguments.file_text = decode_text(read_bytes(file, _GRAPH_FILE_BYTES))
+    return file, arguments.file_text
+
+
+def _graph(arguments: Arguments) -> Position:
+    file, text = _file_and_place(arguments, "the token's vertex")
+    return TokensOnGraph(tuple(arguments.words), read_edge_list(text, file))
+
+
+def _green_game(arguments: Arguments) -> Position:
+    tokens = Tokens(_file_and_place(arguments, "the pawn's field")[1])
+    arena = read_arena(tokens)
+    tokens.finish()
+    return GreenGame(arguments.numbers("field", count=1)[0], arena)
+
+
+_WITHOUT_SETTINGS: dict[str, Callable[[Arguments], Position]] = {
+    "nim": lambda arguments: Nim(arguments.numbers("heaps")),
+    "misere-nim": lambda arguments: MisereNim(arguments.numbers("heaps")),
+    "chocolate": lambda arguments: Chocolate(arguments.numbers("sides", least=1)),
+    "euclid": lambda arguments: Euclid(arguments.numbers("numbers", count=2)),
+    "ring": lambda arguments: Ring(arguments.numbers("edges")),
+    "turning-corners": _turning_corners,
+    "graph": _graph,
+    "green-game": _green_game,
+}

@@ -1,0 +1,49 @@
+"""A coin on a ring of numbered edges, which are listed so that the coin lies between the last and the first."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from heapbase.classics import theorems
+from heapbase.classics.base import Heaps, Position, searched_table, searched_values, win_if
+from heapbase.classics.results import Outcome, WinningMove
+from heapbase_builder.errors import InputError
+
+
+class Ring(Position):
+    reason = "the coin's player wins if the run of positive edges is odd in either direction"
+    no_grundy = "the theorem tells only who wins, and the position is too large to search"
+
+    def __init__(self, edges: Heaps) -> None:
+        if 0 not in edges:
+            raise InputError("one of the ring's edges must be 0")
+        self.fields = self.edges = edges
+        self.values = searched_values(edges, lambda edges: (_cross(edges, *move) for move in _moves(edges)))
+        self.grundy = self.values.get(edges)
+
+    def moves_to(self, value: int) -> Iterator[WinningMove]:
+        return (self._move(*move) for move in _moves(self.edges) if self.values[_cross(self.edges, *move)] == value)
+
+    def outcome(self) -> Outcome:
+        return win_if(theorems.ring_wins(self.edges))
+
+    def winning_moves(self) -> Iterator[WinningMove]:
+        for edge in (0, -1):
+            # All positive numbers are alike to the theorem.
+            for lefts in (range(min(1, self.edges[edge])), range(1, self.edges[edge])):
+                if lefts and not theorems.ring_wins(_cross(self.edges, edge, lefts[0])):
+                    yield from (self._move(edge, left) for left in lefts)
+
+    def table(self) -> Iterator[Mapping[str, Any]]:
+        return searched_table(self.values, "edge")
+
+    def _move(self, edge: int, left: int) -> WinningMove:
+        move = f"lower the {'last' if edge else 'first'} edge from {self.edges[edge]} to {left} and cross it"
+        return WinningMove(move, _cross(self.edges, edge, left))
+
+
+def _moves(edges: Heaps) -> Iterator[tuple[int, int]]:
+    return ((edge, left) for edge in (0, -1) for left in range(edges[edge]))
+
+
+def _cross(edges: Heaps, edge: int, left: int) -> Heaps:
+    return (left, *edges[:-1]) if edge else (*edges[1:], left)
