@@ -1,0 +1,28 @@
+import os
+from pathlib import Path
+
+from heapbase import flags, sources
+from heapbase.files import replacing
+from heapbase.flags import RangesArgument
+from heapbase.sources import TaskArgument
+from heapbase.wording.statement import word_task
+from heapbase_builder.errors import InputError
+
+
+def write(task: TaskArgument, range: RangesArgument = None, *, out: str | os.PathLike[str] | None = None) -> str:
+    """A task as an exam-style statement in Russian. What cannot be said exactly is refused.
+
+    `range` picks a member of a family, or gives an unknown another range. `out` is a file to write, in UTF-8.
+
+    >>> print(write("demo-2022").splitlines()[2])
+    Перед началом игры в куче S камней; 1 ≤ S ≤ 28.
+    """
+    source = sources.load_one(task).source
+    if source.doubts:
+        name, doubt = next(iter(source.doubts.items()))
+        raise InputError(f"question {name} of this statement is {doubt}; run `heapbase read` and mend the task file")
+    text = word_task(flags.with_ranges(source.spec, flags.parse_ranges(range))).text
+    if out is not None:
+        with replacing(Path(out)) as partial:
+            partial.write_text(text, encoding="utf-8")
+    return text

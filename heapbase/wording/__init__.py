@@ -1,0 +1,1 @@
+"""From a task to an exam-style statement in Russian."""
