@@ -1,0 +1,160 @@
+"""A question's `where`, from what it claims of the players."""
+
+from dataclasses import replace
+
+from heapbase.statements.conditions import applied, conjunction
+from heapbase.statements.errors import Span, UnclearError
+from heapbase.statements.facts import Blunder, Choice, Claim, Cue, Depth, Draw
+from heapbase.statements.findings import Findings, Said, of_kind
+from heapbase.statements.game import Rules
+from heapbase.statements.moves import is_named
+
+CLAIMS = (Claim, Blunder, Choice, Draw)
+
+_FIRST = Depth(1, 1)
+_ANY = Depth(0, None)
+_VERBS = {1: "wins", 2: "loses"}
+_UNLUCKY = "some_move(wins_in(1))"
+
+
+def build_where(said: Said, rules: Rules, before_mistake: str | None, findings: Findings) -> str | None:
+    """`before_mistake` is what the statement's own meaning of «неудачный ход» asks of the position before it."""
+    claims = _resolved(said)
+    forced = [(claim, span) for claim, span in claims if not claim.after and not claim.ways and not claim.without]
+    lucky = [(claim, span) for claim, span in claims if claim.after]
+    extra = [_one_move(claim, span, rules) for claim, span in claims if claim.ways or claim.without]
+    extra += [_after_a_move(claim, span, before_mistake, findings) for claim, span in lucky]
+    extra += ["draws()" for _ in of_kind(said, Draw)]
+    for choice, span in of_kind(said, Choice):
+        if choice.loser != 1 or choice.winner == 1 or choice.depth not in (None, Depth(1, 2)):
+            raise UnclearError("only the first player's choice between losing in one move and in two is read", span)
+        if any(claim.wins and claim.depth and claim.depth.high not in (1, 2) for claim, _ in forced):
+            raise UnclearError("only a choice between the first and the second move is read", span)
+        forced.append((Claim(2, depth=Depth(2, 2), forced=True), span))
+        extra.append(_UNLUCKY)
+    sure = {claim.player for claim, _ in forced if claim.wins and claim.forced}
+    for claim, span in forced:
+        if claim.player == 2 and claim.wins and claim.depth == _FIRST and (claim.past or claim.able) and 2 not in sure:
+            findings.doubt(
+                "assumed-any-play", "it is not said whether this holds after any move or after some; any is taken", span
+            )
+    outcome = _outcome(forced, rules)
+    if lucky and outcome and outcome[0].startswith("loses_within"):
+        message = "starts where every move loses at once are counted, though no move there is a mistake"
+        findings.doubt("assumed-mistake", message, lucky[0][1])
+    return conjunction([*outcome, *extra]) or None
+
+
+def _resolved(said: Said) -> list[tuple[Claim, Span]]:
+    """Each claim with its player named, and with what other clauses add to it."""
+    claims: list[tuple[Claim, Span]] = []
+    blunders: list[tuple[Blunder, Span]] = []
+    last: int | None = None
+    for fact, span in said:
+        if isinstance(fact, Cue) and fact.kind == "forced" and claims:
+            if claims[-1][0].player == fact.number or claims[-1][0].after:
+                raise UnclearError("it is not clear whose play this is", span)
+            claims[-1] = replace(claims[-1][0], forced=True), claims[-1][1]
+        if not isinstance(fact, Claim | Blunder):
+            continue
+        player = fact.player or (last if fact.player is None else claims[-1][0].rival if claims else None)
+        if player is None or (isinstance(fact, Claim) and fact.rival == player):
+            raise UnclearError("it is not clear which player is meant", span)
+        last = player
+        if isinstance(fact, Blunder):
+            blunders.append((replace(fact, player=player), span))
+        elif not fact.loses:
+            claims.append((replace(fact, player=player), span))
+        elif fact.depth or fact.after or fact.able or not fact.wins:
+            raise UnclearError("say who wins, not who loses", span)
+        else:
+            claims.append((replace(fact, player=3 - player, rival=None), span))
+    for blunder, span in blunders:
+        gainers = [at for at, (claim, _) in enumerate(claims) if claim.player != blunder.player and claim.wins]
+        if len(gainers) != 1 or claims[gainers[0]][0].forced or claims[gainers[0]][0].turn not in (None, blunder.turn):
+            raise UnclearError("it is not clear what this move leads to", span)
+        claim, where = claims[gainers[0]]
+        after = "mistake" if "mistake" in (claim.after, blunder.kind) else "move"
+        claims[gainers[0]] = replace(claim, after=after, turn=blunder.turn, past=claim.past or after == "move"), where
+    return claims
+
+
+def _outcome(claims: list[tuple[Claim, Span]], rules: Rules) -> list[str]:
+    """The claims about best play, as one range of depths where a winner is named."""
+    winners = {claim.player for claim, _ in claims if claim.wins}
+    spans = [span for _, span in claims]
+    denied: dict[int | None, int | None] = {}
+    for claim, span in claims:
+        depth = claim.depth or _ANY
+        if claim.at_once or (not claim.wins and depth.high is None and depth.low):
+            raise UnclearError("this number of moves is not read here", span)
+        if not claim.wins:
+            known = denied.get(claim.player, 0)
+            denied[claim.player] = None if known is None or depth.high is None else max(known, depth.high)
+    if not winners:
+        return [f"not {_term(player or 1, most)}" for player, most in denied.items()]
+    winner = winners.pop() or 1
+    depths = [claim.depth or _ANY for claim, _ in claims if claim.wins]
+    slower = denied.get(winner, -1)
+    low = max([(slower or 0) + (slower != -1), *(depth.low for depth in depths)])
+    high = min((depth.high for depth in depths if depth.high is not None), default=None)
+    if winners or slower is None or (high is not None and low > high):
+        raise UnclearError("these conditions contradict each other", *spans)
+    if low == high:
+        return [f"{_VERBS[winner]}_in({low})"]
+    # Only where a move can lose does anyone win without moving.
+    shallowest = 1 if winner == 1 or (rules.spec.winner == "last" and rules.spec.when is None) else 0
+    if high == shallowest:
+        return [f"{_VERBS[winner]}_in({high})"]
+    return [_term(winner, high), *([f"not {_term(winner, low - 1)}"] if low > shallowest else [])]
+
+
+def _term(player: int, most: int | None) -> str:
+    return f"{_VERBS[player]}()" if most is None else f"{_VERBS[player]}_within({most})"
+
+
+def _after_a_move(claim: Claim, span: Span, before_mistake: str | None, findings: Findings) -> str:
+    """A win that the rival's move allows, though another move might not."""
+    depth = claim.depth or (_FIRST if claim.player == 2 else None)
+    if not claim.wins or claim.ways or claim.without or depth is None or depth.low != depth.high:
+        raise UnclearError("this win after the rival's move is not read", span)
+    if claim.depth is None:
+        findings.warn("assumed-first-move", "the win after the rival's move is taken to come at once", span)
+    if claim.after == "move" and (claim.forced or not claim.past):
+        findings.doubt(
+            "assumed-some-move", "it is not said whether this holds after any move or after some; some is taken", span
+        )
+    # The rival's move that is meant is by default the last before the win.
+    rival_moves = depth.low - (claim.player == 1)
+    turn = claim.turn or rival_moves
+    if not 1 <= turn <= rival_moves <= 3:
+        raise UnclearError("the rival makes no such move before this win", span)
+    if rival_moves > 1:
+        findings.doubt("assumed-some-move", "it is not said how well the other moves are played", span)
+    text = f"some_move(wins_in({rival_moves - turn + 1}))"
+    if claim.at_once and turn == rival_moves:
+        text = "some_move(some_move(finished() and loses()))"
+    if before_mistake and claim.after == "mistake":
+        text = f"{before_mistake} and {text}"
+    for _ in range(2 * (turn - 1) + (claim.player == 1)):
+        text = f"some_move({text})"
+    return text
+
+
+def _one_move(claim: Claim, span: Span, rules: Rules) -> str:
+    """Claims about which first moves win: «не используя умножение», «двумя способами»."""
+    if claim.player != 1 or claim.after or claim.depth not in (None, _FIRST) or (claim.ways and claim.without):
+        raise UnclearError("this is read only of the first player's first move", span)
+    if claim.without:
+        pairs = zip(rules.moves.facts, rules.moves.specs, strict=False)
+        labels = [f'"{spec.do}"' for move, spec in pairs if not is_named(move, claim.without)]
+        if (
+            not claim.depth
+            or len(rules.moves.facts) != len(rules.moves.specs)
+            or not 0 < len(labels) < len(rules.moves.specs)
+        ):
+            raise UnclearError("it is not clear which moves are left out", span)
+        text = f"some_move(loses_within(0), {', '.join(labels)})"
+    else:
+        text = applied(claim.ways, "count_moves(loses_within(0))")
+    return text if claim.wins else f"not {text}"

@@ -1,0 +1,212 @@
+"""The game of a task file, from the facts of a statement."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from heapbase.statements.conditions import Fields, is_vague, like, parts
+from heapbase.statements.errors import Span, UnclearError
+from heapbase.statements.facts import (
+    Board,
+    Condition,
+    End,
+    Fact,
+    FoulCounts,
+    Holds,
+    Move,
+    NoMove,
+    Predicate,
+    Repeats,
+    Restriction,
+    StartsAt,
+    Winner,
+)
+from heapbase.statements.findings import Findings, Said, blaming, of_kind
+from heapbase.statements.grammar.common import negated
+from heapbase.statements.moves import Moves, build_moves, direction, tidy
+from heapbase_builder.rules.spec import GameSpec
+
+_RIVAL = {"last": "other", "other": "last", "first": "second", "second": "first"}
+
+
+@dataclass(frozen=True)
+class Rules:
+    """`least` is the lowest value that an unknown has if no range is given."""
+
+    spec: GameSpec
+    fields: Fields
+    moves: Moves
+    least: int | None
+
+
+def find_fields(said: Said, everywhere: Said) -> Fields:
+    """Every count of heaps in the statement, its questions included, must be the same."""
+    counts = [(count, span) for fact, span in everywhere for count in _counts(fact) if count is not None]
+    places = [fact.place for fact, _ in of_kind(everywhere, Holds) if isinstance(fact.place, int)]
+    unnumbered = sum(fact.place == "next" for fact, _ in of_kind(said, Holds))
+    count = counts[0][0] if counts else max([*places, unnumbered, 1])
+    own = {span for _, span in said}
+    for other, span in counts:
+        if other != count and span in own:
+            raise UnclearError(f"the number of heaps is given as both {count} and {other}", counts[0][1], span)
+    if not 0 < count <= 6:
+        raise UnclearError(f"a game of {count} heaps is not read", counts[0][1])
+    if any(board.kind == "plane" for board, _ in of_kind(said, Board)):
+        return Fields(("x", "y"))
+    return Fields(("s",) if count == 1 else tuple("abcdef"[:count]), direction(said))
+
+
+def _counts(fact: Fact) -> list[int | None]:
+    predicates: list[Predicate | None] = []
+    match fact:
+        case StartsAt():
+            return [len(fact.position)]
+        case Board():
+            return [fact.heaps]
+        case Move():
+            return [fact.heaps, *(part.heaps for part in (parts(fact.guard) if fact.guard else ()))]
+        case End() | Restriction():
+            predicates = [fact.condition]
+        case Winner():
+            predicates = [fact.when, fact.reaching]
+    return [part.heaps for predicate in predicates if predicate for part in parts(predicate)]
+
+
+def build_rules(said: Said, fields: Fields, rounding: str, findings: Findings) -> Rules:
+    moves = build_moves(said, fields, rounding)
+    end, winner, no_move = build_ending(said, fields, findings)
+    plane = fields.names == ("x", "y")
+    fouls = of_kind(said, FoulCounts)
+    if fouls and "other" not in winner:
+        raise UnclearError("no last move loses in this game", fouls[0][1])
+    spec = GameSpec(
+        heaps=() if plane else fields.names,
+        numbers=fields.names if plane else (),
+        moves=tuple(map(tidy, moves.specs)),
+        when=moves.when,
+        no_repeat=_no_repeat(said),
+        end=end,
+        winner=winner,
+        losing_move_counts=bool(fouls),
+        no_move=no_move,
+    )
+    least = [board.least for board, _ in of_kind(said, Board) if board.least is not None]
+    return Rules(spec, fields, moves, max(least) if least else None if plane else 1)
+
+
+def _no_repeat(said: Said) -> Literal["opponent", "own", "both"] | None:
+    banned = {fact.whose for fact, _ in of_kind(said, Repeats) if not fact.allowed}
+    for fact, span in of_kind(said, Repeats):
+        if fact.allowed and fact.whose in banned:
+            raise UnclearError("the same repetition is both forbidden and allowed", span)
+    return "both" if len(banned) == 2 else "own" if "own" in banned else "opponent" if banned else None
+
+
+def build_ending(said: Said, fields: Fields, findings: Findings) -> tuple[str | None, str, Literal["wins"] | None]:
+    """The keys `end`, `winner` and `no_move`."""
+    plain, special = _verdicts(said)
+    ends = [(end.condition, span) for end, span in of_kind(said, End) if end.condition]
+    restated = [(winner.reaching, span) for winner, span in plain if winner.reaching]
+    stuck = of_kind(said, NoMove)
+    if len({fact.loses for fact, _ in stuck}) > 1:
+        raise UnclearError("a player with no move both wins and loses", *(span for _, span in stuck))
+    if not ends and not restated and len(special) == 1 and not plain and (only := special[0][0]).when:
+        ends, plain, special = [(only.when, special[0][1])], [(Winner(only.who), special[0][1])], []
+    no_move: Literal["wins"] | None = "wins" if stuck and not stuck[0][0].loses else None
+    if not ends and not restated:
+        if special or not (stuck or of_kind(said, End)):
+            raise UnclearError("it is not said when the game ends")
+        who = plain[0][0].who if plain else "other" if no_move else "last"
+        if stuck and (who == "other") != bool(no_move):
+            raise UnclearError("the winner is given in two ways", stuck[0][1], plain[0][1])
+        return None, who, None
+    end, span = _ending(ends or restated[:1], restated, fields, findings)
+    with blaming(span):
+        return fields.formula(end), _winner(plain, special, end, fields, said), no_move
+
+
+def _verdicts(said: Said) -> tuple[list[tuple[Winner, Span]], list[tuple[Winner, Span]]]:
+    """Who wins as a rule, and who wins in certain final positions."""
+    plain: list[tuple[Winner, Span]] = []
+    special: list[tuple[Winner, Span]] = []
+    for winner, span in of_kind(said, Winner):
+        if winner.when and winner.reaching:
+            raise UnclearError("the winner has two conditions", span)
+        if winner.when:
+            special.append((winner, span))
+        elif winner.otherwise:
+            continue
+        elif winner.who in ("first", "second"):
+            raise UnclearError("it is not said when this player wins", span)
+        elif not plain or plain[0][0].who == winner.who:
+            plain.append((winner, span))
+        elif winner.reaching:
+            special.append((Winner(winner.who, winner.reaching), span))
+        else:
+            raise UnclearError("the winner is given in two ways", plain[0][1], span)
+    return plain, special
+
+
+def _ending(
+    ends: list[tuple[Predicate, Span]], restated: list[tuple[Predicate, Span]], fields: Fields, findings: Findings
+) -> tuple[Predicate, Span]:
+    end, span = ends[0]
+    for other, _ in restated:
+        end = like(end, other)
+    with blaming(span):
+        text = fields.formula(end)
+    if len(fields.names) > 1 and is_vague(end) and parts(end)[0].test != ("@ <= 0",):
+        findings.doubt("assumed-sum", "it is not said which heaps end the game, so their sum is taken", span)
+    for other, where in ends[1:]:
+        with blaming(where):
+            if fields.formula(like(other, end)) != text:
+                raise UnclearError("the end of the game is given in two ways", span, where)
+    for other, where in restated:
+        with blaming(where):
+            again = fields.formula(like(other, end))
+        if not _agrees(text, again, like(other, end), fields):
+            message = f"the game ends at {text}, but the winner is said to reach {again}; the former is used"
+            findings.doubt("restatement-differs", message, span, where)
+    return end, span
+
+
+def _agrees(text: str, again: str, restated: Predicate, fields: Fields) -> bool:
+    """«получивший 65 камней» is a loose way to say «65 или больше»."""
+    if again in (text, text.replace("== 0", "<= 0")):
+        return True
+    if not isinstance(restated, Condition) or not (found := re.fullmatch(r"@ == (\w+)", restated.test[0])):
+        return False
+    loose = (Condition((f"@ {sign} {found[1]}",), restated.measure, restated.place) for sign in (">=", "<="))
+    return text in map(fields.formula, loose)
+
+
+def _winner(
+    plain: list[tuple[Winner, Span]], special: list[tuple[Winner, Span]], end: Predicate, fields: Fields, said: Said
+) -> str:
+    otherwise = [(winner, span) for winner, span in of_kind(said, Winner) if winner.otherwise]
+    if not special:
+        if otherwise:
+            raise UnclearError("«otherwise» follows no condition", otherwise[0][1])
+        return plain[0][0].who if plain else "last"
+    (first, span), rest = special[0], special[1:]
+    assert first.when
+    rival = _RIVAL[first.who]
+    with blaming(span):
+        when = like(first.when, end)
+        text = fields.formula(when)
+        opposite = isinstance(when, Condition) and fields.formula(
+            Condition(negated(when.test), when.measure, when.place)
+        )
+        complete = all(
+            other.who == rival and other.when and fields.formula(like(other.when, end)) == opposite for other, _ in rest
+        )
+    alone = not otherwise and not rest
+    if (
+        not complete
+        or any(other.who != rival for other, _ in otherwise)
+        or (alone and plain and plain[0][0].who != rival)
+    ):
+        raise UnclearError("these conditions on the winner do not add up", *(where for _, where in special + otherwise))
+    if alone and not plain and text == fields.formula(end):
+        return first.who
+    return f"{first.who} if {text} else {rival}"

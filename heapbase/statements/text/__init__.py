@@ -1,0 +1,1 @@
+"""From pasted characters to sentences of known words."""

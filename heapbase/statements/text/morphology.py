@@ -1,0 +1,131 @@
+"""Which concepts a Russian word stands for, by its stem."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from heapbase.statements.text import vocabulary
+
+MAX_WORD = 60
+# Concepts that only add a number or a tense to a word's own. A reading that uses one is preferred.
+SHADES = frozenset(["кучи", "значения", "выиграл", "есть"])
+
+
+class Meaning(NamedTuple):
+    kinds: frozenset[str]
+    value: int | str | None = None
+
+
+def _joined(*parts: str) -> frozenset[str]:
+    return frozenset("".join(choice).replace("0", "") for choice in product(*(part.split() for part in parts)))
+
+
+_ADJECTIVE = "ый ий ой ая яя ое ее ые ие ого его ому ему ым им ом ем ую юю ых их ыми ими ей"
+_NOUN = "0 а я у ю е и ы о ь й ой ей ом ем ою ею ам ям ами ями ах ях ов ев ью"
+NOMINAL = _joined(f"{_NOUN} {_ADJECTIVE}")
+_THEMES = "0 а я и е у ива ыва ова ну"
+_FINITE = "ть л ла ло ли ет ют ит ят ат ут ем им ешь ишь те йте я в вши т"
+_VERBAL = (
+    _joined(_THEMES, _FINITE, "0 ся сь")
+    | _joined(_THEMES, "вш ющ ящ ащ ущ нн ем", _ADJECTIVE, "0 ся")
+    | _joined("а я е ива ова", "н", "0 а о ы ие ия ию ии ием ий")
+    | _joined("т", _NOUN, "0") - {"то", "та"}
+    | _joined("тие тия")
+)
+# Short words that a paste glues to their neighbours. Other short words would let almost anything be split.
+_GLUED = frozenset(["в", "во", "и", "не", "на", "из", "за", "у", "с", "к", "по", "до", "от", "он", "но", "то"])
+
+
+def _entries() -> Iterator[tuple[str, str, int | str | None]]:
+    for line in re.split(r"\n(?=\S)", vocabulary.CONCEPTS.strip()):
+        concept, _, forms = line.partition(":")
+        yield from ((form, concept, None) for form in forms.split())
+    yield from ((form, "THING", form[:4]) for form in vocabulary.THINGS.split())
+    yield from ((form, "FURNITURE", None) for form in vocabulary.FURNITURE.split())
+    for kind, values in vocabulary.VALUED.items():
+        yield from ((form, kind, value) for value, forms in values.items() for form in forms.split())
+
+
+@cache
+def _forms() -> dict[str, Meaning]:
+    forms: dict[str, Meaning] = {}
+    for form, kind, value in _entries():
+        kinds, known = forms.get(form, Meaning(frozenset()))
+        forms[form] = Meaning(kinds | {kind}, known if value is None else value)
+    return forms
+
+
+@cache
+def phrases() -> dict[str, list[tuple[list[str], Meaning]]]:
+    """The phrases that begin with each word, the longest first."""
+    found: dict[str, list[tuple[list[str], Meaning]]] = {}
+    for form in sorted((form for form in _forms() if "_" in form), key=len, reverse=True):
+        words = form.split("_")
+        found.setdefault(words[0], []).append((words, _forms()[form]))
+    return found
+
+
+@cache
+def phrase_words() -> frozenset[str]:
+    return frozenset(word for form in _forms() if "_" in form for word in form.split("_"))
+
+
+def _stems(word: str) -> Iterator[str]:
+    """The ways to read the word as a stem with an ending, the longest stem first."""
+    for cut in range(len(word), max(1, len(word) - 12), -1):
+        if word[cut:] in NOMINAL:
+            yield word[:cut] + "-"
+        if word[cut:] in _VERBAL:
+            yield word[:cut] + "+"
+
+
+@lru_cache(maxsize=20_000)
+def meaning(word: str) -> Meaning | None:
+    """What a word in lower case means. A form that is listed in full hides the stems, but for finer shades of them."""
+    forms = _forms()
+    exact = forms.get(word)
+    stems = [stem for stem in _stems(word) if stem in forms]
+    found = [forms[stem] for stem in stems if len(stem) == len(stems[0])]
+    if exact:
+        found = [exact, *found] if exact.kinds <= SHADES else [exact]
+    if not found:
+        return None
+    kinds = frozenset().union(*(entry.kinds for entry in found))
+    return Meaning(kinds, next((entry.value for entry in found if entry.value is not None), None))
+
+
+def _slips(stem: str) -> set[str]:
+    return {stem, *(stem[:at] + stem[at + 1 :] for at in range(2, len(stem) - 1))}
+
+
+@cache
+def _near_stems() -> dict[str, Meaning]:
+    forgiving = set(vocabulary.FORGIVING.split())
+    return {
+        slip: entry
+        for form, entry in _forms().items()
+        if len(form) > 6 and "_" not in form and entry.kinds & forgiving
+        for slip in _slips(form)
+    }
+
+
+def misspelt(word: str) -> Meaning | None:
+    """The meaning of a long word with one letter lost, added or changed."""
+    near = _near_stems()
+    candidates = (slip for stem in (word, *_stems(word)) if len(stem) > 6 for slip in sorted(_slips(stem)))
+    return next((near[slip] for slip in candidates if slip in near), None)
+
+
+def unglued(word: str) -> list[str] | None:
+    """The fewest known words that were run together to give this one."""
+    best: dict[int, list[str]] = {0: []}
+    for end in range(1, len(word) + 1):
+        for start in range(max(0, end - 20), end):
+            piece = word[start:end]
+            shorter = start in best and (end not in best or len(best[start]) + 1 < len(best[end]))
+            if shorter and (piece in _GLUED or (len(piece) > 2 and meaning(piece))):
+                best[end] = [*best[start], piece]
+    pieces = best.get(len(word))
+    return pieces if pieces and max(map(len, pieces)) > 2 else None

@@ -1,0 +1,91 @@
+"""Sentences of tokens, without the furniture of the page that they were copied from."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from heapbase.statements.text.tokens import Token, finish, tokenize
+from heapbase.statements.text.vocabulary import RULE_WORDS
+
+Sentence = tuple[Token, ...]
+
+_RULE_WORDS = frozenset(RULE_WORDS.split())
+_LONGEST_FURNITURE = 30
+
+
+def speaks_of_game(tokens: Iterable[Token]) -> bool:
+    return any(token.kinds & _RULE_WORDS for token in tokens)
+
+
+def is_furniture(tokens: Sequence[Token]) -> bool:
+    marked = any(token.has("FURNITURE") for token in tokens)
+    return marked and len(tokens) <= _LONGEST_FURNITURE and not speaks_of_game(tokens)
+
+
+def sentences(text: str) -> list[Sentence]:
+    """A label such as «Задание 20» is a sentence by itself. Full stops are left out."""
+    result: list[list[Token]] = [[]]
+    for token in finish(_without_furniture(tokenize(text))):
+        current = result[-1]
+        if current and (token.has("LABEL") or current[-1].has("LABEL") or _begins_anew(current[-1], token)):
+            result.append([])
+        if token.has(".", "?"):
+            result.append([])
+        else:
+            result[-1].append(token)
+    return [tuple(sentence) for sentence in result if sentence]
+
+
+def _begins_anew(before: Token, token: Token) -> bool:
+    """A line that starts with a capital, after a line that lost its full stop."""
+    capital = token.opens_line and token.text[0].isupper() and bool(token.kinds) and not token.has("VAR")
+    return capital and not before.has(",", ":", ";", "(", "-", "ITEM", "или", "и")
+
+
+def _without_furniture(tokens: list[Token]) -> list[Token]:
+    lines: list[list[Token]] = []
+    for token in tokens:
+        if token.opens_line or not lines:
+            lines.append([])
+        lines[-1].append(token)
+    texts = [" ".join(token.text for token in line if not token.has("N")) for line in lines]
+    repeats = Counter(texts)
+    # Whether each line is furniture or the top of a page, with a false entry at either end.
+    edges = [False, *(is_furniture(line) or "\f" in line[0].gap for line in lines), False]
+    kept: list[Token] = []
+    for index, line in enumerate(lines):
+        at_edge = any(edges[index : index + 3])
+        if is_furniture(line) or _is_running_head(line, at_edge, repeats[texts[index]]):
+            kept += [token for token in line if token.has("LABEL")]
+        elif _is_page_number(line):
+            following = lines[index + 1][0].text[0] if index + 1 < len(lines) else "А"
+            between_sentences = (not kept or kept[-1].has(".", "?", "LABEL")) and following not in ".)"
+            if not between_sentences and (not at_edge or _awaits_number(kept[-1], following)):
+                kept += line
+        else:
+            kept += [token for token in line if token.text != "©"]
+    return kept
+
+
+def _awaits_number(before: Token, following: str) -> bool:
+    return following in ".,;)" and not before.has("N")
+
+
+def _is_page_number(line: list[Token]) -> bool:
+    numbers = [token for token in line if token.text.isdecimal() and len(token.text) < 4]
+    return bool(numbers) and "".join("0" if token in numbers else token.text for token in line[:5]) in (
+        "0",
+        "0/0",
+        "-0-",
+        "–0–",
+    )
+
+
+def _is_running_head(line: list[Token], at_edge: bool, repeats: int) -> bool:
+    """A title, mostly of unknown words, that stands at a page break or comes again and again."""
+    words = [token for token in line if token.text.isalpha() and len(token.text) > 2]
+    strange = 2 * sum(not token.kinds or token.has("теория") for token in words) >= len(words) > 0
+    titled = line[0].text[0].isupper() or all(token.text.isascii() for token in words)
+    names = all(token.text[0].isupper() for token in words) and (len(words) == 1 or line[-1].has(".", "?", ";", ","))
+    closed = line[-1].has(".", "?", ";", ",", "-") and not names
+    headlike = strange and titled and not names and not closed and len(line) <= _LONGEST_FURNITURE
+    return headlike and (at_edge or repeats > 1) and not speaks_of_game(line)

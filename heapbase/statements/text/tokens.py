@@ -1,0 +1,247 @@
+"""Words, numbers and signs, each with its concepts and its place in the original text."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from heapbase.statements.text import morphology
+from heapbase.statements.text.cleaning import clean
+from heapbase.statements.text.morphology import MAX_WORD, Meaning, meaning
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    """`kinds` are the grammar's terminals that it matches; an unknown word has none. `gap` is the space before it."""
+
+    text: str
+    kinds: frozenset[str]
+    value: int | str | None
+    start: int
+    end: int
+    gap: str
+
+    @property
+    def word(self) -> str:
+        return self.text.lower()
+
+    @property
+    def opens_line(self) -> bool:
+        return "\n" in self.gap or "\f" in self.gap
+
+    def has(self, *kinds: str) -> bool:
+        return not self.kinds.isdisjoint(kinds)
+
+    def as_kind(self, *kinds: str, value: int | str | None = None) -> "Token":
+        return replace(self, kinds=frozenset(kinds), value=value)
+
+
+_TOKEN = re.compile(
+    r"""(?P<label>(?:Задание|Задания|Задача|Вопрос|Тип|Упражнение|Пункт|ЗАДАНИЕ|ЗАДАЧА|ВОПРОС|№)[ ]{0,3}(?:№[ ]{0,3})?
+        (?:\d{1,8}(?:[.–-]\d{1,8}){0,3}|[АБВABC](?=[.:)]))(?:[ ]{1,3}№[ ]?[\dA-F]{1,8})?(?:[ ]{0,3}\([А-Я][а-я]{2,20}\))?)
+    | (?P<reference>(?:задани[ияею]|задач[иеау]|вопрос[ае]?)\s{0,3}№?\s{0,3}(?P<referred>\d{1,8})(?:[.–-]\d{1,8}){0,3})
+    | (?P<то_есть>\b[тТ]\.\s{0,3}е\b\.?) | (?P<потому>\b[тТ]\.\s{0,3}к\b\.?)
+    | (?P<decimal>\d{1,3}[.,]\d{1,2}(?=\s{0,3}раз))
+    | (?P<ordinal>\d{1,2})-(?:ы?[йм]|о[йме]|и[йм]|е[йм]|о?го|у?ю|а?я)(?![а-я])
+    | (?P<number>\d{1,3}(?:[ ]000){1,4}(?!\d)|[0-9]{1,15}(?![0-9]))(?:-?(?:х|ух|ех|ти|ми)(?![а-я\d+-]))?
+    | (?P<word>[^\W\d_]++) | \d++ | <=|>=|=<|=>|!=|==|\.\.\.?|//|\S""",
+    re.VERBOSE,
+)
+_SIGNS = {"≤": "<=", "=<": "<=", "≥": ">=", "=>": ">=", "≠": "!=", "==": "=", "...": "..", "…": "..", "–": "-"}
+_SIGNS |= {"©": "FURNITURE", "•": "ITEM", "∈": "диапазон", "!": ".", "%": "процент"}
+_TO_CYRILLIC = str.maketrans("aceopxykABCEHKMOPTXëË", "асеорхукАВСЕНКМОРТХеЕ")
+_TO_LATIN = {"х": "X", "Х": "X", "у": "Y", "У": "Y", "К": "K", "М": "M", "Ѕ": "S", "ѕ": "S", "С": "S", "Н": "N"}
+_CASE_CHANGE = re.compile(
+    r"(?<=[а-я])(?=[А-ЯA-Z])|(?<=[А-Яа-я])(?=[SNs])|(?<=[SNs])(?=[А-Яа-я])|(?<=[а-я][A-Z])(?=[а-я])"
+)
+
+
+def tokenize(text: str) -> list[Token]:
+    return list(_words(text))
+
+
+def finish(tokens: list[Token]) -> list[Token]:
+    """Mend broken words, and find what takes more than one token to see. Furniture must be gone by now."""
+    return _marked(_numerals(_phrases([piece for token in _rejoined(tokens) for piece in _mended(token)])))
+
+
+def _words(text: str) -> Iterator[Token]:
+    plain, offsets = clean(text)
+    done = 0
+    for found in _TOKEN.finditer(plain):
+        gap = plain[done : found.start()] if done else "\n"
+        at, done = found.span()
+        for piece in _pieces(found[0]) if found["word"] else [found[0]]:
+            shown, (kinds, value) = _word(piece) if found["word"] else (piece, _sign(found))
+            yield Token(shown, kinds, value, offsets[at], offsets[at + len(piece) - 1] + 1, gap)
+            at, gap = at + len(piece), ""
+
+
+def _pieces(word: str) -> list[str]:
+    return [word] if meaning(word.translate(_TO_CYRILLIC).lower()) else _CASE_CHANGE.split(word)
+
+
+def _word(text: str) -> tuple[str, Meaning]:
+    cyrillic = text.translate(_TO_CYRILLIC)
+    known = meaning(cyrillic.lower()) if len(text) <= MAX_WORD else None
+    if len(text) == 1 and (text.isascii() or text in _TO_LATIN):
+        # «у» and «с» may be letters of a formula, and Latin `c` a preposition; K is always a letter.
+        kinds = known.kinds if known and text not in "Kk" else frozenset()
+        return text, Meaning(kinds | {"VAR"}, _TO_LATIN.get(text, text.upper()))
+    if known:
+        return cyrillic, _counted(known)
+    return text if text.isascii() else cyrillic, Meaning(frozenset())
+
+
+def _counted(known: Meaning) -> Meaning:
+    """The grammar may ask for a certain number, as `2`, or for a certain ordinal, as `2й`."""
+    suffix = "" if "N" in known.kinds else "й" if "ORD" in known.kinds else None
+    return known if suffix is None else Meaning(known.kinds | {f"{known.value}{suffix}"}, known.value)
+
+
+def _sign(found: re.Match[str]) -> Meaning:
+    if found["label"]:
+        number = re.search(r"(\d+)([–-]\d)?", found[0])
+        return Meaning(frozenset(["LABEL"]), int(number[1]) if number and not number[2] else None)
+    if found["reference"]:
+        return Meaning(frozenset(["TASK"]), int(found["referred"]))
+    if found["decimal"]:
+        return Meaning(frozenset(["DECIMAL"]), str(Fraction(found[0].replace(",", "."))))
+    if found["ordinal"]:
+        return _counted(Meaning(frozenset(["ORD"]), int(found["ordinal"])))
+    if found["number"]:
+        return _counted(Meaning(frozenset(["N"]), int(found["number"].replace(" ", ""))))
+    sign = found.lastgroup or _SIGNS.get(found[0], found[0])
+    return Meaning(frozenset([sign]), sign)
+
+
+def _is_word(token: Token) -> bool:
+    return token.text.isalpha()
+
+
+def _merged(first: Token, last: Token, text: str, known: Meaning) -> Token:
+    return Token(text, known.kinds, known.value, first.start, last.end, first.gap)
+
+
+def _rejoined(tokens: list[Token]) -> list[Token]:
+    """Words broken by a hyphen at a line's end, or by a stray space."""
+    result: list[Token] = []
+    for token in tokens:
+        hyphen = len(result) > 1 and result[-1].text == "-" and not result[-1].gap
+        head = result[-1 - hyphen] if result else None
+        if head and _is_word(head) and token.text.islower() and _is_word(token) and len(head.text) < MAX_WORD:
+            text, known = _word(head.text + token.text)
+            broken = not (head.kinds and token.kinds) and not head.has("VAR") and not token.has("VAR")
+            if (known.kinds and (hyphen or broken)) or (hyphen and broken and token.opens_line):
+                result[-1 - hyphen :] = [_merged(head, token, text, known)]
+                continue
+        result.append(token)
+    return result
+
+
+def _mended(token: Token) -> list[Token]:
+    if token.kinds or not _is_word(token) or token.text.isascii() or len(token.text) > MAX_WORD:
+        return [token]
+    if token.word in morphology.phrase_words():
+        return [token]
+    if known := morphology.misspelt(token.word):
+        return [token.as_kind(*known.kinds)]
+    pieces = morphology.unglued(token.word)
+    if not pieces or (token.text[0].isupper() and len(token.text) < 7):
+        return [token]
+    result, at = [], 0
+    for piece in pieces:
+        text, (kinds, value) = _word(token.text[at : at + len(piece)])
+        end = token.end if at + len(piece) == len(token.text) else token.start + at + len(piece)
+        result.append(Token(text, kinds, value, token.start + at, end, "" if at else token.gap))
+        at += len(piece)
+    return result
+
+
+def _phrases(tokens: list[Token]) -> list[Token]:
+    result, at = [], 0
+    while at < len(tokens):
+        token, length = tokens[at], 1
+        for words, known in morphology.phrases().get(token.word, ()):
+            ahead = [
+                index for index in range(at, min(at + 2 * len(words), len(tokens))) if tokens[index].text not in ",-"
+            ]
+            if [tokens[index].word for index in ahead[: len(words)]] == words:
+                last = ahead[len(words) - 1]
+                token, length = _merged(token, tokens[last], " ".join([token.text, *words[1:]]), known), last - at + 1
+                break
+        result.append(token)
+        at += length
+    return result
+
+
+def _numerals(tokens: list[Token]) -> list[Token]:
+    """«сто двадцать три» is one number."""
+    result: list[Token] = []
+    for token in tokens:
+        head = result[-1] if result else token
+        spelt = result and head.has("N") and token.has("N") and head.text[0].isalpha() and _is_word(token)
+        if spelt and isinstance(head.value, int) and isinstance(token.value, int):
+            room = next((unit for unit in (1000, 100, 10) if head.value % unit == 0 and head.value > 10), 0)
+            if token.value < room or token.value == 1000 > head.value:
+                value = head.value * 1000 if token.value == 1000 else head.value + token.value
+                result[-1] = _merged(head, token, f"{head.text} {token.text}", Meaning(frozenset(["N"]), value))
+                continue
+        result.append(token)
+    return result
+
+
+def _marked(tokens: list[Token]) -> list[Token]:
+    """Tell the marks of list items, labels such as «20.» and minus signs from numbers, letters and dashes."""
+    result: list[Token] = []
+    depth, at = 0, 0
+    edge = Token("", frozenset(["."]), None, 0, 0, "\n")
+    while at < len(tokens):
+        token = tokens[at]
+        before = result[-1] if result else edge
+        after, beyond = [*tokens[at + 1 : at + 3], edge, edge][:2]
+        fresh = before.has(".", "?", ":", ";", "LABEL")
+        short = token.text.isdecimal() and len(token.text) < 3
+        closed = after.text == ")" and not depth and (short or (len(token.text) == 1 and _is_word(token)))
+        dotted = after.text == "." and short and bool(beyond.gap or _is_word(beyond)) and not beyond.has("LABEL")
+        dotted = dotted and ((fresh and not before.has(":")) or (token.opens_line and (fresh or beyond.text.islower())))
+        if closed or dotted or (short and after.text == ":" and fresh and token.opens_line):
+            kind = "LABEL" if token.value in (19, 20, 21) and short else "ITEM"
+            token = replace(token, end=after.end).as_kind(kind, value=token.value if kind == "LABEL" else None)
+            at += 1
+        elif (
+            token.has("-", "*")
+            and (token.opens_line or (fresh and after.gap))
+            and not (after.has("N") and not after.gap)
+        ):
+            token = token.as_kind("ITEM") if token.has("*") or fresh else token.as_kind("ITEM", "-", value="-")
+        elif (
+            token.has("-")
+            and not after.gap
+            and after.has("N")
+            and (token.gap or len(before.text) < 3 or before.has("N"))
+        ):
+            token = token.as_kind("минус", value="-")
+        elif token.has("VAR") and len(token.kinds) > 1:
+            token = _letter_or_word(
+                token, after, inside=not fresh and not token.opens_line and not before.has("ITEM", "-", ")")
+            )
+        elif token.text in "()":
+            depth = depth + 1 if token.text == "(" else max(0, depth - 1)
+        elif token.has(".", "?"):
+            depth = 0
+        result.append(token)
+        at += 1
+    return result
+
+
+def _letter_or_word(token: Token, after: Token, *, inside: bool) -> Token:
+    """«у Пети» and «(х, у)»: a preposition comes before a word or a number, and has no capital `inside` a sentence."""
+    word_follows = (after.text[:1].isalnum() or after.has("(")) and not after.has("камень", "THING", "и", "или")
+    if word_follows and not (inside and token.text.isupper() and not after.text[0].isupper()):
+        return token.as_kind(*token.kinds - {"VAR"})
+    return (
+        token
+        if token.text.islower() and not token.text.isascii() and token.text != "у"
+        else token.as_kind("VAR", value=token.value)
+    )
