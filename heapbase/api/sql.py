@@ -6,7 +6,7 @@ from heapbase.files import decode_text, read_bytes, replacing
 from heapbase_builder import limits
 from heapbase_builder.errors import InputError
 from heapbase_builder.store.store import Store
-from heapbase_queries.user_sql import run_query
+from heapbase_queries.user_sql import run_admitted
 
 if TYPE_CHECKING:
     import duckdb
@@ -31,10 +31,10 @@ def sql(
     text, tables = query_text(query, file), Store(store)
     if out is not None:
         save(text, Path(out), tables)
-    return run_query(tables, text, frame_of)
+    return run_admitted(tables, text, lambda connection: frame_of(connection.sql(text)))
 
 
-def frame_of(result: "duckdb.DuckDBPyConnection") -> "polars.DataFrame":
+def frame_of(result: "duckdb.DuckDBPyRelation") -> "polars.DataFrame":
     import polars
 
     table: Any = result.to_arrow_table()
@@ -62,7 +62,7 @@ def save(query: str, out: Path, store: Store) -> None:
     if store.owns(out):
         raise InputError(f"--out: '{out}' is inside the store, which `sql` never changes; choose another folder")
     with replacing(out) as partial:
-        run_query(store, query, lambda result: writers[out.suffix.lower()](result, partial))
+        run_admitted(store, query, lambda connection: writers[out.suffix.lower()](connection, query, partial))
 
 
 def write_csv(result: "duckdb.DuckDBPyConnection", stream: Any) -> None:
@@ -76,16 +76,16 @@ def write_csv(result: "duckdb.DuckDBPyConnection", stream: Any) -> None:
         rows = result.fetchmany(_BATCH_ROWS)
 
 
-def _save_csv(result: "duckdb.DuckDBPyConnection", path: Path) -> None:
+def _save_csv(connection: "duckdb.DuckDBPyConnection", query: str, path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="") as stream:
-        write_csv(result, stream)
+        write_csv(connection.execute(query), stream)
 
 
-def _save_parquet(result: "duckdb.DuckDBPyConnection", path: Path) -> None:
+def _save_parquet(connection: "duckdb.DuckDBPyConnection", query: str, path: Path) -> None:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    batches: Any = result.to_arrow_reader(_BATCH_ROWS)
+    batches: Any = connection.sql(query).to_arrow_reader(_BATCH_ROWS)
     try:
         with path.open("wb") as stream, pq.ParquetWriter(stream, batches.schema, compression="zstd") as writer:
             for batch in batches:
@@ -96,7 +96,7 @@ def _save_parquet(result: "duckdb.DuckDBPyConnection", path: Path) -> None:
         raise InputError(f"SQL: {error}") from None
 
 
-def _save_xlsx(result: "duckdb.DuckDBPyConnection", path: Path) -> None:
+def _save_xlsx(connection: "duckdb.DuckDBPyConnection", query: str, path: Path) -> None:
     from heapbase.sheets.query_result import write_result
 
-    write_result(frame_of(result), path)
+    write_result(frame_of(connection.sql(query)), path)

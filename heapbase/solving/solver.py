@@ -115,7 +115,7 @@ class _Job:
             )
             replies = replies_of(manifest, self.store.folder(stored))
             if not any(reply.needs_wider_table for reply in replies):
-                if manifest == stored and stored.files_of("answers"):
+                if stored is own and manifest == stored and stored.files_of("answers"):
                     return stored, None, replies
                 draft = drafts.enter_context(self.store.draft())
                 draft.adopt(self.store.folder(stored), stored.files_of("positions"))

@@ -11,6 +11,7 @@ from typing import TypeVar
 import duckdb
 
 from heapbase_builder.errors import HeapbaseError, InputError, LimitError, did_you_mean
+from heapbase_builder.store.names import derive_name
 from heapbase_builder.store.store import Store
 from heapbase_queries.pruning import files_needed, nodes_of
 from heapbase_queries.relations import MACRO_NAMES
@@ -42,11 +43,25 @@ def run_query(
     confinement: Confinement | None = None,
 ) -> Result:
     """What `fetch` takes from the connection on which the query was executed."""
+    return run_admitted(store, query, lambda connection: fetch(connection.execute(query)), confinement)
+
+
+def run_admitted(
+    store: Store,
+    query: str,
+    run: Callable[[duckdb.DuckDBPyConnection], Result],
+    confinement: Confinement | None = None,
+) -> Result:
+    """What `run` makes of a connection that is ready for the query."""
     spellings = {
         name: re.findall(rf'(?<![\w-])({re.escape(name)})(?:"?\s*(?:/\*.*?\*/\s*)*\.)', query, re.IGNORECASE)
         for name in store.names()
     }
     named = {name: found for name, found in spellings.items() if found}
+
+    for hyphenated in re.findall(r"(?i)\b(?:from|join)\s+(\w+(?:-\w+)+)\.\w", query):
+        if (table := derive_name(hyphenated)) in store:
+            raise InputError(f"SQL: the table of '{hyphenated}' is called {table}")
 
     def read() -> Result:
         limits = {"memory_limit": f"{confinement.memory_bytes}B", "temp_directory": ""} if confinement else {}
@@ -58,7 +73,7 @@ def run_query(
                 session.execute(f"SET allowed_directories = [{', '.join(map(literal, folders))}]")
                 session.execute("SET enable_external_access = false; SET lock_configuration = true")
             with _time_limit(session, confinement), translated(InputError, "SQL"):
-                return fetch(session.connection.execute(query))
+                return run(session.connection)
 
     return store.reading(named, read)
 
@@ -93,6 +108,7 @@ def _admit(session: Session, query: str, confined: bool) -> object:
 def _attach(session: Session, store: Store, tree: object, named: dict[str, list[str]], query: str) -> list[str]:
     """Define the tables that the query names, or all sound ones if it lists tables. Returns their folders."""
     schemas = {node.get("schema_name", "").lower() for node in nodes_of(tree) if node.get("type") == "BASE_TABLE"}
+    schemas |= {node.get("schema", "").lower() for node in nodes_of(tree) if node.get("function_name") in MACRO_NAMES}
     if unknown := schemas - {*_BUILT_IN_SCHEMAS, *named}:
         raise store.missing(min(unknown))
     folders = []
