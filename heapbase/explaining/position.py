@@ -1,0 +1,39 @@
+"""One position explained: its value, every move, the strategy, and how it stands to each question."""
+
+from collections.abc import Iterator, Sequence
+
+from heapbase.explaining import words
+from heapbase.explaining.document import Solved, led, question_text, question_title
+from heapbase.explaining.places import candidate_at
+from heapbase.explaining.reasons import needs_value, reasons
+from heapbase.explaining.strategy import Piece, moves_grid, strategy_pieces, why
+from heapbase.sheets.model import Heading, Paragraph
+from heapbase_builder.rules.game import Position
+from heapbase_queries.strategies import Tablebase
+
+_FITS = {True: "подходит", False: "не подходит", None: "под вопросом: таблица этого не решает"}
+
+
+def position_pieces(table: Tablebase, position: Position) -> Iterator[Piece]:
+    mover = words.mover_at(table.game, position)
+    yield Heading(f"Позиция {words.position_text(table.game, position)}, ходит {words.WHO[mover]}", 2)
+    yield Paragraph(why(table, position, mover))
+    if steps := table.steps(position):
+        yield moves_grid(table, position, mover, steps, ())
+        yield from strategy_pieces(table, position, mover)
+
+
+def standing_pieces(solved: Solved, table: Tablebase, position: Position, questions: Sequence[str]) -> Iterator[Piece]:
+    """Whether the position fits each question that has it among its starts, and why."""
+    for name in questions:
+        for part in solved.task.questions.get(name, ()):
+            if candidate := candidate_at(table, part, solved.ranges[part], position):
+                fits, value = candidate.fits(table), table.value(position)
+                yield Heading(question_title(name), 2)
+                yield Paragraph(question_text(solved.task.spec, name), "Требуется:")
+                pieces = list(reasons(table, candidate, with_value=False, with_strategy=False))
+                if needs_value(part):
+                    pieces.insert(0, Paragraph(words.valued(value, words.mover_at(table.game, position))))
+                yield from led(f"{candidate.name or 'Позиция'} {_FITS[fits]}.", pieces)
+                if candidate.values:
+                    yield solved.answer(name)

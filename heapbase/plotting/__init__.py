@@ -1,0 +1,1 @@
+"""Pictures: the strip or map of positions, and strategy trees."""
