@@ -2,18 +2,14 @@
 
 import csv
 import re
+import unicodedata
 from typing import NamedTuple
 
 from heapbase_builder.errors import InputError
 
 Successors = dict[str, list[str]]
-_HEADERS = {
-    ("from", "to"),
-    ("source", "target"),
-    ("src", "dst"),
-    ("откуда", "куда"),
-    ("из", "в"),
-}
+_HEADERS = (("from", "to"), ("source", "target"), ("src", "dst"), ("откуда", "куда"))
+_EXCEL_HINT = re.compile(r'"?sep=.?"?')
 _ARROW = re.compile(r"-+>|=>|→")
 
 
@@ -24,10 +20,14 @@ class EdgeList(NamedTuple):
 
 def read_edge_list(text: str, file: str) -> EdgeList:
     """A line is an edge (`A B`, `A,B`, `A -> B`), all edges of a vertex (`A: B C`), or a lone vertex."""
-    lines = [(number, re.sub(r"(^|\s)#.*", "", line).strip()) for number, line in enumerate(text.split("\n"), 1)]
-    rows = [names for number, line in lines if (names := _names(line, f"{file}, line {number}"))]
-    if rows and tuple(name.lower() for name in rows[0]) in _HEADERS:
-        del rows[0]
+    lines = [
+        (f"{file}, line {number}", line)
+        for number, written in enumerate(unicodedata.normalize("NFKC", text).split("\n"), 1)
+        if (line := re.sub(r"(^|\s)#.*", "", written).strip(" ")).strip(',;\t "') and not _EXCEL_HINT.fullmatch(line)
+    ]
+    rows = _under_header(lines) if lines else []
+    if rows is None:
+        rows = [_names(place, re.sub(r"\t+", "\t", line.strip())) for place, line in lines]
     if not rows:
         raise InputError(f"{file} has no edges; write one on each line, as in: A B")
     successors: dict[str, dict[str, None]] = {}
@@ -41,26 +41,40 @@ def read_edge_list(text: str, file: str) -> EdgeList:
     return EdgeList({vertex: list(targets) for vertex, targets in successors.items()}, tuple(notes))
 
 
-def _names(line: str, place: str) -> list[str]:
+def _under_header(lines: list[tuple[str, str]]) -> list[list[str]] | None:
+    """The edges of a table whose first line names its columns, in any order and among others."""
+    titles = [title.lower() for title in _cells(*lines[0])]
+    pair = next((pair for pair in _HEADERS if set(pair) <= set(titles)), None)
+    if pair is None:
+        return None
+    rows = []
+    for place, line in lines[1:]:
+        cells = dict(zip(titles, _cells(place, line), strict=False))
+        source, target = (cells.get(title) for title in pair)
+        if not source:
+            raise InputError(f"{place}: the column '{pair[0]}' is empty")
+        rows.append([source, target] if target else [source])
+    return rows
+
+
+def _names(place: str, line: str) -> list[str]:
     """A vertex, and those that the line joins it to."""
-    if re.fullmatch(r'"?sep=.?"?', line):
-        return []
     source, colon, targets = line.partition(":")
-    if colon and len(names := _cells(source, place)) == 1:
-        return [*names, *_cells(targets, place)]
-    arrow = _ARROW.search(line)
-    names = [name.strip() for name in _ARROW.split(line.rstrip(";"))] if arrow else _cells(line, place)
-    if len(names) > 2 or not all(names) or "<-" in line or (names and line[0] in ",;"):
+    if colon and len(names := _cells(place, source)) == 1:
+        return [*names, *filter(None, _cells(place, targets))]
+    arrows = _ARROW.split(line.rstrip(";"))
+    names = [name.strip(' \t"') for name in arrows] if len(arrows) > 1 else _cells(place, line.rstrip(",; \t"))
+    if len(names) > 2 or not all(names) or "<-" in line:
         raise InputError(
             f"{place}: '{line[:60]}' is not an edge; write two vertices (A B), or a vertex and its successors (A: B C)"
         )
-    return [" ".join(name.strip('"').split()) for name in names]
+    return names
 
 
-def _cells(line: str, place: str) -> list[str]:
+def _cells(place: str, line: str) -> list[str]:
     delimiter = next((sign for sign in ";,\t|" if sign in line), " ")
     try:
-        cells = next(csv.reader([re.sub(r"[^\S\t]", " ", line)], delimiter=delimiter, skipinitialspace=True))
+        cells = next(csv.reader([line.strip(" ")], delimiter=delimiter, skipinitialspace=True))
     except csv.Error as error:
         raise InputError(f"{place}: {error}") from None
-    return [cell.strip() for cell in cells if cell.strip()]
+    return [cell.strip() for cell in cells]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from typing import Any
+from unicodedata import normalize
 
 from heapbase.classics import theorems
 from heapbase.classics.base import Position, win_if
@@ -18,6 +19,7 @@ class TokensOnGraph(Position):
     method = "table"
 
     def __init__(self, vertices: tuple[str, ...], graph: EdgeList) -> None:
+        vertices = tuple(normalize("NFKC", vertex) for vertex in vertices)
         for vertex in vertices:
             if vertex not in graph.successors:
                 raise InputError(f"the graph has no vertex '{vertex}'; {did_you_mean(vertex, graph.successors)}")

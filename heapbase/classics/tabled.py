@@ -71,7 +71,10 @@ def read_rules(name: str, arguments: Arguments, store: str | os.PathLike[str] | 
         if spec is None:
             raise InputError(f"there is no game '{name[:60]}'; {did_you_mean(name, [*EXAMPLES, *catalogue.entries()])}")
     else:
-        spec = load_one(name).source.spec
+        entry = load_one(name)
+        if isinstance(entry.content, InputError) and name.lower().endswith((".txt", ".csv")):
+            raise InputError(f"{entry.content}; if it is a list of edges, write: heapbase position graph {name} VERTEX")
+        spec = entry.source.spec
     chosen = {}
     for parameter, values in spec.parameters.items():
         if parameter.lower() in arguments.settings:

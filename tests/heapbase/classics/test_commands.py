@@ -77,6 +77,7 @@ def test_grundy_as_text(cli):
         ("position turning-corners 1,2 3", "two coordinates"),
         ("position turning-corners 1,2 1,2", "named twice"),
         ("position graph absent.txt A", "no file 'absent.txt'"),
+        ("position absent.txt A", "position graph absent.txt VERTEX"),
         ("position grundys-game 10^9", "no period of this game is known"),
         ("position subtract-a-square 10^30", "has no theorem"),
         ("position subtract-a-square 1 2", "give 1 number(s), for: s"),

@@ -64,6 +64,7 @@ def test_a_long_chain(tmp_path):
         'sep=;\n"A";"B";\n A ; C ;',
         "A\tB\nA\u00a0C",
         "A: B, C\nC",
+        "Note;Target;Source\nfirst;B;A\n;C;A",
     ],
 )
 def test_ways_to_write_edges(text):
