@@ -31,7 +31,7 @@ def columns_of(grid: Grid) -> list[tuple[str, ...]]:
 
 
 def column_widths(grid: Grid) -> list[float]:
-    """Room for the longest line of each column if the page allows; else for its longest word, and a share of the rest."""
+    """Room for each column's longest line if the page allows; else for its longest word, and a share of the rest."""
 
     def room(pieces: list[str]) -> float:
         return max(_NARROWEST, _CELL_PADDING + _LETTER * max(map(len, pieces), default=0))

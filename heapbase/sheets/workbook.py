@@ -140,8 +140,10 @@ def render_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes
 
 
 def _inert(text: str) -> str:
-    """CSV has no types, so an apostrophe keeps Excel from computing a text, or reading `1 234` or `1-2` as a value."""
+    """CSV has no types, so an apostrophe keeps Excel from computing a text, or reading `1-2` as a date."""
     if re.fullmatch(rf"0|-?[1-9][0-9]{{0,{_EXACT_DIGITS - 1}}}", text):
         return text
+    if re.fullmatch(r"[0-9]+(?: [0-9]{3,})+", text):  # with one space, 98 102 is a Russian way to write 98102
+        return text.replace(" ", "  ")
     computed = text.lstrip().startswith(("=", "+", "-", "@")) and len(text) > 1
-    return f"'{text}" if computed or re.fullmatch(r"[0-9]+(?:[-./,:][0-9]+)*|[0-9]+(?: [0-9]{3})+", text) else text
+    return f"'{text}" if computed or re.fullmatch(r"[0-9]+(?:[-./,:][0-9]+)*", text) else text
