@@ -53,7 +53,12 @@ def solution_blocks(spec: TaskSpec, store: Store) -> list[Block]:
 
 
 def as_blocks(pieces: Iterable[Piece]) -> list[Block]:
-    return [Picture(draw_tree([one], "png"), one.caption) if isinstance(one, Tree) else one for one in pieces]
+    def block(piece: Piece) -> Block:
+        if isinstance(piece, Tree):
+            return Picture(draw_tree([piece], "png"), piece.caption)
+        return Paragraph(words.unbroken(piece.text), piece.lead) if isinstance(piece, Paragraph) else piece
+
+    return [block(piece) for piece in pieces]
 
 
 def rules_paragraph(spec: TaskSpec) -> Paragraph:
@@ -157,7 +162,7 @@ class Solved:
         return (value,) if candidate.is_start(self.task.game) and candidate.fits(self.table) is False else None
 
     def _case(self, candidate: Candidate, note: str, *, with_strategy: bool) -> Iterator[Piece]:
-        pieces = list(reasons(self.table, candidate, with_value=True, with_strategy=with_strategy))
+        pieces = list(reasons(self.table, candidate, with_moves=True, with_strategy=with_strategy))
         yield from led(case_title(self.table, candidate, note), pieces)
 
 

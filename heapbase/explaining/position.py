@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from heapbase.explaining import words
 from heapbase.explaining.document import Solved, led, question_text, question_title
 from heapbase.explaining.places import candidate_at
-from heapbase.explaining.reasons import needs_value, reasons
+from heapbase.explaining.reasons import reasons
 from heapbase.explaining.strategy import Piece, moves_grid, strategy_pieces, why
 from heapbase.sheets.model import Heading, Paragraph
 from heapbase_builder.rules.game import Position
@@ -28,12 +28,10 @@ def standing_pieces(solved: Solved, table: Tablebase, position: Position, questi
     for name in questions:
         for part in solved.task.questions.get(name, ()):
             if candidate := candidate_at(table, part, solved.ranges[part], position):
-                fits, value = candidate.fits(table), table.value(position)
+                fits = candidate.fits(table)
                 yield Heading(question_title(name), 2)
                 yield Paragraph(question_text(solved.task.spec, name), "Требуется:")
-                pieces = list(reasons(table, candidate, with_value=False, with_strategy=False))
-                if needs_value(part):
-                    pieces.insert(0, Paragraph(words.valued(value, words.mover_at(table.game, position))))
+                pieces = list(reasons(table, candidate, with_moves=False, with_strategy=False))
                 yield from led(f"{candidate.name or 'Позиция'} {_FITS[fits]}.", pieces)
                 if candidate.values:
                     yield solved.answer(name)

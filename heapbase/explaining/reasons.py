@@ -8,10 +8,10 @@ from heapbase.explaining.formulas import python_text
 from heapbase.explaining.strategy import MOST_LINES, Piece, moves_grid, reached, strategy_pieces, why
 from heapbase.explaining.words import WHO, WHOSE
 from heapbase.sheets.model import Paragraph
-from heapbase_builder.rules.expressions import PROBES, QUANTIFIERS, Const, Expr, Op, all_of, evaluate, operands, walk
+from heapbase_builder.rules.expressions import PROBES, QUANTIFIERS, Const, Expr, Op, all_of, evaluate, operands
 from heapbase_builder.rules.game import Game, Position
 from heapbase_builder.rules.task import Part
-from heapbase_queries.strategies import Step, Tablebase
+from heapbase_queries.strategies import Step, Tablebase, Value
 
 _MARKS = {True: "да", False: "нет", None: "неизвестно"}
 _WINS_AT_ONCE = Op("win", (Const(1), Const(2)))
@@ -60,19 +60,31 @@ def _probes(expr: Expr) -> Iterator[Op]:
         yield from [expr] if expr.op in PROBES else (probe for arg in expr.args for probe in _probes(arg))
 
 
-def needs_value(part: Part) -> bool:
+def _needs_value(part: Part) -> bool:
     """Whether the part hangs on who wins from the start, and not only on where its moves lead."""
     probes = [probe for expr in (part.where, *part.of, *part.by) for probe in _probes(expr)]
     return any(probe.op not in QUANTIFIERS for probe in probes)
 
 
-def reasons(table: Tablebase, candidate: Candidate, *, with_value: bool, with_strategy: bool) -> Iterator[Piece]:
-    """Each thing that the question asks about a start, as it is there."""
+def _wanted(part: Part, value: Value) -> str:
+    """The class that the question asks for, if that is all that it asks and this is not it."""
+    match part.where:
+        case Op("win" | "loss" as outcome, (Const(least), Const(most))) if least and value.plies is not None:
+            code = Value("win" if outcome == "win" else "loss", most, most, finished=False).code
+            return "" if code == value.code else f"Нужна позиция {code}. "
+    return ""
+
+
+def reasons(table: Tablebase, candidate: Candidate, *, with_moves: bool, with_strategy: bool) -> Iterator[Piece]:
+    """Each thing that the question asks about a start, as it is there. `with_moves` backs up the start's value."""
     part, position = candidate.part, candidate.position
     mover = words.mover_at(table.game, position)
     yield from _arithmetic(table, candidate)
-    if with_value and needs_value(part):
-        yield Paragraph(why(table, position, mover))
+    if _needs_value(part):
+        value = table.value(position)
+        yield Paragraph(
+            _wanted(part, value) + (why(table, position, mover) if with_moves else words.valued(value, mover))
+        )
         if with_strategy:
             yield from strategy_pieces(table, position, mover)
     for probe in dict.fromkeys(probe for expr in (part.where, *part.of, *part.by) for probe in _probes(expr)):
@@ -87,10 +99,9 @@ def _arithmetic(table: Tablebase, candidate: Candidate) -> Iterator[Piece]:
     names = {unknown.key: unknown.name for unknown in candidate.part.start.unknowns}
     values = dict(zip(table.game.names, candidate.position, strict=True)) | candidate.unknowns
     for condition in operands("and", candidate.part.where):
-        if not any(isinstance(node, Op) and node.op in PROBES for node in walk(condition)):
-            if not _is_true(condition, values):
-                yield Paragraph(f"Не выполнено условие {python_text(condition, names)}.")
-                return
+        if not any(_probes(condition)) and not _is_true(condition, values):
+            yield Paragraph(f"Не выполнено условие {python_text(condition, names)}.")
+            return
 
 
 def _is_true(condition: Expr, values: Mapping[str, int]) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from textwrap import fill, indent
 
+from heapbase.explaining.words import NO_BREAK, unbroken
 from heapbase.sheets.model import Code, Grid, Heading, Paragraph
 
 _WIDTH = 100
@@ -20,7 +21,9 @@ def _text(block: object) -> str:
             return f"{text}\n{('=' if level == 1 else '-') * len(text)}"
         case Paragraph(text, lead):
             lines = f"{lead} {text}".strip().split("\n")
-            return "\n".join(fill(line, _WIDTH, break_on_hyphens=False) for line in lines)
+            return "\n".join(fill(unbroken(line), _WIDTH, break_on_hyphens=False) for line in lines).replace(
+                NO_BREAK, " "
+            )
         case Code(text):
             return indent(text, "    ")
         case Grid():

@@ -10,6 +10,7 @@ from heapbase_builder.rules.memory import AUTOMATIC
 from heapbase_queries.strategies import Step, Value
 
 WHO, WHOSE, WHOM = ("Петя", "Ваня"), ("Пети", "Вани"), ("Пете", "Ване")
+NO_BREAK = "\N{NO-BREAK SPACE}"
 _ORDINALS = ("первым", "вторым", "третьим", "четвёртым", "пятым")
 _AT_MOST = {2: "двух", 3: "трёх", 4: "четырёх", 5: "пяти"}
 _MOST_RUNS = 24
@@ -23,6 +24,11 @@ def plural(count: int, one: str, few: str, many: str) -> str:
 
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def unbroken(text: str) -> str:
+    """With spaces at which no line breaks inside each position and each quoted move."""
+    return re.sub(r"\([-\d, ]{1,30}\)|«[^»]{1,30}»", lambda found: found[0].replace(" ", NO_BREAK), text)
 
 
 def mover_at(game: Game, position: Position) -> int:
@@ -51,10 +57,10 @@ def move_label(label: str) -> str:
 def move_text(game: Game, origin: Position, step: Step, *, final: bool = False) -> str:
     """As a pupil would write it: 18 * 2 = 36, or b*2: (7, 36)."""
     reached, before = position_text(game, step.position, step.capped, final=final), position_text(game, origin)
-    if before.isdecimal() and (short := re.fullmatch(r"([-+*]|//)([1-9][0-9]*)", step.label)):
-        # A label is the author's to choose, so it is shown as arithmetic only if that is true.
-        if str(OPERATIONS[short[1]](int(before), int(short[2]))) == position_text(game, step.position):
-            return f"{before} {short[1]} {short[2]} = {reached}"
+    short = re.fullmatch(r"([-+*]|//)([1-9][0-9]*)", step.label) if before.isdecimal() else None
+    # A label is the author's to choose, so it is shown as arithmetic only if that is true.
+    if short and str(OPERATIONS[short[1]](int(before), int(short[2]))) == reached.strip("[]"):
+        return f"{before} {short[1]} {short[2]} = {reached}"
     return f"{move_label(step.label)}: {reached}"
 
 

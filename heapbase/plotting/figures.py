@@ -3,7 +3,7 @@
 import io
 import threading
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 PictureFormat = Literal["png", "svg"]
 INK, FAINT = "#1c2433", "#667085"
 _DPI = 170
+_STYLE: Any = {"font.family": "DejaVu Sans", "text.parse_math": False, "text.usetex": False, "svg.hashsalt": "heapbase"}
 _LOCK = threading.Lock()
 
 
@@ -19,8 +20,7 @@ def render(draw: Callable[["Figure"], None], width: float, height: float, kind: 
     import matplotlib
     from matplotlib.figure import Figure
 
-    style = {"font.family": "DejaVu Sans", "text.parse_math": False, "text.usetex": False, "svg.hashsalt": "heapbase"}
-    with _LOCK, matplotlib.rc_context(style):
+    with _LOCK, matplotlib.rc_context(_STYLE):
         figure, data = Figure((width, height), dpi=_DPI, facecolor="white"), io.BytesIO()
         draw(figure)
         figure.savefig(data, format=kind, dpi=_DPI, metadata={"Date": None} if kind == "svg" else None)
