@@ -2,41 +2,52 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
-from heapbase.wording.russian import STONE, listed, ordinal, preposition
+from heapbase.wording.formulas import point
+from heapbase.wording.russian import STONE, listed
 from heapbase.wording.scene import Scene
 from heapbase_builder.errors import InputError
-from heapbase_builder.rules.expressions import Const, evaluate
+from heapbase_builder.rules.expressions import Const, Op, evaluate, walk
 from heapbase_builder.rules.game import Game, Position
-from heapbase_builder.rules.expressions import walk
 
 _MOST_RESULTS = 12
-_ROUND_SIZES = (10, 12, 20, 15, 6, 8, 5, 7, 9, 4, 3, 2, 1)
+_SIZES = (10, 12, 11, 13, 20, 15, 6, 8, 5, 7, 9, 4, 3, 2, 1)
+_GAPS = (10, 20, 11, 12, 13, 14, 5, 1)
+
+
+class _Example(NamedTuple):
+    merits: tuple[bool, ...]
+    sizes: Position
+    results: list[Position]
 
 
 def word_example(game: Game, scene: Scene) -> list[str]:
-    """Sentences; none if no position with a short list of results is found."""
+    """Sentences; none if no position with a short list of results is found, or the rules have an unknown."""
     if game.named("unknown"):
         return []
-    best: tuple[tuple[bool, ...], Position, list[Position]] | None = None
+    values = (node for move in game.moves for _, value in move.assigns for node in walk(value))
+    divisors = [node.args[1] for node in values if isinstance(node, Op) and node.op == "//"]
+    rounded = {divisor.value for divisor in divisors if isinstance(divisor, Const) and divisor.value > 1}
+    best = None
     for sizes in _candidates(game, len(scene.fields)):
-        found = _tried(game, sizes)
-        if found and (best is None or found[0] > best[0]):
-            best = found[0], sizes, found[1]
-            if all(found[0]):
+        example = _tried(game, sizes, rounded)
+        if example and (best is None or example.merits > best.merits):
+            best = example
+            if all(best.merits):
                 break
-    return _told(*best[1:], scene, first=len(game.fields) > len(scene.fields)) if best else []
+    return _told(best, scene, first=len(game.fields) > len(scene.fields)) if best else []
 
 
 def _candidates(game: Game, count: int) -> Iterator[Position]:
+    """Small positions, then those just beyond a number of the end: a shrinking game is over below it."""
     bounds = sorted({node.value for node in walk(game.end) if isinstance(node, Const) and node.value > 0})
-    near = [bound + gap for bound in bounds[:4] for gap in (10, 20, 12, 5, 1)]
-    for size in (*_ROUND_SIZES, *near):
+    near = [bound + gap for bound in bounds[:4] for gap in _GAPS]
+    for size in (*_SIZES, *near):
         yield tuple(max(1, size - 3 * index) for index in range(count))
 
 
-def _tried(game: Game, sizes: Position) -> tuple[tuple[bool, ...], list[Position]] | None:
-    """The merits of an example from here, and its results."""
+def _tried(game: Game, sizes: Position, divisors: set[int]) -> _Example | None:
     position = (*sizes, *(evaluate(field.initial, {}) for field in game.fields if field.initial is not None))
     try:
         if game.is_finished(position):
@@ -48,33 +59,29 @@ def _tried(game: Game, sizes: Position) -> tuple[tuple[bool, ...], list[Position
     if not 0 < len(results) <= _MOST_RESULTS:
         return None
     distinct = list(dict.fromkeys(results))
-    every_rule = {move.rule for move, each in zip(game.moves, steps, strict=True) if each} == {
-        m.rule for m in game.moves
-    }
-    return (every_rule, len(distinct) == len(results), all(map(any, distinct))), distinct
-
-
-def _shown(position: Position) -> str:
-    return f"({', '.join(map(str, position))})".replace("-", "−")
-
-
-def _told(sizes: Position, results: list[Position], scene: Scene, first: bool) -> list[str]:
-    """`first`: the rules have a memory, so the example is of the game's first move."""
-    when, move = ("в начале игры ", "первым ходом") if first else ("", "за один ход")
-    if scene.single:
-        heaps = [size for (size,) in results]
-        reached = f"{listed(heaps, 'или')} {STONE.after(heaps[-1], 'genitive')}"
-        return [f"Например, если {when}в куче {STONE.count(sizes[0])}, то {move} можно получить кучу из {reached}."]
-    points = listed([_shown(result) for result in results], "или")
-    if scene.kind == "plane":
-        return [
-            f"Например, если {when}фишка стоит в точке {_shown(sizes)}, то {move} её можно переместить в точку {points}."
-        ]
-    heaps_at = ", ".join(
-        f"{preposition('в', ordinal(number, 'ой'))} {'куче' if number == 1 else '—'} {STONE.count(size)}"
-        for number, size in enumerate(sizes, 1)
+    shown = {move.rule for move, each in zip(game.moves, steps, strict=True) if each}
+    merits = (
+        shown == {move.rule for move in game.moves},
+        len(distinct) == len(results),
+        all(map(any, distinct)),
+        all(any(size % divisor for size in sizes) for divisor in divisors),
     )
+    return _Example(merits, sizes, distinct)
+
+
+def _told(example: _Example, scene: Scene, first: bool) -> list[str]:
+    """`first`: the rules have a memory, so the example is of the game's first move."""
+    when, can = ("в начале игры ", "первым ходом Петя может") if first else ("", "за один ход можно")
+    contents = scene.contents([STONE.count(size) for size in example.sizes])
+    if scene.single:
+        heaps = [size for (size,) in example.results]
+        reached = f"{listed(heaps, 'или')} {STONE.after(heaps[-1], 'genitive')}"
+        return [f"Например, если {when}{contents}, то {can} получить кучу из {reached}."]
+    here, *there = (point(map(Const, sizes), {}, "") for sizes in (example.sizes, *example.results))
+    points = listed(there, "или")
+    if scene.kind == "plane":
+        return [f"Например, если {when}фишка стоит в точке {here}, то {can} переместить её в точку {points}."]
     return [
-        f"Пусть, например, {when}{heaps_at}; обозначим эту позицию {_shown(sizes)}.",
-        f"Тогда {move} можно получить позицию {points}.",
+        f"Пусть, например, {when}{contents}; обозначим эту позицию {here}.",
+        f"Тогда {can} получить позицию {points}.",
     ]

@@ -1,12 +1,12 @@
 """Expressions in school notation."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from heapbase.wording.errors import UnwordableError
 from heapbase_builder.rules.expressions import Const, Expr, Name, Op
 
 SIGNS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "==": "=", "!=": "≠"}
-_STRENGTH = {"+": 1, "-": 1, "*": 2}
+_OPERATIONS = {"+": ("+", 1), "-": ("−", 1), "*": ("·", 2)}
 
 
 def formula(expr: Expr, letters: Mapping[str, str], place: str, around: int = 0) -> str:
@@ -18,17 +18,18 @@ def formula(expr: Expr, letters: Mapping[str, str], place: str, around: int = 0)
             return letters[name]
         case Op("*", (Const(value), Name(name)) | (Name(name), Const(value))) if value > 0 and name in letters:
             return f"{value}{letters[name]}"
+        case Op("abs", (inner,)):
+            return f"|{formula(inner, letters, place)}|"
         case Op("-", (Const(0), right)):
             text = "−" + formula(right, letters, place, 2)
             return f"({text})" if around else text
-        case Op(sign, (left, right)) if sign in _STRENGTH:
-            strength = _STRENGTH[sign]
+        case Op(sign, (left, right)) if sign in _OPERATIONS:
+            shown, strength = _OPERATIONS[sign]
             one = formula(left, letters, place, strength)
             two = formula(right, letters, place, strength + (sign == "-"))
-            text = f"{one} {sign.replace('-', '−').replace('*', '·')} {two}"
-            return f"({text})" if strength < around else text
+            return f"({one} {shown} {two})" if strength < around else f"{one} {shown} {two}"
     raise UnwordableError(place, "this expression")
 
 
-def point(values: tuple[Expr, ...], letters: Mapping[str, str], place: str) -> str:
+def point(values: Iterable[Expr], letters: Mapping[str, str], place: str) -> str:
     return f"({', '.join(formula(value, letters, place) for value in values)})"

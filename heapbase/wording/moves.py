@@ -1,54 +1,111 @@
-"""The list of moves, with their guards and limits."""
-
-import re
-from dataclasses import dataclass, replace
+"""The list of moves, and the rules that hold for all of them."""
 
 from heapbase.wording import actions
-from heapbase.wording.actions import HEAP, OTHER
-from heapbase.wording.conditions import holds
+from heapbase.wording.entries import Entry, word_entry, word_guard
 from heapbase.wording.errors import UnwordableError
-from heapbase.wording.russian import PLAYERS, TIME, listed, sentence
+from heapbase.wording.russian import PLAYERS, listed
 from heapbase.wording.scene import Scene
-from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name, Op, all_of, names, op, operands, substitute
-from heapbase_builder.rules.game import AMOUNT, Move
-from heapbase_builder.rules.moves import Board, spell_out
+from heapbase.wording.traits import Traits
+from heapbase_builder.rules.expressions import TRUE, Expr, Name, any_of, op, operands
 from heapbase_builder.rules.parser import Parser, tidy
 from heapbase_builder.rules.spec import GameSpec, MoveSpec
 
 _ITEMS = "абвгдежзик"
+_MOST_IN_A_ROW = 3
 _NO_REPEAT = {
     "opponent": "Повторять ход, только что сделанный соперником, запрещено.",
     "own": "Повторять свой предыдущий ход запрещено.",
-    "both": "Запрещено повторять и последний ход соперника, и свой предыдущий ход.",
+    "both": "Запрещено повторять последний ход соперника и свой предыдущий ход.",
 }
 
 
-def word_moves(game: GameSpec, scene: Scene) -> list[str]:
+def _specs(game: GameSpec) -> list[MoveSpec]:
+    return [MoveSpec(move) if isinstance(move, str) else move for move in game.moves]
+
+
+def word_moves(game: GameSpec, scene: Scene, traits: Traits) -> list[str]:
     """Sentences."""
-    specs = [MoveSpec(move) if isinstance(move, str) else move for move in game.moves]
-    items = [_entry(spec, rule, scene) for rule, spec in enumerate(specs, 1)]
-    if len(items) <= 3 and not any("," in item for item in items):
-        sentences = [f"За один ход разрешается {listed(items, 'или')}."]
-    else:
-        marks = _ITEMS if len(items) <= len(_ITEMS) else range(1, len(items) + 1)
-        marked = "; ".join(f"{mark}) {item}" for mark, item in zip(marks, items, strict=False))
-        sentences = [f"За один ход игрок выполняет одно из действий: {marked}."]
-    if game.when is not None:
-        raise UnwordableError("game.when", "this guard")
+    specs = _specs(game)
+    groups: dict[int | None, list[Entry]] = {}
+    for rule, spec in enumerate(specs, 1):
+        groups.setdefault(spec.player, []).extend(word_entry(spec, rule, scene, each_amount=bool(game.no_repeat)))
+    entries = [entry for group in groups.values() for entry in group]
+    if game.no_repeat and set(groups) != {None}:
+        raise UnwordableError("game.no_repeat", "a ban on repeating moves that only one player has")
+    # Under a ban on repeats, the reader must be told which moves are the same.
+    by_item = bool(game.no_repeat) and (any(e.choice for e in entries) or len({e.text for e in entries}) < len(entries))
+    sentences = [_notation(scene)] if any(entry.notation for entry in entries) else []
+    for player in (None, 1, 2):
+        if group := groups.get(player):
+            who = "игрок" if player is None else PLAYERS[player - 1].name
+            lead = f"Кроме того, {who} может" if player and None in groups else f"За один ход {who} может"
+            texts = [entry.text for entry in group] if game.no_repeat else _merged(group, scene)
+            sentences.append(_list(lead, texts, by_item))
+    if not scene.single and any(
+        isinstance(spec.on, str) and spec.on.lower() in ("larger", "smaller") for spec in specs
+    ):
+        tie = "камней в кучах поровну" if len(scene.fields) == 2 else "подходящих куч несколько"
+        sentences.append(f"Если {tie}, ход можно сделать в любой из них.")
+    if traits.can_overdraw:
+        sentences.append("Убрать из кучи больше камней, чем в ней есть, нельзя.")
+    sentences += _common_guards(game.when, scene)
     if game.no_repeat:
         sentences.append(_NO_REPEAT[game.no_repeat])
+    if by_item:
+        sentences.append("Одинаковыми считаются ходы из одного пункта списка.")
     return sentences
 
 
-def _entry(spec: MoveSpec, rule: int, scene: Scene) -> str:
-    place = f"move {rule}"
-    if spec != MoveSpec(spec.do) or scene.kind != "heaps" or tidy(spec.do)[0] not in "+-*/":
-        raise UnwordableError(place, "this move")
-    move = next(spell_out(spec, rule, Board({**scene.scope, "heap": HEAP}, ["heap"], ["heap"])))
-    value = move.result("heap")
-    if move.amounts:
-        if value not in (op("+", HEAP, Name(AMOUNT)), op("-", HEAP, Name(AMOUNT))):
-            raise UnwordableError(place, "this move")
-        return actions.ranged(value == op("+", HEAP, Name(AMOUNT)), *move.amounts, "any", scene, place)
-    text = actions.change(value, "any", scene, place, exact=move.when != TRUE)
-    return text if move.when == TRUE else f"{text}, если {holds(move.when, scene, place)}"
+def word_labelled(labels: tuple[str, ...], game: GameSpec, scene: Scene, place: str) -> str:
+    """«добавить в кучу 2 или 4 камня»: the moves that a question chooses."""
+    named = [(rule, spec) for rule, spec in enumerate(_specs(game), 1) if (spec.label or tidy(spec.do)) in labels]
+    entries = [entry for rule, spec in named for entry in word_entry(spec, rule, scene, each_amount=False)]
+    if {spec.label or tidy(spec.do) for _, spec in named} != set(labels) or any("," in e.text for e in entries):
+        raise UnwordableError(place, "this choice of moves")
+    return listed(_merged(entries, scene), "либо")
+
+
+def _notation(scene: Scene) -> str:
+    letters = list(scene.coordinates.values())
+    return (
+        f"Запись ({', '.join(letters)}) обозначает позицию, когда {scene.contents([f'{x} камней' for x in letters])}."
+    )
+
+
+def _merged(entries: list[Entry], scene: Scene) -> list[str]:
+    """Neighbours that differ only in the amount share a verb."""
+    merged: list[Entry] = []
+    for entry in entries:
+        last = merged[-1].steps if merged else None
+        if last and entry.steps and last[0] == entry.steps[0] and last[1][0] * entry.steps[1][0] > 0:
+            on, amounts = last[0], list(dict.fromkeys(last[1] + entry.steps[1]))
+            text = actions.shift(amounts[0] > 0, actions.stones([abs(amount) for amount in amounts]), on, scene)
+            merged[-1] = Entry(text, (on, amounts))
+        else:
+            merged.append(entry)
+    return [entry.text for entry in merged]
+
+
+def _list(lead: str, texts: list[str], by_item: bool) -> str:
+    tangled = len(texts) > _MOST_IN_A_ROW or any(
+        sign in text for text in texts[:-1] for sign in (", если", "(", "сколько")
+    )
+    if not by_item and (len(texts) == 1 or not (tangled or ", если" in texts[-1] or "(" in texts[-1])):
+        return f"{lead} {listed(texts, 'либо' if any(' или ' in text for text in texts) else 'или')}."
+    marks = _ITEMS if len(texts) <= len(_ITEMS) else range(1, len(texts) + 1)
+    items = "; ".join(f"{mark}) {text}" for mark, text in zip(marks, texts, strict=False))
+    return f"{lead} выполнить одно из действий: {items}."
+
+
+def _common_guards(text: str | None, scene: Scene) -> list[str]:
+    if text is None:
+        return []
+    scope = {**scene.scope, **{f"to_{name}": Name(f"to_{name}") for name in scene.fields}}
+    changes = any_of(*(op("!=", Name(f"to_{name}"), Name(name)) for name in scene.fields))
+
+    def worded(guard: Expr) -> str:
+        if guard == changes and scene.kind == "heaps":
+            return "Каждый ход должен изменять число камней."
+        return f"Ход разрешён, только если {word_guard(guard, scene, 'game.when', 'него')}."
+
+    return [worded(guard) for guard in operands("and", Parser(text, "game.when", scope).condition()) if guard != TRUE]

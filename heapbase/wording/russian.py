@@ -1,12 +1,14 @@
 """Numerals and lists in Russian."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 Case = Literal["nominative", "genitive"]
 
 
-class Noun(NamedTuple):
+@dataclass(frozen=True)
+class Noun:
     """The forms after 1, after 2 (the genitive singular) and after 5 (the genitive plural)."""
 
     one: str
@@ -36,7 +38,8 @@ PLAYERS = (Player("Петя", "Пети"), Player("Ваня", "Вани"))
 _CARDINALS = ("один", "два", "три", "четыре", "пять", "шесть", "семь", "восемь", "девять", "десять")
 _GENITIVES = ("одного", "двух", "трёх", "четырёх", "пяти", "шести", "семи", "восьми", "девяти", "десяти")
 _ORDINALS = ("перв", "втор", "треть", "четвёрт", "пят", "шест", "седьм", "восьм", "девят", "десят")
-_SOFT_ENDINGS = {"ым": "им", "ой": "ей", "ую": "ю", "ого": "его", "ое": "е"}
+_STRESSED = (2, 6, 7, 8)
+_SOFT_ENDINGS = {"ым": "им", "ой": "ей", "ую": "ю", "ого": "его"}
 
 
 def cardinal(number: int, case: Case = "nominative", feminine: bool = False) -> str:
@@ -49,9 +52,11 @@ def cardinal(number: int, case: Case = "nominative", feminine: bool = False) -> 
 
 
 def ordinal(number: int, ending: str) -> str:
-    """`ending` is that of «первый» in the form wanted: "ым", "ой", "ую", "ого" or "ое"."""
+    """`ending` is that of «первый» in the form wanted: "ый", "ым", "ой", "ую" or "ого"."""
     if number > len(_ORDINALS):
         return f"{number}-{'го' if ending == 'ого' else ending[-1]}"
+    if ending == "ый":
+        return "третий" if number == 3 else _ORDINALS[number - 1] + ("ой" if number in _STRESSED else ending)
     return _ORDINALS[number - 1] + (_SOFT_ENDINGS[ending] if number == 3 else ending)
 
 
@@ -64,7 +69,3 @@ def listed(items: Sequence[object], conjunction: str) -> str:
     """«1, 2 или 3»"""
     words = [str(item) for item in items]
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if len(words) > 1 else words[0]
-
-
-def sentence(text: str) -> str:
-    return f"{text[0].upper()}{text[1:]}."

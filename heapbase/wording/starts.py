@@ -2,36 +2,33 @@
 
 from heapbase.wording.conditions import holds
 from heapbase.wording.formulas import formula, point
-from heapbase.wording.russian import STONE, ordinal, preposition
+from heapbase.wording.russian import STONE
 from heapbase.wording.scene import Scene
-from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name, Op
+from heapbase.wording.traits import may_be_finished
+from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name
 from heapbase_builder.rules.game import Game
 from heapbase_builder.rules.task import Start, Unknown
 
 
 def word_start(start: Start, game: Game, scene: Scene, place: str) -> str:
-    """«в куче S камней, 1 ≤ S ≤ 28», to follow «Перед началом игры»."""
-    values = tuple(start.position[game.names.index(field)] for field in scene.fields)
+    """«Перед началом игры в куче S камней; 1 ≤ S ≤ 28.»"""
+    values = [start.position[game.names.index(field)] for field in scene.fields]
     if scene.kind == "plane":
-        position = f"фишка стоит в точке {point(values, scene.letters, place)}"
-    elif scene.single:
-        position = f"в куче {_size(values[0], scene, place)}"
+        text = f"фишка стоит в точке {point(values, scene.letters, place)}"
     else:
-        heaps = [
-            f"{preposition('в', ordinal(number, 'ой'))} {'куче' if number == 1 else '—'} {_size(value, scene, place)}"
-            for number, value in enumerate(values, 1)
-        ]
-        position = ", ".join(heaps)
-    ranges = [_range(unknown, scene, place) for unknown in start.unknowns]
-    text = f"{position}; {', '.join(ranges)}" if ranges else position
-    return text if start.filter == TRUE else f"{text}, причём {holds(start.filter, scene, f'{place}.filter')}"
+        text = scene.contents([_size(value, scene, place) for value in values])
+    if start.unknowns:
+        text += "; " + ", ".join(_range(unknown, scene, place) for unknown in start.unknowns)
+    if start.filter != TRUE:
+        text += f", причём {holds(start.filter, scene, f'{place}.filter')}"
+    over = " Позиция, в которой игра уже окончена, начальной быть не может." if may_be_finished(start, game) else ""
+    return f"Перед началом игры {text}.{over}"
 
 
 def _size(value: Expr, scene: Scene, place: str) -> str:
     if isinstance(value, Const):
         return STONE.count(value.value)
-    text = formula(value, scene.letters, place)
-    return f"({text}) камней" if isinstance(value, Op) and " " in text else f"{text} камней"
+    return f"{formula(value, scene.letters, place)} камней"
 
 
 def _range(unknown: Unknown, scene: Scene, place: str) -> str:
