@@ -1,15 +1,64 @@
 """Tablebases for heap games. Every command has a function of the same name here; docs/api.md describes them."""
 
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 from heapbase_builder.errors import HeapbaseError, InputError
 
-__all__ = ["HeapbaseError", "InputError"]
+if TYPE_CHECKING:
+    from heapbase.api.build import build
+    from heapbase.api.drop import drop
+    from heapbase.api.explain import explain
+    from heapbase.api.grade import grade
+    from heapbase.api.grundy import grundy
+    from heapbase.api.judge import judge
+    from heapbase.api.plot import plot
+    from heapbase.api.position import position
+    from heapbase.api.read import read
+    from heapbase.api.serve import serve
+    from heapbase.api.sheet import sheet
+    from heapbase.api.solve import solve
+    from heapbase.api.sql import sql
+    from heapbase.api.sweep import sweep
+    from heapbase.api.tables import tables
+    from heapbase.api.variants import variants
+    from heapbase.api.verify import verify
+    from heapbase.api.write import write
+    from heapbase.results import Notice, Solution, Table
+
+__all__ = [
+    "HeapbaseError",
+    "InputError",
+    "Notice",
+    "Solution",
+    "Table",
+    "build",
+    "drop",
+    "explain",
+    "grade",
+    "grundy",
+    "judge",
+    "plot",
+    "position",
+    "read",
+    "serve",
+    "sheet",
+    "solve",
+    "sql",
+    "sweep",
+    "tables",
+    "variants",
+    "verify",
+    "write",
+]
 
 
 def __getattr__(name: str) -> object:
-    """Functions are imported on first use: their libraries take longer to load than most tasks take to solve."""
-    try:
-        return getattr(import_module(f"heapbase.api.{name}"), name)
-    except ModuleNotFoundError:
-        raise AttributeError(f"module 'heapbase' has no attribute '{name}'") from None
+    """Names are imported on first use: their libraries take longer to load than most tasks take to solve."""
+    if name not in __all__:
+        raise AttributeError(f"module 'heapbase' has no attribute '{name}'")
+    return getattr(import_module(f"heapbase.api.{name}" if name.islower() else "heapbase.results"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -22,13 +22,13 @@ from heapbase_builder.store.manifest import Manifest, Ranges
 from heapbase_builder.store.positions import FILE_ROWS, PositionsWriter
 from heapbase_builder.store.store import Draft, Store
 
-_SAMPLES = 400
+_SAMPLES, _SAMPLE_ABOVE_CELLS = 400, 1 << 24
 _DISK_BYTES_PER_ROW = 0.25
 
 
 def estimate(game: Game, box: Box) -> tuple[float, float]:
     """About how many unfinished positions the box has, and how many moves each has at most."""
-    if cells(box) <= SMALL and not any(move.amounts for move in game.moves):
+    if cells(box) <= _SAMPLE_ABOVE_CELLS and not any(move.amounts for move in game.moves):
         return cells(box), len(game.moves)
     chance = random.Random(0)
     live, moves = 1, len(game.moves)

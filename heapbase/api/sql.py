@@ -1,3 +1,5 @@
+import csv
+import io
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -66,13 +68,12 @@ def save(query: str, out: Path, store: Store) -> None:
 
 
 def write_csv(result: "duckdb.DuckDBPyConnection", stream: Any) -> None:
-    import csv
-
-    writer = csv.writer(stream, lineterminator="\n")
-    rows = result.fetchmany(_BATCH_ROWS)
-    writer.writerow(column[0] for column in result.description)
+    rows: list[Any] = [[column[0] for column in result.description], *result.fetchmany(_BATCH_ROWS)]
     while rows:
-        writer.writerows([str(value).lower() if isinstance(value, bool) else value for value in row] for row in rows)
+        batch = io.StringIO()
+        cells = ([str(value).lower() if isinstance(value, bool) else value for value in row] for row in rows)
+        csv.writer(batch, lineterminator="\n").writerows(cells)
+        stream.write(batch.getvalue())
         rows = result.fetchmany(_BATCH_ROWS)
 
 

@@ -51,7 +51,7 @@ def main(arguments: list[str] | None = None) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
     except (OSError, MemoryError) as error:
-        say(f"error: {error or 'out of memory'}")
+        say(f"error: {str(error) or 'out of memory'}")
         sys.exit(1)
     except KeyboardInterrupt:
         say("interrupted")

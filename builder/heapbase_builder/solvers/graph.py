@@ -15,6 +15,7 @@ from heapbase_builder.rules.intervals import Box
 from heapbase_builder.solvers.codegen import Scope, each_result, playable_moves, prepare
 from heapbase_builder.solvers.jit import Kernel, Operand
 from heapbase_builder.solvers.layout import ARGUMENTS, SMALL, Layout
+from heapbase_builder.solvers.pages import grown
 from heapbase_builder.solvers.slices import slices
 
 # Three nodes stand for all positions outside the graph; real ones are numbered from FIRST.
@@ -26,12 +27,6 @@ BYTES_PER_NODE, BYTES_PER_EDGE = 48, 12
 
 # Emits the node of an unfinished position. It may call the second argument to ask for more room and be run again.
 Locate = Callable[[Scope, Callable[[], None]], Operand]
-
-
-def grown(array: NDArray[Any], length: int) -> NDArray[Any]:
-    bigger = np.zeros((length, *array.shape[1:]), array.dtype)
-    bigger[: len(array)] = array
-    return bigger
 
 
 class Graph:
@@ -122,7 +117,7 @@ def box_graph(game: Game, layout: Layout, moves_each: float, progress: Progress)
     graph.reserve(FIRST + layout.count)
     graph.reserve_edges(edges)
     for start, stop in slices(layout.count, 1 << 16):
-        positions = np.column_stack(list(layout.fields(start, stop).values())).astype(np.int64)
+        positions = np.stack(list(layout.fields(start, stop).values()), axis=1, dtype=np.int64)
         while len(positions):
             positions = positions[graph.explore(positions, lambda: False, **layout.arguments) :]
         progress("listing moves", stop, layout.count)

@@ -187,6 +187,10 @@ class Kernel:
     def max(self, left: Operand, right: Operand) -> Value:
         return self.intrinsic("smax", left, right)
 
+    def assume(self, condition: Value) -> None:
+        """Promise the optimiser that the condition holds."""
+        self.builder.assume(self.condition(condition))
+
     def intrinsic(self, name: str, *operands: Operand) -> Value:
         """An LLVM intrinsic over 64-bit integers, such as "ctpop"."""
         function = self.module.declare_intrinsic(f"llvm.{name}", [I64], ir.FunctionType(I64, [I64] * len(operands)))

@@ -8,12 +8,13 @@ from heapbase_builder.progress import Progress
 from heapbase_builder.rules.game import Game, Position
 from heapbase_builder.rules.intervals import Bounds, Box
 from heapbase_builder.solvers.codegen import Scope, Values
-from heapbase_builder.solvers.jit import Kernel, Operand, Value
+from heapbase_builder.solvers.jit import Kernel, Value
 from heapbase_builder.solvers.rows import Integers, narrowest
 from heapbase_builder.solvers.slices import slices
 
 # Below this many cells, cutting the lines saves less than compiling the cutter costs.
 SMALL = 200_000
+_LONG_RUN = 1000
 # Kernels that look cells up take these arguments, from `Layout.arguments`.
 ARGUMENTS = {"firsts": "i64*", "offsets": "i64*"}
 
@@ -74,12 +75,16 @@ class Layout:
                 outside |= position.values[name] > high
         return outside
 
-    def cell(self, kernel: Kernel, position: Values) -> Value:
-        """The cell of an unfinished position inside the box."""
-        line: Operand = 0
+    def line(self, kernel: Kernel, position: Values) -> Value:
+        line = kernel.constant(0)
         for name, size in zip(self._leading, self._shape, strict=False):
             line = line * size + (position[name] - self._ends[name][0])
-        return kernel.array("offsets")[line] + (position[self.last] - kernel.array("firsts")[line])
+        return line
+
+    def cell(self, kernel: Kernel, position: Values) -> Value:
+        """The cell of an unfinished position inside the box."""
+        line = self.line(kernel, position)
+        return (kernel.array("offsets")[line] - kernel.array("firsts")[line]) + position[self.last]
 
     def lines(self, start: int, stop: int) -> tuple[int, int]:
         """The lines that hold cells start..stop, as a half-open range."""
@@ -91,14 +96,24 @@ class Layout:
         edges = self.offsets[first : last + 1]
         lengths = np.diff(edges.clip(start, stop))
         ranks = np.unravel_index(np.arange(first, last), self._shape[:-1]) if self._leading else ()
-        columns: dict[str, Integers] = {
-            name: (rank + self._ends[name][0]).astype(narrowest(*self.box[name])).repeat(lengths)
-            for name, rank in zip(self._leading, ranks, strict=True)
+        heads = [rank + self._ends[name][0] for name, rank in zip(self._leading, ranks, strict=True)]
+        heads.append(self.firsts[first:last] - (edges[:-1] - start))
+        columns = {
+            name: _repeat(head.astype(narrowest(*self.box[name])), lengths)
+            for name, head in zip(self.box, heads, strict=True)
         }
-        kind = narrowest(*self.box[self.last])
-        columns[self.last] = (self.firsts[first:last] - (edges[:-1] - start)).astype(kind).repeat(lengths)
-        columns[self.last] += np.arange(stop - start, dtype=kind)
+        columns[self.last] += np.arange(stop - start, dtype=columns[self.last].dtype)
         return columns
 
     def position(self, cell: int) -> Position:
         return tuple(int(column[0]) for column in self.fields(cell, cell + 1).values())
+
+
+def _repeat(values: Integers, lengths: Integers) -> Integers:
+    """np.repeat, which copies one number at a time; long runs are filled several times faster."""
+    if lengths.mean() < _LONG_RUN:
+        return values.repeat(lengths)
+    result, stops = np.empty(lengths.sum(), values.dtype), lengths.cumsum()
+    for value, start, stop in zip(values.tolist(), (stops - lengths).tolist(), stops.tolist(), strict=True):
+        result[start:stop] = value
+    return result

@@ -12,10 +12,11 @@ import numpy as np
 from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name, Op, evaluate, names, op
 from heapbase_builder.rules.game import AMOUNT, Game, Move
 from heapbase_builder.rules.intervals import Box
-from heapbase_builder.rules.reach import with_amounts
+from heapbase_builder.rules.reach import trim, with_amounts
 from heapbase_builder.solvers.codegen import Scope, each_result, playable_moves, prepare
-from heapbase_builder.solvers.jit import Kernel, Value, Variable
+from heapbase_builder.solvers.jit import Kernel, Label, Value, Variable
 from heapbase_builder.solvers.layout import ARGUMENTS, SMALL, Layout
+from heapbase_builder.solvers.pages import zeros
 from heapbase_builder.solvers.rows import Rows
 from heapbase_builder.solvers.slices import slices
 
@@ -80,11 +81,11 @@ class OrderedPass:
         self._rays = [] if grundy else [move for move in self._moves if is_ray(move)]
         self._top = 2 ** (bits - 1) - 1
         self._arrays = {
-            "scores": np.empty(layout.count, f"i{bits // 8}"),
-            "ray_bests": np.empty(layout.count * len(self._rays), f"i{bits // 8}"),
-            "nimbers": np.empty(layout.count * grundy, np.int32),
-            "seen_from": np.zeros((layout.count + 2) * grundy, np.int64),
-            "stopped_at": np.zeros(1, np.int64),
+            "scores": zeros(layout.count, f"i{bits // 8}"),
+            "ray_bests": zeros(layout.count * len(self._rays), f"i{bits // 8}"),
+            "nimbers": zeros(layout.count * grundy, np.int32),
+            "seen_from": zeros((layout.count + 2) * grundy, np.int64),
+            "stopped_at": zeros(1, np.int64),
         }
         kinds = {name: f"i{array.itemsize * 8}*" for name, array in self._arrays.items()}
         self._kernel = Kernel(first_line="i64", stop_line="i64", start="i64", stop="i64", **ARGUMENTS, **kinds)
@@ -96,8 +97,9 @@ class OrderedPass:
             with_amounts(move, layout.box)[AMOUNT] for move in self._moves if move.amounts and move not in self._rays
         ]
         work = int(min(2**26, 1 + sum(max(0, high - low) for low, high in listed)))
+        self._large = layout.count * work > SMALL
         self._emit_lines()
-        solve = self._kernel.compile(optimise=layout.count * work > SMALL)
+        solve = self._kernel.compile(optimise=self._large)
         for start, stop in slices(layout.count, min(2**20, 2**26 // work)):
             if self._direction > 0:
                 start, stop = layout.count - stop, layout.count - start
@@ -125,34 +127,50 @@ class OrderedPass:
 
         with kernel.range(*ends(kernel.number("first_line"), kernel.number("stop_line"))) as line:
             leading = layout.leading_fields(kernel, line)
-            line_start, line_stop = offsets[line], offsets[line + 1]
-            cells = ends(kernel.max(line_start, kernel.number("start")), kernel.min(line_stop, kernel.number("stop")))
+            origin = offsets[line] - kernel.array("firsts")[line]
+            start, stop = (
+                kernel.max(offsets[line], kernel.number("start")),
+                kernel.min(offsets[line + 1], kernel.number("stop")),
+            )
             # The score just written stays in a register: reading it back is the slowest link of a line.
             latest = kernel.variable(0)
-            before = cells[0] + self._direction
-            with kernel.when((before >= line_start) & (before < line_stop)):
-                latest.value = kernel.array("scores")[before]
-            first = kernel.array("firsts")[line]
-            with kernel.range(*cells) as cell:
+            with kernel.range(*ends(start - origin, stop - origin)) as last:
+                cell, position = origin + last, {**leading, layout.last: last}
+                for name, (low, high) in layout.box.items():
+                    kernel.assume((position[name] >= int(low)) & (position[name] <= int(high)))
 
                 def fail() -> None:
                     kernel.array("stopped_at")[0] = cell
                     kernel.ret(_FAULT)
 
-                here = Scope(kernel, {**leading, layout.last: cell - line_start + first}, layout.box, fail)
+                here = Scope(kernel, position, layout.box, fail)
                 score = kernel.variable(0)
                 with kernel.when(here(self._game.end).eq(0), likely=True):
-                    score.value = self._emit_score(here, cell, latest)
+                    score.value = self._emit_score(here, line, cell, latest)
                 kernel.array("scores")[cell] = latest.value = score.value
 
-    def _emit_score(self, here: Scope, cell: Value, latest: Variable) -> Value:
+    def _emit_score(self, here: Scope, line: Value, cell: Value, latest: Variable) -> Value:
         kernel, top = self._kernel, self._top
-        step = op("+" if self._direction > 0 else "-", Name(self._layout.last), 1)
+        step = ((self._layout.last, op("+" if self._direction > 0 else "-", Name(self._layout.last), 1)),)
         best = kernel.variable(top + 1)
-        for move in sorted(self._moves, key=lambda move: move.assigns == ((self._layout.last, step),)):
-            neighbour = latest if move.assigns == ((self._layout.last, step),) else None
-            best.value = kernel.min(best.value, self._emit_move(move, here, cell, neighbour))
-        score = kernel.variable(kernel.select(best.value < 0, -1 - best.value, 1 - best.value))
+        # Moves along the line come last, since they wait for scores that were written a moment ago.
+        for move in sorted(self._moves, key=lambda move: (move.assigns == step, self._stays_in_line(move))):
+            own = kernel.variable(top + 1) if move in self._rays else best
+            with each_result(self._game, move, here) as (there, enough), kernel.block() as done:
+                if move.assigns == step and not self._grundy:
+                    with kernel.when(latest.value.ne(0), likely=True):
+                        own.value = kernel.min(own.value, latest.value)
+                        done.jump()
+                self._emit_reply(move, here, there, line, cell, own, done)
+                if move in self._rays:
+                    enough.jump()
+            if move in self._rays:
+                kernel.array("ray_bests")[self._ray_slot(move, cell)] = kernel.min(own.value, top)
+                best.value = kernel.min(best.value, own.value)
+        # The other player's score, one ply nearer to 0.
+        score = kernel.variable(
+            1 - best.value + 2 * Value(kernel, kernel.builder.ashr(best.value.ir, kernel.integer(63)))
+        )
         with kernel.when(best.value > top, likely=False):
             score.value = self._final_score(here(self._game.stuck_loses))
         with kernel.when(score.value.eq(0), likely=False):
@@ -165,34 +183,39 @@ class OrderedPass:
             kernel.array("nimbers")[cell] = least.value
         return score.value
 
-    def _emit_move(self, move: Move, here: Scope, cell: Value, neighbour: Variable | None) -> Value:
-        """The least score that the move reaches, or more than TOP if it is not available."""
+    def _emit_reply(
+        self, move: Move, here: Scope, there: Scope, line: Value, cell: Value, best: Variable, done: Label
+    ) -> None:
+        """Lower `best` to the score of `there`. A finished position leaves through `done`."""
         kernel, game, layout = self._kernel, self._game, self._layout
-        ray_bests = kernel.array("ray_bests")
-        best = kernel.variable(self._top + 1)
-        with each_result(game, move, here) as (there, enough), kernel.block() as done:
-            with kernel.when(there(game.end)):
-                best.value = kernel.min(best.value, self._final_score(there(game.last_mover_wins)))
-                if self._grundy:
-                    kernel.array("seen_from")[0] = cell + 1
-                done.jump()
-            with kernel.when(layout.is_outside(there), likely=False):
-                kernel.ret(_UNORDERED)
-            if move.assigns and all(name == layout.last for name, _ in move.assigns):
-                target = cell + (there.values[layout.last] - here.values[layout.last])
-            else:
-                target = layout.cell(kernel, there.values)
-            with kernel.when(target <= cell if self._direction > 0 else target >= cell, likely=False):
-                kernel.ret(_UNORDERED)
-            best.value = kernel.min(best.value, neighbour.value if neighbour else kernel.array("scores")[target])
+        with kernel.when(there(game.end)):
+            best.value = kernel.min(best.value, self._final_score(there(game.last_mover_wins)))
             if self._grundy:
-                kernel.array("seen_from")[kernel.array("nimbers")[target]] = cell + 1
-            if move in self._rays:
-                best.value = kernel.min(best.value, ray_bests[target * len(self._rays) + self._rays.index(move)])
-                enough.jump()
+                kernel.array("seen_from")[0] = cell + 1
+            done.jump()
+        with kernel.when(
+            layout.is_outside(there.at(there.values, trim(game, there.box) if self._large else there.box)), likely=False
+        ):
+            kernel.ret(_UNORDERED)
+        along = there.values[layout.last] - here.values[layout.last]
+        if self._stays_in_line(move):
+            target, ahead = cell + along, along
+        else:
+            target = layout.cell(kernel, there.values)
+            ahead = target - cell if layout.last in dict(move.assigns) else layout.line(kernel, there.values) - line
+        with kernel.when(ahead <= 0 if self._direction > 0 else ahead >= 0, likely=False):
+            kernel.ret(_UNORDERED)
+        best.value = kernel.min(best.value, kernel.array("scores")[target])
+        if self._grundy:
+            kernel.array("seen_from")[kernel.array("nimbers")[target]] = cell + 1
         if move in self._rays:
-            ray_bests[cell * len(self._rays) + self._rays.index(move)] = kernel.min(best.value, self._top)
-        return best.value
+            best.value = kernel.min(best.value, kernel.array("ray_bests")[self._ray_slot(move, target)])
+
+    def _stays_in_line(self, move: Move) -> bool:
+        return all(name == self._layout.last for name, _ in move.assigns)
+
+    def _ray_slot(self, move: Move, cell: Value) -> Value:
+        return cell * len(self._rays) + self._rays.index(move)
 
     def _final_score(self, mover_loses: Value) -> Value:
         return self._kernel.select(mover_loses, -self._top, self._top - self._game.losing_move_counts)

@@ -10,6 +10,7 @@ from heapbase_builder.progress import Progress
 from heapbase_builder.solvers.graph import FINISHED, FIRST, OUTSIDE, STUCK_LOSS, STUCK_WIN, UNEXPLORED, Graph
 from heapbase_builder.solvers.jit import Compiled, Kernel, Value
 from heapbase_builder.solvers.layout import SMALL
+from heapbase_builder.solvers.pages import zeros
 from heapbase_builder.solvers.rows import DRAW, LOSS, UNKNOWN, WIN, Integers, Rows
 from heapbase_builder.solvers.slices import slices
 
@@ -82,15 +83,15 @@ def _kernel(stage: int, optimise: bool) -> Compiled:
 class _Pass:
     def __init__(self, graph: Graph, nodes: int, progress: Progress) -> None:
         self._nodes, self._progress = nodes, progress
-        edges = np.pad(graph.edges[: graph.explored + 1], (0, nodes - graph.explored), "edge")
-        self.kinds = np.pad(graph.kinds[: graph.explored], (0, nodes - graph.explored), constant_values=UNEXPLORED)
+        edges, self.kinds = graph.edges[: nodes + 1], graph.kinds[:nodes]
+        edges[graph.explored :], self.kinds[graph.explored :] = edges[graph.explored], UNEXPLORED
         sizes = {"back_edges": nodes + 1, "sources": int(edges[-1]), "tail": 1}
         self.arrays: dict[str, Any] = {
-            name: np.zeros(sizes.get(name, nodes), f"{kind[0]}{int(kind[1:-1]) // 8}") for name, kind in _ARRAYS.items()
+            name: zeros(sizes.get(name, nodes), f"{kind[0]}{int(kind[1:-1]) // 8}") for name, kind in _ARRAYS.items()
         } | {"edges": edges, "targets": graph.targets}
         self._run(_COUNT)
         self.leaks = bool(self.arrays["back_edges"][OUTSIDE]) or nodes > graph.explored
-        np.cumsum(self.arrays["back_edges"], out=self.arrays["back_edges"])
+        np.cumsum(self.arrays["back_edges"], dtype=np.int32, out=self.arrays["back_edges"])
         self._run(_REVERSE)
 
     def _run(self, stage: int) -> None:
@@ -105,7 +106,7 @@ class _Pass:
         """Work back from the nodes in the masks, taken in order. Returns how many nodes were settled."""
         first = np.concatenate([np.flatnonzero(mask) for mask in seeds])
         self.arrays["queue"][: len(first)], self.arrays["tail"][0] = first, len(first)
-        self.arrays["waiting"][:] = np.diff(self.arrays["edges"])
+        np.subtract(self.arrays["edges"][1:], self.arrays["edges"][:-1], out=self.arrays["waiting"])
         self._run(stage)
         return int(self.arrays["tail"][0])
 

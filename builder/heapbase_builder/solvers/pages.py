@@ -1,0 +1,30 @@
+"""Big arrays on ordinary pages.
+
+On Linux numpy asks for huge pages, whose first touch on a virtual machine takes up to five times as long.
+"""
+
+import mmap
+import sys
+from math import prod
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+_HUGE_FROM_BYTES = 1 << 22
+
+
+def zeros(shape: int | tuple[int, ...], kind: DTypeLike) -> NDArray[Any]:
+    size = (shape if isinstance(shape, int) else prod(shape)) * np.dtype(kind).itemsize
+    if sys.platform != "linux" or size < _HUGE_FROM_BYTES:
+        return np.zeros(shape, kind)
+    try:
+        return np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), kind).reshape(shape)
+    except OSError:
+        raise MemoryError from None
+
+
+def grown(array: NDArray[Any], length: int) -> NDArray[Any]:
+    bigger = zeros((length, *array.shape[1:]), array.dtype)
+    bigger[: len(array)] = array
+    return bigger
