@@ -5,7 +5,7 @@ from pathlib import Path
 
 from heapbase import sources
 from heapbase.api.solve import gather, solve_entry
-from heapbase.explaining.document import NOTATION, Solved, as_blocks, rules_paragraph
+from heapbase.explaining.document import Solved, as_blocks, notation, rules_paragraph
 from heapbase.explaining.places import parse_position
 from heapbase.explaining.position import position_pieces, standing_pieces
 from heapbase.explaining.strategy import Piece
@@ -15,7 +15,7 @@ from heapbase.files import replacing
 from heapbase.flags import MovesArgument, RangesArgument
 from heapbase.plotting.tree import Tree, draw_tree
 from heapbase.results import Solution
-from heapbase.sheets.model import Document, Heading, Paragraph
+from heapbase.sheets.model import Document, Heading
 from heapbase.sources import TaskArgument
 from heapbase_builder.errors import InputError, did_you_mean
 from heapbase_builder.progress import Progress, silent
@@ -81,7 +81,7 @@ def explain(
                 return solved.pieces(questions), solved.program
             with covering(table, compiled, position, progress) as wider:
                 pieces = [*position_pieces(wider, position), *standing_pieces(solved, wider, position, questions)]
-            return [Paragraph(NOTATION, "Обозначения."), *pieces], solved.program
+            return [notation(compiled.game), *pieces], solved.program
 
     pieces, program = tables.reading([solution.table], read)
     title, pieces = compiled.spec.title or "Решение", [rules_paragraph(compiled.spec), *pieces]

@@ -17,26 +17,29 @@ from heapbase.solving.solver import solve_source
 from heapbase.statements.summary import describe
 from heapbase_builder.progress import silent
 from heapbase_builder.rules.expressions import Name
+from heapbase_builder.rules.game import Game
 from heapbase_builder.rules.intervals import Box, is_finite
-from heapbase_builder.rules.proofs import Prover
+from heapbase_builder.rules.proofs import Prover, horizon
 from heapbase_builder.rules.search import plan_search
 from heapbase_builder.rules.spec import TaskSpec
 from heapbase_builder.rules.task import DEFAULT_QUESTIONS, Part, Pick, Task, compile_task
 from heapbase_builder.store.store import Store
 from heapbase_queries.strategies import Tablebase, TooManyMovesError
 
-NOTATION = (
+_NOTATION = (
     "Позиция оценивается для того, кто из неё ходит. W1, W2, … — выигрышные: он побеждает за один, за два своих хода"
     " и так далее. L1, L2, … — проигрышные: за столько ходов побеждает соперник. Позиция выигрышная, если есть ход в"
     " проигрышную, и проигрышная, если все ходы ведут в выигрышные. В таблицах заключительные позиции стоят в"
     " квадратных скобках."
 )
+_HIDDEN_MEMORY = " В этой игре важны и уже сделанные ходы, поэтому одни и те же числа могут получить разные оценки."
 _DOUBTS = {
     "bounded": "Ответ не доказан: поиск остановлен, и непроверенные позиции могут его изменить.",
     "ambiguous": "Ответ неоднозначен: подходит не столько значений, сколько требует вопрос, или условие противоречиво.",
     "unread": "Вопрос не понят, поэтому ответа нет.",
 }
 _MOST_EXAMPLES = 2
+_SURE_PLIES = 5
 _LINES_OF_BRIEF_TREE = 16
 Fit = int | tuple[int, ...]
 
@@ -63,6 +66,11 @@ def as_blocks(pieces: Iterable[Piece]) -> list[Block]:
 
 def rules_paragraph(spec: TaskSpec) -> Paragraph:
     return Paragraph(describe(replace(spec, questions={})))
+
+
+def notation(game: Game) -> Paragraph:
+    hidden = set(game.named("memory")) - set(words.own_memory(game))
+    return Paragraph(_NOTATION + _HIDDEN_MEMORY * bool(hidden), "Обозначения.")
 
 
 def question_title(name: str) -> str:
@@ -95,7 +103,7 @@ class Solved:
         return pupils_program(self.task, self.solution, self.ranges)
 
     def pieces(self, questions: Sequence[str]) -> list[Piece]:
-        pieces: list[Piece] = [Paragraph(NOTATION, "Обозначения.")]
+        pieces: list[Piece] = [notation(self.task.game)]
         for name in questions:
             pieces += self._question(name)
         if program := self.program:
@@ -117,8 +125,13 @@ class Solved:
     def answer(self, name: str) -> Paragraph:
         status, answer = self.solution.status[name], self.solution.answers[name]
         shown = " ".join(map(str, answer)) if len(answer) <= 12 else words.runs(answer)
-        if [part.picks for part in self.task.questions.get(name, ())] == [(Pick("winner"),)] and len(answer) == 1:
-            shown = f"выигрывает {words.WHO[answer[0] - 1]} ({shown})."
+        parts = self.task.questions.get(name, ())
+        if len(parts) == 1 and parts[0].picks == (Pick("winner"),) and status != "bounded":
+            if not answer:
+                return Paragraph("при правильной игре не выигрывает никто.", "Ответ:")
+            shown = f"выигрывает {words.WHO[answer[0] - 1]} ({shown})." if len(answer) == 1 else shown
+        elif len(parts) == 1 and (size := len(parts[0].of)) > 1 and Pick("count") not in parts[0].picks:
+            shown = words.runs([tuple(answer[at : at + size]) for at in range(0, len(answer), size)])
         if status == "exact":
             return Paragraph(shown or "таких значений нет.", "Ответ:")
         return Paragraph(f"{shown}. {_DOUBTS[status]}", "Найдено:") if shown else Paragraph(_DOUBTS[status])
@@ -127,8 +140,8 @@ class Solved:
         if not part.start.unknowns:
             yield from self._case(Candidate(part, ()), "", with_strategy=True)
             return
-        yield Paragraph(self._survey(part, fits, proved))
         finite = replace(part, start=part.start.within(self.ranges[part]))
+        yield Paragraph(self._survey(part, finite, fits, proved))
         is_plain = part.of == tuple(Name(unknown.key) for unknown in part.start.unknowns)
         for fit in _examples(part, fits):
             value = fit if isinstance(fit, tuple) else (fit,)
@@ -138,20 +151,21 @@ class Solved:
         if is_plain and (near := self._near_miss(finite, fits)):
             yield from self._case(Candidate(part, near), "не подходит", with_strategy=False)
 
-    def _survey(self, part: Part, fits: Sequence[Fit], proved: bool) -> str:
-        ranges = self.ranges[part]
-        if is_finite(part.start.ranges()) and proved:
-            text = "Перебор всех начальных позиций по таблице"
-        elif is_finite(part.start.ranges()) or not fits or _is_inside(part, fits, ranges):
-            spans = (f"{u.name} от {ranges[u.key][0]} до {ranges[u.key][1]}" for u in part.start.unknowns)
-            text = f"Перебор {', '.join(spans)} по таблице"
-        else:
-            text = "Перебор по таблице"
+    def _survey(self, part: Part, finite: Part, fits: Sequence[Fit], proved: bool) -> str:
+        ranges, is_whole = self.ranges[part], is_finite(part.start.ranges())
+        text = "Перебор всех начальных позиций" if is_whole else "Перебор"
+        if not is_whole and (not fits or _is_inside(part, fits, ranges)):
+            text += " " + ", ".join(
+                f"{u.name} от {ranges[u.key][0]} до {ranges[u.key][1]}" for u in part.start.unknowns
+            )
         text += (
             f" даёт подходящие значения: {words.runs(fits)}." if fits else " не даёт ни одного подходящего значения."
         )
-        beyond = proved and not is_finite(part.start.ranges())
-        return text + " Остальные начальные позиции ответа не меняют." * beyond
+        # Every table decides the first few plies from its starts.
+        if max(map(horizon, part.expressions())) > _SURE_PLIES and (count := self.table.undecided(finite)):
+            is_whole = False
+            text += f" Ещё для {words.plural(count, 'позиции', 'позиций', 'позиций')} таблица этого не решает."
+        return text + " Остальные начальные позиции ответа не меняют." * (proved and not is_whole)
 
     def _near_miss(self, part: Part, fits: Sequence[Fit]) -> tuple[int, ...] | None:
         """The start just beyond the least or the greatest that fits: the one that a pupil would ask about."""

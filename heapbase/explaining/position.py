@@ -16,7 +16,7 @@ _FITS = {True: "подходит", False: "не подходит", None: "под
 
 def position_pieces(table: Tablebase, position: Position) -> Iterator[Piece]:
     mover = words.mover_at(table.game, position)
-    yield Heading(f"Позиция {words.position_text(table.game, position)}, ходит {words.WHO[mover]}", 2)
+    yield Heading(words.heading(table.game, position, mover), 2)
     yield Paragraph(why(table, position, mover))
     if steps := table.steps(position):
         yield moves_grid(table, position, mover, steps, ())

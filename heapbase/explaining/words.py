@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from heapbase_builder.rules.expressions import OPERATIONS
+from heapbase_builder.rules.expressions import OPERATIONS, Const
 from heapbase_builder.rules.game import Game, Position
 from heapbase_builder.rules.lowering import RESERVED_PREFIXES
 from heapbase_builder.rules.memory import AUTOMATIC
@@ -43,6 +43,18 @@ def position_text(game: Game, position: Position, capped: Sequence[str] = (), *,
     memory = ", ".join(f"{name} = {values[name]}" for name in own_memory(game))
     text += f"; {memory}" if memory else ""
     return f"[{text}]" if final else f"({text})" if re.search("[,;]", text) else text
+
+
+def heading(game: Game, position: Position, mover: int) -> str:
+    """With all that `position_text` leaves out, unless it is as at the start of a game."""
+    shown = {*game.named("heap", "number"), *own_memory(game), "player"}
+    fields = zip(game.fields, position, strict=True)
+    rest = [
+        f"{field.name} = {value}"
+        for field, value in fields
+        if field.name not in shown and field.initial != Const(value)
+    ]
+    return ", ".join([f"Позиция {position_text(game, position)}", *rest, f"ходит {WHO[mover]}"])
 
 
 def own_memory(game: Game) -> list[str]:

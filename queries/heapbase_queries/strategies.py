@@ -191,6 +191,11 @@ class Tablebase:
         )
         return tuple(rows[0][0]) if rows else None
 
+    def undecided(self, part: Part) -> int:
+        """For how many values the table does not say whether they fit. The part's starts must be finite."""
+        ((count,),) = self.session.rows(f"SELECT hb_undecided FROM ({part_sql(self.rules, part)})", "question")
+        return int(count)
+
     def start_at(self, start: Start, position: Position) -> tuple[int, ...] | None:
         """The unknowns of the first of these finite starts that is this position."""
         same = " AND ".join(f"{name} = {value}" for name, value in zip(columns(self.game.names), position, strict=True))
