@@ -29,12 +29,12 @@ def rebuild(store: Store, manifest: Manifest, progress: Progress) -> Manifest:
 def first_fault(session: Session, relations: Relations, progress: Progress) -> str | None:
     if relations.task is None:
         return "its manifest has no rules"
-    return audit.first_fault(session, relations, relations.task, progress) or _wrong_content(
+    return audit.first_fault(session, relations, relations.task, progress) or wrong_content(
         relations, relations.task.game.names
     )
 
 
-def _wrong_content(relations: Relations, names: Sequence[str]) -> str | None:
+def wrong_content(relations: Relations, names: Sequence[str]) -> str | None:
     total = 0
     for file in relations.manifest.files_of("positions"):
         with (relations.folder / file.name).open("rb") as data:

@@ -27,7 +27,7 @@ def first_fault(session: Session, relations: Relations, task: Task, progress: Pr
     files = relations.manifest.files_of("positions")
     for done, file in enumerate(files):
         progress("checking rows", done, len(files))
-        if fault := _wrong_row(session, relations, task, file, _neighbours(task.game, file, files)):
+        if fault := wrong_row(session, relations, task, file, _neighbours(task.game, file, files)):
             return fault
     return None if relations.manifest.reachable_only else _missing_row(session, relations, task)
 
@@ -46,7 +46,7 @@ def _neighbours(game: Game, file: DataFile, files: Sequence[DataFile]) -> list[D
     ]
 
 
-def _wrong_row(session: Session, relations: Relations, task: Task, file: DataFile, near: list[DataFile]) -> str | None:
+def wrong_row(session: Session, relations: Relations, task: Task, file: DataFile, near: list[DataFile]) -> str | None:
     game, grundy = task.game, relations.manifest.grundy
     query = Query(relations.rules(task, f"({relations.positions(task, near)})"))
     sql, keys = Translator(query.rules.domain), ", ".join(columns(game.names))

@@ -17,10 +17,10 @@ def has_value(outcome: str, least: str | int, most: str | int, prefix: str = "")
 
 
 class Query:
-    """Collects named steps; `text` puts them before a final SELECT."""
+    """Collects named steps; `text` puts them before a final SELECT. With `inline`, an outer filter reaches them all."""
 
-    def __init__(self, rules: RulesSql) -> None:
-        self.rules = rules
+    def __init__(self, rules: RulesSql, *, inline: bool = False) -> None:
+        self.rules, self._as = rules, "AS NOT MATERIALIZED" if inline else "AS"
         self._steps: dict[str, str] = {}
 
     def step(self, name: str, sql: str) -> str:
@@ -28,7 +28,7 @@ class Query:
         return self._steps.setdefault(sql, f"hb_{name}_{len(self._steps) + 1}")
 
     def text(self, select: str) -> str:
-        steps = (f"{name} AS (\n  " + sql.replace("\n", "\n  ") + ")" for sql, name in self._steps.items())
+        steps = (f"{name} {self._as} (\n  " + sql.replace("\n", "\n  ") + ")" for sql, name in self._steps.items())
         return "WITH " + ",\n".join(steps) + f"\n{select}"
 
     def frame(self, source: str, prefix: str = "") -> "Frame":

@@ -49,7 +49,8 @@ def files_needed(tree: object, manifest: Manifest, mentions: int) -> list[DataFi
         files = manifest.files_of(relation)
         # One file is kept in any case, to give the relation its columns.
         needed += [file for file in files if any(_may_match(where, file) for where in wheres)] or files[:1]
-    return needed
+    # A family's positions take from its games the parameters that stand only in the starts.
+    return needed + (manifest.files_of("games") if "positions" in relations and "games" not in relations else [])
 
 
 def _may_match(where: Node | None, file: DataFile) -> bool:

@@ -1,48 +1,92 @@
 """One SELECT for one part of a question: the values that fit, the answer, and whether the table proves it."""
 
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
 from heapbase_builder.rules.expressions import Const, Expr, Name, Op
 from heapbase_builder.rules.intervals import ANY, Interval
 from heapbase_builder.rules.task import Part, Pick
-from heapbase_queries.conditions import Query
-from heapbase_queries.steps import RulesSql
-from heapbase_queries.translate import columns
+from heapbase_queries.conditions import Frame, Query
+from heapbase_queries.steps import RulesSql, as_searched
+from heapbase_queries.translate import Translator, columns
+
+if TYPE_CHECKING:
+    from heapbase_queries.scores import ScoresSql
 
 _ENDLESS = 2**64
 
 
-def part_sql(rules: RulesSql, part: Part, unsearched: Interval | None = None, games: str | None = None) -> str:
+def part_sql(rules: RulesSql, part: Part, unsearched: Interval | None = None) -> str:
     """A row with `answer`, `status`, `hb_fits` (all values that fit) and `hb_undecided` (a count of starts).
 
     The starts must be finite. `unsearched` bounds the values of any starts beyond them that are not ruled out.
-    In a family there is a row for each row of `games`, led by its parameters.
     """
     query = Query(rules)
-    keys = "".join(f"{key}, " for key in columns(rules.game.named("parameter")))
-    candidates = _candidates(query, part, keys, games)
-    plain = len(part.of) == 1 and not part.by
-    found = query.step("found", _plain_values(candidates, keys) if plain else _ranked_values(candidates, keys))
-    if games:
-        found = f"{games} AS hb_games LEFT JOIN {found} USING ({keys.rstrip(', ')})"
-    low, high = "hb_lowest_open", "hb_highest_open"
+    found = _found(query, part, _joined_candidates(query, part, "", None), "")
+    beyond = None
     if unsearched is not None:
-        least, most = (int(max(-_ENDLESS, min(end, _ENDLESS))) for end in (unsearched if plain else ANY))
-        low, high = f"least({low}, {least})", f"greatest({high}, {most})"
-    totals = query.step(
+        beyond = [str(int(max(-_ENDLESS, min(end, _ENDLESS)))) for end in (unsearched if _is_plain(part) else ANY)]
+    totals = _totals(query, found, "", beyond)
+    return query.text(f"SELECT {_answer(part)},\n  hb_fits, hb_undecided\nFROM {totals}")
+
+
+def members_sql(rules: RulesSql, part: Part, games: str, scores: "ScoresSql | None" = None) -> str:
+    """A row for each row of `games`, in order of `hb_member`: `answer`, `status`, and what is left open.
+
+    `games` has the parameters, the ranges to search, and `hb_least` and `hb_most`: NULL, or bounds on the values of
+    the starts beyond. `hb_lacking` says that a longer search may settle the answer.
+    """
+    query, part = Query(rules), replace(part, start=as_searched(part.start))
+    if scores:
+        keys = "hb_member, "
+        fitting, sql = scores.fitting(part.start, part.where, games)
+        candidates = _candidates(query, part, keys, query.step("fitting", fitting), sql, "true")
+    else:
+        keys = "".join(f"{key}, " for key in columns(rules.game.named("parameter")))
+        candidates = _joined_candidates(query, part, keys, games)
+    kinds = {pick.kind for pick in part.picks}
+    found = _found(query, part, candidates, keys, next(iter(kinds)) if kinds in ({"min"}, {"max"}) else None)
+    found = f"{games} AS hb_games LEFT JOIN {found} USING ({keys.rstrip(', ')})"
+    totals = _totals(query, found, "hb_member, ", ["hb_least", "hb_most"])
+    wanted = max(pick.count or 1 for pick in part.picks) if kinds <= {"min", "smallest", "max", "largest"} else 0
+    return query.text(
+        f"SELECT {_answer(part)},\n  status = 'bounded' AS hb_bounded, hb_undecided,\n"
+        f"  len(hb_fits) < {wanted} AS hb_lacking\nFROM {totals} ORDER BY hb_member"
+    )
+
+
+def _is_plain(part: Part) -> bool:
+    return len(part.of) == 1 and not part.by
+
+
+def _found(query: Query, part: Part, candidates: str, keys: str, only: str | None = None) -> str:
+    values = _plain_values(candidates, keys, only) if _is_plain(part) else _ranked_values(candidates, keys)
+    return query.step("found", values)
+
+
+def _totals(query: Query, found: str, keys: str, beyond: list[str] | None) -> str:
+    low, high = "hb_lowest_open", "hb_highest_open"
+    if beyond:
+        low, high = f"least({low}, {beyond[0]})", f"greatest({high}, {beyond[1]})"
+    return query.step(
         "totals",
         f"SELECT {keys}coalesce(hb_fits, []) AS hb_fits, coalesce(hb_undecided, 0) AS hb_undecided,\n"
         f"  {low} AS hb_low, {high} AS hb_high\nFROM {found}",
     )
-    answers, proofs, checks = zip(*(_pick(pick, plain, part.descending) for pick in part.picks), strict=True)
-    return query.text(
-        f"SELECT {keys}({' || '.join(answers)})::BIGINT[] AS answer,\n"
+
+
+def _answer(part: Part) -> str:
+    """The columns `answer` and `status`, from the totals."""
+    answers, proofs, checks = zip(*(_pick(pick, _is_plain(part), part.descending) for pick in part.picks), strict=True)
+    return (
+        f"({' || '.join(answers)})::BIGINT[] AS answer,\n"
         f"  CASE WHEN hb_low IS NOT NULL AND ({' AND '.join(proofs)}) IS NOT TRUE THEN 'bounded'\n"
-        f"    WHEN {' AND '.join(checks)} THEN 'exact' ELSE 'ambiguous' END AS status,\n"
-        f"  hb_fits, hb_undecided\nFROM {totals}"
+        f"    WHEN {' AND '.join(checks)} THEN 'exact' ELSE 'ambiguous' END AS status"
     )
 
 
-def _candidates(query: Query, part: Part, keys: str, games: str | None) -> str:
-    """The starts (or first moves) that fit or may fit: `hb_sure` says which, beside their value and rank."""
+def _joined_candidates(query: Query, part: Part, keys: str, games: str | None) -> str:
     game = query.rules.game
     frame = query.frame(query.step("starts", query.rules.starts(part.start, games)))
     holds = frame.sql.condition(part.where)
@@ -54,21 +98,27 @@ def _candidates(query: Query, part: Part, keys: str, games: str | None) -> str:
         moved = ", ".join([*kept, *columns(game.names, "to_"), "hb_rule AS move"])
         frame = query.frame(query.step("first", f"SELECT {moved}, {holds} AS hb_move_fits\nFROM {after.source}"))
         holds = "hb_move_fits"
+    return _candidates(query, part, keys, frame, frame.sql, holds)
+
+
+def _candidates(query: Query, part: Part, keys: str, rows: Frame | str, sql: Translator, holds: str) -> str:
+    """The starts (or first moves) that fit or may fit: `hb_sure` says which, beside their value and rank."""
 
     def listed(exprs: tuple[Expr, ...]) -> str:
         # A formula is not evaluated for a start that is ruled out: it may make no sense there.
         guarded = (
-            frame.sql.number(expr)
+            sql.number(expr)
             if isinstance(expr, Name | Const)
-            else f"CASE WHEN hb_holds IS NOT FALSE THEN {frame.sql.number(expr)} END"
+            else f"CASE WHEN hb_holds IS NOT FALSE THEN {sql.number(expr)} END"
             for expr in exprs
         )
         return f"[{', '.join(guarded)}]" if len(part.of) > 1 or part.by else ", ".join(guarded)
 
     values = f"{listed(part.of)} AS hb_value" + (f", {listed(part.by + part.of)} AS hb_rank" if part.by else "")
-    tested = query.step("tested", f"SELECT {keys}{holds} AS hb_holds, {values}\nFROM {frame.source}")
+    source = rows if isinstance(rows, str) else rows.source
+    tested = query.step("tested", f"SELECT {keys}{holds} AS hb_holds, {values}\nFROM {source}")
     rank = "hb_rank" if part.by else "hb_value"
-    known = "hb_value IS NOT NULL" if len(part.of) == 1 and not part.by else f"list_count({rank}) = len({rank})"
+    known = "hb_value IS NOT NULL" if _is_plain(part) else f"list_count({rank}) = len({rank})"
     drawn = " AND hb_value IS DISTINCT FROM 0" if part.of == (Op("winner"),) and part.picks == (Pick("winner"),) else ""
     return query.step(
         "candidates",
@@ -77,9 +127,11 @@ def _candidates(query: Query, part: Part, keys: str, games: str | None) -> str:
     )
 
 
-def _plain_values(candidates: str, keys: str) -> str:
+def _plain_values(candidates: str, keys: str, only: str | None) -> str:
+    """With `only` ("min" or "max") the other values are not kept."""
+    values = f"[{only}(hb_value) FILTER (hb_sure)]" if only else "list(hb_value) FILTER (hb_sure)"
     return (
-        f"SELECT {keys}list_sort(list_distinct(list(hb_value) FILTER (hb_sure))) AS hb_fits,\n"
+        f"SELECT {keys}list_sort(list_distinct({values})) AS hb_fits,\n"
         "  count(*) FILTER (NOT hb_sure) AS hb_undecided,\n"
         f"  min(coalesce(hb_value, -{_ENDLESS})) FILTER (NOT hb_sure) AS hb_lowest_open,\n"
         f"  max(coalesce(hb_value, {_ENDLESS})) FILTER (NOT hb_sure) AS hb_highest_open\n"

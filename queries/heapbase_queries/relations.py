@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from heapbase_builder.rules.parser import UNLUCKY
 from heapbase_builder.rules.task import Start, Task, compile_task
 from heapbase_builder.store.manifest import DataFile, Manifest
+from heapbase_queries import family_sql
 from heapbase_queries.conditions import Query, has_value
-from heapbase_queries.steps import RulesSql, depth_sql
+from heapbase_queries.steps import RulesSql, as_searched, depth_sql
 from heapbase_queries.translate import columns, literal, quote
 
 _MACROS = {
@@ -23,7 +23,8 @@ def read_files(folder: Path, files: Sequence[DataFile]) -> str:
     """DuckDB would read `[`, `*` and `?` in a path as a pattern, and a folder `a=5` as a column."""
     escaped = "".join(f"[{sign}]" if sign in "[*?" else sign for sign in folder.as_posix())
     paths = ", ".join(literal(f"{escaped}/{file.name}") for file in files)
-    mixed = ", union_by_name = true" if len({file.has_bounds for file in files}) > 1 else ""
+    wide = any(abs(end) >= 2**31 - 1 for file in files for ends in file.ranges.values() for end in ends)
+    mixed = ", union_by_name = true" if wide or len({file.has_bounds for file in files}) > 1 else ""
     return f"read_parquet([{paths}], hive_partitioning = false{mixed})"
 
 
@@ -35,6 +36,7 @@ class Relations:
         if task is None and manifest.rules is not None:
             task = compile_task(manifest.rules, family=manifest.kind == "family")
         self.task = task
+        self._is_family = manifest.kind == "family"
 
     def rules(self, task: Task, positions: str | None = None) -> RulesSql:
         return RulesSql(task.game, dict(self.manifest.ranges), positions or f"{self.schema}.positions")
@@ -52,22 +54,51 @@ class Relations:
         """The statements that define the relations over these files; with `derived`, also those that are not stored."""
         yield f"CREATE SCHEMA IF NOT EXISTS {self.schema}"
         stored = {file.relation: [other for other in files if other.relation == file.relation] for file in files}
-        for relation, own in stored.items():
-            select = f"SELECT * FROM {read_files(self.folder, own)}"
-            yield self._view(
-                relation, self.positions(self.task, own) if self.task and relation == "positions" else select
-            )
+        selects = {relation: f"SELECT * FROM {read_files(self.folder, own)}" for relation, own in stored.items()}
+        if self.task and self._is_family:
+            yield from self._family_views(self.task, stored, selects, derived)
+            return
+        if self.task and "positions" in stored:
+            selects["positions"] = self.positions(self.task, stored["positions"])
+        yield from (self._view(relation, select) for relation, select in selects.items())
         if not (derived and self.task and "positions" in stored):
             return
         yield self._view("moves", self._moves(self.task))
-        asked = f"{self.schema}.positions"
-        shown = ", ".join(columns(self.task.game.names))
         if start := self._start(self.task):
-            asked = f"({self._starts(self.task, start)})"
-            names = columns([*self.task.game.named("parameter"), *(unknown.name for unknown in start.unknowns)])
-            shown = ", ".join(names) or "outcome"
-            values = ["outcome", "plies", f"{depth_sql()} AS depth", "unlucky"]
-            yield self._view("starts", f"SELECT {', '.join([*names, *values])} FROM {asked}")
+            asked = family_sql.starts_sql(self.rules(self.task), start, None)
+            yield self._view("starts", self._starts(self.task, start, asked))
+            yield from self._macros(f"({asked})", start.names)
+        else:
+            yield from self._macros(f"{self.schema}.positions", self.task.game.names)
+
+    def _family_views(
+        self, task: Task, stored: dict[str, list[DataFile]], selects: dict[str, str], derived: bool
+    ) -> Iterator[str]:
+        assert task.start is not None
+        shared, parameters = self.manifest.details["shared"], task.game.named("parameter")
+        games, asked = f"{self.schema}.games", selects.get("starts")
+        if "positions" in stored:
+            rows = f"({self.positions(family_sql.tabled(task, shared), stored['positions'])})"
+            selects["positions"] = family_sql.shared_positions_sql(task, rows, games, shared) if shared else rows
+            rules = RulesSql(task.game, dict(self.manifest.ranges), rows, shared)
+            asked = family_sql.starts_sql(rules, as_searched(task.start), games) if derived else None
+        if asked:
+            selects["starts"] = self._starts(task, task.start, asked)
+        if derived:
+            selects["tasks"] = family_sql.tasks_sql(task, f"{self.schema}.answers")
+            selects.setdefault("invalid", family_sql.no_invalid_sql(task))
+            if "positions" in stored:
+                selects["moves"] = self._moves(task)
+            else:
+                selects |= family_sql.refusals(task, self.manifest.name)
+        # A view is bound when it is made, so those that it names come first.
+        for relation in sorted(selects, key=lambda relation: relation != "games"):
+            yield self._view(relation, selects[relation])
+        if derived and asked:
+            yield from self._macros(f"({asked})", [*parameters, *task.start.names])
+
+    def _macros(self, asked: str, names: list[str]) -> Iterator[str]:
+        shown = ", ".join(columns(names)) or "outcome"
         refusal = literal(f"table {self.manifest.name} is too narrow to decide this for every row; see min_plies")
         for name, (outcome, least, most) in _MACROS.items():
             yield (
@@ -82,7 +113,7 @@ class Relations:
     def _moves(self, task: Task) -> str:
         rules = self.rules(task)
         kept = [*columns(task.game.names), "outcome", "plies", "min_plies", "depth", *["grundy"] * self.manifest.grundy]
-        query = Query(rules)
+        query = Query(rules, inline=self._is_family)
         after = query.after_move(rules.positions, kept)
         reached = [rules.shown_result(name) for name in task.game.named("heap", "number", "memory")]
         values = ["to_outcome", "to_plies", f"{depth_sql('to_')} AS to_depth"]
@@ -95,14 +126,6 @@ class Relations:
         searched = self.manifest.starts
         return task.start.within({u.key: searched[u.name] for u in task.start.unknowns}) if searched else task.start
 
-    def _starts(self, task: Task, start: Start) -> str:
-        query, parameters = Query(self.rules(task)), task.game.named("parameter")
-        frame = query.frame(
-            query.step("starts", query.rules.starts(start, f"{self.schema}.games" if parameters else None))
-        )
-        named = [*columns(parameters), *(f"{unknown.key} AS {quote(unknown.name)}" for unknown in start.unknowns)]
-        values = ["outcome", "plies", "min_plies", f"{frame.sql.condition(UNLUCKY)} AS unlucky"]
-        order = (
-            f" ORDER BY {', '.join(str(place + 1) for place in range(len(named)))}" if named and not parameters else ""
-        )
-        return query.text(f"SELECT {', '.join([*named, *values])}\nFROM {frame.source}{order}")
+    def _starts(self, task: Task, start: Start, asked: str) -> str:
+        names = columns([*task.game.named("parameter"), *start.names])
+        return f"SELECT {', '.join([*names, 'outcome', 'plies', f'{depth_sql()} AS depth', 'unlucky'])} FROM ({asked})"

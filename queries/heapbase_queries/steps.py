@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from heapbase_builder import limits
-from heapbase_builder.rules.expressions import TRUE, Const, Name, all_of, op, substitute
+from heapbase_builder.rules.expressions import TRUE, Const, Name, all_of, substitute
 from heapbase_builder.rules.game import AMOUNT, Game, Move
 from heapbase_builder.rules.intervals import Box
 from heapbase_builder.rules.reach import cap_overflows, with_amounts
-from heapbase_builder.rules.task import Start
+from heapbase_builder.rules.task import Start, Unknown
 from heapbase_queries.translate import Translator, columns, literal, quote
 
 
@@ -15,10 +17,24 @@ def depth_sql(prefix: str = "") -> str:
     return f"({prefix}plies + ({prefix}outcome = 'win')::BIGINT) // 2"
 
 
-class RulesSql:
-    """SQL for one game, whose table covers `ranges` and is the relation `positions`."""
+def range_columns(unknown: Unknown) -> tuple[str, str]:
+    """The columns in which a family's games have the range that is searched."""
+    return f"hb_low_{unknown.name.lower()}", f"hb_high_{unknown.name.lower()}"
 
-    def __init__(self, game: Game, ranges: Box, positions: str) -> None:
+
+def as_searched(start: Start) -> Start:
+    """The same starts, with the unknowns held to each game's own range."""
+    return replace(start, unknowns=tuple(Unknown(u.name, *map(Name, range_columns(u))) for u in start.unknowns))
+
+
+class RulesSql:
+    """SQL for one game, whose table covers `ranges` and is the relation `positions`.
+
+    The table has no columns for the parameters in `shared`: they stand in the starts, and not in the rules.
+    """
+
+    def __init__(self, game: Game, ranges: Box, positions: str, shared: Sequence[str] = ()) -> None:
+        self._shared = shared
         self.game, self.positions = cap_overflows(game, game.domain | ranges), positions
         self.domain: Box = {
             name: (max(low, -limits.INT_MAX), min(high, limits.INT_MAX)) for name, (low, high) in game.domain.items()
@@ -27,19 +43,19 @@ class RulesSql:
     def starts(self, start: Start, games: str | None = None) -> str:
         """The unknowns' keys and the fields of each start. In a family, `games` is a relation of the parameters."""
         sql, parameters = Translator({}), self.game.named("parameter")
-        sources = [f"{games} AS hb_games"] if games else []
+        sources = [games] if games else []
         for unknown in start.unknowns:
             ends = ", ".join(sql.number(end) for end in (unknown.low, unknown.high) if end is not None)
-            series = f"unnest(generate_series({ends}))" if games else f"generate_series({ends})"
-            sources.append(f"{series} AS hb_all_{unknown.key}({unknown.key})")
+            if games:
+                sources = [f"(SELECT *, unnest(generate_series({ends})) AS {unknown.key} FROM {sources[0]})"]
+            else:
+                sources.append(f"generate_series({ends}) AS hb_all_{unknown.key}({unknown.key})")
         fields = dict(zip(self.game.names, start.position, strict=True))
-        legal = [op(">=", fields[heap], 0) for heap in self.game.named("heap")]
-        unfinished = op("not", substitute(self.game.end, {Name(name): value for name, value in fields.items()}))
         selected = [f"{sql.number(value)} AS {quote(name)}" for name, value in fields.items() if name not in parameters]
         return (
             f"SELECT {', '.join([*columns(parameters), *(unknown.key for unknown in start.unknowns), *selected])}"
             + (f"\nFROM {', '.join(sources)}" if sources else "")
-            + f"\nWHERE {Translator(start.ranges()).condition(all_of(*legal, start.filter, unfinished))}"
+            + f"\nWHERE {Translator(start.ranges()).condition(start.admits(self.game))}"
         )
 
     def moves(self, source: str, kept: Sequence[str], moves: Sequence[Move] | None = None) -> str:
@@ -79,7 +95,9 @@ class RulesSql:
             verdict = "'loss'" if game.last_mover_wins.value else "'win'"
         if game.losing_move_counts:
             plies = f"(NOT {lost})::BIGINT"
-        same = " AND ".join(f"hb_row.{quote(name)} = {column}" for name, column in here.items())
+        same = " AND ".join(
+            f"hb_row.{quote(name)} = {column}" for name, column in here.items() if name not in self._shared
+        )
         return (
             f"SELECT hb_from.*, {over} AS {prefix}hb_finished,\n"
             f"  CASE WHEN {over} THEN {verdict} ELSE coalesce(hb_row.outcome, 'unknown') END AS {prefix}outcome,\n"

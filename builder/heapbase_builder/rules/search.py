@@ -4,7 +4,7 @@ from math import inf
 
 from msgspec import Struct
 
-from heapbase_builder.rules.expressions import Const, walk
+from heapbase_builder.rules.expressions import Const, names, walk
 from heapbase_builder.rules.game import Game
 from heapbase_builder.rules.intervals import Bounds, Box, Interval, hull
 from heapbase_builder.rules.proofs import Prover
@@ -23,10 +23,14 @@ class Search(Struct, frozen=True):
     unsearched: Interval | None
 
 
-def plan_search(game: Game, part: Part, prover: Prover, effort: int = FIRST_EFFORT) -> Search:
-    whole = part.start.ranges()
+def plan_search(
+    game: Game, part: Part, prover: Prover, effort: int = FIRST_EFFORT, parameters: Box | None = None
+) -> Search:
+    """In a family, one search for all members within `parameters`."""
+    whole = part.start.ranges(parameters)
     wide = [key for key, (low, high) in whole.items() if high - low > MOST_PROVED_STARTS]
     ranges, tails = dict(whole), []
+    whole |= parameters or {}
     for key in wide:
         low, high = whole[key]
         anchor = int(low if low > -inf else high if high < inf else 0)
@@ -46,15 +50,18 @@ def plan_search(game: Game, part: Part, prover: Prover, effort: int = FIRST_EFFO
             elif abs(ends[side]) < inf:
                 continue
             else:
-                span = min(max(int(effort ** (1 / len(wide))), 2 * _greatest_number(game)), most)
+                span = min(max(int(effort ** (1 / len(wide))), 2 * _greatest_number(game, parameters or {})), most)
                 tails.append(_values(game, part, beyond(span)))
             ends[side] = anchor + sign * span
         ranges[key] = (ends[0], ends[1])
     return Search(ranges, hull(*tails) if tails else None)
 
 
-def _greatest_number(game: Game) -> int:
-    return max((abs(node.value) for node in walk(game.end) if isinstance(node, Const)), default=0)
+def _greatest_number(game: Game, parameters: Box) -> int:
+    fixed = (
+        node for node in walk(game.end) if isinstance(node, Const) or (parameters and names(node) <= {*parameters})
+    )
+    return int(min(max((abs(end) for node in fixed for end in Bounds(parameters)(node)), default=0), 2**63))
 
 
 def _values(game: Game, part: Part, ranges: Box) -> Interval:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from heapbase_builder import limits
 from heapbase_builder.errors import InputError, LimitError, did_you_mean
-from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name, Op, walk
+from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name, Op, all_of, op, substitute, walk
 from heapbase_builder.rules.game import Game
 from heapbase_builder.rules.intervals import Bounds, Box
 from heapbase_builder.rules.lowering import check_names, lower_game
@@ -57,6 +57,12 @@ class Start(Struct, frozen=True):
     @property
     def names(self) -> list[str]:
         return [unknown.name for unknown in self.unknowns]
+
+    def admits(self, game: Game) -> Expr:
+        """Whether the unknowns give a start: no heap is negative, the filter holds, and the game is not over."""
+        fields: dict[Expr, Expr] = dict(zip(map(Name, game.names), self.position, strict=True))
+        legal = [op(">=", fields[Name(heap)], 0) for heap in game.named("heap")]
+        return all_of(*legal, self.filter, op("not", substitute(game.end, fields)))
 
     def within(self, ranges: Box) -> "Start":
         """The same starts, with the unknowns held to finite ranges."""

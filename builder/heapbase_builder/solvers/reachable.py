@@ -1,20 +1,22 @@
 """The positions reachable from some starts, found one ply at a time through a hash table."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from heapbase_builder.errors import RuleError
-from heapbase_builder.progress import Progress
+from heapbase_builder.progress import Progress, silent
 from heapbase_builder.rules.game import Game
 from heapbase_builder.rules.intervals import Box
 from heapbase_builder.solvers import retrograde
 from heapbase_builder.solvers.codegen import Scope
-from heapbase_builder.solvers.graph import FIRST, Graph, grown
+from heapbase_builder.solvers.graph import FIRST, UNEXPLORED, Graph, Locate
 from heapbase_builder.solvers.jit import Kernel, Operand, Value
-from heapbase_builder.solvers.rows import Rows, narrowest
+from heapbase_builder.solvers.pages import grown
+from heapbase_builder.solvers.rows import UNKNOWN, Rows, narrowest
 from heapbase_builder.solvers.slices import slices
 
 _ARGUMENTS = {"nodes": "i64*", "slots": "i32*", "found": "i64*", "capacity": "i64"}
@@ -47,8 +49,32 @@ def _emit_intern(kernel: Kernel, position: Sequence[Value], full: Callable[[], N
     return node.value
 
 
+class _TolerantGraph(Graph):
+    """Leaves a position unexplored where the rules overflow or divide by zero, and goes on."""
+
+    def _emit_node(self, here: Scope, node: Operand, locate: Locate) -> None:
+        kernel = here.kernel
+        with kernel.block() as done:
+
+            def fail() -> None:
+                kernel.array("kinds")[node] = UNEXPLORED
+                kernel.array("edges")[node + 1] = kernel.array("edges")[node]
+                done.jump()
+
+            super()._emit_node(Scope(kernel, here.values, here.box, fail), node, locate)
+
+    def emptied(self) -> Self:
+        """A graph with the same machine code and no positions."""
+        graph = copy(self)
+        graph.kinds, graph.edges = self.kinds[:FIRST].copy(), self.edges[: FIRST + 1].copy()
+        graph.targets, graph._reached = np.zeros(1024, np.int32), np.full(1, FIRST, np.int64)
+        return graph
+
+
 class Explorer:
     """Grows a table outwards from unfinished `starts`, a row for each. All that they reach must lie in `box`."""
+
+    _graph_type: type[Graph] = Graph
 
     def __init__(self, game: Game, box: Box, starts: NDArray[np.int64], progress: Progress, *, large: bool) -> None:
         def locate(there: Scope, full: Callable[[], None]) -> Operand:
@@ -56,11 +82,14 @@ class Explorer:
 
         width = len(game.fields)
         self._names, self._progress, self._large = game.names, progress, large
-        self._graph = Graph(game, box, locate, _ARGUMENTS, optimise=large)
+        self._graph = self._graph_type(game, box, locate, _ARGUMENTS, optimise=large)
         kernel = Kernel(positions="i64*", count="i64", **_ARGUMENTS)
         with kernel.range(0, kernel.number("count")) as row:
             _emit_intern(kernel, [kernel.array("positions")[row * width + place] for place in range(width)], kernel.ret)
         self._intern = kernel.compile(optimise=large)
+        self._begin(starts)
+
+    def _begin(self, starts: NDArray[np.int64]) -> None:
         self._found = np.full(1, FIRST, np.int64)
         self._index(starts, 1 << (2 * len(starts) + 1024).bit_length())
         self.plies = 0
@@ -117,5 +146,39 @@ class Explorer:
             name: column.astype(narrowest(column.min(initial=0), column.max(initial=0)))
             for name, column in zip(self._names, columns, strict=True)
         }
-        rows = retrograde.solve(self._graph, int(self._found[0]), fields, grundy, self._progress)
+        rows = retrograde.solve(self._graph, self._node_count(), fields, grundy, self._progress)
         return rows[np.lexsort(columns[::-1])]
+
+    def _node_count(self) -> int:
+        return int(self._found[0])
+
+
+class FamilyExplorer(Explorer):
+    """Compiled once for many games. A faulty position has no row and counts as unknown: it stops no other game."""
+
+    _graph_type = _TolerantGraph
+    _graph: _TolerantGraph
+
+    def __init__(self, game: Game, box: Box) -> None:
+        super().__init__(game, box, np.zeros((0, len(game.fields)), np.int64), silent, large=True)
+        self.game = self._graph.game
+
+    def from_starts(self, starts: NDArray[np.int64], progress: Progress) -> Self:
+        explorer = copy(self)
+        explorer._graph, explorer._progress = self._graph.emptied(), progress
+        explorer._begin(starts)
+        return explorer
+
+    def faulty_positions(self) -> NDArray[np.int64]:
+        """Those nearest to the starts come first."""
+        explored = slice(FIRST, self._graph.explored)
+        return np.asarray(self._nodes[explored][self._graph.kinds[explored] == UNEXPLORED])
+
+    def _node_count(self) -> int:
+        # The pass works out bounds only if some node lies beyond the explored ones.
+        return int(self._found[0]) + bool(len(self.faulty_positions()))
+
+    def solve(self, *, grundy: bool = False) -> Rows:
+        rows = super().solve(grundy=grundy)
+        faulty = (rows.outcome == UNKNOWN) & (rows.min_plies == 0)
+        return rows[~faulty] if faulty.any() else rows

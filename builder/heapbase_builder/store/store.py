@@ -38,6 +38,10 @@ def _rename(source: Path, target: Path) -> None:
     source.replace(target)
 
 
+def file_name(relation: str, number: int) -> str:
+    return f"{relation}-{number:05}.parquet"
+
+
 class Draft:
     """The files of a table that does not exist yet."""
 
@@ -47,7 +51,7 @@ class Draft:
 
     def add(self, relation: str, number: int, data: Any, rows: int, **facts: Any) -> DataFile:
         """Keep the bytes of a Parquet file. Safe to call from several threads."""
-        name = f"{relation}-{number:05}.parquet"
+        name = file_name(relation, number)
         _write(self.folder / name, data)
         file = DataFile(relation, name, rows, len(data), hashlib.sha256(data).hexdigest(), **facts)
         self.files.append(file)
@@ -87,6 +91,7 @@ class Store:
         if self.root.is_file():
             raise InputError(f"the store '{self.root}' is a file; give a folder")
         self._tables, self._drafts = self.root / "tables", self.root / ".heapbase-drafts"
+        self.unfinished = self.root / ".heapbase-sweeps"
 
     def names(self) -> list[str]:
         return sorted(path.name for path in self._tables.glob("*/"))
@@ -95,9 +100,11 @@ class Store:
         return (self._tables / name).is_dir()
 
     def owns(self, path: Path) -> bool:
-        return any(path.resolve().is_relative_to(folder) for folder in (self._tables, self._drafts))
+        return any(path.resolve().is_relative_to(folder) for folder in (self._tables, self._drafts, self.unfinished))
 
     def missing(self, name: str) -> InputError:
+        if (self.unfinished / name).is_dir():
+            return InputError(f"the sweep of '{name}' is not finished; repeat `heapbase sweep` to resume it")
         names = self.names()
         hint = did_you_mean(name, names) if names else "it is empty: run `heapbase solve` or `heapbase build` first"
         return InputError(f"there is no table '{name}' in the store; {hint}")
@@ -201,6 +208,12 @@ class Store:
 
     def drop(self, name: str) -> None:
         name = check_name(name)
+        if (self.unfinished / name).is_dir():
+            from heapbase_builder.store.resumable import discard
+
+            discard(self, name)
+            if name not in self:
+                return
         if name not in self:
             raise self.missing(name)
         with self.locked():

@@ -1,0 +1,1 @@
+"""Many games at once: the members of a family, their starts and their tables."""

@@ -1,0 +1,101 @@
+"""The combinations of a family's parameters, a block at a time: they are never all in memory."""
+
+from collections.abc import Iterator, Sequence
+from math import prod
+
+import numpy as np
+from numpy.typing import NDArray
+
+from heapbase_builder.errors import InputError, LimitError
+from heapbase_builder.families.formulas import Formulas, Mask, Members
+from heapbase_builder.rules.expressions import Const, Expr, Name, names
+from heapbase_builder.rules.parser import Parser, parse_range
+from heapbase_builder.rules.spec import TaskSpec
+
+MOST_COMBINATIONS = 10**9
+_LARGEST_VALUE = 2**61
+_BLOCK = 1 << 15
+
+
+class _Axis:
+    """One parameter: a list, or a range whose ends may name earlier parameters. `most` is 0 for the latter."""
+
+    def __init__(self, name: str, written: str | int | tuple[int, ...], earlier: list[str]) -> None:
+        self.name, self._place = name.lower(), f"parameters.{name}"
+        self._listed: NDArray[np.int64] | None = None
+        ends: tuple[Expr | None, Expr | None]
+        if isinstance(written, tuple):
+            if not written or max(map(abs, written)) > _LARGEST_VALUE:
+                raise InputError(f"{self._place}: a list needs at least one value, and none beyond 2**61")
+            self._listed = np.array(sorted(set(written)), np.int64)
+            ends = Const(0), Const(len(self._listed) - 1)
+        else:
+            ends = parse_range(written, self._place, {other: Name(other) for other in earlier})
+        low, high = ends
+        if low is None or high is None:
+            raise InputError(f"{self._place}: the range '{written}' needs both ends, as in 1..100")
+        self.needs = [other for other in earlier if other in names(low, high)]
+        self._fixed = [end.value for end in ends if isinstance(end, Const)]
+        self._formulas = None if len(self._fixed) == 2 else Formulas(self.needs, [low, high])
+        self.most = 0 if self._formulas else self._fixed[1] - self._fixed[0] + 1
+
+    def extend(self, rows: Members, order: Sequence[str]) -> Iterator[Members]:
+        """Each row with each of this parameter's values."""
+        ends, faulty = np.tile(np.array(self._fixed, np.int64), (len(rows), 1)), np.zeros(len(rows), np.bool_)
+        if self._formulas:
+            ends, faulty = self._formulas(rows[:, [order.index(name) for name in self.needs]])
+        for row in rows[faulty | ((ends > _LARGEST_VALUE) | (ends < -_LARGEST_VALUE)).any(axis=1)][:1]:
+            where = "".join(f", {name}={value}" for name, value in zip(order, row, strict=False) if name in self.needs)
+            raise InputError(f"{self._place}: an end of the range divides by zero or is beyond 2**61{where}")
+        counts = (ends[:, 1] - ends[:, 0] + 1).clip(0, MOST_COMBINATIONS + 1)
+        stops = counts.cumsum()
+        _check_count(int(stops[-1]))
+        for start in range(0, int(stops[-1]), _BLOCK):
+            ranks = np.arange(start, min(start + _BLOCK, stops[-1]))
+            owners = stops.searchsorted(ranks, "right")
+            values = ranks + (ends[:, 0] - stops + counts)[owners]
+            yield np.column_stack([rows[owners], values if self._listed is None else self._listed[values]])
+
+
+def _check_count(combinations: int) -> None:
+    if combinations > MOST_COMBINATIONS:
+        raise LimitError(
+            f"parameters: they have at least {combinations:,} combinations, and the limit is {MOST_COMBINATIONS:,};"
+            " narrow them"
+        )
+
+
+class Grid:
+    def __init__(self, spec: TaskSpec) -> None:
+        self.axes: dict[str, _Axis] = {}
+        for name, written in spec.parameters.items():
+            if name != "constraint":
+                self.axes[name.lower()] = _Axis(name, written, list(self.axes))
+        self.names = list(self.axes)
+        _check_count(prod(axis.most or 1 for axis in self.axes.values()))
+        constraint, scope = spec.parameters.get("constraint", "1"), {name: Name(name) for name in self.names}
+        if isinstance(constraint, tuple):
+            raise InputError('parameters.constraint: must be a condition in quotes, such as "small < large"')
+        self._constraint = Formulas(self.names, [Parser(str(constraint), "parameters.constraint", scope).condition()])
+
+    def undecidable(self, members: Members) -> Mask:
+        """The members at which the constraint itself is faulty."""
+        return self._constraint(members)[1]
+
+    def blocks(self, last: Sequence[str] = ()) -> Iterator[Members]:
+        """All that the constraint does not rule out, ascending; the parameters `last` change fastest."""
+        order = [*(name for name in self.names if name not in last), *last]
+
+        def extended(rows: Members) -> Iterator[Members]:
+            if rows.shape[1] == len(order):
+                yield rows[:, [order.index(name) for name in self.names]]
+                return
+            for longer in self.axes[order[rows.shape[1]]].extend(rows, order):
+                yield from extended(longer)
+
+        seen = 0
+        for block in extended(np.zeros((1, 0), np.int64)):
+            _check_count(seen := seen + len(block))
+            holds, faulty = self._constraint(block)
+            if (kept := faulty | (holds[:, 0] != 0)).any():
+                yield block[kept]

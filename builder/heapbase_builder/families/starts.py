@@ -1,0 +1,133 @@
+"""The starts of many members: how far each unknown is searched, and where the starts lie."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from heapbase_builder.families.formulas import Formulas, Mask, Members, box_around, load_row
+from heapbase_builder.progress import Progress
+from heapbase_builder.rules.expressions import Const
+from heapbase_builder.rules.game import Game
+from heapbase_builder.rules.intervals import Box, cells
+from heapbase_builder.rules.proofs import Prover
+from heapbase_builder.rules.search import MOST_PROVED_STARTS, Search, plan_search
+from heapbase_builder.rules.task import Part, Start
+from heapbase_builder.solvers.codegen import Scope
+from heapbase_builder.solvers.jit import Kernel
+from heapbase_builder.solvers.slices import slices
+
+# Stands for an open end.
+FAR = 2**62 - 1
+# A proof costs about as much as solving this many starts.
+_WORTH_A_PROOF = 500_000
+_SHORTEST_SEARCH = 32
+
+# Indexed by member, by unknown or field, and by end (low, high).
+Boxes = NDArray[np.int64]
+
+
+def volumes(boxes: Boxes) -> NDArray[np.float64]:
+    return np.asarray((boxes[..., 1].astype(np.float64) - boxes[..., 0] + 1).clip(0).prod(axis=1))
+
+
+def hull_of(boxes: Sequence[Boxes]) -> Boxes:
+    stacked = np.stack(boxes)
+    return np.stack([stacked[..., 0].min(axis=0), stacked[..., 1].max(axis=0)], axis=-1)
+
+
+def _held(ends: Sequence[float]) -> list[int]:
+    return [int(max(-FAR, min(end, FAR))) for end in ends]
+
+
+@dataclass(frozen=True)
+class Searched:
+    """Finite `ranges` of the unknowns. Where `unproved`, starts beyond them may fit, with values in `unsearched`."""
+
+    ranges: Boxes
+    unproved: Mask
+    unsearched: NDArray[np.int64]
+
+    def __getitem__(self, chosen: slice | NDArray[np.bool_]) -> "Searched":
+        return Searched(self.ranges[chosen], self.unproved[chosen], self.unsearched[chosen])
+
+
+def is_wide(ranges: Box) -> bool:
+    return any(high - low > MOST_PROVED_STARTS for low, high in ranges.values())
+
+
+def search(game: Game, part: Part, members: Members, written: Boxes, effort: int, progress: Progress) -> Searched:
+    """The `written` ranges, cut down as `solve` would. One proof serves a whole box of members where it can."""
+    names, keys = game.named("parameter"), [unknown.key for unknown in part.start.unknowns]
+    found = Searched(written.copy(), np.zeros(len(members), np.bool_), np.zeros((len(members), 2), np.int64))
+    wide = written[..., 1] - written[..., 0] > MOST_PROVED_STARTS
+
+    def plans(rows: NDArray[np.intp]) -> Iterator[tuple[NDArray[np.intp], Search]]:
+        progress("closing open ranges", 0, 0)
+        plan = plan_search(game, part, Prover(game), effort, box_around(names, members[rows]))
+        if len(rows) == 1 or (plan.unsearched is None and len(rows) * cells(plan.ranges) <= _WORTH_A_PROOF):
+            yield rows, plan
+            return
+        # Parameters with few values are the steps and factors, on which a proof hangs most.
+        choices = [(values, column) for column in members[rows].T if len(values := np.unique(column)) > 1]
+        values, column = min(choices, key=lambda choice: len(choice[0]))
+        lower = column < values[len(values) // 2]
+        yield from plans(rows[lower])
+        yield from plans(rows[~lower])
+
+    for rows, plan in plans(np.flatnonzero(wide.any(axis=1))) if wide.any() else ():
+        for place, key in enumerate(keys):
+            cut, (least, most) = rows[wide[rows, place]], _held(plan.ranges[key])
+            low, high = written[cut, place].T
+            found.ranges[cut, place, 0] = np.maximum(low, np.minimum(least, high - _SHORTEST_SEARCH))
+            found.ranges[cut, place, 1] = np.minimum(high, np.maximum(most, low + _SHORTEST_SEARCH))
+        if plan.unsearched is not None:
+            found.unproved[rows], found.unsearched[rows] = True, _held(plan.unsearched)
+    return found
+
+
+class Survey:
+    """Compiled code for one set of starts, over members within `parameters`."""
+
+    def __init__(self, game: Game, start: Start, parameters: Box) -> None:
+        self._width = len(game.fields)
+        ends = [end for u in start.unknowns for end in (u.low or Const(-FAR), u.high or Const(FAR))]
+        self._ends = Formulas(list(parameters), ends)
+        box = parameters | {
+            key: (max(low, -FAR), min(high, FAR)) for key, (low, high) in start.ranges(parameters).items()
+        }
+
+        kernel = Kernel(start="i64", stop="i64", members="i64*", ranges="i64*", counts="i64*", boxes="i64*")
+        ranges, boxes = kernel.array("ranges"), kernel.array("boxes")
+        with kernel.range(kernel.number("start"), kernel.number("stop")) as member, kernel.block() as faulty:
+            values, count = load_row(kernel, "members", member, list(parameters)), kernel.variable(0)
+            extremes = [kernel.variable(end) for _ in game.fields for end in (FAR, -FAR)]
+            with ExitStack() as loops:
+                for place, unknown in enumerate(start.unknowns):
+                    at = member * len(ends) + 2 * place
+                    values[unknown.key] = loops.enter_context(kernel.range(ranges[at], ranges[at + 1] + 1))
+                scope = Scope(kernel, values, box, faulty.jump)
+                with kernel.when(scope(start.admits(game))):
+                    count.value += 1
+                    for value, low, high in zip(map(scope, start.position), extremes[::2], extremes[1::2], strict=True):
+                        low.value, high.value = kernel.min(low.value, value), kernel.max(high.value, value)
+            kernel.array("counts")[member] = count.value
+            for place, extreme in enumerate(extremes):
+                boxes[member * len(extremes) + place] = extreme.value
+        self._survey = kernel.compile(hand_tuned=True)
+
+    def written(self, members: Members) -> tuple[Boxes, Mask]:
+        """The unknowns' ranges as the task gives them, and the members for which they cannot be computed."""
+        ends, faulty = self._ends(members)
+        return ends.clip(-FAR, FAR).reshape(len(members), ends.shape[1] // 2, 2), faulty
+
+    def __call__(self, members: Members, ranges: Boxes, progress: Progress) -> tuple[NDArray[np.int64], Boxes]:
+        """How many starts each member has, or -1 after a fault; and the least box around them."""
+        counts, boxes = np.full(len(members), -1, np.int64), np.zeros((len(members), self._width, 2), np.int64)
+        arrays = {"members": np.ascontiguousarray(members), "ranges": np.ascontiguousarray(ranges)}
+        for start, stop in slices(len(members), int(max(1, 2**30 // volumes(ranges).max(initial=1)))):
+            self._survey(start=start, stop=stop, counts=counts, boxes=boxes, **arrays)
+            progress("finding starts", stop, len(members))
+        return counts, boxes

@@ -1,0 +1,71 @@
+"""A draft that outlives its process. It lies outside the store's tables, so it is never taken for one."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import msgspec
+from filelock import FileLock, Timeout
+
+from heapbase_builder.errors import StoreError
+from heapbase_builder.store.manifest import DataFile
+from heapbase_builder.store.store import Draft, Store
+
+
+class ResumableDraft(Draft):
+    """Made of numbered shards. One is `done` once its files are on disk and the journal says so."""
+
+    def __init__(self, home: Path) -> None:
+        self._journal = home / "journal"
+        # The folder above the files becomes the table's, so the journal stays out of it.
+        super().__init__(next((home / "table").glob("*/"), home / "table" / os.urandom(6).hex()))
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self._journal.touch()
+        self.done: set[int] = set()
+        for line in self._journal.read_bytes().splitlines():
+            with suppress(msgspec.DecodeError, UnicodeError, OSError):
+                shard, files = msgspec.json.decode(line, type=tuple[int, list[DataFile]])
+                if shard not in self.done and all(map(self._is_sound, files)):
+                    self.done.add(shard)
+                    self.files += files
+        for path in {*self.folder.iterdir()} - {self.folder / file.name for file in self.files}:
+            path.unlink()
+
+    def _is_sound(self, file: DataFile) -> bool:
+        return hashlib.sha256((self.folder / file.name).read_bytes()).hexdigest() == file.sha256
+
+    def finish(self, shard: int, files: Sequence[DataFile]) -> None:
+        with self._journal.open("ab") as journal:
+            # The line end comes first, to close a line that was torn.
+            journal.write(b"\n" + msgspec.json.encode((shard, files)))
+        self.done.add(shard)
+
+
+@contextmanager
+def _claimed(store: Store, name: str) -> Iterator[Path]:
+    try:
+        store.unfinished.mkdir(parents=True, exist_ok=True)
+        with FileLock(store.unfinished / f"{name}.lock", blocking=False):
+            yield store.unfinished / name
+    except Timeout:
+        raise StoreError(f"another process is sweeping '{name}'; wait for it to finish") from None
+    except OSError as error:
+        raise store.unwritable(error) from None
+
+
+@contextmanager
+def resumable_draft(store: Store, name: str, key: str) -> Iterator[ResumableDraft]:
+    """The draft of table `name`, with what an earlier job of the same `key` left. An error leaves it for the next."""
+    with _claimed(store, name) as folder:
+        if not (folder / key).exists():
+            shutil.rmtree(folder, ignore_errors=True)
+        yield ResumableDraft(folder / key)
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def discard(store: Store, name: str) -> None:
+    with _claimed(store, name) as folder:
+        shutil.rmtree(folder)

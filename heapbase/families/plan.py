@@ -1,0 +1,134 @@
+"""How a family is cut into shards. The cut depends on the family alone, so any machine can resume or share the work."""
+
+import hashlib
+from collections.abc import Iterator
+from math import inf, prod
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+
+from heapbase_builder.errors import InputError
+from heapbase_builder.families.formulas import Members, box_around, run_starts
+from heapbase_builder.families.grid import Grid
+from heapbase_builder.families.starts import is_wide
+from heapbase_builder.progress import Progress
+from heapbase_builder.rules.expressions import names
+from heapbase_builder.rules.intervals import Bounds, Box, cells
+from heapbase_builder.rules.reach import enclose, merge, start_box, with_amounts
+from heapbase_builder.rules.spec import TaskSpec
+from heapbase_builder.rules.task import Task, compile_task
+from heapbase_builder.store.manifest import Ranges
+from heapbase_queries.family_sql import TASK_FLAGS, answer_column
+
+NO_STARTS = "there are no starts: each is finished already, negative or filtered out"
+# Positions that are solved at once, and the most that one game gets as a whole box unless its questions need more.
+BATCH_CELLS = 4_000_000
+SMALLEST_SHARD_CELLS = 300_000
+_WANTED_SHARDS, _MOST_MEMBERS, _MOST_SHARING = 16, 16_384, 1_000
+_UNBOUNDED_CELLS = 1_000
+
+
+class Plan(Struct, frozen=True):
+    """Members that differ only in the `shared` parameters are one game, with one table."""
+
+    spec: TaskSpec
+    answers_only: bool
+    members: int
+    parameters: Ranges
+    shared: tuple[str, ...] = ()
+    games_each: int = 1
+
+    @property
+    def key(self) -> str:
+        return hashlib.sha256(msgspec.json.encode(self)).hexdigest()[:16]
+
+    @property
+    def rule_columns(self) -> list[int]:
+        return [place for place, name in enumerate(self.parameters) if name not in self.shared]
+
+
+def compile_family(spec: TaskSpec) -> Task:
+    task = compile_task(spec, family=True)
+    if not (parameters := task.game.named("parameter")):
+        raise InputError('this is no family: add [parameters] with a range such as goal = "40..90", or use `solve`')
+    if not task.questions:
+        raise InputError('there are no starts to solve; add [start] with a range such as S = "1..goal-1"')
+    taken = [*TASK_FLAGS, "reason", *(answer_column(question).lower() for question in task.questions)]
+    for name in taken:
+        if name in parameters:
+            raise InputError(f"parameters: '{name}' is a column of a family's relations; choose another name")
+        if taken.count(name) > 1:
+            raise InputError(f"questions: two would have the column '{name}' (names ignore letter case)")
+    return task
+
+
+def play_box(task: Task, parameters: Box) -> Box:
+    """A box, perhaps infinite, that holds all of play in every member."""
+    starts = dict.fromkeys(part.start for part in task.parts())
+    boxes = [box for start in starts if (box := start_box(task.game, start, parameters | start.ranges(parameters)))]
+    if not boxes:
+        raise InputError(f"{NO_STARTS}; check the end and the range")
+    return enclose(task.game, merge(boxes)) | parameters
+
+
+def plan_sweep(spec: TaskSpec, answers_only: bool, progress: Progress) -> Plan:
+    task, grid = compile_family(spec), Grid(spec)
+    count, parameters = 0, Box()
+    for block in grid.blocks():
+        count, seen = count + len(block), box_around(grid.names, block)
+        parameters = merge([parameters or seen, seen])
+        progress("counting members", count, 0)
+    if not count:
+        raise InputError("parameters: no combination is left; check their ranges and the constraint")
+    box = play_box(task, parameters)
+    each = cells({name: ends for name, ends in box.items() if name not in parameters})
+    shared = _shared(task, grid, parameters, box) if each <= BATCH_CELLS else {}
+    if each > BATCH_CELLS:
+        each = (
+            _UNBOUNDED_CELLS
+            if min(map(min, box.values())) == -inf or max(map(max, box.values())) == inf
+            else BATCH_CELLS // 4
+        )
+    sharing = prod(shared.values())
+    games = min(BATCH_CELLS // each, max(count // sharing // _WANTED_SHARDS, SMALLEST_SHARD_CELLS // each))
+    ranges = {name: (int(low), int(high)) for name, (low, high) in parameters.items()}
+    return Plan(spec, answers_only, count, ranges, tuple(shared), max(1, int(min(games, _MOST_MEMBERS // sharing))))
+
+
+def _shared(task: Task, grid: Grid, parameters: Box, box: Box) -> dict[str, int]:
+    """Parameters that the rules do not name, with how many values each has.
+
+    There are none if one member could need a wider table than another, or meet a fault that another does not.
+    """
+    game = task.game
+    checks = [(box, expr) for expr in (game.end, game.last_mover_wins, game.stuck_loses)]
+    for move in game.moves:
+        before = with_amounts(move, box)
+        after = {name: Bounds(before)(move.result(name)) for name in game.names}
+        both = before | {f"to_{name}": ends for name, ends in after.items()}
+        checks += [*((both, expr) for expr in move.expressions()), (after, game.end), (after, game.last_mover_wins)]
+    if any(Bounds(where).may_fail(expr) for where, expr in checks):
+        return {}
+    if any(is_wide(part.start.ranges(parameters)) for part in task.parts()):
+        return {}
+    needed, shared = names(*game.expressions()), dict[str, int]()
+    for name, axis in reversed(grid.axes.items()):
+        values = axis.most or int(cells({name: parameters[name]}))
+        if name in needed or values * prod(shared.values()) > _MOST_SHARING:
+            needed.update(axis.needs)
+        else:
+            shared = {name: values, **shared}
+    return shared
+
+
+def shards(plan: Plan) -> Iterator[Members]:
+    """The members of `games_each` games at a time."""
+    pending = np.zeros((0, len(plan.parameters)), np.int64)
+    for block in Grid(plan.spec).blocks(plan.shared):
+        pending = np.concatenate([pending, block])
+        *whole, pending = np.split(
+            pending, run_starts(pending[:, plan.rule_columns])[plan.games_each :: plan.games_each]
+        )
+        yield from whole
+    yield pending

@@ -1,0 +1,104 @@
+"""A question's condition over games whose tables are arrays. A look ahead is then an index, not a join.
+
+A row of the games has its parameters, `hb_scores` and `hb_bases`; heapbase_builder/families/dense.py describes them.
+"""
+
+from collections.abc import Mapping
+
+from heapbase_builder.families.dense import TOP
+from heapbase_builder.rules.expressions import QUANTIFIERS, TRUE, Const, Expr, Name, Op, all_of, substitute
+from heapbase_builder.rules.game import Game
+from heapbase_builder.rules.intervals import Box
+from heapbase_builder.rules.parser import UNLUCKY
+from heapbase_builder.rules.task import Part, Start
+from heapbase_queries.steps import RulesSql
+from heapbase_queries.translate import Translator
+
+_MOST_LOOKUPS = 200
+
+
+def _lookups(game: Game, expr: Expr) -> int:
+    if not isinstance(expr, Op):
+        return 0
+    inner = sum(_lookups(game, arg) for arg in expr.args)
+    if expr.op not in QUANTIFIERS:
+        return inner
+    return sum(_MOST_LOOKUPS + 1 if move.amounts else inner + 1 for move in game.chosen(expr.labels))
+
+
+class ScoresSql:
+    """The parameters and all unfinished positions lie in `box`. `leading` has the origin and stride of each field."""
+
+    def __init__(self, rules: RulesSql, box: Box, leading: Mapping[str, tuple[int, int]]) -> None:
+        self._game, self._box, self._leading = rules.game, box, leading
+
+    def suits(self, part: Part) -> bool:
+        """Whether the question is short enough to write out move by move."""
+        lookups = sum(_lookups(self._game, expr) for expr in part.expressions())
+        return part.first_move is None and lookups <= _MOST_LOOKUPS
+
+    @property
+    def suits_starts(self) -> bool:
+        return _lookups(self._game, UNLUCKY) <= _MOST_LOOKUPS
+
+    def fitting(self, start: Start, where: Expr, games: str) -> tuple[str, Translator]:
+        """A SELECT of the starts where the condition holds, and a translator of other expressions about them."""
+        source, plain = games, Translator(self._box)
+        for unknown in start.unknowns:
+            ends = ", ".join(plain.number(end) for end in (unknown.low, unknown.high) if end is not None)
+            source = f"(SELECT *, unnest(generate_series({ends})) AS {unknown.key} FROM {source})"
+        fields = {name: plain.number(value) for name, value in zip(self._game.names, start.position, strict=True)}
+        sql = self._at(fields, self._box, unfinished=True)
+        exists = Translator({name: self._box[name] for name in self._game.named("parameter")})
+        holds = f"CASE WHEN {exists.condition(start.admits(self._game))} THEN {sql.condition(where)} END"
+        return f"SELECT * FROM {source}\nWHERE {holds}", sql
+
+    def _at(self, fields: Mapping[str, str], box: Box, *, unfinished: bool) -> Translator:
+        game, plain = self._game, Translator(box, fields)
+        over = "false" if unfinished else plain.condition(game.end)
+        line = " + ".join(f"({fields[name]} - ({low})) * {stride}" for name, (low, stride) in self._leading.items())
+        score = f"hb_scores[{f'hb_bases[{line} + 1]' if line else 'hb_bases'} + {fields[game.names[-1]]}]"
+        if not unfinished:
+            won = TOP - game.losing_move_counts
+            final = f"CASE WHEN {plain.condition(game.last_mover_wins)} THEN {-TOP} ELSE {won} END"
+            score = f"(CASE WHEN {over} THEN {final} ELSE {score} END)"
+
+        def probe(asked: Op) -> str:
+            if asked.op in QUANTIFIERS:
+                found = self._quantified(asked, fields)
+                nothing = "0" if asked.op == "count_moves" else "false"
+                return found if unfinished else f"(CASE WHEN {over} THEN {nothing} ELSE {found} END)"
+            if asked.args:
+                least, most = (min(arg.value, TOP - 1) for arg in asked.args if isinstance(arg, Const))
+                low, high = (TOP - most, TOP - least) if asked.op == "win" else (least - TOP, most - TOP)
+                return f"({score} BETWEEN {low} AND {high})"
+            plies = f"({TOP} - abs({score}))::BIGINT"
+            return {
+                "win": f"({score} > 0)",
+                "loss": f"({score} < 0)",
+                "draws": "false",
+                "finished": over,
+                "winner": f"if({score} > 0, 1, 2)::BIGINT",
+                "plies": plies,
+                "depth": f"(({plies} + ({score} > 0)::BIGINT) // 2)",
+            }[asked.op]
+
+        return Translator(box, fields, probe)
+
+    def _quantified(self, asked: Op, fields: Mapping[str, str]) -> str:
+        game, here = self._game, Translator(self._box, fields)
+        guards, outcomes = [], []
+        for move in game.chosen(asked.labels):
+            results = {name: move.result(name) for name in game.names}
+            guard = all_of(move.when, substitute(move.allowed, {Name(f"to_{n}"): to for n, to in results.items()}))
+            reached = {name: here.number(result) for name, result in results.items()}
+            box = {name: here.bounds(result) for name, result in results.items()}
+            holds = self._at(reached, box, unfinished=False).condition(asked.args[0])
+            guards.append(here.condition(guard))
+            otherwise = str(asked.op == "every_move").lower()
+            outcomes.append(holds if guard == TRUE else f"(CASE WHEN {guards[-1]} THEN {holds} ELSE {otherwise} END)")
+        if asked.op == "count_moves":
+            return f"({' + '.join(f'({holds})::BIGINT' for holds in outcomes)})"
+        if asked.op == "some_move":
+            return f"({' OR '.join(outcomes)})"
+        return f"(({' OR '.join(guards)}) AND {' AND '.join(outcomes)})"
