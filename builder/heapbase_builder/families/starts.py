@@ -30,7 +30,9 @@ Boxes = NDArray[np.int64]
 
 
 def volumes(boxes: Boxes) -> NDArray[np.float64]:
-    return np.asarray((boxes[..., 1].astype(np.float64) - boxes[..., 0] + 1).clip(0).prod(axis=1))
+    # Far from 0 floats cannot tell the ends apart, so only the product is taken in them.
+    widths = np.diff(boxes.clip(-FAR, FAR))[..., 0] + 1
+    return np.asarray(widths.clip(0).prod(axis=1, dtype=np.float64))
 
 
 def hull_of(boxes: Sequence[Boxes]) -> Boxes:
