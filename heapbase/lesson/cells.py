@@ -104,7 +104,7 @@ def _sheet_rows(sheet: Any, path: Path) -> Iterator[tuple[int, list[str]]]:
 
 def _tidy(cell: str) -> str:
     """Without invisible signs, and without the wrappings that keep a text from Excel: '... and ="..."."""
-    text = " ".join(re.sub("[\u00ad\u200b-\u200f\u2060\ufeff]", "", unicodedata.normalize("NFC", cell)).split())
+    text = " ".join(re.sub("[\u00ad\u200b\u200e\u200f\u2060\ufeff]", "", unicodedata.normalize("NFC", cell)).split())
     if wrapped := re.fullmatch(r'="(.*)"', text):
         return wrapped[1]
     return text[1:] if re.match(r"'[-=+@0-9]", text) else text

@@ -11,6 +11,7 @@ from heapbase.lesson.header import Guess, Header, guess_header, stacked
 from heapbase_builder.errors import InputError
 
 _ROWS_ABOVE_HEADER = 50
+_FOOTER = r"(?:итого?|всего|сумма|среднее|средний балл|total|sum|average):?"
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,8 @@ def _rows(rows: Mapping[int, list[str]], titles: list[str], header: Header, shee
         answers = {name: [cells[column] for column in columns] for name, columns in header.answers.items()}
         given = " ".join(cell for own in answers.values() for cell in own).strip()
         under_header = row == next(iter(rows)) and not cells[header.variant] and not re.search(r"[0-9]{2}", given)
+        if re.fullmatch(_FOOTER, pupil.casefold()):
+            continue
         # A row of the blank form has a variant and nothing else.
         if pupil or (given and not under_header):
             beyond = written[header.width :]
