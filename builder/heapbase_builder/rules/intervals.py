@@ -87,7 +87,27 @@ class Bounds:
             if share.args[0] == expr.args[0] and whole[0] >= 0 and divisor[0] >= 1:
                 # x - x // k grows with both x and k, which its parts taken apart do not show.
                 return whole[0] - _floor(whole[0], divisor[0]), _less_share(whole[1], divisor[1])
+        if expr.op in OPPOSITE:
+            # A result against its source, as in the guard `to_s != s`: their ranges overlap, yet they differ.
+            for sign, (result, source) in ((expr.op, expr.args), (_MIRROR[expr.op], expr.args[::-1])):
+                gain = _gain(result, source)
+                if gain is not None and (truth := _compare(sign, self(gain), (0, 0))) is not None:
+                    return from_truth(truth)
         return _apply(expr.op, [self(arg) for arg in expr.args])
+
+
+def _gain(result: Expr, source: Expr) -> Expr | None:
+    """`result - source`, in a form whose interval is tight, if the result is one operation on the source."""
+    if not isinstance(result, Op) or result.args[:1] != (source,):
+        return None
+    match result.op:
+        case "+" | "-":
+            return Op(result.op, (Const(0), result.args[1]))
+        case "*":
+            return Op("*", (source, Op("-", (result.args[1], Const(1)))))
+        case "//":
+            return Op("-", (Const(0), Op("-", (source, result))))
+    return None
 
 
 def from_truth(truth: bool | None) -> Interval:
