@@ -3,6 +3,7 @@
 import json
 import re
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ import duckdb
 
 from heapbase_builder.errors import HeapbaseError, InputError, LimitError, did_you_mean
 from heapbase_builder.store.names import derive_name
+from heapbase_builder.progress import Progress, silent
 from heapbase_builder.store.store import Store
 from heapbase_queries.pruning import files_needed, nodes_of
 from heapbase_queries.relations import MACRO_NAMES
@@ -26,14 +28,16 @@ _GENERATORS = ("range", "generate_series", "unnest", "repeat", "json_each", "jso
 _CATALOGUE = ("duckdb_tables", "duckdb_views", "duckdb_columns", "duckdb_schemas", "duckdb_functions", "duckdb_types")
 _FILE_READERS = ("read_csv", "read_csv_auto", "read_parquet", "read_json", "read_json_auto")
 _BUILT_IN_SCHEMAS = ("", "main", "temp", "memory", "system", "information_schema", "pg_catalog")
+_WATCH_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
 class Confinement:
-    """Limits for a query that may see nothing but the store."""
+    """Limits for a query that may see nothing but the store. `progress` may cancel it by raising."""
 
     seconds: float
     memory_bytes: int
+    progress: Progress = silent
 
 
 def run_query(
@@ -140,13 +144,28 @@ def _time_limit(session: Session, confinement: Confinement | None) -> Iterator[N
     if confinement is None:
         yield
         return
-    timer = threading.Timer(confinement.seconds, session.connection.interrupt)
-    timer.start()
+    done, deadline = threading.Event(), time.monotonic() + confinement.seconds
+    reasons: list[Exception] = []
+
+    def watch() -> None:
+        while not done.wait(_WATCH_SECONDS):
+            try:
+                confinement.progress("running the query", 0, 0)
+                if time.monotonic() > deadline:
+                    raise LimitError(f"SQL: the query ran longer than the limit of {confinement.seconds:g} seconds")
+            except Exception as reason:
+                reasons.append(reason)
+                # Again and again: an interrupt that comes between two fetches is lost.
+                session.connection.interrupt()
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
     try:
         yield
-    except HeapbaseError:
-        if timer.finished.wait(0.01):
-            raise LimitError(f"SQL: the query ran longer than the limit of {confinement.seconds:g} seconds") from None
+    except Exception:
+        if reasons:
+            raise reasons[0] from None
         raise
     finally:
-        timer.cancel()
+        done.set()
+        watcher.join()
