@@ -1,4 +1,5 @@
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from heapbase import flags, sources
@@ -7,6 +8,7 @@ from heapbase.flags import RangesArgument
 from heapbase.sources import TaskArgument
 from heapbase.wording.statement import word_task
 from heapbase_builder.errors import InputError
+from heapbase_builder.rules.spec import TaskSpec
 
 
 def write(task: TaskArgument, range: RangesArgument = None, *, out: str | os.PathLike[str] | None = None) -> str:
@@ -21,8 +23,19 @@ def write(task: TaskArgument, range: RangesArgument = None, *, out: str | os.Pat
     if source.doubts:
         name, doubt = next(iter(source.doubts.items()))
         raise InputError(f"question {name} of this statement is {doubt}; run `heapbase read` and mend the task file")
-    text = word_task(flags.with_ranges(source.spec, flags.parse_ranges(range))).text
+    spec = flags.with_ranges(source.spec, flags.parse_ranges(range))
+    if choices := " ".join(_choices(spec)):
+        raise InputError(f"this is a family; choose one member of it, as with {choices}")
+    text = word_task(spec).text
     if out is not None:
         with replacing(Path(out)) as partial:
             partial.write_text(text, encoding="utf-8")
     return text
+
+
+def _choices(spec: TaskSpec) -> Iterator[str]:
+    """A flag for each parameter that still has several values."""
+    for name, value in spec.parameters.items():
+        values = value if isinstance(value, tuple) else [end.strip() for end in str(value).split("..")]
+        if name != "constraint" and len(set(values)) > 1:
+            yield f"--range {name}={values[0]}"

@@ -149,7 +149,7 @@ class Claims:
         if quantified.op == "some_move":
             return f"{mover.name} может сделать {ordinal(number, 'ый')} ход так, что после него {then}"
         has_move = f"{mover.name} может сделать ход и " * (self.ply > 0 or self.traits.can_stick)
-        return f"{has_move}после любого {ordinal(number, 'ого')} хода {mover.genitive} {then}"
+        return f"{has_move}каждый возможный {ordinal(number, 'ый')} ход {mover.genitive} ведёт в позицию, где {then}"
 
 
 def _with_no_move(made: int) -> str:

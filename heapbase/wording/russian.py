@@ -39,7 +39,7 @@ _CARDINALS = ("один", "два", "три", "четыре", "пять", "ше�
 _GENITIVES = ("одного", "двух", "трёх", "четырёх", "пяти", "шести", "семи", "восьми", "девяти", "десяти")
 _ORDINALS = ("перв", "втор", "треть", "четвёрт", "пят", "шест", "седьм", "восьм", "девят", "десят")
 _STRESSED = (2, 6, 7, 8)
-_SOFT_ENDINGS = {"ым": "им", "ой": "ей", "ую": "ю", "ого": "его"}
+_SOFT_ENDINGS = {"ым": "им", "ой": "ей", "ую": "ю"}
 
 
 def cardinal(number: int, case: Case = "nominative", feminine: bool = False) -> str:
@@ -52,9 +52,9 @@ def cardinal(number: int, case: Case = "nominative", feminine: bool = False) -> 
 
 
 def ordinal(number: int, ending: str) -> str:
-    """`ending` is that of «первый» in the form wanted: "ый", "ым", "ой", "ую" or "ого"."""
+    """`ending` is that of «первый» in the form wanted: "ый", "ым", "ой" or "ую"."""
     if number > len(_ORDINALS):
-        return f"{number}-{'го' if ending == 'ого' else ending[-1]}"
+        return f"{number}-{ending[-1]}"
     if ending == "ый":
         return "третий" if number == 3 else _ORDINALS[number - 1] + ("ой" if number in _STRESSED else ending)
     return _ORDINALS[number - 1] + (_SOFT_ENDINGS[ending] if number == 3 else ending)

@@ -1,0 +1,47 @@
+"""The command and its twin."""
+
+import os
+import subprocess
+import sys
+
+import heapbase
+
+MEMBER = {"step": 2, "factor": 3, "goal": 59, "first": 5}
+
+
+def test_the_command_prints_what_the_function_returns(cli):
+    run = cli("write", "two-heaps", *(f"--range={name}={value}" for name, value in MEMBER.items()))
+    assert (run.returncode, run.stdout) == (0, heapbase.write("two-heaps", MEMBER))
+    assert "не меньше 59" in run.stdout and "1 ≤ S ≤ 53" in run.stdout
+
+
+def test_a_written_file_solves_to_the_answers_of_its_task(cli, tmp_path):
+    path = tmp_path / "задача.txt"
+    assert cli("write", "demo-2021", "--out", path).stdout == ""
+    assert path.read_text(encoding="utf-8") == heapbase.write("demo-2021") == heapbase.write(path)
+    assert heapbase.solve(path).answers == {"19": [18], "20": [31, 34], "21": [30]}
+
+
+def test_text_redirected_in_cp1251_is_still_the_task(cli):
+    command = [sys.executable, "-m", "heapbase", "write", "demo-2026"]
+    data = subprocess.run(command, capture_output=True, check=True, env=os.environ | {"PYTHONIOENCODING": "cp1251"})
+    (solved,) = cli("solve", "-", "--json", stdin=data.stdout).json
+    assert solved["answers"] == {"19": [124], "20": [127, 128], "21": [132]}
+
+
+def test_a_family_needs_a_value_for_each_parameter(cli):
+    run = cli("write", "two-heaps", "--range", "goal=59")
+    assert run.returncode == 2 and "--range step=1 --range factor=2 --range first=3" in run.stderr
+
+
+def test_a_refusal_leaves_the_file_alone(cli, tmp_path):
+    path = tmp_path / "task.txt"
+    path.write_text("old", encoding="utf-8")
+    run = cli("write", "kp-102", "--out", path)
+    assert (run.returncode, path.read_text(encoding="utf-8")) == (2, "old") and "game.memory" in run.stderr
+
+
+def test_a_statement_with_an_unread_question_is_not_rewritten_without_it(cli):
+    text = heapbase.write("demo-2022") + "\nЗадание 22.\nНайдите значение S, при котором Петя огорчится.\n"
+    run = cli("write", "-", stdin=text)
+    assert (run.returncode, run.stdout) == (2, "") and "question 22" in run.stderr
