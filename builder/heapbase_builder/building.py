@@ -3,6 +3,8 @@
 import random
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from heapbase_builder import limits
 from heapbase_builder.capacity import require_disk, require_memory, size_text
 from heapbase_builder.errors import InputError, LimitError
@@ -44,9 +46,8 @@ def estimate(game: Game, box: Box) -> tuple[float, float]:
 
 def check_impartial(game: Game) -> None:
     """Refuse a game that has no Grundy values. Cycles and open edges are found by the solver."""
-    if "player" in names(
-        *(expr for move in game.moves for expr in (move.when, move.allowed, *(move.amounts or ())))
-    ) | names(game.end, *(value for move in game.moves for name, value in move.assigns if name != "player")):
+    rules = [expr for move in game.moves for expr in move.expressions() if expr != dict(move.assigns).get("player")]
+    if "player" in names(game.end, *rules):
         raise InputError("no Grundy values: the players have different moves, so the game is not impartial")
     if any(name == "previous_move" or name.startswith("rival_left_") for name in game.names):
         raise InputError("no Grundy values: each player's moves hang on their own past, so the game is not impartial")
@@ -67,6 +68,9 @@ def build_box(game: Game, box: Box, draft: Draft, progress: Progress, *, grundy:
             f" memory; the limit is {limits.POSITIONS:,} positions"
         )
     direction = guess_direction(game, box)
+    listed = replace(game, moves=tuple(move for move in game.moves if grundy or not is_ray(move)))
+    if (moves := positions * estimate(listed, box)[1]) > limits.LISTED_MOVES:
+        raise LimitError(f"{job} has about {moves:,.0f} moves to try; the limit is {limits.LISTED_MOVES:,}")
     scores_each = 1 + sum(map(is_ray, game.moves))
     line_bytes = 16 * cells(dict(list(box.items())[:-1]))
     require_memory(line_bytes + positions * (2 * scores_each if direction else BYTES_PER_NODE), job)
@@ -79,9 +83,8 @@ def build_box(game: Game, box: Box, draft: Draft, progress: Progress, *, grundy:
                 _write_ordered(OrderedPass(game, layout, direction or 1, bits, grundy), layout, draft, progress)
                 return "ordered"
     graph = box_graph(game, layout, moves_each, progress)
-    write_rows(
-        retrograde.solve(graph, FIRST + layout.count, layout.fields(0, layout.count), grundy, progress), draft, progress
-    )
+    rows = retrograde.solve(graph, FIRST + layout.count, layout.fields(0, layout.count), grundy, progress)
+    write_rows(rows, draft, progress)
     return "retrograde"
 
 

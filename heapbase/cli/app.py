@@ -8,6 +8,7 @@ from pathlib import Path
 
 import typer
 
+from heapbase.cli.interrupts import INTERRUPTED, enforce_ctrl_c
 from heapbase.cli.output import say
 from heapbase_builder.errors import HeapbaseError
 
@@ -30,7 +31,9 @@ def create_app(names: list[str]) -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = sys.argv[1:]
+        enforce_ctrl_c()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="heapbase")
@@ -55,4 +58,4 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(1)
     except KeyboardInterrupt:
         say("interrupted")
-        sys.exit(130)
+        sys.exit(INTERRUPTED)

@@ -100,8 +100,11 @@ class _Job:
         def replies_of(manifest: Manifest, folder: Path) -> list[Reply]:
             relations = Relations(manifest, folder, self.task)
             session.define(relations, manifest.files_of("positions"), derived=False)
-            rules, questions = relations.rules(self.task), self.task.questions.items()
-            return [ask(session, rules, title, part, searches[part]) for title, parts in questions for part in parts]
+            rules, replies = relations.rules(self.task), []
+            for done, (title, parts) in enumerate(self.task.questions.items()):
+                self.progress("answering", done, len(self.task.questions))
+                replies += [ask(session, rules, title, part, searches[part]) for part in parts]
+            return replies
 
         stored = (
             self._sound(own)

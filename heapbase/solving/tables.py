@@ -30,6 +30,8 @@ _LARGEST_BOX = 2_000_000_000
 # Reachable positions taken in unasked, where play is bounded and where it is not; and the most for any question.
 _EASY_BOUNDED, _EASY_UNBOUNDED, _MOST_UNBOUNDED, _MOST_REACHABLE = 1_000_000, 10_000, 3_000_000, 60_000_000
 _USUAL_PLIES = 6
+# Taking in one more ply costs as much as this many positions, however few it holds.
+_POSITIONS_A_PLY = 200
 _NO_STARTS = "there are no starts: each is finished already, negative or filtered out; check the end and the range"
 
 
@@ -53,6 +55,12 @@ class TablePlan:
         if not boxes or not self.session.rows(f"{self._starts_sql()} LIMIT 1", "start"):
             raise InputError(_NO_STARTS)
         self.box: Box = enclose(game, merge(boxes))
+        moves = self._count * estimate(game, merge(boxes))[1] if is_finite(merge(boxes)) else 0
+        if moves > limits.GRAPH_MOVES:
+            raise LimitError(
+                f"the starts have about {moves:,.0f} moves, and the limit is {limits.GRAPH_MOVES:,};"
+                " narrow the range, or use `build`"
+            )
         self._plies = 1 + max(horizon(expr) for part in self.task.parts() for expr in part.expressions())
 
     def is_served_by(self, stored: Manifest) -> bool:
@@ -64,10 +72,9 @@ class TablePlan:
 
     def reusable(self, store: Store) -> Manifest | None:
         """A sound table that serves, and is not so large that reading it takes longer than building anew."""
+        most_rows = max(_EASY_BOX, 16 * self._count) if self._plies < inf else inf
         for stored in store.with_rules(self.task.game.key):
-            if self.is_served_by(stored) and stored.rows <= max(
-                _EASY_BOX, 16 * self._count if self._plies < inf else inf
-            ):
+            if stored.kind in ("game", "task") and self.is_served_by(stored) and stored.rows <= most_rows:
                 with suppress(DamagedTableError):
                     store.check(stored, stored.files_of("positions"))
                     return stored
@@ -106,7 +113,7 @@ class TablePlan:
             raise explorer.fault
         size = 0
         while True:
-            explorer.widen(inf, budget)
+            explorer.widen(budget // _POSITIONS_A_PLY, budget)
             if explorer.size > size:
                 size, rows = explorer.size, explorer.solve()
                 draft.clear()
