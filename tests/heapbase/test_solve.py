@@ -283,7 +283,7 @@ def test_an_overflow_that_ends_the_game_is_judged(huge, end):
         ("+1 **40", "s % 7 == 0", r"overflow.* in move '\*\*40' at s=3"),
         ("+1 //(s-5)", "s >= 20", r"division by zero in move '//\(s-5\)' at s=5"),
         ("+1", "100 // (s - 9) > 200", r"division by zero"),
-        ("+1..10**9", "s >= 20", "amounts at s=.*the limit is"),
+        ("+1..10**8", "s >= 20", "amounts at s=.*the limit is"),
     ],
 )
 def test_faults_name_the_move_and_the_position(moves, end, message):
