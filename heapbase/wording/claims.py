@@ -33,6 +33,9 @@ class Claims:
     def one_clause(self, expr: Expr) -> str:
         """A claim about a further move takes in all words that follow it, so it stands last, and alone."""
         parts = sorted(operands("and", expr), key=_reaches_on)
+        for outcome in (Op("win"), Op("loss")):
+            if set(parts) == {Op("finished"), outcome} and not self.traits.can_stick:
+                return f"игра окончена победой {PLAYERS[self._winner(outcome)[0]].genitive}"
         if sum(map(_reaches_on, parts)) > 1 or (len(parts) > 1 and any(_is(part, "or") for part in parts)):
             raise UnwordableError(self.place, "conditions nested like these")
         return ", и при этом ".join(clause for part in parts for clause in self._claim(part))
@@ -42,8 +45,10 @@ class Claims:
             at_start = self.ply == 0 and names(expr) - self.scene.letters.keys()
             return [("в начале игры " if at_start else "") + holds(expr, self.scene, self.place)]
         match expr:
-            case _ if expr == UNLUCKY and self.ply == 0 and not self.traits.must_foul:
-                return ["Ваня может выиграть своим первым ходом после неудачного хода Пети"]
+            case _ if expr == UNLUCKY and self.ply == 0 and self._counted():
+                return ["хотя бы при одном первом ходе Пети Ваня может гарантированно выиграть, сделав ровно один ход"]
+            case _ if expr == UNLUCKY and self.ply == 0:
+                return ["после неудачного хода Пети Ваня может выиграть первым же ходом"]
             case Op("win" | "loss") as outcome:
                 return self._wins(outcome)
             case Op("draws"):
@@ -88,8 +93,10 @@ class Claims:
             return [f"{me.name} выигрывает, {_with_no_move(made)}"]
         anyhow = f", как бы ни играл {rival.name}"
         if high == made + 1 and not self._counted() and (low == high or fewest == high):
-            reply = f" после любого {'ответного ' if self.ply else ''}хода {rival.genitive}"
-            return [f"{me.name} может выиграть своим {ordinal(high, 'ым')} ходом{reply * (outcome.op == 'loss')}"]
+            when = f"своим {ordinal(high, 'ым')} ходом" if made else "первым же ходом"
+            return [f"{me.name} может выиграть {when}{anyhow * (outcome.op == 'loss')}"]
+        if low == high == made + 1 and outcome.op == "win":
+            return [f"{me.name} может выиграть, сделав {'ещё ' * bool(made)}ровно один ход{anyhow}"]
         if low <= fewest:
             return [f"{me.name} может выиграть{self._within(high, made, fewest)}{anyhow}"]
         cannot = self._cannot(outcome, low - 1)
@@ -130,10 +137,8 @@ class Claims:
             case Op("some_move", (inner,), ()):
                 mover = PLAYERS[self.ply % 2]
                 return f"у {mover.genitive} нет хода, после которого {self._next().one_clause(inner)}"
-        if _is(expr, "or"):
-            raise UnwordableError(self.place, "a denied 'or'; deny each of its parts")
-        several = len(self.clauses(expr)) > 1
-        return f"неверно, что {'одновременно ' * several}{self.one_clause(expr)}"
+        quoted = self.one_clause(expr).replace("«", "„").replace("»", "“")
+        return f"не выполнено условие «{quoted}»"
 
     def _next(self) -> "Claims":
         return replace(self, ply=self.ply + 1)
@@ -162,13 +167,7 @@ def _is(expr: Expr, *operations: str) -> bool:
 
 def _reaches_on(expr: Expr) -> bool:
     """Whether its words have no clear end."""
-    denied = (node.args[0] for node in walk(expr) if isinstance(node, Op) and node.op == "not")
-    vague = any(not _is(inner, "finished", "prime") and not _is_open_below(inner) for inner in denied)
-    return vague or any(_is(node, "some_move", "every_move") for node in walk(expr))
-
-
-def _is_open_below(expr: Expr) -> bool:
-    return isinstance(expr, Op) and expr.op in ("win", "loss") and expr.args[:1] in ((), (Const(0),))
+    return any(_is(node, "some_move", "every_move") for node in walk(expr))
 
 
 def _merged(parts: tuple[Expr, ...]) -> Op | None:

@@ -41,7 +41,8 @@ def covers(sign: str, expr: Expr, fields: tuple[str, ...]) -> bool:
 
 
 def _are_all(terms: Sequence[Expr], fields: tuple[str, ...]) -> bool:
-    return len(terms) == len(fields) > 1 and set(terms) == set(map(Name, fields))
+    """In a guard of a game of two heaps, `heap` and `other` are all of them too."""
+    return len(terms) == len(fields) > 1 and set(terms) in (set(map(Name, fields)), {Name("heap"), Name("other")})
 
 
 def _terms(sign: str, expr: Expr) -> list[Expr]:

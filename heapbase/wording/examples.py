@@ -8,10 +8,10 @@ from heapbase.wording.formulas import point
 from heapbase.wording.russian import STONE, listed
 from heapbase.wording.scene import Scene
 from heapbase_builder.errors import InputError
-from heapbase_builder.rules.expressions import Const, Op, evaluate, walk
+from heapbase_builder.rules.expressions import Const, Expr, Op, evaluate, walk
 from heapbase_builder.rules.game import Game, Position
 
-_MOST_RESULTS = 12
+_MOST_RESULTS, _MOST_NUMBERS = 12, 27
 _SIZES = (10, 12, 11, 13, 20, 15, 6, 8, 5, 7, 9, 4, 3, 2, 1)
 _GAPS = (10, 20, 11, 12, 13, 14, 5, 1)
 
@@ -40,11 +40,15 @@ def word_example(game: Game, scene: Scene) -> list[str]:
 
 
 def _candidates(game: Game, count: int) -> Iterator[Position]:
-    """Small positions, then those just beyond a number of the end: a shrinking game is over below it."""
-    bounds = sorted({node.value for node in walk(game.end) if isinstance(node, Const) and node.value > 0})
-    near = [bound + gap for bound in bounds[:4] for gap in _GAPS]
+    """Small positions, then those beyond the numbers of the rules: a shrinking game may be over or stuck below."""
+    goal, step = _greatest(game.end), _greatest(*(value for move in game.moves for _, value in move.assigns))
+    near = [bound + gap for bound in (goal, goal + step) for gap in _GAPS]
     for size in (*_SIZES, *near):
         yield tuple(max(1, size - 3 * index) for index in range(count))
+
+
+def _greatest(*exprs: Expr) -> int:
+    return max((node.value for expr in exprs for node in walk(expr) if isinstance(node, Const)), default=0)
 
 
 def _tried(game: Game, sizes: Position, divisors: set[int]) -> _Example | None:
@@ -56,7 +60,7 @@ def _tried(game: Game, sizes: Position, divisors: set[int]) -> _Example | None:
     except InputError:
         return None
     results = [result[: len(sizes)] for each in steps for _, result in each]
-    if not 0 < len(results) <= _MOST_RESULTS:
+    if not 0 < len(results) <= min(_MOST_RESULTS, _MOST_NUMBERS // len(sizes)):
         return None
     distinct = list(dict.fromkeys(results))
     shown = {move.rule for move, each in zip(game.moves, steps, strict=True) if each}
@@ -71,7 +75,7 @@ def _tried(game: Game, sizes: Position, divisors: set[int]) -> _Example | None:
 
 def _told(example: _Example, scene: Scene, first: bool) -> list[str]:
     """`first`: the rules have a memory, so the example is of the game's first move."""
-    when, can = ("в начале игры ", "первым ходом Петя может") if first else ("", "за один ход можно")
+    when, can = ("в начале игры ", "первым ходом Петя может") if first else ("", "одним ходом можно")
     contents = scene.contents([STONE.count(size) for size in example.sizes])
     if scene.single:
         heaps = [size for (size,) in example.results]

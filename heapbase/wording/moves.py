@@ -38,7 +38,7 @@ def word_moves(game: GameSpec, scene: Scene, traits: Traits) -> list[str]:
     for player in (None, 1, 2):
         if group := groups.get(player):
             who = "игрок" if player is None else PLAYERS[player - 1].name
-            lead = f"Кроме того, {who} может" if player and None in groups else f"За один ход {who} может"
+            lead = f"Кроме того, {who} может" if player and None in groups else f"На своём ходу {who} может"
             texts = [entry.text for entry in group] if game.no_repeat else _merged(group, scene)
             sentences.append(_list(lead, texts, by_item))
     if not scene.single and any(

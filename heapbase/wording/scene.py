@@ -70,7 +70,7 @@ class Scene:
 
     def introduction(self) -> str:
         if self.kind == "plane":
-            return "На координатной плоскости стоит фишка."
+            return "Перед ними на координатной плоскости стоит фишка."
         if self.single:
             return "Перед ними лежит куча камней."
         count = len(self.fields)

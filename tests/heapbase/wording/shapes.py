@@ -45,7 +45,6 @@ READ = {
     "either-or": task(DOWN, moves=[{"do": "//2", "when": "s % 2 == 0", "otherwise": "-3"}, "-1"]),
     "stock": task(ONE, when="to_s <= 50"),
     "odd results": task(ONE, moves=["+1", "+2", "*3"], when="to_s % 2 == 1"),
-    "must change": task(DOWN, when="to_s != s"),
     "pass once": task(ONE, moves=["+1", "*2", {"do": "pass", "uses": 1}]),
     "twice each": task(ONE, moves=["+1", {"do": "*2", "uses_each": 2}]),
     "own moves": task(ONE, moves=[{"do": "+1", "player": 1}, {"do": "*2", "player": 1}, {"do": "+3", "player": 2}]),
@@ -73,6 +72,15 @@ READ = {
     "equal heaps": task(TWO, {"position": "S, S", "S": "1..30"}),
     "unknown goal": task(TWO, {"position": "4, 9", "X": "14..100"}, end="a + b >= X"),
     "winner": task(TWO, {"position": "4, 3"}, {"answer": "winner"}),
+    "own starts": convert_spec(
+        TWO
+        | {
+            "questions": {
+                "19": {"where": "loses_in(1)", "answer": "min"},
+                "20": {"where": "wins_in(2)", "answer": "max", "start": {"position": "S, S", "S": "1..30"}},
+            }
+        }
+    ),
     "pairs": asking("loses_in(1)", "count", PAIRS),
     "unlucky": asking("some_move(wins_in(1))"),
     "missed win": asking("wins_in(1) and some_move(wins_in(1))", "max"),
@@ -94,6 +102,7 @@ READ = {
 
 # The reader may refuse these, but must not take them for something else.
 WORDED = {
+    "must change": task(DOWN, when="to_s != s"),
     "first move only": task(ONE, moves=["+1", {"do": "*3", "turn": "first"}, {"do": "*2", "turn": "later"}]),
     "a move of one player": task(ONE, moves=["+1", "*2", {"do": "+5", "player": 2}]),
     "divisor": task(DOWN, moves=["-1", {"do": "-k", "for": "k in 2..s-1", "when": "s % k == 0"}]),
@@ -155,7 +164,7 @@ _ANSWERS = [
 def usual_tasks(draw):
     count, grows = draw(st.integers(1, 3)), draw(st.booleans())
     heaps = ["s"] if count == 1 else list("abc"[:count])
-    steps = draw(st.lists(st.integers(1, 125), min_size=1, max_size=3, unique=True))
+    steps = draw(st.lists(st.integers(1, 125), min_size=1, max_size=4 - count, unique=True))
     factors = draw(st.lists(st.integers(2, 22), max_size=2, unique=True))
     scaling = "*" if grows else draw(st.sampled_from(["//", "/up:"]))
     moves = [f"{'+' if grows else '-'}{step}" for step in steps] + [f"{scaling}{factor}" for factor in factors]

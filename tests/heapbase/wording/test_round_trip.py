@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 
-from heapbase import catalogue
+from heapbase import catalogue, solve
 from heapbase.results import Source
 from heapbase.statements.reader import read_statements
 from heapbase.wording.statement import word_task
@@ -57,7 +57,7 @@ def test_members_of_every_family(name):
     family, random, tried = catalogued(name), Random(name), 0
     ranges = {key: parse_bounds(text, key) for key, text in family.parameters.items() if key != "constraint"}
     corners = [dict(zip(ranges, values, strict=True)) for values in product(*ranges.values())]
-    inside = [{key: random.randint(*ends) for key, ends in ranges.items()} for _ in range(200)]
+    inside = [{key: random.randint(*ends) for key, ends in ranges.items()} for _ in range(2000)]
     for values in corners + inside:
         member = with_parameters(family, values)
         try:
@@ -72,8 +72,6 @@ def test_members_of_every_family(name):
 
 @pytest.mark.parametrize("name", WORDED)
 def test_rarer_features_are_refused_by_the_reader_or_give_the_same_answers(name):
-    from heapbase import solve
-
     (read,) = read_statements(word_task(WORDED[name]).text)
     if isinstance(read, Source) and not read.doubts:
         assert meaning(read.spec) == meaning(WORDED[name]) or solve(read).answers == solve(WORDED[name]).answers

@@ -1,5 +1,6 @@
 """The Russian of a statement, its example, and what is refused."""
 
+import json
 import re
 
 import pytest
@@ -63,9 +64,12 @@ def test_ordinals():
         (task(TWO, moves=[{"do": "+1", "on": "all"}]), "в каждую кучу по 1 камню"),
         (task(TWO, moves=["b -= 1"]), "убрать из второй кучи 1 камень"),
         (task(TWO, {"position": "4, S", "S": "1..57"}), "игра уже окончена"),
-        (task(DOWN, {"S": "1.."}, end="s <= 0"), "Игрок, который не может сделать ход, проигрывает."),
+        (task(DOWN, {"S": "1.."}, moves=["-2"], end="s <= 0"), "Игрок, который не может сделать ход, проигрывает."),
         (asking("wins()", "smallest(21)"), "21 наименьшее значение S"),
         (asking("some_move(loses_in(2))"), "Петя может выиграть вторым или третьим ходом"),
+        (asking("some_move(some_move(finished() and loses()))"), "игра окончена победой Вани"),
+        (task(TWO, moves=[{"do": "*2", "on": "a", "when": "a + b < 30"}]), "если общее число камней в кучах меньше 30"),
+        (asking("not (draws() or wins_in(1))"), "не выполнено условие «либо ни у одного"),
         (asking("some_move(wins_in(2))"), "Ваня может выиграть своим вторым ходом"),
         (task(ONE, ask={"where": "loses_in(0)"}, winner="other"), "Ваня выигрывает, не сделав ни одного хода"),
     ],
@@ -140,7 +144,7 @@ def test_each_option_of_a_move_changes_the_rules(change):
         (task(ONE, {"S": "1..40", "filter": "digit_sum(S) == 4"}), "start.filter"),
         (asking("depth() == 3"), "questions.19"),
         (asking("some_move(some_move(wins()) and every_move(wins()))"), "questions.19"),
-        (asking("wins()", "sum", PAIRS), "questions.19"),
+        (asking("wins()", "smallest(2)", PAIRS), "questions.19"),
         (asking("wins()", by="-S"), "questions.19"),
         (asking(first_move="loses()"), "questions.19"),
     ],
@@ -167,7 +171,11 @@ def test_nearly_all_of_the_catalogue_is_worded_in_clean_text():
     assert refused == ["kp-102"]
 
 
-def test_no_sentence_is_taken_from_a_real_statement(shared):
-    real = " ".join((shared / "exam" / "polyakov.jsonl").read_text(encoding="utf-8").split())
-    ours = {part for spec in SHAPES.values() for part in re.split(r"(?<=[.?]) |\n", word_task(spec).text)}
-    assert [sentence for sentence in ours if len(sentence.split()) > 5 and sentence.lstrip("– ") in real] == []
+def test_no_run_of_words_is_taken_from_a_real_statement(shared):
+    def runs(text):
+        words = re.findall(r"\w+", text.lower())
+        return {" ".join(words[at : at + 10]) for at in range(len(words) - 9)}
+
+    lines = (shared / "exam" / "polyakov.jsonl").read_text(encoding="utf-8").splitlines()
+    real = {run for line in lines for run in runs(json.loads(line)["text"])}
+    assert real and {run for spec in SHAPES.values() for run in runs(word_task(spec).text)} & real == set()
