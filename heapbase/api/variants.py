@@ -88,7 +88,7 @@ def variants(
         for (number, record), words in zip(records.items(), statements, strict=True)
     )
     items = [Item(v.number, specs[v.number - 1], v.answers, dict.fromkeys(v.answers, "exact")) for v in made]
-    key = AnswerSheet(f"Ответы: набор {members.name}, № {seed}", "Вариант", items)
+    key = AnswerSheet(f"Ответы к вариантам (набор {members.name}-{seed})", "Вариант", items)
     with target.writing() as draft:
         write_handouts(draft, key, statements, solutions, progress)
         write_key(draft, SetRecord(members.name, seed, where, records))
@@ -106,6 +106,11 @@ def variants(
 
 def _chosen(family: Family, where: str | None, count: int, seed: int) -> list[Candidate]:
     candidates = family.candidates(where)
+    if not candidates and not where:
+        raise InputError(
+            f"no task of '{family.name}' is well formed: each has an answer that is empty or not exact;"
+            f' see heapbase sql "SELECT * FROM {family.name}.answers LIMIT 30"'
+        )
     if (keys := len({one.key for one in candidates})) < count:
         raise InputError(
             f"too few candidates for {count} variant(s): '{family.name}' has {len(candidates):,} well-formed task(s)"

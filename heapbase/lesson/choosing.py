@@ -17,9 +17,10 @@ class Candidate:
 
     @property
     def ease(self) -> int:
-        """2 if the key is guessable; 1 if its last answer is next to a value of the one before in some other way."""
+        """2 if the key is guessable; 1 if an answer is 0, or the last one is next to any value of the one before."""
         before, last = ((), *self.key)[-2:]
-        return 2 if self.guessable else int(any(abs(one - other) == 1 for one in before for other in last))
+        adjacent = any(abs(one - other) == 1 for one in before for other in last)
+        return 2 if self.guessable else int(adjacent or (0,) in self.key)
 
 
 def choose(candidates: Sequence[Candidate], count: int, seed: int) -> list[Candidate]:

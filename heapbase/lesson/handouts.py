@@ -37,6 +37,7 @@ def write_handouts(
     for done, path in enumerate(files):
         progress("writing documents", done, len(files))
         write_document(documents[path.stem], path)
+    progress("writing documents", len(files), len(files))
 
 
 def _statement(statement: Statement) -> Iterator[Block]:

@@ -22,6 +22,7 @@ _SCORE_WORDS = r"(?:баллы?|оценка|отзыв|комментари[й�
 _SCORE = rf"^{_SCORE_WORDS}\b|[\[(/:-] ?{_SCORE_WORDS}[\])]?$"
 _FIRST = r"перв|меньш|\bмин|first|small|\bmin|\b[1aа]\b"
 _SECOND = r"втор|больш|\bмакс|second|larg|\bmax|\b[2bб]\b"
+_CONTINUED = r"|(?:unnamed|column|столбец):? ?[0-9]+|(?:втор\w+|second) ?(?:значение|число|value|number)?"
 _LOOK_ALIKES = str.maketrans("aeopcxytbh", "аеорсхутвн")
 
 
@@ -46,7 +47,7 @@ def _question(title: str, questions: Sequence[str]) -> str | None:
     """The question that is named first in a title such as «Задание 20. Для игры из задания 19...»."""
     if re.search(_SCORE, title):
         return None
-    title = re.sub(r"\b19 ?[-–—] ?21\b", "", title)
+    title = re.sub(r"\b(?:19 ?[-–—] ?21|1 ?[-–—] ?[0-9]{2,}|от 1 до [0-9]+)\b", "", title)
     found = {name: re.search(rf"(?<!\w){re.escape(_folded(name))}(?!\w)", title) for name in questions}
     places = {name: match.start() for name, match in found.items() if match}
     return min(places, key=lambda name: (places[name], -len(name)), default=None)
@@ -109,7 +110,7 @@ class Guess:
             return
         yield columns[0]
         for column in range(columns[0] + 1, columns[0] + size):
-            if column < len(self.titles) and self.titles[column]:
+            if column < len(self.titles) and not re.fullmatch(_CONTINUED, _folded(self.titles[column])):
                 return
             yield column
 

@@ -37,6 +37,7 @@ def _marks(marks: Sequence[Mark], questions: Sequence[str]) -> Worksheet:
         if mark.total is None:
             fills[row, 2 + len(questions)] = "doubt"
     widths = {0: 28, **dict.fromkeys(range(2, 2 + len(questions)), 5), len(header) - 1: 55}
+    widths |= dict.fromkeys(range(3 + len(questions), len(header) - 1), 10)
     return Worksheet("Баллы", header, rows, fills=fills, widths=widths)
 
 

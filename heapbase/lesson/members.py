@@ -6,14 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import msgspec
+from msgspec.structs import replace
+
 from heapbase import catalogue, sources
 from heapbase.api.sweep import sweep
 from heapbase.lesson.choosing import Candidate
 from heapbase.sheets.answer_sheet import Item
+from heapbase.sheets.brief import with_values
 from heapbase.sources import TaskArgument
 from heapbase_builder.errors import InputError
 from heapbase_builder.progress import Progress
-from heapbase_builder.rules.spec import TaskSpec
+from heapbase_builder.rules.spec import MoveSpec, TaskSpec
 from heapbase_builder.rules.task import DEFAULT_QUESTIONS, with_parameters
 from heapbase_builder.store.store import Store
 from heapbase_queries.family_sql import answer_column
@@ -21,6 +25,7 @@ from heapbase_queries.translate import quote
 from heapbase_queries.user_sql import run_query
 
 Values = tuple[int, ...]
+_QUOTED = r"'|\\\""  # in JSON
 
 
 @dataclass(frozen=True)
@@ -46,7 +51,19 @@ class Family:
         return ", ".join(f"{name}={value}" for name, value in self.named(values).items())
 
     def member(self, values: Values) -> TaskSpec:
-        return with_parameters(self.spec, self.named(values))
+        """Its moves read +2, not +small, since solutions show them; unless a question names a move by its text."""
+        spec = with_parameters(self.spec, self.named(values))
+        if re.search(_QUOTED, msgspec.json.encode(spec.questions).decode()):
+            return spec
+
+        def numbered(move: str | MoveSpec) -> str | MoveSpec:
+            if isinstance(move, str):
+                return with_values(move, spec)
+            return replace(
+                move, do=with_values(move.do, spec), otherwise=move.otherwise and with_values(move.otherwise, spec)
+            )
+
+        return replace(spec, game=replace(spec.game, moves=tuple(map(numbered, spec.game.moves))))
 
     def matching(self, where: str | None) -> list[Values]:
         return self._select(f"SELECT {self._keys} FROM {self._tasks(where)} ORDER BY ALL", where)

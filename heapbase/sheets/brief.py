@@ -43,9 +43,17 @@ def _winner(winner: str) -> str:
     return {"last": "", "other": "; последний ход проигрывает"}.get(winner, "; особое условие победы")
 
 
+def with_values(text: str, spec: TaskSpec) -> str:
+    """An expression or a move, with each parameter's value in place of its name."""
+    bare = {
+        name.lower(): str(value[0] if isinstance(value, tuple) else value) for name, value in spec.parameters.items()
+    }
+    values = {name: value if value.isdigit() else f"({value})" for name, value in bare.items()}
+    return re.sub(r"\b[A-Za-z_]\w*\b(?![:(])", lambda name: values.get(name[0].lower(), name[0]), text)
+
+
 def _plain(text: str, spec: TaskSpec) -> str:
-    values = {name.lower(): str(value).strip("(,)") for name, value in spec.parameters.items()}
-    text = re.sub(r"[A-Za-z_]\w*", lambda name: values.get(name[0].lower(), name[0]), text)
+    text = with_values(text, spec)
     for old, new in _WORDS.items():
         text = text.replace(old, new)
     return text

@@ -2,7 +2,9 @@
 #let data = json("document.json")
 
 #set document(title: data.title)
-#set page(paper: "a4", margin: data.margin * 1mm)
+#set page(paper: "a4", margin: data.margin * 1mm, footer: context if counter(page).final().first() > 1 {
+  align(center, text(size: 10pt, counter(page).display()))
+})
 #set text(font: ("Libertinus Serif", "New Computer Modern Math", "DejaVu Sans Mono"), size: 12pt, lang: "ru")
 #set par(leading: 0.55em, spacing: 0.95em)
 #show heading: set block(above: 1.2em, below: 0.8em)

@@ -34,7 +34,7 @@ _UNBROKEN_ROWS = 12
 def render(document: Document) -> bytes:
     word = _blank(printable(document.title))
     if document.title:
-        word.add_paragraph(printable(document.title), word.styles["Title"])
+        _paragraph(word, document.title, "Title")
     breaking = after_grid = False
     for block in document.blocks:
         if isinstance(block, PageBreak):
@@ -71,15 +71,25 @@ def _blank(title: str) -> Any:
         font.name, font.size = "Courier New" if name == "Code" else _FONT, Pt(size)
         font.color.rgb, font.bold = RGBColor(0, 0, 0), name.startswith(("Title", "Heading"))
         spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1
+    footer = page.footer.paragraphs[0]
+    footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
+    footer._p.append(OxmlElement("w:fldSimple", {qn("w:instr"): "PAGE"}))
+    footer._p[-1].append(footer.add_run("1")._r)
     word.styles["Code"].paragraph_format.keep_together = True
     return word
+
+
+def _paragraph(word: Any, text: str, style_id: str) -> Any:
+    paragraph = word.add_paragraph(printable(text))
+    paragraph._p.style = style_id  # given a name, python-docx would search all the styles each time
+    return paragraph
 
 
 def _add(word: Any, block: Block) -> Any:
     """Returns the block's first paragraph, unless it is a table."""
     match block:
         case Heading(text, level):
-            return word.add_heading(printable(text), min(max(level, 1), 3))
+            return _paragraph(word, text, f"Heading{min(max(level, 1), 3)}")
         case Paragraph(text, lead):
             paragraph = word.add_paragraph()
             if lead:
@@ -87,14 +97,14 @@ def _add(word: Any, block: Block) -> Any:
             paragraph.add_run(printable(text))
             return paragraph
         case Code(text):
-            return word.add_paragraph(printable(text).rstrip("\n"), word.styles["Code"])
+            return _paragraph(word, text.rstrip("\n"), "Code")
         case Picture(png, caption):
             paragraph = word.add_paragraph()
             paragraph.add_run().add_picture(io.BytesIO(png), width=Mm(layout.picture_width(block)))
             paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
             if caption:
                 paragraph.paragraph_format.keep_with_next = True
-                word.add_paragraph(printable(caption), word.styles["Caption"]).alignment = WD_ALIGN_PARAGRAPH.CENTER
+                _paragraph(word, caption, "Caption").alignment = WD_ALIGN_PARAGRAPH.CENTER
             return paragraph
         case Grid():
             _add_grid(word, block)
@@ -105,7 +115,8 @@ def _add_grid(word: Any, grid: Grid) -> None:
     widths, centred = layout.column_widths(grid), layout.centred_columns(grid)
     if not widths:
         return
-    table = word.add_table(0, len(widths), word.styles["Table Grid"])
+    table = word.add_table(0, len(widths))
+    table._tbl.tblStyle_val = "TableGrid"
     table.autofit = False
     for column, width in zip(table.columns, widths, strict=True):
         column.width = Mm(width)
@@ -118,13 +129,14 @@ def _add_grid(word: Any, grid: Grid) -> None:
             row._tr.get_or_add_trPr().append(OxmlElement(setting))
         for cell, text, centre in zip(row.cells, texts, centred, strict=True):
             paragraph = cell.paragraphs[0]
-            paragraph._p.style = "Cell"  # by name, python-docx would search all styles for each cell
-            paragraph.add_run(printable(text)).bold = number == 0 or None
+            paragraph._p.style = "Cell"
+            run = paragraph.add_run(printable(text))
             if centre or number == 0:
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
             if number == 0 or number < len(rows) <= _UNBROKEN_ROWS:
                 paragraph.paragraph_format.keep_with_next = True
             if number == 0:
+                run.bold = True
                 shade = OxmlElement("w:shd", {qn("w:val"): "clear", qn("w:fill"): "EEEEEE"})
                 cell._tc.get_or_add_tcPr().append(shade)
             cell.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.CENTER

@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
@@ -15,6 +16,7 @@ from heapbase_builder.errors import LimitError
 ROW_LIMIT, COLUMN_LIMIT, CELL_LIMIT = 1_048_576, 16_384, 32_767
 _EXACT_DIGITS = 15
 _WIDEST, _MEASURED_ROWS, _PORTRAIT_WIDTH = 60, 1000, 100
+_LETTERS_PER_DIGIT, _TALLEST = 0.9, 409
 _FILLS = {"good": "#DDF0DD", "bad": "#F8DCDC", "doubt": "#FFF0B3"}
 
 
@@ -55,7 +57,8 @@ def _fill(book: Any, sheet: Worksheet) -> None:
 
     def style(number_format: str, fill: str | None, prose: bool) -> Any:
         if (key := (number_format, fill, prose)) not in formats:
-            ruled = {"border": 1, "valign": "vcenter", "text_wrap": True, "align": "left" if prose else "center"}
+            ruled = {"border": 1, "valign": "vcenter", "text_wrap": True}
+            ruled |= {"align": "left", "indent": 1} if prose else {"align": "center"}
             colour = {"bg_color": _FILLS[fill]} if fill else {}
             formats[key] = book.add_format({"num_format": number_format, **(ruled if sheet.ruled else {}), **colour})
         return formats[key]
@@ -69,6 +72,8 @@ def _fill(book: Any, sheet: Worksheet) -> None:
         page.set_column(column, column, width)
         _write_text(page, top, column, name, heading)
     for number, row in enumerate(sheet.rows):
+        if sheet.ruled:
+            page.set_row(top + 1 + number, _height(row, widths))
         for column, raw in enumerate(row):
             value, number_format = _cell(raw)
             cell_style = style(number_format, sheet.fills.get((number, column)), widths[column] > 20)
@@ -128,8 +133,20 @@ def _widths(sheet: Worksheet) -> list[int]:
     for row in sheet.rows[:_MEASURED_ROWS]:
         for column, value in enumerate(row):
             longest = max(map(len, _text(value).splitlines()), default=0)
-            widths[column] = max(widths[column], min(longest + 3, _WIDEST))
+            widths[column] = max(widths[column], min(int(longest / _LETTERS_PER_DIGIT) + 3, _WIDEST))
     return [sheet.widths.get(column, width) for column, width in enumerate(widths)]
+
+
+def _height(row: Sequence[object], widths: Sequence[int]) -> int:
+    """In points. Only Excel itself fits a row to wrapped text."""
+    wrapped = (
+        sum(
+            len(textwrap.wrap(line, int(width * _LETTERS_PER_DIGIT))) if " " in line else 1
+            for line in _text(value).split("\n")
+        )
+        for value, width in zip(row, widths, strict=False)
+    )
+    return min(_TALLEST, 3 + 15 * max(wrapped, default=1))
 
 
 def render_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:

@@ -74,7 +74,7 @@ LAYOUTS = {
             "Отметка времени",
             "Имя пользователя",
             "Ваши фамилия и имя",
-            "Номер варианта",
+            "Номер варианта (от 1 до 20)",
             "Задание 19 (1 балл)",
             "20. Для игры из задания 19 найдите два значения",
             "ответ №21",
@@ -89,6 +89,7 @@ LAYOUTS = {
     "variants in words": [HEADER, *([row[0], f"Вариант №0{row[1]}", *row[2:]] for row in CLASS)],
     **{f"pairs with {separator!r}": pairs_with(separator) for separator in (";", ", ", ",", "; ", " и ", "\n", "\xa0")},
     **{f"columns {pair}": in_two_columns(*pair) for pair in [("20", ""), ("20", "20"), ("20а", "20б"), ("20", "20.1")]},
+    "second column by name": in_two_columns("20", "Второе число"),
     "numbered columns reversed": in_two_columns("20 (2)", "20 (1)", -1),
     "named columns reversed": in_two_columns("20, большее значение", "20, меньшее значение", -1),
 }
