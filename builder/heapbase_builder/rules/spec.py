@@ -64,7 +64,8 @@ class TaskSpec(_Strict, frozen=True, kw_only=True):
 
 
 def parse_spec(text: str) -> TaskSpec:
-    """The task in a TOML text."""
+    """The task in a TOML text, which may have been copied from a web page or from Markdown."""
+    text = re.sub(r"(?m)^```\w*[ \t]*$", "", text.replace("\u00a0", " "))
     try:
         return convert_spec(tomllib.loads(text))
     except ValueError as error:

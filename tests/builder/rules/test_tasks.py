@@ -60,6 +60,10 @@ def test_a_mistake_is_named_with_its_place(old, new, message):
         compile_task(parse_spec(TASK.replace(old, new, 1)))
 
 
+def test_a_task_copied_from_a_page():
+    assert parse_spec("```toml" + TASK.replace(" ", "\u00a0") + "```\n") == parse_spec(TASK)
+
+
 def key_of(game):
     return compile_task(parse_spec(f"[game]\n{game}")).game.key
 
