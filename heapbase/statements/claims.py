@@ -38,11 +38,20 @@ def build_where(said: Said, rules: Rules, before_mistake: str | None, findings: 
             findings.doubt(
                 "assumed-any-play", "it is not said whether this holds after any move or after some; any is taken", span
             )
-    outcome = _outcome(forced, rules)
+    outcome = _outcome(_with_short_reply(forced, findings), rules)
     if lucky and outcome and outcome[0].startswith("loses_within"):
         message = "starts where every move loses at once are counted, though no move there is a mistake"
         findings.doubt("assumed-mistake", message, lucky[0][1])
     return conjunction([*outcome, *extra]) or None
+
+
+def _with_short_reply(claims: list[tuple[Claim, Span]], findings: Findings) -> list[tuple[Claim, Span]]:
+    """«Петя не может выиграть первым ходом, но после любого его хода Ваня может выиграть» means at once."""
+    match claims:
+        case [(Claim(1, False, Depth(high=1)), _), (Claim(2, True, None, forced=True, planned=False) as reply, span)]:
+            findings.warn("assumed-first-move", "the win after the rival's move is taken to come at once", span)
+            return [claims[0], (replace(reply, depth=_FIRST), span)]
+    return claims
 
 
 def _resolved(said: Said) -> list[tuple[Claim, Span]]:
@@ -57,8 +66,9 @@ def _resolved(said: Said) -> list[tuple[Claim, Span]]:
             claims[-1] = replace(claims[-1][0], forced=True), claims[-1][1]
         if not isinstance(fact, Claim | Blunder):
             continue
-        player = fact.player or (last if fact.player is None else claims[-1][0].rival if claims else None)
-        if player is None or (isinstance(fact, Claim) and fact.rival == player):
+        # «который» and «тот» are the rival of the player just spoken of.
+        player = fact.player or (last and (last if fact.player is None else 3 - last))
+        if not player or (isinstance(fact, Claim) and fact.rival == player):
             raise UnclearError("it is not clear which player is meant", span)
         last = player
         if isinstance(fact, Blunder):
@@ -74,8 +84,8 @@ def _resolved(said: Said) -> list[tuple[Claim, Span]]:
         if len(gainers) != 1 or claims[gainers[0]][0].forced or claims[gainers[0]][0].turn not in (None, blunder.turn):
             raise UnclearError("it is not clear what this move leads to", span)
         claim, where = claims[gainers[0]]
-        after = "mistake" if "mistake" in (claim.after, blunder.kind) else "move"
-        claims[gainers[0]] = replace(claim, after=after, turn=blunder.turn, past=claim.past or after == "move"), where
+        after = "mistake" if "mistake" in (claim.after, blunder.kind) else "some"
+        claims[gainers[0]] = replace(claim, after=after, turn=blunder.turn), where
     return claims
 
 

@@ -4,7 +4,9 @@ import re
 from dataclasses import dataclass, replace
 
 from heapbase.statements.errors import UnclearError
-from heapbase.statements.facts import EQUAL_HEAPS, Condition, Conditions, Predicate
+from heapbase.statements.facts import EQUAL_HEAPS, UNEQUAL_HEAPS, Condition, Conditions, Predicate
+
+_COMPARED = {EQUAL_HEAPS: " == ", UNEQUAL_HEAPS: " != "}
 
 
 def parts(predicate: Predicate) -> tuple[Condition, ...]:
@@ -13,7 +15,7 @@ def parts(predicate: Predicate) -> tuple[Condition, ...]:
 
 def is_vague(predicate: Predicate) -> bool:
     """«в куче», «в обеих кучах» or no heap at all: among several heaps it may mean the sum, each, or any."""
-    plain = isinstance(predicate, Condition) and not predicate.measure and predicate.test != EQUAL_HEAPS
+    plain = isinstance(predicate, Condition) and not predicate.measure and predicate.test not in _COMPARED
     return plain and parts(predicate)[0].place in (None, "singular", "both", "same")
 
 
@@ -38,10 +40,10 @@ class Fields:
             return conjunction(texts) if predicate.joiner == "and" else " or ".join(texts)
         names = [prefix + name for name in self.names]
         test = tuple(map(self._reached, predicate.test))
-        if test == EQUAL_HEAPS:
-            if len(names) < 2:
-                raise UnclearError("one heap cannot be compared with another")
-            return " == ".join(names)
+        if test in _COMPARED:
+            if len(names) < 2 or (len(names) > 2 and test == UNEQUAL_HEAPS):
+                raise UnclearError("it is not clear which heaps are compared")
+            return _COMPARED[test].join(names)
         if predicate.measure in ("distance", "square"):
             return _distance(names, test, squared=predicate.measure == "square")
         test = tuple(map(loosened, test))

@@ -1,6 +1,6 @@
 """What the grammar makes of a sentence. Facts are put together into a task later, when all are known."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 # Conditions on one number, all of which hold. "@" stands for the number: ("@ >= 7", "@ % 2 == 0").
@@ -10,6 +10,7 @@ Point = tuple[int, ...]
 Place = int | str | None
 
 EQUAL_HEAPS: Test = ("equal",)
+UNEQUAL_HEAPS: Test = ("unequal",)
 
 
 @dataclass(frozen=True)
@@ -66,15 +67,18 @@ class Move(Fact):
     player: int | None = None
     uses: int | None = None
     uses_each: int | None = None
-    turn: str | None = None
+    number: int = 0
 
 
 @dataclass(frozen=True)
 class MoveName:
-    """A mention of moves that were defined before: «удвоение», «убирать 5 камней». No `kind` means any move."""
+    """A mention of moves that were defined before: «удвоение», «убирать 5 камней».
+
+    No `kind` means any move; "listed" is the move of that number in the list.
+    """
 
     kind: str | None = None
-    amount: int | None = None
+    amount: int | str | None = None
 
 
 @dataclass(frozen=True)
@@ -112,6 +116,11 @@ class Untouched(Fact):
     """This heap may not be changed."""
 
     place: Place
+
+
+@dataclass(frozen=True)
+class NoPass(Fact):
+    """«Пропускать ход нельзя»"""
 
 
 @dataclass(frozen=True)
@@ -160,7 +169,9 @@ class Winner(Fact):
 
 @dataclass(frozen=True)
 class NoMove(Fact):
-    loses: bool
+    """A player with no move `loses`, or wins; None: the game ends, and is judged as usual."""
+
+    loses: bool | None
 
 
 @dataclass(frozen=True)
@@ -170,7 +181,10 @@ class FoulCounts(Fact):
 
 @dataclass(frozen=True)
 class Holds(Fact):
-    """A heap's size at the start. `place` is its number, "all", "next", "sum", or None for the only heap."""
+    """A heap's size at the start. `place` is its number, "all", "next", or None for the only heap.
+
+    In `value`, "@" is the size of the first heap.
+    """
 
     place: Place
     value: str
@@ -222,10 +236,11 @@ class Depth:
 
 @dataclass(frozen=True)
 class Claim(Fact):
-    """A player wins, or does not. `player` is None for the last one named, and 0 for the rival last named.
+    """A player wins, or does not. `player` is None for the last one named, and 0 for that one's rival.
 
-    `forced`: it is said to be so against any play. `after`: it is so after a "mistake" or after some "move", that
-    of number `turn` if it is said. `rival` is whoever is named as the opponent.
+    `forced`: it is said to be so against any play; `planned`: by a strategy. `after`: it is so after a "mistake", after
+    "some" move or just after a "move", that of number `turn` if it is said.
+    `rival` is whoever is named as the opponent.
     """
 
     player: int | None
@@ -237,6 +252,7 @@ class Claim(Fact):
     rival: int | None = None
     past: bool = False
     able: bool = False
+    planned: bool = False
     loses: bool = False
     at_once: bool = False
     ways: Test = ()
@@ -302,3 +318,9 @@ class IfNone(Fact):
     """«Если таких значений нет, запишите 0»"""
 
     value: int
+
+
+def gist(facts: tuple[Fact, ...]) -> set[Fact]:
+    """The facts, without the details that only serve checks."""
+    kept = (fact for fact in facts if fact not in (Cue("known"), Intro()))
+    return {replace(fact, rival=None) if isinstance(fact, Claim) else fact for fact in kept}

@@ -27,6 +27,8 @@ from heapbase.statements.moves import Moves, build_moves, direction, tidy
 from heapbase_builder.rules.spec import GameSpec
 
 _RIVAL = {"last": "other", "other": "last", "first": "second", "second": "first"}
+NoMoveRule = Literal["wins", "ends"] | None
+_NO_MOVE: dict[bool | None, NoMoveRule] = {True: None, False: "wins", None: "ends"}
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,7 @@ def _no_repeat(said: Said) -> Literal["opponent", "own", "both"] | None:
     return "both" if len(banned) == 2 else "own" if "own" in banned else "opponent" if banned else None
 
 
-def build_ending(said: Said, fields: Fields, findings: Findings) -> tuple[str | None, str, Literal["wins"] | None]:
+def build_ending(said: Said, fields: Fields, findings: Findings) -> tuple[str | None, str, NoMoveRule]:
     """The keys `end`, `winner` and `no_move`."""
     plain, special = _verdicts(said)
     ends = [(end.condition, span) for end, span in of_kind(said, End) if end.condition]
@@ -112,9 +114,9 @@ def build_ending(said: Said, fields: Fields, findings: Findings) -> tuple[str | 
         raise UnclearError("a player with no move both wins and loses", *(span for _, span in stuck))
     if not ends and not restated and len(special) == 1 and not plain and (only := special[0][0]).when:
         ends, plain, special = [(only.when, special[0][1])], [(Winner(only.who), special[0][1])], []
-    no_move: Literal["wins"] | None = "wins" if stuck and not stuck[0][0].loses else None
+    no_move = _NO_MOVE[stuck[0][0].loses if stuck else True]
     if not ends and not restated:
-        if special or not (stuck or of_kind(said, End)):
+        if special or no_move == "ends" or not (stuck or any(isinstance(fact, End) for fact, _ in said)):
             raise UnclearError("it is not said when the game ends")
         who = plain[0][0].who if plain else "other" if no_move else "last"
         if stuck and (who == "other") != bool(no_move):

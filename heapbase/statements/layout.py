@@ -9,8 +9,10 @@ from heapbase.statements.facts import Ask, Cue, Fact
 from heapbase.statements.starts import START_FACTS
 from heapbase.statements.text.sentences import Sentence, speaks_of_game
 
-MOVE_WORDS = ("добавить", "убрать", "увеличить", "уменьшить", "умножить", "разделить", "заменить", "изменить", "SCALE")
-MOVE_WORDS += ("переместить", "переложить", "возвести", "повторять", "пропустить")
+MOVE_WORDS = (
+    "добавить", "убрать", "увеличить", "уменьшить", "умножить", "разделить", "заменить", "изменить", "SCALE",
+    "переместить", "переложить", "возвести", "повторять", "пропустить",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -81,10 +83,10 @@ def is_intro(sentence: Sentence) -> bool:
 def split_tasks(sentences: Sequence[Sentence]) -> list[Sequence[Sentence]]:
     """A task begins at «... играют в игру», or where moves and an end are given anew after a question."""
     starts, opener = [0], None
-    asked = begun = moves = False
+    asked = begun = moves = introduced = False
     for at, sentence in enumerate(sentences):
         begins = None
-        if is_intro(sentence) and (asked or begun):
+        if is_intro(sentence) and (asked or (begun and introduced)):
             begins = at
         elif is_question(sentence):
             asked, opener, moves = asked or begun, None, False
@@ -97,6 +99,7 @@ def split_tasks(sentences: Sequence[Sentence]) -> list[Sequence[Sentence]]:
                 begins -= 1
             starts.append(begins)
             asked, opener, moves, begun = False, None, False, begins < at and not is_intro(sentence)
+        introduced |= is_intro(sentence)
         begun |= mentions(sentence, *MOVE_WORDS)
     return [sentences[start:end] for start, end in zip(starts, [*starts[1:], len(sentences)], strict=True)]
 

@@ -10,10 +10,12 @@ from heapbase.statements.conditions import Fields, conjunction, is_vague, parts
 from heapbase.statements.errors import Span, UnclearError
 from heapbase.statements.facts import (
     EQUAL_HEAPS,
+    Condition,
     Move,
     MoveCount,
     MoveName,
     MustChange,
+    NoPass,
     Predicate,
     Restriction,
     Rounding,
@@ -21,6 +23,7 @@ from heapbase.statements.facts import (
     Uses,
 )
 from heapbase.statements.findings import Said, blaming, of_kind
+from heapbase.statements.grammar.common import negated
 from heapbase_builder.rules.spec import MoveSpec
 
 _DIVISIONS = {"down": "//", "up": "/up:", "exact": "/exact:"}
@@ -43,14 +46,14 @@ def direction(said: Said) -> bool | None:
 
 
 def is_named(move: Move, name: MoveName) -> bool:
+    if name.kind == "listed":
+        return move.number == name.amount
     if name.kind is None or name.amount is None:
         return name.kind in (None, move.kind) or (name.kind == "divide" and move.kind == "take" and move.share)
-    sizes = {"multiply": Fraction(name.amount), "divide": Fraction(1, name.amount or 1)}
-    return (
-        move.ratio == sizes[name.kind]
-        if name.kind in sizes
-        else move.kind == name.kind and move.do[1:] == str(name.amount)
-    )
+    if name.kind in ("multiply", "divide"):
+        size = Fraction(name.amount)
+        return size > 0 and move.ratio == (size if name.kind == "multiply" else 1 / size)
+    return move.kind == name.kind and move.do[1:] == str(name.amount)
 
 
 def build_moves(said: Said, fields: Fields, rounding: str) -> Moves:
@@ -65,6 +68,8 @@ def build_moves(said: Said, fields: Fields, rounding: str) -> Moves:
     for move, span in listed:
         own = [(each, where) for each, where in restrictions if each.moves.kind and is_named(move, each.moves)]
         guards = [move.guard, *(each.condition for each, _ in own if not each.banned and not each.after)]
+        banned = [each.condition for each, _ in own if each.banned and not each.after]
+        guards += [replace(each, test=negated(each.test)) for each in banned if isinstance(each, Condition)]
         way = _rounding(move, said, [guard for guard in guards if guard], span)
         if way is None:
             guessed.append(span)
@@ -79,10 +84,19 @@ def build_moves(said: Said, fields: Fields, rounding: str) -> Moves:
             specs.append(spec)
     when = [_restriction(each, span, fields, short=False) for each, span in restrictions if not each.moves.kind]
     if of_kind(said, MustChange):
-        when.append(" or ".join(f"to_{name} != {name}" for name in fields.names))
+        specs = [_changing(spec, of_kind(said, MustChange)[0][1]) for spec in specs]
     return Moves(
         tuple(move for move, _ in listed), tuple(dict.fromkeys(specs)), conjunction(when) or None, tuple(guessed)
     )
+
+
+def _changing(spec: MoveSpec, span: Span) -> MoveSpec:
+    """The move, barred where it would change nothing."""
+    found = re.fullmatch(r"([+-]|\*|//|/up:|/exact:)[1-9]\d*", spec.do)
+    if not found or spec.otherwise or spec.on == "all":
+        raise UnclearError("this is read only of moves that add, take, multiply or divide by a number", span)
+    guard = [] if found[1] in "+-" else [f"heap > {int(found[1] == '/up:')}"]
+    return msgspec.structs.replace(spec, when=conjunction([*filter(None, [spec.when]), *guard]) or None)
 
 
 def tidy(spec: MoveSpec) -> str | MoveSpec:
@@ -90,7 +104,7 @@ def tidy(spec: MoveSpec) -> str | MoveSpec:
 
 
 def _with_uses(said: Said) -> list[tuple[Move, Span]]:
-    listed = of_kind(said, Move)
+    listed = [(replace(move, number=at), span) for at, (move, span) in enumerate(of_kind(said, Move), 1)]
     limits = of_kind(said, Uses)
     for uses, span in limits:
         if uses.moves.kind == "pass" and not any(move.kind == "pass" for move, _ in listed):
@@ -117,6 +131,12 @@ def _check_list(said: Said, listed: list[tuple[Move, Span]], fields: Fields) -> 
         kinds = {(move.kind, move.guard) for move in moves}
         if count.count not in (len(moves), len(kinds), len(moves) * len(fields.names)):
             raise UnclearError(f"{count.count} moves are announced, but {len(moves)} are listed", where)
+    for _, where in of_kind(said, NoPass):
+        if any(move.kind == "pass" for move in moves):
+            raise UnclearError("a pass is both allowed and forbidden", where)
+    for move, where in listed:
+        if move.guard and any(replace(move, guard=None, number=other.number) == other for other in moves):
+            raise UnclearError("this move is listed both with a condition and without one", where)
     players = {move.player for move in moves}
     if players in ({1}, {2}):
         raise UnclearError("only one of the players has moves", span)
@@ -141,7 +161,7 @@ def _is_implied(move: Move, listed: list[tuple[Move, Span]]) -> bool:
     if not _on_equal_heaps(move) or move.place != "any":
         return False
     twins = [
-        replace(move, guard=None, heaps=other.heaps, place=other.place) == other
+        replace(move, guard=None, number=other.number, heaps=other.heaps, place=other.place) == other
         for other, _ in listed
         if other.place in ("larger", "smaller")
     ]
@@ -175,7 +195,7 @@ def _rounding(move: Move, said: Said, guards: list[Predicate], span: Span) -> st
 def _of_rest(rounding: Rounding, move: Move) -> str:
     """The less is taken, the more is left."""
     if move.share and move.kind == "take" and not rounding.of_rest:
-        return {"down": "up", "up": "down"}[rounding.way]
+        return {"down": "up", "up": "down"}.get(rounding.way, rounding.way)
     return rounding.way
 
 
@@ -200,6 +220,8 @@ def _restriction(restriction: Restriction, span: Span, fields: Fields, *, short:
         text = fields.formula(restriction.condition, own=f"{prefix}heap" if several else None, prefix=prefix)
     if not restriction.banned:
         return text
+    if text.endswith(("% 2 == 0", "% 2 == 1")) and text.count("=") == 2:
+        return f"{text[:-1]}{1 - int(text[-1])}"
     return text.replace("==", "!=") if re.fullmatch(r"[\w %]+ == \w+", text) else f"not ({text})"
 
 

@@ -10,6 +10,8 @@ A pattern is written over the vocabulary's concepts:
     key:a              the value of `a` fills the slot `key`
     @key  @key=text    fill a slot with True, or with a text
     ~a                 `a` comes at once, with no light word before it
+    ^a                 the next token is not the concept `a`
+    %a                 nor is it among the light words that come next
     !                  this reading is less likely
 
 A rule without an action hands its slots on. An action takes them as keyword arguments, and its result fills the slot
@@ -81,7 +83,10 @@ class _TooHardError(Exception):
 
 
 class Grammar:
-    def __init__(self) -> None:
+    """`gist` gives what matters of a reading: those that differ in nothing else are not told apart."""
+
+    def __init__(self, gist: Callable[[tuple[Any, ...]], object]) -> None:
+        self._gist = gist
         self._rules: dict[str, _Node] = {}
         self._nodes: list[_Node] = []
         self._ready = False
@@ -106,7 +111,7 @@ class Grammar:
         return register
 
     def terminals(self) -> set[str]:
-        return {node.text for node in self._nodes if node.op == "word"}
+        return {node.text for node in self._nodes if node.op in ("word", "^", "%")}
 
     def undefined(self) -> set[str]:
         return {name for name, node in self._rules.items() if not node.parts}
@@ -143,6 +148,8 @@ class Grammar:
             return node
         if piece == "~" or piece.endswith(":"):
             return self._node("~" if piece == "~" else "slot", piece[:-1], [self._atom(pieces)])
+        if piece in ("^", "%"):
+            return self._node(piece, pieces.pop().strip("'"))
         if piece[0] in "@!":
             return self._node(piece[0], piece[1:])
         return self._rule(piece) if re.fullmatch("[a-z_]+", piece) else self._node("word", piece.strip("'"))
@@ -154,7 +161,7 @@ class Grammar:
             changed = False
             for node in self._nodes:
                 first = frozenset([node.text] if node.op == "word" else [])
-                optional = node.op in ("?", "*", "@", "!", "sequence")
+                optional = node.op in ("?", "*", "@", "!", "^", "%", "sequence")
                 for part in node.parts:
                     first |= part.first
                     if node.op != "sequence":
@@ -181,8 +188,8 @@ class Grammar:
             stuck = run.next_heavy[run.farthest]
             return Parse(None, stuck if stuck < len(words) else 0)
         top = max(score for score, _ in whole)
-        best = [tuple(_flat(tuple(value for _, value in slots))) for score, slots in whole if score == top]
-        if any(set(other) != set(best[0]) for other in best):
+        best = [tuple(flat(tuple(value for _, value in slots))) for score, slots in whole if score == top]
+        if any(self._gist(other) != self._gist(best[0]) for other in best):
             return Parse(None, two_readings=True)
         return Parse(best[0])
 
@@ -249,6 +256,12 @@ class _Run:
             case "@":
                 name, _, text = node.text.partition("=")
                 result[at, ((name, text or True),)] = 0
+            case "^":
+                if at == len(self.words) or node.text not in self.words[at].kinds:
+                    result[at, ()] = 0
+            case "%":
+                if node.text not in self.reach[at]:
+                    result[at, ()] = 0
             case "!":
                 result[at, ()] = -_PENALTY
         return result
@@ -274,9 +287,9 @@ class _Run:
         return result
 
 
-def _flat(value: Hashable) -> Iterator[Hashable]:
+def flat(value: Hashable) -> Iterator[Hashable]:
     if isinstance(value, tuple):
-        yield from (leaf for item in value for leaf in _flat(item))
+        yield from (leaf for item in value for leaf in flat(item))
     else:
         yield value
 

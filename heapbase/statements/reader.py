@@ -86,6 +86,7 @@ def _read_task(part: Sequence[Sentence], text: str) -> Source | InputError:
         message = f"the task that begins {quoted(text, span)} has more than the limit of {MAX_SENTENCES} sentences"
         return UnreadStatementError(message, spans=(span,))
     scanned = scan(part)
+    faults: list[tuple[str, tuple[Span, ...]]]
     faults = [(reading.reason, (reading.fault,)) for reading in scanned.rules if reading.facts is None]
     if not scanned.rules:
         faults = [("no game was found in the text", tuple((s[0].start, s[-1].end) for s in part[:1]))]
@@ -223,7 +224,7 @@ def _assemble(scanned: Scan, text: str) -> Source:
     common = said + [each for facts in asked for each in of_kind(facts, Unlucky)]
     inherited: Said = []
     for block, facts in zip(blocks, asked, strict=True):
-        own_start = [(fact, span) for fact, span in facts if isinstance(fact, START_FACTS)]
+        own_start: Said = [(fact, span) for fact, span in facts if isinstance(fact, START_FACTS)]
         has_start = any(isinstance(fact, START_FACTS) for fact, _ in said)
         outcomes.append(_question(block, common + ([] if own_start or has_start else inherited), rules))
         inherited = inherited or own_start

@@ -1,6 +1,8 @@
 """Read each sentence of one task, and sort them into its heading, its rules and its questions."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from heapbase.statements.claims import CLAIMS
 from heapbase.statements.errors import Span
@@ -10,8 +12,7 @@ from heapbase.statements.grammar import parse
 from heapbase.statements.layout import Block, Reading, is_intro, is_question, mentions
 from heapbase.statements.starts import START_FACTS
 from heapbase.statements.text.cast import Cast, find_cast
-from heapbase.statements.text.sentences import Sentence, is_furniture, speaks_of_game
-from collections.abc import Sequence
+from heapbase.statements.text.sentences import CODE_WORDS, Sentence, is_furniture, speaks_of_game
 
 _LONGEST_HEADING = 60
 _SOLUTION = ("решение", "пояснение", "объяснение")
@@ -37,6 +38,10 @@ def scan(sentences: Sequence[Sentence]) -> Scan:
     cast = find_cast(sentences)
     result = _Scanner(cast).run(sentences)
     first = next((fact for fact, _ in said_in(result.rules) if isinstance(fact, FirstMover)), None)
+    if first is None and result.rules and [name[0][0] for name in cast.names] == ["В", "П"]:
+        # By custom the name that begins with П is the first player's.
+        opening = result.rules[0]
+        result.rules.append(Reading(opening.sentence, None, opening.span, "it is not said who moves first"))
     return _Scanner(cast.swapped()).run(sentences) if first and first.player == 2 else result
 
 
@@ -67,9 +72,7 @@ def _read(sentence: Sentence, roots: Sequence[str]) -> Reading:
 def _is_heading(tokens: Sentence) -> bool:
     """Titles, credits and a story's opening: they say nothing of the game, and name both players or neither."""
     named = {token.value for token in tokens if token.has("NAME")}
-    counted = any(
-        a.has("N", "VAR") and b.has("куча") and b.text.endswith("ах") for a, b in zip(tokens, tokens[1:], strict=False)
-    )
+    counted = any(a.has("N", "VAR") and b.has("куча") and b.text.endswith("ах") for a, b in pairwise(tokens))
     rules = mentions(tokens, "условие") and mentions(tokens, "игра", "другой")
     return (
         len(tokens) <= _LONGEST_HEADING and not speaks_of_game(tokens) and len(named) != 1 and not counted and not rules
@@ -103,15 +106,22 @@ class _Scanner:
 
     def _is_solution(self, sentence: Sentence) -> bool:
         """A worked solution that was copied along lasts until the next question."""
-        if self.scan.chunks and len(sentence) >= 1 and sentence[0].word in _SOLUTION and sentence[0].text[0].isupper():
-            if len(sentence) == 1 or sentence[1].has(":", "(") or sentence[1].opens_line:
-                self.in_solution = True
-                self.scan.findings.warn(
-                    "skipped-text", "a solution that follows a question was passed over", _span(sentence[:1])
-                )
+        first = sentence[0]
+        titled = first.text.istitle() and (len(sentence) == 1 or sentence[1].has(":", "(") or sentence[1].opens_line)
+        if (
+            self.scan.chunks
+            and not self.in_solution
+            and ((titled and first.word in _SOLUTION) or first.text in CODE_WORDS)
+        ):
+            self.in_solution = True
+            self.scan.findings.warn("skipped-text", "a solution after a question was passed over", _span(sentence[:3]))
         elif self.in_solution:
             seen = [chunk.number for chunk in self.scan.chunks] + [self.scan.heading]
-            fresh = self.label is not None and self.label.number not in filter(None, seen) and is_question(sentence)
+            fresh = (
+                self.label is not None
+                and (not self.label.number or self.label.number not in seen)
+                and is_question(sentence)
+            )
             self.in_solution = not (fresh or (sentence[0].has("для") and mentions(sentence, "описать")))
             self.label = None if self.in_solution else self.label
         return self.in_solution
@@ -124,11 +134,9 @@ class _Scanner:
         else:
             roots = ["question", "rules"] if is_question(sentence) else ["rules", "question", "example"]
         reading = _read(sentence, roots)
-        if (
-            roots[0] != "example"
-            and reading.says(Event)
-            and not any(isinstance(f, Event) and f.kind == "options" for f in reading.facts or ())
-        ):
+        # With no «например» before it, an example must be whole: a position, and what can be got from it.
+        events = [fact.kind for fact in reading.facts or () if isinstance(fact, Event)]
+        if roots[0] != "example" and events and events[:2] != ["given", "options"]:
             reading = Reading(sentence, None, reading.span)
         if reading.facts is None:
             if not self.begun and self._take_after_heading(sentence):

@@ -45,7 +45,9 @@ def _slots(said: Said, count: int) -> dict[int, str]:
         for at, value in given.items():
             if slots.setdefault(at, value) != value:
                 raise UnclearError("the start is given in two ways", span)
-    return slots
+    if any("@" in value for value in slots.values()) and not slots.get(0, "@").isalnum():
+        raise UnclearError("it is not clear what this heap is compared with", said[0][1])
+    return {at: value.replace("@", slots.get(0, "")) for at, value in slots.items()}
 
 
 def build_starts(common: Said, own: Said, rules: Rules, asked: str | None = None) -> Starts:

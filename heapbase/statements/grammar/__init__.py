@@ -1,23 +1,35 @@
 """The phrases of a statement. parser.py explains the notation, and text/vocabulary.py has the words."""
 
-from heapbase.statements.grammar import endings, examples, limits, moves, questions, claims, setting, stock  # noqa: F401
-from heapbase.statements.grammar.common import GRAMMAR, phrase
-from heapbase.statements.parser import Parse
+from heapbase.statements.facts import Fact, Move
+from heapbase.statements.grammar import actions, claims, endings, examples, limits, moves, questions, setting,
+    stock  # noqa: F401
+from heapbase.statements.grammar.common import GRAMMAR, rule
+from heapbase.statements.parser import Parse, flat
 from heapbase.statements.text.morphology import Meaning
 from heapbase.statements.text.sentences import Sentence
 
 # Words that mean nothing by themselves. A rule may still ask for one.
-_LIGHT = """, : - ( ) пусто такой так тот этот то а в из к с у за при для перед который что чем как бы кто он свой сам
+_LIGHT = """, : - ( ) пусто такой так тот этот то в из к с за при для перед который что чем как бы кто он свой сам
     самый одновременно быть остаться мочь делать игра игрок следующий момент позиция значение число стол камень
-    включительно целый"""
-_RULES_LIGHT = f"{_LIGHT} ; ITEM причем количество пара тройка всего сначала координата"
+    включительно целый примечание"""
+_RULES_LIGHT = f"{_LIGHT} причем количество пара тройка всего сначала координата"
 LIGHT = {
     "rules": frozenset(_RULES_LIGHT.split()),
-    "example": frozenset(_RULES_LIGHT.split()),
-    "question": frozenset(f"{_LIGHT} когда известно найденный различный удовлетворять всего".split()),
+    "example": frozenset(f"{_RULES_LIGHT} а у ; ITEM".split()),
+    "question": frozenset(f"{_LIGHT} у когда известно найденный различный удовлетворять всего".split()),
 }
 
-phrase("rules", "то_есть? statement (! (и | то_есть | ',' | ';' | причем | а)* statement)*")
+
+@rule(
+    "rules",
+    """(ITEM | ';' | то_есть | а | и | известно)* statement
+    (! (и | то_есть | ',' | ';' | ':' | '(' | '-' | причем | а | затем | ITEM)+ statement)* ';'?""",
+)
+def _sentence(statement: tuple[Fact | tuple[Fact, ...], ...] = ()) -> tuple[object, ...] | None:
+    """A sentence lists moves once, or once for each player: «удвоить и добавить 1» is not two moves."""
+    movers = [{fact.player for fact in flat(each) if isinstance(fact, Move)} for each in statement]
+    listed = [players for players in movers if players]
+    return statement if len(listed) < 2 or listed in ([{1}, {2}], [{2}, {1}]) else None
 
 
 def parse(root: str, sentence: Sentence) -> Parse:

@@ -2,10 +2,10 @@
 
 import re
 
-from heapbase.statements.facts import EQUAL_HEAPS, Condition, Conditions, Place, Test
+from heapbase.statements.facts import EQUAL_HEAPS, UNEQUAL_HEAPS, Condition, Conditions, Place, Test, gist
 from heapbase.statements.parser import Grammar
 
-GRAMMAR = Grammar()
+GRAMMAR = Grammar(gist)
 phrase, rule = GRAMMAR.phrase, GRAMMAR.rule
 
 _OPPOSITE = {">=": "<", "<": ">=", "<=": ">", ">": "<=", "==": "!=", "!=": "=="}
@@ -22,14 +22,17 @@ def compared(sign: str, value: str) -> str:
 
 def negated(test: Test) -> Test:
     found = re.fullmatch(r"(@(?: % \d+)?) (\S+) (\S+)", test[0]) if len(test) == 1 else None
+    if test in (("@ % 2 == 0",), ("@ % 2 == 1",)):
+        return (f"@ % 2 == {1 - int(test[0][-1])}",)
     if found and found[2] in _OPPOSITE:
         return (compared(_OPPOSITE[found[2]], found[3]).replace("@", found[1]),)
     return (f"not {test[0]}",) if test == ("prime(@)",) else (f"not ({' and '.join(test)})",)
 
 
 phrase("player", "player:NAME | player:(1й | 2й) ~игрок | игрок ~player:(1й | 2й) !")
-phrase("subject_player", "player:SUBJECT | у ~player:NAME | у? player:(1й | 2й) ~игрок | ! player:OBLIQUE")
-phrase("rival", "rival:OBLIQUE | rival:(1й | 2й) ~игрок | соперник | другой ~игрок | ! ! rival:SUBJECT")
+phrase("subject_player", "player:SUBJECT | у ~player:NAME | у? player:(1й | 2й) ~игрок")
+phrase("rival", "rival:OBLIQUE | rival:(1й | 2й) (~игрок | ^ход ^или !) | соперник | другой ~игрок | ! ! rival:SUBJECT")
+phrase("owner", "у (каждый ~из? | оба)? (игрок | он)")
 phrase("comma_or", "~',' ~или? | ~или | ~';' ~или?")
 
 phrase("atom", "part:N | part:VAR | part:N @part=* ~part:VAR")
@@ -45,7 +48,7 @@ def _formula(part: tuple[object, ...] = ()) -> str:
 
 
 phrase("number", "n:N | n:минус ~n:N", lambda n=(): str(n[0]) if len(n) == 1 else f"-{n[1]}")
-phrase("value", "n:number | n:VAR", lambda n: n)
+phrase("value", "n:number ^кучи | n:VAR", lambda n: n)
 phrase("value", "n:N ~'^' ~m:N", lambda n, m: str(n**m) if m < 64 and n**m < 10**15 else None)
 phrase("tuple", "'(' ~item:formula (~(',' | ';') ~item:formula)+ ~')'", lambda item=(): item)
 
@@ -66,10 +69,15 @@ phrase(
     | куча ~','? ~в? ~(который | что) (~камень ~by_size | ~by_size ~камень)
     | другой ~heap_noun @place=other
     | (этот | тот ~пусто?) ~куча @place=same
+    | 1й ~и ~2й ~куча @place=both
     | heaps:N ~кучи @place=plural | кучи @place=plural""",
 )
 phrase("by_size", "больше @place=larger | меньше @place=smaller")
-phrase("bare_place", "(в | из | к) ~(place:ORD | любой @place=any | больше @place=larger | меньше @place=smaller) !")
+phrase(
+    "bare_place",
+    """(в | из | к) ~(place:ORD | любой @place=any | другой @place=other | больше @place=larger
+    | меньше @place=smaller) !""",
+)
 
 phrase(
     "comparison",
@@ -91,6 +99,12 @@ phrase("quality", "не быть? (четный @test=even | нечетный @t
 phrase("evenly", "нацело | без ~остаток")
 phrase("quality", "evenly? кратный evenly? divisor evenly?", lambda divisor: f"@ % {divisor} == 0")
 phrase("quality", "(некратный | не кратный) evenly? divisor evenly?", lambda divisor: f"@ % {divisor} != 0")
+phrase(
+    "remainder",
+    "(не @no)? давать? остаток rest:N разделить divisor | разделить divisor (не @no)? давать? остаток rest:N",
+)
+phrase("remainder", "остаток от разделить (он | количество | куча)* divisor (не @no)? равно? rest:N")
+phrase("quality", "remainder", lambda divisor, rest, no=False: f"@ % {divisor} {'!=' if no else '=='} {rest}")
 phrase("quality", "простой", lambda: "prime(@)")
 phrase("quality", "не простой", lambda: "not prime(@)")
 phrase("quality", "составной", lambda: "@ > 1 and not prime(@)")
@@ -127,12 +141,19 @@ phrase(
     | модуль? разность между? @measure=difference
     | (квадрат @measure=square | @measure=distance) расстояние (от (фишка | он | точка)?)? (до | от) origin""",
 )
-phrase("subject", "measure | place | куча @singular | bare_place | фишка | от ~который")
+phrase(
+    "subject",
+    "measure | place | абсцисса @place=a | ордината @place=b | куча @singular | bare_place | фишка | от ~который",
+)
 
 
 @rule("simple_condition", "subject* (test | test:exact_test) subject*")
 @rule("simple_condition", "subject* (равно | равно ~между ~свой) subject* @equal")
-@rule("simple_condition", "subject* (не остаться ни? 1? | нет | пустой | завершаться ~камень) subject* @empty")
+@rule("simple_condition", "subject* (не ~равно | различный) subject* @equal @no")
+@rule(
+    "simple_condition",
+    "subject* (не остаться ни? 1? | нет | пустой | завершаться ~камень | камень куча? завершаться) subject* @empty",
+)
 @rule("simple_condition", "subject* убрать subject* (последний | все) subject* @empty")
 def _condition(
     test: Test = EQUAL_HEAPS,
@@ -142,16 +163,23 @@ def _condition(
     singular: bool = False,
     equal: bool = False,
     empty: bool = False,
+    no: bool = False,
 ) -> Condition | None:
     if equal and measure:
         return None
-    return Condition(("@ <= 0",) if empty else test, measure, place or ("singular" if singular else None), heaps)
+    place = {"a": 1, "b": 2}.get(str(place), place)
+    return Condition(
+        ("@ <= 0",) if empty else UNEQUAL_HEAPS if no else test,
+        measure,
+        place or ("singular" if singular else None),
+        heaps,
+    )
 
 
 phrase("condition", "it:simple_condition", lambda it: it)
 phrase(
     "condition",
-    "! it:simple_condition ','? (или @joiner=or | (и | а) @joiner=and) когда? it:simple_condition",
+    "! или? it:simple_condition ','? (или @joiner=or | (и | а) @joiner=and) когда? it:simple_condition",
     lambda joiner, it=(): Conditions(joiner, it) if all(part.measure or part.place for part in it) else None,
 )
 phrase("if", "только? (если | когда)")

@@ -1,73 +1,93 @@
 """When the game is over, and who has won."""
 
-from heapbase.statements.facts import End, Fact, FoulCounts, NoMove, Predicate, Winner
-from heapbase.statements.grammar.common import nothing, negated, phrase, rule
 from dataclasses import replace
-from heapbase.statements.facts import Condition, EQUAL_HEAPS
+
+from heapbase.statements.facts import (
+    EQUAL_HEAPS,
+    Condition,
+    End,
+    Fact,
+    FoulCounts,
+    NoMove,
+    Place,
+    Predicate,
+    Test,
+    Winner,
+)
+from heapbase.statements.grammar.common import negated, nothing, phrase, rule
 
 phrase(
     "stuck",
-    "(не мочь | нельзя) (ни? 1? ход | ходить) | нет ход | ход (нельзя | нет) | не остаться ход | ход не остаться",
+    """(1 из игрок)? (не мочь | нельзя) (ни? 1? ход | ходить) | (owner | у ~который)? (нет ход | не остаться ход)
+    | ход (нельзя | нет | не остаться)""",
 )
 phrase(
     "by_a_move",
-    "после (любой | некоторый | 1)? ход (1 из игрок)? | 1й | получить | 1 ~из ~игрок | некоторый ~игрок | любой ~из? ~игрок",
+    "после (любой | некоторый | 1)? ход (1 из игрок)? | 1й | получить | (1 | любой | некоторый) ~из? ~игрок",
 )
 phrase("game_ends", "сразу? завершаться сразу? | конец ~игра")
-phrase(
-    "statement",
-    "game_ends (если | когда | после | момент | при) by_a_move* condition",
-    lambda condition: End(condition),
-)
-phrase("statement", "(если | когда) by_a_move* condition game_ends", lambda condition: End(condition))
-phrase("statement", "game_ends (если | когда) (1 из игрок)? stuck", lambda: End(None))
+
+
+@rule("statement", "game_ends (если | когда | после | момент | при) когда? by_a_move* condition")
+@rule("statement", "(если | когда) by_a_move* condition game_ends")
+def _end(condition: Predicate) -> End:
+    return End(condition)
+
+
+phrase("statement", "game_ends (если | когда) stuck", lambda: End(None))
+phrase("statement", "game_ends и (если | когда) stuck ';'? выиграть выбрать пусто", lambda: NoMove(None))
 
 
 @rule("statement", "продолжаться пока condition")
 def _goes_on(condition: Predicate) -> End | None:
-    plain = (
-        isinstance(condition, Condition)
-        and condition.place not in ("any", "all", "both")
-        and condition.test[0][:3] in ("@ <", "@ >")
-    )
-    return End(replace(condition, test=negated(condition.test))) if plain and isinstance(condition, Condition) else None
+    if not isinstance(condition, Condition) or condition.place in ("any", "all", "both") or len(condition.test) > 1:
+        return None
+    return End(replace(condition, test=negated(condition.test))) if condition.test[0][:3] in ("@ <", "@ >") else None
 
 
-@rule("statement", "продолжаться пока measure? (place | куча)? не быть? (test | test:exact_test)")
+@rule("statement", "продолжаться пока subject* не (~быть test | ~быть test:exact_test | ~test:exact_test)")
 def _until(
-    test: tuple[str, ...], measure: str | None = None, place: str | None = None, heaps: int | None = None
+    test: Test, measure: str | None = None, place: Place = None, heaps: int | None = None, singular: bool = False
 ) -> End:
     return End(Condition(test, measure, place, heaps))
 
 
-phrase("last_mover", "последний ход | ход последний | ходить последний | последний ходить")
-phrase("this_mover", "этот ~ход")
-phrase(
-    "reaching",
-    "1й? (получить | оставить | после ход получить? | чей ход получить | ход который? получить | свой ход получить)+ 1й? до? reaching:condition",
-)
-phrase("reaching", "1й (ход получить)? reaching:condition")
-phrase(
-    "deed",
-    "condition",
-    lambda condition: (
-        condition
-        if isinstance(condition, Condition)
-        and (condition.test in (("@ <= 0",), EQUAL_HEAPS) or "reaches" in condition.test[0])
-        else None
-    ),
-)
-phrase(
-    "achiever",
-    "(last_mover | this_mover) (то_есть? и? reaching)? | reaching (то_есть last_mover)? | (last_mover то_есть)? reaching:deed",
-)
-phrase("verdict", "выиграть+ @wins | проиграть @loses")
-phrase("verdict_on", "verdict achiever | achiever verdict")
+@rule("reached", "subject* до (test | value)")
+def _brought_to(
+    test: Test | None = None,
+    value: str = "",
+    measure: str | None = None,
+    place: Place = None,
+    heaps: int | None = None,
+    singular: bool = False,
+) -> Condition:
+    return Condition(test or (f"@ reaches {value}",), measure, place, heaps)
 
 
-@rule("outcome", "verdict_on | verdict соперник achiever? @rival | соперник verdict @rival")
+@rule("deed", "condition")
+def _deed(condition: Predicate) -> Predicate | None:
+    """A condition that is worded as something that a player does: «забрал последний камень», «сравнял кучи»."""
+    test = getattr(condition, "test", ("",))
+    return condition if test in (("@ <= 0",), EQUAL_HEAPS) or "reaches" in test[0] else None
+
+
+phrase("last_mover", "последний ход | чей? ход последний | ходить последний | последний ходить | этот ~ход")
+phrase("getting", "получить | оставить | после чей? ход | (чей | свой) ход | ход ~','? ~который | делать")
+phrase(
+    "reaching", "1й? getting+ 1й? (reaching:condition | reaching:reached) | 1й reaching:condition | 1й? reaching:deed"
+)
+phrase(
+    "achiever", "last_mover (то_есть? и? reaching | то_есть 1й? получить такой (куча | позиция | количество | сумма))?"
+)
+phrase("achiever", "reaching (то_есть last_mover)?")
+phrase("verdict", "(выиграть+ | цель | выиграть должен) @wins | проиграть @loses")
+
+
+@rule(
+    "outcome",
+    "game_ends? verdict achiever | achiever и? verdict | verdict соперник achiever? @rival | соперник verdict @rival",
+)
 @rule("outcome", "verdict player | player verdict")
-@rule("outcome", "(он | этот ~игрок) verdict")
 def _outcome(
     wins: bool = False,
     loses: bool = False,
@@ -80,24 +100,35 @@ def _outcome(
     return Winner("last" if wins != rival else "other", reaching=reaching)
 
 
+# «он» is the last mover only after a condition.
+phrase("consequence", "(game_ends и?)? (outcome | outcome:his_outcome)")
+phrase("his_outcome", "(он | этот ~игрок | игрок) verdict | verdict (он | этот ~игрок) | ! verdict", _outcome)
+phrase("his_outcome", "! the_rival @wins @rival | verdict другой ~игрок @rival | ! player @wins", _outcome)
 phrase("at_the_end", "момент? (завершаться | конец) | после (последний | этот)? ход | после | причем")
-phrase("statement", "outcome", lambda outcome: outcome)
-phrase(
+phrase("statement", "outcome (и game_ends)?", lambda outcome: outcome)
+
+
+@rule("statement", "outcome а соперник (выиграть @wins | проиграть)")
+def _both_outcomes(outcome: Winner, wins: bool = False) -> Winner | None:
+    return outcome if outcome.who == ("other" if wins else "last") else None
+
+
+@rule(
     "statement",
-    "outcome а? соперник (выиграть @wins | проиграть)",
-    lambda outcome, wins=False: (
-        outcome if (outcome.who == "other") == wins and outcome.who in ("last", "other") else None
-    ),
+    "(если | когда) at_the_end* получить? condition consequence | outcome если at_the_end* получить? condition",
 )
-phrase(
-    "statement",
-    "если at_the_end* получить? condition outcome | outcome если at_the_end* получить? condition",
-    lambda condition, outcome: replace(outcome, when=condition),
-)
-phrase("statement", "otherwise outcome | outcome otherwise", lambda outcome: replace(outcome, otherwise=True))
-phrase("statement", "otherwise соперник", lambda: Winner("other", otherwise=True))
-phrase("statement", "otherwise player", lambda player: Winner("first" if player == 1 else "second", otherwise=True))
-phrase("statement", "verdict stuck | stuck verdict | если stuck verdict", lambda wins=False, loses=False: NoMove(loses))
+def _conditional(condition: Predicate, outcome: Winner) -> Fact:
+    return replace(outcome, when=condition)
+
+
+phrase("statement", "otherwise consequence | consequence otherwise", lambda outcome: replace(outcome, otherwise=True))
+phrase("statement", "verdict stuck | если? stuck verdict", lambda wins=False, loses=False: NoMove(loses))
 phrase("statement", "выиграть last_mover то_есть после ход? соперник stuck", lambda: (Winner("last"), NoMove(True)))
-phrase("statement", "соперник делать ход | выиграть (включая | быть)? как ход соперник | этот ход соперник", FoulCounts)
-phrase("statement", "(оба | игрок) (играть | ходить) правильный (то_есть правильный)? | играть правильный", nothing)
+phrase(
+    "statement",
+    "(если последний ход проиграть)? соперник делать (еще 1)? ход | выиграть быть как? ход соперник",
+    FoulCounts,
+)
+phrase(
+    "statement", "(оба | игрок) (играть | ходить) правильный (то_есть правильный)? (и стремиться выиграть)?", nothing
+)

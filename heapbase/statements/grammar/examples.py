@@ -1,6 +1,7 @@
 """Worked examples, as events that can be replayed by the rules."""
 
-from heapbase.statements.facts import Event, Move, Point
+from heapbase.statements.facts import Event, Point, Test
+from heapbase.statements.grammar.actions import Moves
 from heapbase.statements.grammar.common import phrase, rule
 
 Points = tuple[Point, ...]
@@ -8,27 +9,40 @@ Points = tuple[Point, ...]
 phrase(
     "point", "tuple", lambda tuple: (*map(int, tuple),) if all(item.lstrip("-").isdecimal() for item in tuple) else None
 )
-phrase("point", "n:N", lambda n: (n,))
-phrase("points", "(куча | точка)? point ((',' | ';' | или | и)+ (куча | точка)? point)* куча?")
-phrase("turn", "(1 | ORD)? ход | (после | за) (1 | ORD)? ход")
-phrase("given_intro", "(если | пусть | когда | at_start | (перед | за | делать) ~1? ~ход | фишка | точка | куча)*")
+phrase("point", "n:N ^куча ^ход", lambda n: (n,))
+phrase(
+    "points", "или? (куча | точка)? point gloss? ((',' | ';' | или | и | ITEM)+ (куча | точка)? point gloss?)* куча?"
+)
+phrase("gloss", "'(' ~moves ')'")
+phrase("turn", "после? (1 | ORD)? ход")
+phrase(
+    "supposing", "(если | пусть | например | когда | at_start | (перед | за | делать) ~1? ~ход | фишка | точка | куча)*"
+)
 
-phrase("event", "given_intro point куча? at_start?", lambda point: Event("given", (point,)))
+phrase("event", "supposing point куча? at_start?", lambda point: Event("given", (point,)))
 phrase(
     "event",
-    "given_intro (в ~(ORD | 1 | другой) куча? n:N а?)+",
+    "supposing (в ~(ORD | 1 | другой) куча? n:N)+ | supposing n:N ~и ~n:N куча?",
     lambda n=(): Event("given", (n,)) if len(n) > 1 else None,
 )
-phrase("event", "given_intro n:N ~и ~n:N куча?", lambda n=(): Event("given", (n,)))
-phrase("event", "(куча? обозначать)+ (и обозначать)? point", lambda point: Event("alias", (point,)))
+phrase("event", "куча? (обозначать и)? обозначать point", lambda point: Event("alias", (point,)))
+phrase("counted", "(любой | 1) из count:N? точка? | count:N ~следующий? ~(позиция | действие | точка)")
 
 
 @rule(
     "event",
-    "(turn | player | фишка)* (получить | переместить фишка?) (turn)? ((любой | 1) из count:N? точка? | count:N позиция ':')? только? points turn?",
+    "(turn | player | фишка)* (получить | переместить фишка? | делать | то !) turn? counted? только? points turn?",
 )
-@rule("event", "после (1)? ход player? ((любой | 1) из count:N?)? points")
-def _options(point: Points = (), count: int | None = None, player: int | None = None) -> Event:
+@rule("event", "после 1? ход player? counted? points | turn мочь counted? points")
+def _options(
+    point: Points = (), moves: tuple[Moves, ...] = (), count: int | None = None, player: int | None = None
+) -> Event | None:
+    if moves:
+        return (
+            Event("some", point, tuple(move for group in moves for move in group), player)
+            if len(moves) == len(point) and not count
+            else None
+        )
     return Event("options", point, player=player, count=count)
 
 
@@ -38,27 +52,26 @@ phrase("result", "и? (получить | быть | остаться) куча?
 @rule("event", "(если | и) player turn? (moves result? | получить куча? point moves?) @made")
 @rule("event", "(turn | player)* мочь или? только? moves:group result? ((',' | или)+ только? moves:group result?)*")
 def _narrated(
-    player: int | None = None, moves: tuple[tuple[Move, ...], ...] = (), point: Points = (), made: bool = False
+    player: int | None = None, moves: tuple[Moves, ...] = (), point: Points = (), made: bool = False
 ) -> Event:
     return Event("made" if made else "some", point, tuple(move for group in moves for move in group), player)
 
 
 phrase(
     "because",
-    "потому (должен moves а? ход? (только_что | NAME | на? предыдущий ход | ход)+ | после ход получить test? point?)",
+    """потому (должен moves (только_что | NAME | на? предыдущий ход | ход)+
+    | (после ход получить | момент куча) (test point? | point (point? test)?))""",
 )
 
 
 @rule("event", "(получить куча? point | moves) player? forbidden because?")
 @rule("event", "player? forbidden (получить куча? point | moves) because?")
 def _barred(
-    point: Point | None = None,
-    moves: tuple[tuple[Move, ...], ...] = (),
-    player: int | None = None,
-    test: tuple[str, ...] | None = None,
+    point: Point | None = None, moves: tuple[Moves, ...] = (), player: int | None = None, test: Test | None = None
 ) -> Event:
-    named = tuple(move for group in moves for move in group)
-    return Event("barred", (point,) if point else (), named, player, test=test or ())
+    return Event(
+        "barred", (point,) if point else (), tuple(move for group in moves for move in group), player, test=test or ()
+    )
 
 
 phrase(
@@ -67,5 +80,4 @@ phrase(
     lambda player=None: Event("over", player=player),
 )
 phrase("event", "завершаться (когда | если) points", lambda point=(): Event("ends", point))
-phrase("example", "(например | пусть | так)* (потому | и)? event ((',' | ';' | то | а | ':')* ! event)*")
-phrase("example", "например")
+phrase("example", "(например | пусть | так)* (потому | и)? event ((',' | ';' | то | а | ':')* ! event)* | например")

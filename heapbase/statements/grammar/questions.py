@@ -1,6 +1,8 @@
 """What a question asks for, and how its parts are joined."""
 
-from heapbase.statements.facts import Ask, Cue, Fact, IfNone, Listed, Order
+from dataclasses import replace
+
+from heapbase.statements.facts import Ask, Board, Bound, Cue, Fact, IfNone, Listed, Order
 from heapbase.statements.grammar.common import nothing, phrase, rule
 
 _EXTREMES = {"min": "smallest", "max": "largest"}
@@ -10,9 +12,9 @@ phrase(
     "pick",
     "extreme ~из? | pick:N | все @pick=all | (любой | некоторый | хотя_бы 1) @pick=any | единственный @pick=only",
 )
-phrase("pick", "натуральный | и ~extreme | значение ~VAR? и extreme")
+phrase("pick", "натуральный | quality | и ~extreme | значение ~of:VAR? и extreme")
 phrase("tally", "сумма? количество @tally=count | сумма @tally=sum | произведение @tally=product")
-phrase("pair", "(пара | позиция | значение)+ количество? (of:tuple | куча)? | of:tuple")
+phrase("pair", "(пара | позиция)+ количество? (of:tuple | куча)? | of:tuple")
 phrase(
     "stones",
     """(начало | сумма @of=sum)* количество ~камень @stones (of:VAR | (в | из) ~of:ORD ~куча? | сумма @of=sum | начало
@@ -20,8 +22,10 @@ phrase(
 )
 phrase(
     "wanted",
-    "начало? ((значения @plural | значение)+ of:VAR? | число (~of:VAR | !) | of:VAR | pair | stones | значение stones)",
+    "начало? ((значения @plural | значение)+ of:VAR? | число (~of:VAR | !) | of:VAR | значение? (pair | stones))",
 )
+phrase("write", "ответ? найти ответ? | должен найти")
+phrase("of_them", "из (он | значение | найденный) of:VAR?")
 
 
 def _answer(picks: tuple[int | str, ...], plural: bool) -> str | None:
@@ -45,17 +49,18 @@ def _answer(picks: tuple[int | str, ...], plural: bool) -> str | None:
     return None
 
 
-phrase("write", "ответ? найти ответ? | должен найти")
-phrase("of_them", "из (он | значение | найденный) VAR?")
-
-
-@rule("ask", "(write | write? (при | для)? какой | какой равно | write? чем) pick* wanted of_them?")
+@rule("ask", "(write | write? (при | для)? какой равно?) pick* wanted of_them? (~(':' | '(' | '-') extreme и extreme)?")
 @rule(
     "ask",
-    "(write? сколько @tally=count | (write | какой | равно) tally) все? начало? (значение | число | действие)* (of:VAR | pair)?",
+    """(write? сколько @tally=count | (write | какой равно?) tally) все? quality? начало?
+    (значения | значение | действие)* (of:VAR | pair)?""",
 )
-@rule("ask", "write extreme (и extreme)? of_them? | write pick:N extreme of_them? | write любой @pick=any of_them")
-@rule("ask", "write все @pick=all | write он @pick=all ~все")
+@rule(
+    "ask",
+    """write (pick:N? extreme (и extreme)? of_them? | любой @pick=any of_them | ~он? все @pick=all
+    | (меньше @pick=min | больше @pick=max) of_them)""",
+)
+@rule("ask", "быть ровно? pick:N значения of:VAR")
 def _ask(
     pick: tuple[int | str, ...] = (),
     tally: str | None = None,
@@ -63,67 +68,100 @@ def _ask(
     plural: bool = False,
     heaps: int | None = None,
     stones: bool = False,
-) -> Ask | None:
+    quality: str | None = None,
+) -> tuple[Fact, ...] | None:
     answer = tally or _answer(pick, plural)
-    return Ask(answer, of or ("stones" if stones else None)) if answer and heaps in (None, 2, 3) else None
+    if not answer or (quality and not (isinstance(of, str) and len(of) == 1)):
+        return None
+    return (
+        Ask(answer, of or ("stones" if stones else None)),
+        *([Bound(str(of), (quality,))] if quality else []),
+        *([Board(heaps=heaps)] if heaps else []),
+    )
 
 
-phrase("lesser_first", "(минимальный | меньше) @pick=min | (максимальный | больше) @pick=max")
-phrase(
-    "ask",
-    "write? сначала write? lesser_first VAR? of_them? и? затем write? lesser_first VAR?",
-    lambda pick=(): Ask(", ".join(pick), sequence=True) if pick[0] != pick[1] else None,
-)
-phrase("many", "(несколько | больше 1 | больше 2 @beyond | не единственный)")
-phrase(
-    "ask",
-    "если (VAR | пара | ответ | действие)* many VAR? ask",
-    lambda ask, beyond=False: (
-        Ask(ask.answer, ask.of, if_many=True) if not beyond or "," in ask.answer or "(2)" in ask.answer else None
-    ),
-)
-phrase(
-    "ask",
-    """write? (кто | какой игрок | у ~кто | какой ~из ~игрок) (из игрок)? (NAME или NAME | 1й или 2й)?
-    (выиграть | выигрышный стратегия | against_any)+ (NAME или NAME | игрок? 1й ход? или игрок? 2й ход?)?""",
-    lambda: Ask("winner"),
-)
+phrase("one_end", "write? ((минимальный | меньше) @pick=min | (максимальный | больше) @pick=max) of:VAR? of_them?")
 
+
+@rule("ask", "write? (сначала one_end (и | а)? затем one_end | one_end а затем one_end)")
+def _in_sequence(pick: tuple[str, ...] = (), of: str | None = None) -> tuple[Ask] | None:
+    return (Ask(", ".join(pick), of, sequence=True),) if pick[0] != pick[1] else None
+
+
+@rule(
+    "ask",
+    """если (VAR | пара | ответ | действие | условие)*
+    (несколько | больше 1 | больше 2 @beyond_two | не (единственный | 1)) VAR? ask""",
+)
+def _if_many(ask: tuple[tuple[Ask, ...], ...] = (), beyond_two: bool = False) -> tuple[Ask] | None:
+    first, *more = ask[0]
+    two = "," in str(first.answer) or "(2)" in str(first.answer)
+    return None if more or (beyond_two and not two) else (replace(first, if_many=True),)
+
+
+phrase("which_player", "NAME или NAME | 1й игрок? ход? или игрок? 2й игрок? ход?")
+phrase(
+    "winner_asked",
+    """(кто | какой ~игрок | какой ~из ~игрок) (из игрок)? which_player?
+    (выиграть | выигрышный стратегия | against_any)+ which_player?""",
+)
+phrase("ask", "write? winner_asked", lambda: (Ask("winner"),))
+
+phrase("smaller_end", "меньше | минимальный")
+phrase("larger_end", "больше | максимальный")
 phrase(
     "order",
-    "порядок возрастание | по возрастание | от (меньше | минимальный) (до | к) (больше | максимальный) | возрастание порядок",
+    """(порядок | по) (возрастание | увеличить) | возрастание порядок | от smaller_end (до | к) larger_end
+    | начинать smaller_end""",
     lambda: Order(False),
 )
 phrase(
     "order",
-    "порядок убывание | по убывание | от (больше | максимальный) (до | к) (меньше | минимальный) | убывание порядок",
+    """(порядок | по) (убывание | уменьшить) | убывание порядок | от larger_end (до | к) smaller_end
+    | начинать larger_end""",
     lambda: Order(True),
 )
-phrase("layout", "(без | через | разделитель) (некоторый | он)? (разделитель | и | или)* | подряд | в ~1 ~разделитель")
 phrase(
-    "format",
-    "(VAR | N ~значение !)? write? (VAR | оба)? layout* order layout* | VAR? write (VAR | оба | только ~число | 1 ~число)? layout*",
-    lambda order=None: order or (),
+    "layout",
+    """(без | через | разделитель) (некоторый | другой | разделитель | и | или)* ~разделитель? | подряд
+    | в ~1 ~разделитель""",
 )
-phrase("format", "layout+", nothing)
+phrase("format", "(VAR? write (VAR | оба)?)? layout* order layout*", lambda order: order)
+phrase("format", "write (оба | только ~число | ~он | ~найденный)? | (VAR? write VAR?)? layout+", nothing)
 phrase("format", "если (VAR? нет | не быть) VAR? write n:N", lambda n: IfNone(n))
+
+
+@rule("format", "например (если ответ?)? VAR? n:N ((',' | и) n:N)+ write written:N+")
+def _sample_answer(n: tuple[int, ...] = (), written: tuple[int, ...] = ()) -> tuple[()] | None:
+    return () if "".join(map(str, sorted(n))) == "".join(map(str, written)) else None
+
 
 phrase("the_task", "условие? ((предыдущий | 1й)? (задание | вопрос) | (предыдущий | 1й)? n:TASK | выше)")
 phrase(
     "reference",
-    "(для | в | по) (условие игра? | игра) описать? (the_task | выше описать)? | (для | в) (описать выше? | выше описать) игра the_task? | в the_task",
+    """(для | в | по | использовать) (условие игра? | игра) описать? (the_task | выше описать)?
+    | (для | в) (описать выше? | выше описать) игра the_task? | (для | в) the_task""",
     lambda n=None: Cue("reference", n),
 )
-phrase("listed", "(n:N | оба @both)? условие", lambda n=None, both=False: Listed(2 if both else n) if n or both else ())
+phrase(
+    "listed",
+    "(n:N | оба @both | все) условие | условие",
+    lambda n=None, both=False: Listed(2 if both else n) if n or both else (),
+)
 phrase("known", "известно", lambda: Cue("known"))
 phrase("whatever_play", "against_any", lambda rival=None: Cue("forced", rival))
-phrase("joint", "(',' | ':' | ';' | ITEM | и | причем | а | если | (при | для) ~который | когда | что | то_есть)+")
+phrase("any_start", "игра быть смысл", lambda: Cue("any start"))
+phrase(
+    "joint", "(',' | ':' | ';' | ITEM | и | причем | а | если | (при | для) ~который | когда | что | то_есть | затем)+"
+)
 phrase(
     "aside",
-    "(при | для) (некоторый | любой | каждый)? значение VAR? | при некоторый VAR | несколько значение VAR? | игра? есть смысл",
+    """(для | при) этот условие | (при | для) (некоторый | любой | каждый) (значение VAR? | VAR)
+    | быть несколько значение VAR? | описать момент""",
 )
 phrase(
     "piece",
-    "ask | ! claim | format | reference | listed | known | aside | ! ! whatever_play | ! start | stock | fact:board !",
+    """ask | ! claim | format | reference | listed | known | aside | any_start | ! ! whatever_play | ! start
+    | stock | ! fact:board""",
 )
 phrase("question", "joint? piece (joint? piece)* joint?")

@@ -1,22 +1,20 @@
 """The players, what they play with, and the start."""
 
-from heapbase.statements.facts import Board, Bound, Fact, FirstMover, Holds, Intro, StartsAt, Test
-from heapbase.statements.grammar.common import nothing, compared, phrase, rule
+from heapbase.statements.facts import Board, Bound, Fact, FirstMover, Holds, Intro, Place, StartsAt, Test
+from heapbase.statements.grammar.common import compared, phrase, rule
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
-phrase("pair_of_players", "(2 | двое) игрок? (NAME и NAME)? | NAME и NAME")
-phrase("statement", "pair_of_players? решили? играть (игра | куча | по? условие)* | игра pair_of_players", Intro)
+phrase("both_players", "(2 | двое) ~игрок | двое | NAME (и | с) NAME")
+phrase("in_turns", "(ходить | ход) по_очереди+ | по_очереди (ходить | ход)?")
+phrase("statement", "(both_players | решили | играть (с ~1? ~куча)? | in_turns | по условие)+", Intro)
 phrase(
-    "statement",
-    "(ходить | ход | играть) по_очереди+ | по_очереди (ходить | ход) | ходить по_очереди по_очереди",
-    nothing,
+    "statement", "(2 игрок)? one:NAME '(' 1й игрок? ')' и NAME '(' 2й игрок? ')' играть?", lambda one: FirstMover(one)
 )
-phrase("statement", "pair_of_players (ходить | ход) по_очереди", nothing)
+phrase("moves_first", "очередь? 1й (ход | ходить) | начинать | ходить 1й")
 phrase(
     "statement",
-    """(1й (ход | ходить) | начинать | очередь 1й ход) гарантированно? player | player (1й (ход | ходить) | ходить 1й | начинать)
-    | ходить 1й player | 1й player""",
+    "moves_first гарантированно? player | player moves_first | 1й ~игрок? player",
     lambda player: FirstMover(player),
 )
 phrase(
@@ -26,18 +24,21 @@ phrase(
 )
 
 phrase("sign_of_numbers", "натуральный @least=1 | (неотрицательный | не отрицательный) @least=0")
-phrase("at_start", "начало | начинать | перед ~начало | до ~начало | на ~начало")
+phrase("at_start", "(перед | до | на ~момент?)? ~начало | начало | начинать | пусть")
 
 
-@rule("board", "перед? (NAME и NAME)? (heaps:N ~куча | куча) ~камень? @kind=heaps")
-@rule("board", "(пара @heaps=2 | тройка @heaps=3 | heaps:N) sign_of_numbers? число @kind=numbers")
+@rule("board", "owner? (heaps:N ~куча | куча) ~камень? @kind=heaps")
+@rule(
+    "board", "owner? (пара @heaps=2 | тройка @heaps=3 | 2 @heaps=2 | 3 @heaps=3) sign_of_numbers? число @kind=numbers"
+)
 @rule("board", "(плоскость фишка | фишка плоскость) @kind=plane @heaps=2")
 @rule(
     "board",
     "(каждый (куча | of_heaps) | оба куча | куча) at_start? ((не меньше | хотя_бы) 1 @least=1 | sign_of_numbers)",
 )
-def _board(kind: str | None = None, heaps: int | str | None = None, least: str | None = None) -> Board:
-    return Board(kind, None if heaps is None else int(heaps), None if least is None else int(least))
+def _board(kind: str | None = None, heaps: int | str | None = None, least: str | None = None) -> Board | tuple[()]:
+    board = Board(kind, None if heaps is None else int(heaps), None if least is None else int(least))
+    return () if board == Board("heaps") else board
 
 
 phrase("relation", "sign:('<' | '<=' | '>' | '>=' | '!=') | '=' @sign===")
@@ -62,7 +63,7 @@ phrase("kind_of_number", "целый", lambda: ("@ whole",))
 phrase("about_letter", "(любой | некоторый)? (test | test:kind_of_number)")
 
 
-@rule("bounds", "letter:VAR (~(и | ',') ~letter:VAR)* about_letter (и? about_letter)*")
+@rule("bounds", "letter:VAR (~(и | ',') ~letter:VAR)* ~камень? about_letter (и? about_letter)*")
 @rule("bounds", "letter:VAR равно value")
 def _described(
     letter: tuple[str, ...] = (), test: tuple[Test, ...] = (), value: str | None = None
@@ -71,34 +72,57 @@ def _described(
     return tuple(Bound(name, atoms) for name in letter)
 
 
+# A heap's size: a formula; a letter with what is said of it; or only a range, which is then that of S.
+phrase(
+    "size",
+    """ровно? равно? value:formula ^куча ^игрок ^условие ^ход ^раз ^значение ^действие ~камень?
+    | '(' ~value:formula ~')'""",
+)
+phrase("size", "(quality:quality_test)? letter:VAR ~камень? about_letter* ! | ! bounds | ! ! test")
+phrase("quality_test", "quality", lambda quality: (quality,))
+phrase("size", "на offset:N ~камень? (больше @sign=+ | меньше @sign=-) (чем (1й | другой) куча?)?")
 phrase("which_heap", "place:ORD (~heap_noun | of_heaps)? | (1 ~куча? | другой ~куча?) @place=next")
-phrase("size", "ровно? равно? value:formula ~камень? | letter:VAR ~камень? about_letter+ !")
+phrase("letter_for", "обозначать через? value:VAR | value:VAR ~'-'")
 
 
-@rule("holding", "в ~which_heap at_start? size | size в ~which_heap | place:ORD ~(куча | число) at_start? size")
+@rule("holding", "в ~which_heap at_start? size | size в ~which_heap | place:ORD ~(куча | число)? at_start? size")
 @rule(
     "holding",
-    "(куча at_start? | стол | начало | количество) size | size (в ~куча | стол) | перед ~(игрок | он) size ~камень",
+    "(куча at_start? | стол | начало | начинать | количество) size | size (в ~куча | стол) | перед ~(игрок | он) size",
 )
+@rule("holding", "letter_for at_start? (в ~which_heap | куча) at_start?")
 @rule("holding", "(каждый (куча | of_heaps) | оба? heaps:N? куча по) at_start? по? size @place=all")
 def _holding(
-    place: int | str | None = None,
+    place: Place = None,
     value: str | None = None,
     letter: str | None = None,
     test: tuple[Test, ...] = (),
+    quality: Test | None = None,
+    bounds: tuple[tuple[Bound, ...], ...] = (),
+    offset: int | None = None,
+    sign: str = "",
     heaps: int | None = None,
-) -> tuple[Fact, ...]:
-    bounds = [Bound(letter, each) for each in test if letter]
-    return (Holds(place, value or letter or ""), *bounds, *([Board(heaps=heaps)] if heaps else []))
+) -> tuple[Fact, ...] | None:
+    chain = [bound for group in bounds for bound in group]
+    if len({bound.subject for bound in chain}) > 1 or (test and not letter and (place or len(test[0]) != 2)):
+        return None
+    name = value or letter or (chain[0].subject if chain else f"@ {sign} {offset}" if sign else "S")
+    tests = [*test, *filter(None, [quality])]
+    return (
+        Holds(place, name),
+        *chain,
+        *(Bound(name, each) for each in tests),
+        *([Board(heaps=heaps)] if heaps else []),
+    )
 
 
 phrase("position", "(фишка | точка | куча | кучи | пара | at_start)* tuple", lambda tuple: StartsAt(tuple))
 phrase(
     "position",
-    "(heaps:N? кучи | heaps:N куча | число) item:value (~камень? ~',' ~item:value)* ~камень? ~и ~item:value",
+    "(heaps:N? кучи | heaps:N куча | число) item:value (~камень? ~',' ~item:value)* ~камень? ~и ~item:value ^в",
     lambda item=(), heaps=None: StartsAt(item) if heaps in (None, len(item)) else None,
 )
-phrase("start", "at_start? (fact:holding | fact:position | fact:bounds) at_start?")
+phrase("start", "at_start* (fact:holding | fact:position | fact:bounds) at_start?")
 phrase(
     "statement",
     "(at_start? fact:board | start) ((и | ',' | ';' | а | ':')* (fact:board | start))*",

@@ -59,7 +59,9 @@ def _one_name(first: Token, second: Token) -> bool:
 
 
 def _declines(name: str, word: str) -> bool:
-    stem = _FLEETING_VOWEL.get(name) or (name[:-2] if name.endswith(("ый", "ая")) else name.rstrip("аяйьо"))
+    stem = _FLEETING_VOWEL.get(name) or (
+        name[:-2] if name.endswith(("ый", "ая")) else name[: -1 if name[-1] in "аяйьо" else None]
+    )
     return word.startswith(stem) and word[len(stem) :] in NOMINAL
 
 

@@ -10,7 +10,7 @@ from heapbase.statements.text import vocabulary
 
 MAX_WORD = 60
 # Concepts that only add a number or a tense to a word's own. A reading that uses one is preferred.
-SHADES = frozenset(["кучи", "значения", "выиграл", "есть"])
+SHADES = frozenset(["кучи", "значения", "выиграл", "есть", "ходы", "один_ход", "один_камень", "еще"])
 
 
 class Meaning(NamedTuple):
@@ -45,7 +45,8 @@ def _entries() -> Iterator[tuple[str, str, int | str | None]]:
     yield from ((form, "THING", form[:4]) for form in vocabulary.THINGS.split())
     yield from ((form, "FURNITURE", None) for form in vocabulary.FURNITURE.split())
     for kind, values in vocabulary.VALUED.items():
-        yield from ((form, kind, value) for value, forms in values.items() for form in forms.split())
+        for value, forms in values.items():
+            yield from ((form, kind, value) for form in forms.split())
 
 
 @cache

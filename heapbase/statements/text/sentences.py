@@ -3,13 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from heapbase.statements.text.tokens import Token, finish, tokenize
+from heapbase.statements.text.marks import with_marks
+from heapbase.statements.text.tokens import Token, mend, tokenize
 from heapbase.statements.text.vocabulary import RULE_WORDS
 
 Sentence = tuple[Token, ...]
 
 _RULE_WORDS = frozenset(RULE_WORDS.split())
 _LONGEST_FURNITURE = 30
+# What a program that was pasted along with its task begins with.
+CODE_WORDS = ("def", "from", "import", "print")
 
 
 def speaks_of_game(tokens: Iterable[Token]) -> bool:
@@ -24,7 +27,7 @@ def is_furniture(tokens: Sequence[Token]) -> bool:
 def sentences(text: str) -> list[Sentence]:
     """A label such as «Задание 20» is a sentence by itself. Full stops are left out."""
     result: list[list[Token]] = [[]]
-    for token in finish(_without_furniture(tokenize(text))):
+    for token in with_marks(mend(_without_furniture(tokenize(text)))):
         current = result[-1]
         if current and (token.has("LABEL") or current[-1].has("LABEL") or _begins_anew(current[-1], token)):
             result.append([])
@@ -36,8 +39,13 @@ def sentences(text: str) -> list[Sentence]:
 
 
 def _begins_anew(before: Token, token: Token) -> bool:
-    """A line that starts with a capital, after a line that lost its full stop."""
-    capital = token.opens_line and token.text[0].isupper() and bool(token.kinds) and not token.has("VAR")
+    """A known word with a capital, after a sentence that lost its full stop."""
+    if token.opens_line and token.text in CODE_WORDS:
+        return True
+    after_clause = token.text.istitle() and before.has("N", "камень", "ход", "раз")
+    capital = (
+        (token.opens_line or after_clause) and token.text[0].isupper() and bool(token.kinds) and not token.has("VAR")
+    )
     return capital and not before.has(",", ":", ";", "(", "-", "ITEM", "или", "и")
 
 

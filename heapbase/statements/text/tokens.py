@@ -38,8 +38,10 @@ class Token:
 
 _TOKEN = re.compile(
     r"""(?P<label>(?:Задание|Задания|Задача|Вопрос|Тип|Упражнение|Пункт|ЗАДАНИЕ|ЗАДАЧА|ВОПРОС|№)[ ]{0,3}(?:№[ ]{0,3})?
-        (?:\d{1,8}(?:[.–-]\d{1,8}){0,3}|[АБВABC](?=[.:)]))(?:[ ]{1,3}№[ ]?[\dA-F]{1,8})?(?:[ ]{0,3}\([А-Я][а-я]{2,20}\))?)
-    | (?P<reference>(?:задани[ияею]|задач[иеау]|вопрос[ае]?)\s{0,3}№?\s{0,3}(?P<referred>\d{1,8})(?:[.–-]\d{1,8}){0,3})
+        (?:\d{1,8}(?:[.–-]\d{1,8}){0,3}|[АБВABC](?=[.:)]))
+        (?:[ ]{1,3}№[ ]?[\dA-F]{1,8})?(?:[ ]{0,3}\([А-Я][а-я]{2,20}\))?)
+    | (?P<reference>(?:задани[ияею]|задач[иеау]|вопрос[ае]?)\s{0,3}№?\s{0,3}
+        (?P<referred>\d{1,8})(?:[.–-]\d{1,8}){0,3})
     | (?P<то_есть>\b[тТ]\.\s{0,3}е\b\.?) | (?P<потому>\b[тТ]\.\s{0,3}к\b\.?)
     | (?P<decimal>\d{1,3}[.,]\d{1,2}(?=\s{0,3}раз))
     | (?P<ordinal>\d{1,2})-(?:ы?[йм]|о[йме]|и[йм]|е[йм]|о?го|у?ю|а?я)(?![а-я])
@@ -60,9 +62,9 @@ def tokenize(text: str) -> list[Token]:
     return list(_words(text))
 
 
-def finish(tokens: list[Token]) -> list[Token]:
-    """Mend broken words, and find what takes more than one token to see. Furniture must be gone by now."""
-    return _marked(_numerals(_phrases([piece for token in _rejoined(tokens) for piece in _mended(token)])))
+def mend(tokens: list[Token]) -> list[Token]:
+    """Repair broken words, and join phrases and numerals. Furniture must be gone by now."""
+    return _numerals(_phrases([piece for token in _rejoined(tokens) for piece in _mended(token)]))
 
 
 def _words(text: str) -> Iterator[Token]:
@@ -189,59 +191,3 @@ def _numerals(tokens: list[Token]) -> list[Token]:
                 continue
         result.append(token)
     return result
-
-
-def _marked(tokens: list[Token]) -> list[Token]:
-    """Tell the marks of list items, labels such as «20.» and minus signs from numbers, letters and dashes."""
-    result: list[Token] = []
-    depth, at = 0, 0
-    edge = Token("", frozenset(["."]), None, 0, 0, "\n")
-    while at < len(tokens):
-        token = tokens[at]
-        before = result[-1] if result else edge
-        after, beyond = [*tokens[at + 1 : at + 3], edge, edge][:2]
-        fresh = before.has(".", "?", ":", ";", "LABEL")
-        short = token.text.isdecimal() and len(token.text) < 3
-        closed = after.text == ")" and not depth and (short or (len(token.text) == 1 and _is_word(token)))
-        dotted = after.text == "." and short and bool(beyond.gap or _is_word(beyond)) and not beyond.has("LABEL")
-        dotted = dotted and ((fresh and not before.has(":")) or (token.opens_line and (fresh or beyond.text.islower())))
-        if closed or dotted or (short and after.text == ":" and fresh and token.opens_line):
-            kind = "LABEL" if token.value in (19, 20, 21) and short else "ITEM"
-            token = replace(token, end=after.end).as_kind(kind, value=token.value if kind == "LABEL" else None)
-            at += 1
-        elif (
-            token.has("-", "*")
-            and (token.opens_line or (fresh and after.gap))
-            and not (after.has("N") and not after.gap)
-        ):
-            token = token.as_kind("ITEM") if token.has("*") or fresh else token.as_kind("ITEM", "-", value="-")
-        elif (
-            token.has("-")
-            and not after.gap
-            and after.has("N")
-            and (token.gap or len(before.text) < 3 or before.has("N"))
-        ):
-            token = token.as_kind("минус", value="-")
-        elif token.has("VAR") and len(token.kinds) > 1:
-            token = _letter_or_word(
-                token, after, inside=not fresh and not token.opens_line and not before.has("ITEM", "-", ")")
-            )
-        elif token.text in "()":
-            depth = depth + 1 if token.text == "(" else max(0, depth - 1)
-        elif token.has(".", "?"):
-            depth = 0
-        result.append(token)
-        at += 1
-    return result
-
-
-def _letter_or_word(token: Token, after: Token, *, inside: bool) -> Token:
-    """«у Пети» and «(х, у)»: a preposition comes before a word or a number, and has no capital `inside` a sentence."""
-    word_follows = (after.text[:1].isalnum() or after.has("(")) and not after.has("камень", "THING", "и", "или")
-    if word_follows and not (inside and token.text.isupper() and not after.text[0].isupper()):
-        return token.as_kind(*token.kinds - {"VAR"})
-    return (
-        token
-        if token.text.islower() and not token.text.isascii() and token.text != "у"
-        else token.as_kind("VAR", value=token.value)
-    )

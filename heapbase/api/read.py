@@ -1,0 +1,63 @@
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from heapbase import sources
+from heapbase.files import replacing
+from heapbase.results import Notice, Source
+from heapbase.sources import Entry, TaskArgument
+from heapbase.statements.summary import describe
+from heapbase.statements.task_file import to_toml
+from heapbase_builder.errors import InputError
+
+
+@dataclass(frozen=True)
+class TaskFile:
+    """A statement as a task file. Its comments say what was `understood`, and repeat the warnings.
+
+    `doubts` marks the questions that are "ambiguous", and those that are "unread" and so not in the file.
+    """
+
+    task: str
+    text: str = field(repr=False)
+    understood: str = field(repr=False)
+    doubts: dict[str, str]
+    warnings: tuple[Notice, ...]
+
+
+def read(
+    task: TaskArgument | None = None, *, text: str | None = None, out: str | os.PathLike[str] | None = None
+) -> TaskFile:
+    """Turn a Russian statement into a task file, to check or to edit.
+
+    `task` is the path of a text or .docx file, with `#2` for the second task in it; or give the `text`. `out` is a file
+    to write. A statement that is not understood raises an InputError whose `draft` has the understood part.
+
+    >>> rules = "За ход можно добавить 1 камень или удвоить кучу. Побеждает тот, кто первым получит 29 или больше."
+    >>> read(text=rules).text.splitlines()[-5:-3]
+    ['moves = ["+1", "*2"]', 'end = "s >= 29"']
+    """
+    if task is not None and text is None:
+        entries = sources.load(task)
+    elif task is None and text is not None:
+        entries = sources.parse(text.encode(errors="replace"))
+    else:
+        raise InputError("give either a statement's file or its text")
+    result = read_entry(sources.only(entries))
+    if out is not None:
+        with replacing(Path(out)) as partial:
+            partial.write_text(result.text, encoding="utf-8")
+    return result
+
+
+def read_entry(entry: Entry) -> TaskFile:
+    source = entry.source
+    understood = source.understood or describe(source.spec)
+    notes = "".join(f"# {line}\n" for line in [*understood.splitlines(), *_cautions(source)])
+    return TaskFile(entry.label, f"{notes}\n{to_toml(source.spec)}", understood, dict(source.doubts), source.warnings)
+
+
+def _cautions(source: Source) -> list[str]:
+    fates = {"unread": "was NOT read, and is left out", "ambiguous": "is ambiguous: check it"}
+    lines = [f"Question {name} {fates[doubt]}." for name, doubt in source.doubts.items()]
+    return lines + [f"Warning: {notice.message}" for notice in source.warnings]
