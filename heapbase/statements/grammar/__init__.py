@@ -1,8 +1,16 @@
 """The phrases of a statement. parser.py explains the notation, and text/vocabulary.py has the words."""
 
 from heapbase.statements.facts import Fact, Move
-from heapbase.statements.grammar import actions, claims, endings, examples, limits, moves, questions, setting,
-    stock  # noqa: F401
+from heapbase.statements.grammar import (  # noqa: F401
+    claims,
+    endings,
+    examples,
+    limits,
+    moves,
+    questions,
+    setting,
+    stock,
+)
 from heapbase.statements.grammar.common import GRAMMAR, rule
 from heapbase.statements.parser import Parse, flat
 from heapbase.statements.text.morphology import Meaning
