@@ -1,6 +1,7 @@
 """A cohort's questions, in SQL over its table in memory: one query for each question, whatever the number of games."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -19,7 +20,7 @@ from heapbase_builder.rules.intervals import Box
 from heapbase_builder.rules.task import Start
 from heapbase_builder.solvers.rows import Rows
 from heapbase_builder.store.positions import arrow_column, arrow_table
-from heapbase_queries.family_sql import answers_sql, positions_in_memory, starts_sql
+from heapbase_queries.family_sql import answers_sql, packed_starts_sql, positions_in_memory, starts_sql
 from heapbase_queries.questions import members_sql
 from heapbase_queries.scores import ScoresSql
 from heapbase_queries.session import Session, translated
@@ -63,9 +64,10 @@ def games_columns(family: Family, cohort: Cohort, start: Start, ranges: Boxes) -
 def _select(session: Session, sql: str, place: str, **tables: Any) -> Any:
     if uses_macros(sql):
         session.load_macros("arithmetic")
-    with translated(RuleError, place):
+    with translated(RuleError, place), ExitStack() as registered:
         for name, table in tables.items():
             session.connection.register(name, table)
+            registered.callback(session.connection.unregister, name)
         return session.connection.sql(sql).to_arrow_table()
 
 
@@ -147,7 +149,7 @@ class Table:
         """The rows of the relation `starts`."""
         games = games_columns(self._family, cohort, start, cohort.ranges(self._family, start))
         scores = self._scores if self._scores and self._scores.suits_starts else None
-        sql = starts_sql(self._rules, as_searched(start), "hb_games", scores)
+        sql = packed_starts_sql(starts_sql(self._rules, start, "hb_games", scores))
         return self._query(sql, "start", cohort, games, bool(scores))
 
 

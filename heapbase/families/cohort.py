@@ -12,7 +12,7 @@ from heapbase.families.kernels import Family
 from heapbase.families.plan import BATCH_CELLS, NO_STARTS
 from heapbase_builder import limits
 from heapbase_builder.families.formulas import Mask, Members, run_starts
-from heapbase_builder.families.starts import Boxes, Searched, hull_of, search, volumes
+from heapbase_builder.families.starts import Boxes, Searched, Searcher, hull_of, volumes
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.task import Start
 
@@ -82,9 +82,9 @@ def gather(family: Family, members: Members, efforts: tuple[int, ...], reject: R
         for unknown, ends in zip(start.unknowns, written[start].swapaxes(0, 1), strict=True):
             refuse(ends[:, 0] > ends[:, 1], f"start.{unknown.name}: the range is empty")
     members = members[valid]
+    search = Searcher(family.task.game, members, progress)
     searches = [
-        search(family.task.game, part, members, written[part.start][valid], effort, progress)
-        for part, effort in zip(family.parts, efforts, strict=True)
+        search(part, written[part.start][valid], effort) for part, effort in zip(family.parts, efforts, strict=True)
     ]
 
     valid = np.ones(len(members), np.bool_)

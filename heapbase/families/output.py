@@ -13,6 +13,7 @@ from heapbase_builder.solvers.rows import Rows
 from heapbase_builder.store.positions import FILE_ROWS, arrow_column, encode_positions
 
 _GROUP_ROWS = 1 << 20
+_TEXTS = ("question", "status", "outcome", "reason")
 
 
 @dataclass(frozen=True)
@@ -82,9 +83,10 @@ def _table(table: Any) -> tuple[Any, dict[str, Any]]:
         table,
         sink,
         compression="zstd",
-        use_dictionary=[field.name for field in table.schema if pa.types.is_string(field.type)],
-        column_encoding=dict.fromkeys(numbers, "DELTA_BINARY_PACKED"),
+        use_dictionary=[field.name for field in table.schema if field.name in _TEXTS],
+        column_encoding=dict.fromkeys(numbers, "BYTE_STREAM_SPLIT"),
         write_statistics=numbers,
+        write_batch_size=1 << 16,
         store_schema=False,
         data_page_size=1 << 24,
         max_rows_per_page=_GROUP_ROWS,

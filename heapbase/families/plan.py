@@ -24,7 +24,7 @@ from heapbase_queries.family_sql import TASK_FLAGS, answer_column
 NO_STARTS = "there are no starts: each is finished already, negative or filtered out"
 # Positions that are solved at once, and the most that one game gets as a whole box unless its questions need more.
 BATCH_CELLS = 4_000_000
-SMALLEST_SHARD_CELLS = 300_000
+SMALLEST_SHARD_CELLS = 600_000
 _WANTED_SHARDS, _MOST_MEMBERS, _MOST_SHARING = 16, 16_384, 1_000
 _UNBOUNDED_CELLS = 1_000
 

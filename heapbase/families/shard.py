@@ -1,5 +1,6 @@
 """Solving one shard. Each game gets the cheapest table that decides its questions, as in `solve`."""
 
+import threading
 from math import inf
 
 import numpy as np
@@ -30,14 +31,16 @@ _BOUNDED, _UNBOUNDED = (1_000_000, 60_000_000), (500, 3_000_000)
 _USUAL_PLIES = 6
 # A guess at how many positions lie within those plies, for each start.
 _NEAR_A_START = 16
+_THREAD = threading.local()
 
 
 def solve_shard(plan: Plan, members: Members, progress: Progress = silent) -> list[ShardFile]:
     family = family_of(plan)
-    # Shards run side by side, so each has one thread.
-    with Session(threads=1) as session:
-        shard = _Shard(family, session, progress)
-        shard.settle(members, (FIRST_EFFORT,) * len(family.parts))
+    if not hasattr(_THREAD, "session"):
+        # Shards run side by side, so each has one thread. A connection takes as long to open as a question to answer.
+        _THREAD.session = Session(threads=1)
+    shard = _Shard(family, _THREAD.session, progress)
+    shard.settle(members, (FIRST_EFFORT,) * len(family.parts))
     return shard.output.files()
 
 

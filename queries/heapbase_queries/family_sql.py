@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from heapbase_builder.rules.expressions import TRUE, Op
 from heapbase_builder.rules.parser import UNLUCKY
 from heapbase_builder.rules.task import Start, Task
+from heapbase_builder.solvers.rows import OUTCOMES
 from heapbase_queries.conditions import Query
-from heapbase_queries.steps import RulesSql
+from heapbase_queries.steps import RulesSql, as_searched
 from heapbase_queries.translate import columns, literal, quote
 
 if TYPE_CHECKING:
@@ -54,10 +55,21 @@ def starts_sql(rules: RulesSql, start: Start, games: str | None, scores: "Scores
         ]
         values.append(f"{sql.condition(UNLUCKY)} AS unlucky")
         return f"SELECT {', '.join([*named, *values])} FROM ({fitting})"
-    frame = query.frame(query.step("starts", rules.starts(start, games)))
+    frame = query.frame(query.step("starts", rules.starts(as_searched(start) if games else start, games)))
     values = ["outcome", "plies", "min_plies", f"{frame.sql.condition(UNLUCKY)} AS unlucky"]
     order = f" ORDER BY {', '.join(str(place + 1) for place in range(len(named)))}" if named and not games else ""
     return query.text(f"SELECT {', '.join([*named, *values])}\nFROM {frame.source}{order}")
+
+
+def packed_starts_sql(starts: str) -> str:
+    """Starts as they are stored: `min_plies` only where it says more than `plies`."""
+    outcome = f"outcome::ENUM({', '.join(map(literal, OUTCOMES))}) AS outcome"
+    numbers = "plies::INTEGER AS plies, if(plies IS NULL, min_plies, NULL)::INTEGER AS min_plies"
+    return f"SELECT * REPLACE ({outcome}, {numbers}) FROM ({starts})"
+
+
+def unpacked_starts_sql(stored: str) -> str:
+    return f"SELECT * REPLACE (plies::BIGINT AS plies, coalesce(plies, min_plies)::BIGINT AS min_plies) FROM ({stored})"
 
 
 def answers_sql(task: Task, replies: str) -> str:

@@ -37,16 +37,17 @@ def members_sql(rules: RulesSql, part: Part, games: str, scores: "ScoresSql | No
     `games` has the parameters, the ranges to search, and `hb_least` and `hb_most`: NULL, or bounds on the values of
     the starts beyond. `hb_lacking` says that a longer search may settle the answer.
     """
-    query, part = Query(rules), replace(part, start=as_searched(part.start))
+    query = Query(rules)
     if scores:
         keys = "hb_member, "
         fitting, sql = scores.fitting(part.start, part.where, games)
         candidates = _candidates(query, part, keys, query.step("fitting", fitting), sql, "true")
     else:
         keys = "".join(f"{key}, " for key in columns(rules.game.named("parameter")))
-        candidates = _joined_candidates(query, part, keys, games)
+        candidates = _joined_candidates(query, replace(part, start=as_searched(part.start)), keys, games)
     kinds = {pick.kind for pick in part.picks}
-    found = _found(query, part, candidates, keys, next(iter(kinds)) if kinds in ({"min"}, {"max"}) else None)
+    only = next(iter(kinds)) if kinds in ({"min"}, {"max"}) else None
+    found = _found(query, part, candidates, keys, only, bool(scores))
     found = f"{games} AS hb_games LEFT JOIN {found} USING ({keys.rstrip(', ')})"
     totals = _totals(query, found, "hb_member, ", ["hb_least", "hb_most"])
     wanted = max(pick.count or 1 for pick in part.picks) if kinds <= {"min", "smallest", "max", "largest"} else 0
@@ -60,8 +61,8 @@ def _is_plain(part: Part) -> bool:
     return len(part.of) == 1 and not part.by
 
 
-def _found(query: Query, part: Part, candidates: str, keys: str, only: str | None = None) -> str:
-    values = _plain_values(candidates, keys, only) if _is_plain(part) else _ranked_values(candidates, keys)
+def _found(query: Query, part: Part, candidates: str, keys: str, only: str | None = None, sure: bool = False) -> str:
+    values = _plain_values(candidates, keys, only, sure) if _is_plain(part) else _ranked_values(candidates, keys)
     return query.step("found", values)
 
 
@@ -127,8 +128,12 @@ def _candidates(query: Query, part: Part, keys: str, rows: Frame | str, sql: Tra
     )
 
 
-def _plain_values(candidates: str, keys: str, only: str | None) -> str:
-    """With `only` ("min" or "max") the other values are not kept."""
+def _plain_values(candidates: str, keys: str, only: str | None, sure: bool) -> str:
+    """With `only` ("min" or "max") the other values are not kept. With `sure` the table decides every start."""
+    if sure:
+        fits = f"[{only}(hb_value)]" if only else "list_sort(list_distinct(list(hb_value)))"
+        nothing_open = "0 AS hb_undecided, NULL::BIGINT AS hb_lowest_open, NULL::BIGINT AS hb_highest_open"
+        return f"SELECT {keys}{fits} AS hb_fits, {nothing_open}\nFROM {candidates} GROUP BY ALL"
     values = f"[{only}(hb_value) FILTER (hb_sure)]" if only else "list(hb_value) FILTER (hb_sure)"
     return (
         f"SELECT {keys}list_sort(list_distinct({values})) AS hb_fits,\n"

@@ -7,7 +7,7 @@ from heapbase_builder.rules.task import Start, Task, compile_task
 from heapbase_builder.store.manifest import DataFile, Manifest
 from heapbase_queries import family_sql
 from heapbase_queries.conditions import Query, has_value
-from heapbase_queries.steps import RulesSql, as_searched, depth_sql
+from heapbase_queries.steps import RulesSql, depth_sql
 from heapbase_queries.translate import columns, literal, quote
 
 _MACROS = {
@@ -76,12 +76,13 @@ class Relations:
     ) -> Iterator[str]:
         assert task.start is not None
         shared, parameters = self.manifest.details["shared"], task.game.named("parameter")
-        games, asked = f"{self.schema}.games", selects.get("starts")
+        games = f"{self.schema}.games"
+        asked = family_sql.unpacked_starts_sql(selects["starts"]) if "starts" in stored else None
         if "positions" in stored:
             rows = f"({self.positions(family_sql.tabled(task, shared), stored['positions'])})"
             selects["positions"] = family_sql.shared_positions_sql(task, rows, games, shared) if shared else rows
             rules = RulesSql(task.game, dict(self.manifest.ranges), rows, shared)
-            asked = family_sql.starts_sql(rules, as_searched(task.start), games) if derived else None
+            asked = family_sql.starts_sql(rules, task.start, games) if derived else None
         if asked:
             selects["starts"] = self._starts(task, task.start, asked)
         if derived:

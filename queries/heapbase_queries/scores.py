@@ -6,12 +6,12 @@ A row of the games has its parameters, `hb_scores` and `hb_bases`; heapbase_buil
 from collections.abc import Mapping
 
 from heapbase_builder.families.dense import TOP
-from heapbase_builder.rules.expressions import QUANTIFIERS, TRUE, Const, Expr, Name, Op, all_of, substitute
+from heapbase_builder.rules.expressions import QUANTIFIERS, Const, Expr, Name, Op, all_of, operands, substitute
 from heapbase_builder.rules.game import Game
 from heapbase_builder.rules.intervals import Box
 from heapbase_builder.rules.parser import UNLUCKY
 from heapbase_builder.rules.task import Part, Start
-from heapbase_queries.steps import RulesSql
+from heapbase_queries.steps import RulesSql, as_searched
 from heapbase_queries.translate import Translator
 
 _MOST_LOOKUPS = 200
@@ -24,6 +24,15 @@ def _lookups(game: Game, expr: Expr) -> int:
     if expr.op not in QUANTIFIERS:
         return inner
     return sum(_MOST_LOOKUPS + 1 if move.amounts else inner + 1 for move in game.chosen(expr.labels))
+
+
+def _condition(sql: Translator, condition: Expr) -> str:
+    """Without the parts that hold all over the translator's box."""
+    return sql.condition(all_of(*(part for part in operands("and", condition) if not sql.bounds.truth(part))))
+
+
+def _choice(test: str, yes: str, no: str) -> str:
+    return {"true": yes, "false": no}.get(test, f"(CASE WHEN {test} THEN {yes} ELSE {no} END)")
 
 
 class ScoresSql:
@@ -43,31 +52,31 @@ class ScoresSql:
 
     def fitting(self, start: Start, where: Expr, games: str) -> tuple[str, Translator]:
         """A SELECT of the starts where the condition holds, and a translator of other expressions about them."""
-        source, plain = games, Translator(self._box)
+        source, ranges = games, start.ranges(self._box)
+        plain, start = Translator(self._box | ranges), as_searched(start)
         for unknown in start.unknowns:
             ends = ", ".join(plain.number(end) for end in (unknown.low, unknown.high) if end is not None)
             source = f"(SELECT *, unnest(generate_series({ends})) AS {unknown.key} FROM {source})"
         fields = {name: plain.number(value) for name, value in zip(self._game.names, start.position, strict=True)}
         sql = self._at(fields, self._box, unfinished=True)
-        exists = Translator({name: self._box[name] for name in self._game.named("parameter")})
-        holds = f"CASE WHEN {exists.condition(start.admits(self._game))} THEN {sql.condition(where)} END"
+        parameters = {name: self._box[name] for name in self._game.named("parameter")}
+        exists = _condition(Translator(parameters | ranges), start.admits(self._game))
+        holds = _choice(exists, sql.condition(where), "false")
         return f"SELECT * FROM {source}\nWHERE {holds}", sql
 
     def _at(self, fields: Mapping[str, str], box: Box, *, unfinished: bool) -> Translator:
         game, plain = self._game, Translator(box, fields)
-        over = "false" if unfinished else plain.condition(game.end)
+        over = "false" if unfinished else _condition(plain, game.end)
         line = " + ".join(f"({fields[name]} - ({low})) * {stride}" for name, (low, stride) in self._leading.items())
         score = f"hb_scores[{f'hb_bases[{line} + 1]' if line else 'hb_bases'} + {fields[game.names[-1]]}]"
-        if not unfinished:
-            won = TOP - game.losing_move_counts
-            final = f"CASE WHEN {plain.condition(game.last_mover_wins)} THEN {-TOP} ELSE {won} END"
-            score = f"(CASE WHEN {over} THEN {final} ELSE {score} END)"
+        final = _choice(plain.condition(game.last_mover_wins), f"({-TOP})", str(TOP - game.losing_move_counts))
+        score = _choice(over, final, score)
 
         def probe(asked: Op) -> str:
             if asked.op in QUANTIFIERS:
                 found = self._quantified(asked, fields)
                 nothing = "0" if asked.op == "count_moves" else "false"
-                return found if unfinished else f"(CASE WHEN {over} THEN {nothing} ELSE {found} END)"
+                return _choice(over, nothing, found)
             if asked.args:
                 least, most = (min(arg.value, TOP - 1) for arg in asked.args if isinstance(arg, Const))
                 low, high = (TOP - most, TOP - least) if asked.op == "win" else (least - TOP, most - TOP)
@@ -94,9 +103,9 @@ class ScoresSql:
             reached = {name: here.number(result) for name, result in results.items()}
             box = {name: here.bounds(result) for name, result in results.items()}
             holds = self._at(reached, box, unfinished=False).condition(asked.args[0])
-            guards.append(here.condition(guard))
+            guards.append(_condition(here, guard))
             otherwise = str(asked.op == "every_move").lower()
-            outcomes.append(holds if guard == TRUE else f"(CASE WHEN {guards[-1]} THEN {holds} ELSE {otherwise} END)")
+            outcomes.append(_choice(guards[-1], holds, otherwise))
         if asked.op == "count_moves":
             return f"({' + '.join(f'({holds})::BIGINT' for holds in outcomes)})"
         if asked.op == "some_move":

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,9 +22,10 @@ from heapbase_builder.solvers.slices import slices
 
 # Stands for an open end.
 FAR = 2**62 - 1
-# A proof costs about as much as solving this many starts.
-_WORTH_A_PROOF = 500_000
+# With more starts than this, separate proofs for fewer members are likely to save more than they cost.
+_WORTH_A_PROOF = 2_000_000
 _SHORTEST_SEARCH = 32
+_KEPT_PROVERS = 32
 
 # Indexed by member, by unknown or field, and by end (low, high).
 Boxes = NDArray[np.int64]
@@ -60,34 +62,41 @@ def is_wide(ranges: Box) -> bool:
     return any(high - low > MOST_PROVED_STARTS for low, high in ranges.values())
 
 
-def search(game: Game, part: Part, members: Members, written: Boxes, effort: int, progress: Progress) -> Searched:
-    """The `written` ranges, cut down as `solve` would. One proof serves a whole box of members where it can."""
-    names, keys = game.named("parameter"), [unknown.key for unknown in part.start.unknowns]
-    found = Searched(written.copy(), np.zeros(len(members), np.bool_), np.zeros((len(members), 2), np.int64))
-    wide = written[..., 1] - written[..., 0] > MOST_PROVED_STARTS
+class Searcher:
+    """Cuts open ranges down as `solve` would. One proof serves a whole box of members where it can."""
 
-    def plans(rows: NDArray[np.intp]) -> Iterator[tuple[NDArray[np.intp], Search]]:
-        progress("closing open ranges", 0, 0)
-        plan = plan_search(game, part, Prover(game), effort, box_around(names, members[rows]))
+    def __init__(self, game: Game, members: Members, progress: Progress) -> None:
+        self._game, self._members, self._progress = game, members, progress
+        # The questions' proofs about one box share their work.
+        self._prover = lru_cache(_KEPT_PROVERS)(lambda _box: Prover(game))
+
+    def __call__(self, part: Part, written: Boxes, effort: int) -> Searched:
+        found = Searched(written.copy(), np.zeros(len(written), np.bool_), np.zeros((len(written), 2), np.int64))
+        wide = written[..., 1] - written[..., 0] > MOST_PROVED_STARTS
+        for rows, plan in self._plans(part, np.flatnonzero(wide.any(axis=1)), effort) if wide.any() else ():
+            for place, unknown in enumerate(part.start.unknowns):
+                cut, (least, most) = rows[wide[rows, place]], _held(plan.ranges[unknown.key])
+                low, high = written[cut, place].T
+                found.ranges[cut, place, 0] = np.maximum(low, np.minimum(least, high - _SHORTEST_SEARCH))
+                found.ranges[cut, place, 1] = np.minimum(high, np.maximum(most, low + _SHORTEST_SEARCH))
+            if plan.unsearched is not None:
+                found.unproved[rows], found.unsearched[rows] = True, _held(plan.unsearched)
+        return found
+
+    def _plans(self, part: Part, rows: NDArray[np.intp], effort: int) -> Iterator[tuple[NDArray[np.intp], Search]]:
+        self._progress("closing open ranges", 0, 0)
+        members = self._members[rows]
+        box = box_around(self._game.named("parameter"), members)
+        plan = plan_search(self._game, part, self._prover(tuple(box.values())), effort, box)
         if len(rows) == 1 or (plan.unsearched is None and len(rows) * cells(plan.ranges) <= _WORTH_A_PROOF):
             yield rows, plan
             return
         # Parameters with few values are the steps and factors, on which a proof hangs most.
-        choices = [(values, column) for column in members[rows].T if len(values := np.unique(column)) > 1]
+        choices = [(values, column) for column in members.T if len(values := np.unique(column)) > 1]
         values, column = min(choices, key=lambda choice: len(choice[0]))
         lower = column < values[len(values) // 2]
-        yield from plans(rows[lower])
-        yield from plans(rows[~lower])
-
-    for rows, plan in plans(np.flatnonzero(wide.any(axis=1))) if wide.any() else ():
-        for place, key in enumerate(keys):
-            cut, (least, most) = rows[wide[rows, place]], _held(plan.ranges[key])
-            low, high = written[cut, place].T
-            found.ranges[cut, place, 0] = np.maximum(low, np.minimum(least, high - _SHORTEST_SEARCH))
-            found.ranges[cut, place, 1] = np.minimum(high, np.maximum(most, low + _SHORTEST_SEARCH))
-        if plan.unsearched is not None:
-            found.unproved[rows], found.unsearched[rows] = True, _held(plan.unsearched)
-    return found
+        yield from self._plans(part, rows[lower], effort)
+        yield from self._plans(part, rows[~lower], effort)
 
 
 class Survey:
