@@ -12,7 +12,7 @@ from heapbase.statements.grammar import parse
 from heapbase.statements.layout import Block, Reading, is_intro, is_question, mentions
 from heapbase.statements.starts import START_FACTS
 from heapbase.statements.text.cast import Cast, find_cast
-from heapbase.statements.text.sentences import CODE_WORDS, Sentence, is_furniture, speaks_of_game
+from heapbase.statements.text.sentences import CODE_WORDS, Sentence, is_furniture, is_signature, speaks_of_game
 
 _LONGEST_HEADING = 60
 _SOLUTION = ("решение", "пояснение", "объяснение")
@@ -141,7 +141,7 @@ class _Scanner:
         if reading.facts is None:
             if not self.begun and self._take_after_heading(sentence):
                 return
-            if is_furniture(sentence) or not any(token.text[0].isalnum() for token in sentence):
+            if is_furniture(sentence) or is_signature(sentence):
                 return
             if self._take_with_example(sentence, roots):
                 return

@@ -149,7 +149,7 @@ def _may_repeat(whose: str | None = None) -> Repeats:
 
 phrase("per_game", "(за | в | на) ~все? ~игра | в ~ход ~игра")
 phrase("times", "(только | не больше | ровно | всего)? (n:N ~раз | n:OFTEN)")
-phrase("by_each", "каждый ~игрок | каждый ~из ~игрок")
+phrase("by_each", "у? (каждый ~игрок | каждый ~из ~игрок)")
 phrase("by_both", "на двое | на оба | или? NAME или NAME | только? 1 ~из ~игрок")
 phrase("usage", "per_game | times | by_each @each | by_both @both | использовать")
 phrase("how_often", "usage+", lambda n, each=False, both=False: (n, each) if each != both else None)

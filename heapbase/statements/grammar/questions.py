@@ -128,6 +128,7 @@ phrase(
 )
 phrase("format", "(VAR? write (VAR | оба)?)? layout* order layout*", lambda order: order)
 phrase("format", "write (оба | только ~число | ~он | ~найденный)? | (VAR? write VAR?)? layout+", nothing)
+phrase("format", "write 1 если выиграть? one:NAME (и | а)? 2 если выиграть? NAME", lambda one: () if one == 1 else None)
 phrase("format", "если (VAR? нет | не быть) VAR? write n:N", lambda n: IfNone(n))
 
 

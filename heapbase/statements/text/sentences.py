@@ -24,6 +24,14 @@ def is_furniture(tokens: Sequence[Token]) -> bool:
     return marked and len(tokens) <= _LONGEST_FURNITURE and not speaks_of_game(tokens)
 
 
+def is_signature(tokens: Sequence[Token]) -> bool:
+    """Nothing but names of strangers and numbers: «Иванов И», «PRO100», or no word at all."""
+    words = [token for token in tokens if token.text[0].isalpha()]
+    named = any(not token.kinds for token in words) or not any(token.text[0].isalnum() for token in tokens)
+    capitals = all((not token.kinds or len(token.text) == 1) and token.text[0].isupper() for token in words)
+    return named and capitals and len(tokens) <= 8 and not speaks_of_game(tokens)
+
+
 def sentences(text: str) -> list[Sentence]:
     """A label such as «Задание 20» is a sentence by itself. Full stops are left out."""
     result: list[list[Token]] = [[]]
