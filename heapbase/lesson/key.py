@@ -11,6 +11,7 @@ from msgspec import Struct
 from heapbase.lesson.answers import Answer, read_variant
 from heapbase.lesson.cells import Page, readings
 from heapbase.lesson.header import variant_columns
+from heapbase.sheets.brief import BRIEF_HEADER
 from heapbase.sheets.workbook import render_csv
 from heapbase_builder.errors import InputError
 
@@ -69,12 +70,12 @@ def _parse(page: Page, header_row: int, variant_column: int, path: Path) -> Key:
             raise InputError(f"{place}: '{cells[variant_column]}' is not the number of a further variant")
         key[number] = {}
         for column, name in enumerate(titles):
-            if name and column != variant_column:
+            if name and name not in BRIEF_HEADER and column != variant_column:
                 if not re.fullmatch(r"-?[0-9]{1,19}(?:(?: |, |; ?)-?[0-9]{1,19})*", cells[column]):
                     raise InputError(f"{place}: answer {name} is '{cells[column]}'; write whole numbers, as 31 34")
                 key[number][name] = tuple(map(int, re.findall("-?[0-9]+", cells[column])))
-    if not key:
-        raise InputError(f"'{path}' has no variants under its header")
+    if not any(key.values()):
+        raise InputError(f"'{path}' has no answers under its header")
     return key
 
 

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 _TEXTS = {
     "decimal": (
-        "'{cell}' may be a pair that Excel turned into a fraction, losing zeros; type the numbers with a space",
-        "«{cell}» — похоже, Excel превратил пару чисел в дробь и отбросил нули. Введите числа через пробел.",
+        "'{cell}' may be a pair that Excel turned into a fraction, losing zeros; type it again as 31; 34",
+        "«{cell}» — похоже, Excel превратил пару чисел в дробь и отбросил нули. Введите числа заново через «;».",
     ),
     "date": (
-        "'{cell}' may be a pair that Excel turned into a date or a time; type the numbers with a space",
-        "«{cell}» — похоже, Excel превратил пару чисел в дату или время. Введите числа через пробел.",
+        "'{cell}' may be a pair that Excel turned into a date or a time; type it again as 31; 34",
+        "«{cell}» — похоже, Excel превратил пару чисел в дату или время. Введите числа заново через «;».",
     ),
     "glued": (
-        "'{cell}' may be several numbers run together, or a date's serial number; type the numbers with a space",
-        "«{cell}» — похоже, числа слились в одно или стали номером даты. Введите числа через пробел.",
+        "'{cell}' may be several numbers run together, or a date's serial number; type it again as 31; 34",
+        "«{cell}» — похоже, числа слились в одно или стали номером даты. Введите числа заново через «;».",
     ),
     "unreadable": (
         "'{cell}' cannot be read as an answer; type whole numbers, with a space between them",

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from heapbase.files import replacing
 from heapbase.results import Status
-from heapbase.sheets.brief import brief
+from heapbase.sheets.brief import BRIEF_HEADER, brief
 from heapbase.sheets.model import Document, Grid
 from heapbase.sheets.workbook import Worksheet, render_csv, render_xlsx
 from heapbase.sheets.writing import DOCUMENT_FORMATS, write_document
@@ -56,7 +56,7 @@ def check_format(path: Path) -> None:
 def write_sheet(sheet: AnswerSheet, path: Path) -> None:
     check_format(path)
     suffix, questions = path.suffix.lower(), sheet.questions
-    header = [sheet.label_header, *questions, "Ходы", "Конец игры", "Начало"]
+    header = [sheet.label_header, *questions, *BRIEF_HEADER]
     rows = [[item.label, *(_answer(item, name) for name in questions), *brief(item.spec)] for item in sheet.items]
     if suffix in DOCUMENT_FORMATS:
         write_document(Document(sheet.title, [Grid(header, [list(map(str, row)) for row in rows])]), path)

@@ -4,6 +4,7 @@ import re
 
 from heapbase_builder.rules.spec import MoveSpec, TaskSpec
 
+BRIEF_HEADER = ("Ходы", "Конец игры", "Начало")
 _WORDS = {
     ">=": "≥",
     "<=": "≤",

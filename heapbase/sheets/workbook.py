@@ -15,6 +15,7 @@ from heapbase_builder.errors import LimitError
 
 ROW_LIMIT, COLUMN_LIMIT, CELL_LIMIT = 1_048_576, 16_384, 32_767
 _EXACT_DIGITS = 15
+_ROWS_IN_MEMORY = 10_000
 _WIDEST, _MEASURED_ROWS, _PORTRAIT_WIDTH = 60, 1000, 100
 _LETTERS_PER_DIGIT, _TALLEST = 0.9, 409
 _FILLS = {"good": "#DDF0DD", "bad": "#F8DCDC", "doubt": "#FFF0B3"}
@@ -33,12 +34,13 @@ class Worksheet:
     ruled: bool = True
 
 
-def render_xlsx(sheets: Iterable[Worksheet]) -> bytes:
+def render_xlsx(sheets: Sequence[Worksheet]) -> bytes:
     """An empty text makes a cell in which Excel leaves what is typed alone: 30,40 stays 30,40."""
     import xlsxwriter
 
     stream = io.BytesIO()
-    book = xlsxwriter.Workbook(stream, {"in_memory": True})
+    is_large = any(len(sheet.rows) > _ROWS_IN_MEMORY for sheet in sheets)
+    book = xlsxwriter.Workbook(stream, {"constant_memory" if is_large else "in_memory": True})
     for sheet in sheets:
         _fill(book, sheet)
     book.close()

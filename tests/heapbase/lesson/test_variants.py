@@ -144,6 +144,20 @@ def test_a_class_goes_from_the_blank_form_to_marks(lesson, cli, tmp_path):
     assert sum(line["total"] is not None for line in run.json) >= 25
 
 
+def test_a_guessable_key_is_used_only_with_a_warning(lesson, tmp_path):
+    made = heapbase.variants(
+        "one_heap", count=1, seed=1, where="guessable", out=tmp_path / "set", store=lesson.folder.parent / "store"
+    )
+    answers = made.variants[0].answers
+    assert (answers["21"][0] + 1, [notice.code for notice in made.warnings]) == (answers["20"][0], ["guessable"])
+
+
+def test_the_key_workbook_can_stand_in_for_the_key_file(lesson, tmp_path):
+    (tmp_path / "key.csv").write_bytes((lesson.folder / "key.xlsx").read_bytes())
+    (tmp_path / "a.csv").write_text("pupil,variant,19,20,21\nA,30,,,\n", encoding="utf-8")
+    assert heapbase.grade(tmp_path, tmp_path / "a.csv").marks[0].key == lesson.variants[-1].answers
+
+
 def test_marks_follow_an_edited_key(lesson, tmp_path):
     first = lesson.variants[0]
     (tmp_path / "set.json").write_bytes((lesson.folder / "set.json").read_bytes())
@@ -179,9 +193,9 @@ def test_choosing_ignores_the_order_of_rows_and_takes_guessable_keys_last():
 
 
 def test_a_seed_repeats_a_set_and_an_earlier_set_is_never_lost(small, tmp_path, cli):
-    options = ["variants", small, "--count", 2, "--where", "step = 1 AND guessable", "--out", "new/set", "--json"]
+    options = ["variants", small, "--count", 2, "--where", "step = 1", "--out", "new/set", "--json"]
     first = cli(*options)
-    assert first.returncode == 0 and "warning (guessable)" in first.stderr
+    assert first.returncode == 0
     for line in first.json:
         assert line["parameters"]["step"] == 1
         assert line["answers"]["20"] == one_heap_lists(line["parameters"]["goal"], 2, 1)["W2"]
@@ -199,7 +213,7 @@ def test_a_seed_repeats_a_set_and_an_earlier_set_is_never_lost(small, tmp_path, 
 def test_an_unrelated_table_of_the_same_name_is_kept_and_an_empty_folder_is_used(small, tmp_path):
     heapbase.solve("demo-2022", name="small")
     (tmp_path / "set").mkdir()
-    heapbase.variants(small, count=1, out="set")
+    assert heapbase.variants(small, count=1, seed=1, out="set").warnings == ()
     assert len(key_file(tmp_path / "set")) == 1
     assert heapbase.sql("SELECT answer FROM small.answers WHERE question = '20'").item().to_list() == [7, 13]
 

@@ -10,6 +10,7 @@ from PIL import Image
 import heapbase
 from heapbase.sheets import query_result
 from heapbase.sheets.model import Code, Document, Grid, Heading, PageBreak, Paragraph, Picture
+from heapbase.sheets.workbook import render_csv
 from heapbase.sheets.writing import write_document
 from tests.heapbase.sheets.readers import csv_rows, docx_pages, pdf_pages, squeezed
 
@@ -69,6 +70,12 @@ def test_a_query_result_keeps_every_value(tmp_path, cli):
     assert "f" not in {cell.data_type for cell in (*header, *row)}
 
 
+def test_a_long_result_is_written_whole(tmp_path):
+    heapbase.sql("SELECT range AS n, '=' || n AS text FROM range(10500)", out=tmp_path / "a.xlsx")
+    rows = list(openpyxl.load_workbook(tmp_path / "a.xlsx").active.values)
+    assert rows == [("n", "text"), *((n, f"={n}") for n in range(10500))]
+
+
 @pytest.mark.parametrize(
     ("query", "message"), [("FROM range(50)", "50 rows"), ("SELECT repeat('a', 40000)", "40,000 characters")]
 )
@@ -80,8 +87,6 @@ def test_a_result_that_excel_cannot_hold_is_refused_not_cut(tmp_path, monkeypatc
 
 
 def test_csv_gives_a_russian_excel_nothing_to_convert(tmp_path):
-    from heapbase.sheets.workbook import render_csv
-
     cells = ["Пётр", -5, (31, 34), (98, 102), "=1+1", "+1 *2", "-3 -5", "@a", "1-2", "30,40", "a;b", 10**17]
     (tmp_path / "a.csv").write_bytes(render_csv(["a"], [cells]))
     guarded = [f"'{text}" for text in cells[4:10]]
