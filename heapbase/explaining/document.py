@@ -18,7 +18,7 @@ from heapbase.statements.summary import describe
 from heapbase_builder.progress import silent
 from heapbase_builder.rules.expressions import Name
 from heapbase_builder.rules.game import Game
-from heapbase_builder.rules.intervals import Box, is_finite
+from heapbase_builder.rules.intervals import Box
 from heapbase_builder.rules.proofs import Prover, horizon
 from heapbase_builder.rules.search import plan_search
 from heapbase_builder.rules.spec import TaskSpec
@@ -93,10 +93,7 @@ class Solved:
     def __post_init__(self) -> None:
         game = self.task.game
         prover = Prover(game)
-        self.ranges: dict[Part, Box] = {
-            part: whole if is_finite(whole := part.start.ranges()) else plan_search(game, part, prover).ranges
-            for part in self.task.parts()
-        }
+        self.ranges = {part: plan_search(game, part, prover).ranges for part in self.task.parts()}
 
     @property
     def program(self) -> str | None:
@@ -124,14 +121,10 @@ class Solved:
 
     def answer(self, name: str) -> Paragraph:
         status, answer = self.solution.status[name], self.solution.answers[name]
-        shown = " ".join(map(str, answer)) if len(answer) <= 12 else words.runs(answer)
         parts = self.task.questions.get(name, ())
-        if len(parts) == 1 and parts[0].picks == (Pick("winner"),) and status != "bounded":
-            if not answer:
-                return Paragraph("при правильной игре не выигрывает никто.", "Ответ:")
-            shown = f"выигрывает {words.WHO[answer[0] - 1]} ({shown})." if len(answer) == 1 else shown
-        elif len(parts) == 1 and (size := len(parts[0].of)) > 1 and Pick("count") not in parts[0].picks:
-            shown = words.runs([tuple(answer[at : at + size]) for at in range(0, len(answer), size)])
+        if [part.picks for part in parts] == [(Pick("winner"),)] and status != "bounded" and not answer:
+            return Paragraph("при правильной игре не выигрывает никто.", "Ответ:")
+        shown = words.answer_text(parts, answer)
         if status == "exact":
             return Paragraph(shown or "таких значений нет.", "Ответ:")
         return Paragraph(f"{shown}. {_DOUBTS[status]}", "Найдено:") if shown else Paragraph(_DOUBTS[status])
@@ -152,7 +145,7 @@ class Solved:
             yield from self._case(Candidate(part, near), "не подходит", with_strategy=False)
 
     def _survey(self, part: Part, finite: Part, fits: Sequence[Fit], proved: bool) -> str:
-        ranges, is_whole = self.ranges[part], is_finite(part.start.ranges())
+        ranges, is_whole = self.ranges[part], self.ranges[part] == part.start.ranges()
         text = "Перебор всех начальных позиций" if is_whole else "Перебор"
         if not is_whole and (not fits or _is_inside(part, fits, ranges)):
             text += " " + ", ".join(

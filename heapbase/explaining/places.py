@@ -1,6 +1,7 @@
 """The position that `--at` names, and which of a task's starts it is."""
 
 import re
+from collections.abc import Sequence
 
 from heapbase.explaining.reasons import Candidate
 from heapbase_builder import limits
@@ -23,18 +24,18 @@ def parse_position(text: str, task: Task) -> Position:
     if len(bare) + len(named) < len(pieces):
         raise InputError(f"--at: '{text}' gives a name twice")
     game, unknowns = task.game, task.start.unknowns if task.start else ()
-    heaps, spelled = game.named("heap", "number"), [unknown.name.lower() for unknown in unknowns]
-    if bare and len(bare) not in (len(heaps), len(spelled)):
+    heaps, unknown_names = game.named("heap", "number"), [unknown.name.lower() for unknown in unknowns]
+    if bare and len(bare) not in (len(heaps), len(unknown_names)):
         raise InputError(f"--at: '{text}' has {len(bare)} number(s); write it as {_examples(task)}")
     for name in named:
-        if name not in (*game.names, *spelled):
-            raise InputError(f"--at: there is no '{name}' here; {did_you_mean(name, [*game.names, *spelled])}")
+        if name not in (*game.names, *unknown_names):
+            raise InputError(f"--at: there is no '{name}' here; {did_you_mean(name, [*game.names, *unknown_names])}")
     fields = dict(zip(heaps, bare, strict=True)) if len(bare) == len(heaps) else {}
-    given = named | ({} if fields or not bare else dict(zip(spelled, bare, strict=True)))
-    keys = {unknown.key: given[name] for unknown, name in zip(unknowns, spelled, strict=True) if name in given}
+    given = named | ({} if fields or not bare else dict(zip(unknown_names, bare, strict=True)))
+    keys = {unknown.key: given[name] for unknown, name in zip(unknowns, unknown_names, strict=True) if name in given}
     # S=5 is the unknown, even where it shares the name of a heap that starts at 2*S.
     is_start = not fields and len(keys) == len(unknowns)
-    fields |= {name: value for name, value in named.items() if not (is_start and name in spelled)}
+    fields |= {name: value for name, value in named.items() if not (is_start and name in unknown_names)}
     defaults = task.start.position if task.start else [field.initial or Name(field.name) for field in game.fields]
     position = []
     for name, default in zip(game.names, defaults, strict=True):
@@ -44,12 +45,18 @@ def parse_position(text: str, task: Task) -> Position:
             position.append(fields[name] if name in fields else evaluate(default, keys))
         except ArithmeticError:
             raise InputError(f"--at: the start's '{name}' has no value at '{text}'") from None
-    return checked(game, tuple(position))
+    return _checked(game, tuple(position))
 
 
-def checked(game: Game, position: Position) -> Position:
-    if len(position) != len(game.fields):
-        raise InputError(f"a position has {len(game.fields)} number(s) here: {', '.join(game.names)}")
+def spelled(game: Game, position: Sequence[int | str]) -> str:
+    """A text that `parse_position` reads back: the heaps, then other fields that are not as at a start."""
+    heaps, fields = game.named("heap", "number"), dict(zip(game.names, position, strict=True))
+    usual = {f.name: f.initial.value for f in game.fields if isinstance(f.initial, Const)}
+    rest = [name for name in game.names if name not in heaps and fields[name] != usual.get(name)]
+    return ", ".join([*(str(fields[name]) for name in heaps), *(f"{name}={fields[name]}" for name in rest)])
+
+
+def _checked(game: Game, position: Position) -> Position:
     for (name, (low, high)), value in zip(game.domain.items(), position, strict=True):
         if not max(low, -limits.INT_MAX) <= value <= min(high, limits.INT_MAX):
             raise InputError(f"--at: '{name}' cannot be {value}")

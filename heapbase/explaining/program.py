@@ -7,7 +7,7 @@ from heapbase.explaining.formulas import python_text
 from heapbase.results import Solution
 from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name, Op, all_of, op, operands, substitute, walk
 from heapbase_builder.rules.game import AMOUNT, Game, Move
-from heapbase_builder.rules.intervals import Bounds, Box, assume, is_finite
+from heapbase_builder.rules.intervals import Bounds, Box, assume
 from heapbase_builder.rules.proofs import horizon
 from heapbase_builder.rules.task import Part, Pick, Task
 
@@ -29,7 +29,7 @@ def pupils_program(task: Task, solution: Solution, ranges: Mapping[Part, Box]) -
     if not all(_is_usual(game, part, ranges[part]) for part in task.parts()):
         return None
     lines = [*_moves(game), "", "", *_judges(game), ""]
-    if not all(is_finite(part.start.ranges()) for part in task.parts()):
+    if not all(ranges[part] == part.start.ranges() for part in task.parts()):
         lines += ["", "# Перебор можно ограничить: значения за этими границами ответов не меняют."]
     for name, (part,) in task.questions.items():
         lines += ["", *_question(game, name, part, ranges[part], found=bool(solution.fits[name][0]))]

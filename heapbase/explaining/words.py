@@ -7,13 +7,14 @@ from heapbase_builder.rules.expressions import OPERATIONS, Const
 from heapbase_builder.rules.game import Game, Position
 from heapbase_builder.rules.lowering import RESERVED_PREFIXES
 from heapbase_builder.rules.memory import AUTOMATIC
+from heapbase_builder.rules.task import Part, Pick
 from heapbase_queries.strategies import Step, Value
 
 WHO, WHOSE, WHOM = ("Петя", "Ваня"), ("Пети", "Вани"), ("Пете", "Ване")
 NO_BREAK = "\N{NO-BREAK SPACE}"
 _ORDINALS = ("первым", "вторым", "третьим", "четвёртым", "пятым")
 _AT_MOST = {2: "двух", 3: "трёх", 4: "четырёх", 5: "пяти"}
-_MOST_RUNS = 24
+_MOST_RUNS, _MOST_ANSWER_RUNS = 24, 300
 _MOST_LISTED = 8
 
 
@@ -31,9 +32,9 @@ def unbroken(text: str) -> str:
     return re.sub(r"\([-\d, ]{1,30}\)|«[^»]{1,30}»", lambda found: found[0].replace(" ", NO_BREAK), text)
 
 
-def mover_at(game: Game, position: Position) -> int:
-    """Petya, unless the position itself says whose turn it is."""
-    return position[game.names.index("player")] - 1 if "player" in game.names else 0
+def mover_at(game: Game, position: Position, usual: int = 0) -> int:
+    """The usual one, unless the position itself says whose turn it is."""
+    return position[game.names.index("player")] - 1 if "player" in game.names else usual
 
 
 def position_text(game: Game, position: Position, capped: Sequence[str] = (), *, final: bool = False) -> str:
@@ -82,17 +83,26 @@ def listed(texts: Sequence[str]) -> str:
     return ", ".join(texts) if rest <= 1 else f"{', '.join(texts[:_MOST_LISTED])} и ещё {rest}"
 
 
-def runs(values: Sequence[int | tuple[int, ...]]) -> str:
+def runs(values: Sequence[int | tuple[int, ...]], most: int = _MOST_RUNS) -> str:
     """The values, with long runs as «от 18 до 68», cut short if even that is too long to read."""
     groups: list[list[int | tuple[int, ...]]] = []
     for value in values:
         if groups and isinstance(value, int) and groups[-1][-1] == value - 1:
             groups[-1].append(value)
-        elif len(groups) == _MOST_RUNS:
-            return f"{runs([one for group in groups for one in group])} и другие, всего {len(values)}"
+        elif len(groups) == most:
+            return f"{runs([one for group in groups for one in group], most)} и другие, всего {len(values)}"
         else:
             groups.append([value])
     return ", ".join(f"от {run[0]} до {run[-1]}" if len(run) > 3 else ", ".join(map(str, run)) for run in groups)
+
+
+def answer_text(parts: Sequence[Part], answer: Sequence[int]) -> str:
+    """As it is written at the exam, unless it is a player, a list of tuples, or very long."""
+    if len(parts) == 1 and parts[0].picks == (Pick("winner"),) and len(answer) == 1:
+        return f"{WHO[answer[0] - 1]} ({answer[0]})"
+    if len(parts) == 1 and (size := len(parts[0].of)) > 1 and Pick("count") not in parts[0].picks:
+        return runs([tuple(answer[at : at + size]) for at in range(0, len(answer), size)], _MOST_ANSWER_RUNS)
+    return " ".join(map(str, answer)) if len(answer) <= _MOST_LISTED else runs(answer, _MOST_ANSWER_RUNS)
 
 
 def verdict(value: Value, mover: int) -> str:
@@ -135,8 +145,9 @@ def short_verdict(value: Value, mover: int) -> str:
     """For a cell of a table."""
     if value.outcome in ("draw", "unknown"):
         return "ничья" if value.outcome == "draw" else "исход неизвестен"
-    winner = WHO[mover if value.outcome == "win" else 1 - mover]
-    return f"конец игры, победил {winner}" if value.finished else f"{value.code}: выигрывает {winner}"
+    return (
+        f"{'конец' if value.finished else value.code}: победа {WHOSE[mover if value.outcome == 'win' else 1 - mover]}"
+    )
 
 
 def ply_title(ply: int, mover: int) -> str:

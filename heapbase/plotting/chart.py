@@ -45,12 +45,23 @@ class Chart:
     codes: list[list[str]]
     starts: list[tuple[int, int]]
 
+    @property
+    def outline(self) -> list[list[tuple[float, float]]]:
+        """The ends of each side of a cell that parts a start from what is none."""
+        cells = set(self.starts)
+        return [
+            [(x + (dx - dy) / 2, y + (dy - dx) / 2), (x + (dx + dy) / 2, y + (dy + dx) / 2)]
+            for x, y in self.starts
+            for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1))
+            if (x + dx, y + dy) not in cells
+        ]
+
 
 def make_chart(
     table: Tablebase, task: Task, manifest: Manifest, ranges: Mapping[str, str], progress: Progress | None
 ) -> Chart:
     """`ranges` choose the axes and fix other fields. With `progress`, positions that the table lacks are solved."""
-    game, start = task.game, _searched(task, manifest)
+    game, start = task.game, searched_starts(task, manifest)
     given = _given(task, ranges)
     anchor = dict(zip(game.names, _anchor(table, start, given), strict=True))
     axes = _axes(task, given)
@@ -79,7 +90,7 @@ def make_chart(
     return Chart(x, rest[0] if rest else None, fixed, rows, [(p[0], p[1]) for p in marked] if is_line else [])
 
 
-def _searched(task: Task, manifest: Manifest) -> Start | None:
+def searched_starts(task: Task, manifest: Manifest) -> Start | None:
     """The starts for which the table was made, if it was made for any."""
     if task.start is None or manifest.kind != "task":
         return None

@@ -76,6 +76,7 @@ def _strip(axes: "Axes", chart: Chart, columns: int) -> None:
 
 
 def _map(axes: "Axes", chart: Chart, y: Axis, cell: float) -> None:
+    from matplotlib.collections import LineCollection
     from matplotlib.colors import to_rgb
     from matplotlib.ticker import MaxNLocator
 
@@ -98,7 +99,8 @@ def _map(axes: "Axes", chart: Chart, y: Axis, cell: float) -> None:
     if cell >= 0.08:
         axes.vlines([at + 0.5 for at in x.values], *edges[2:], color="white", lw=0.35)
         axes.hlines([at + 0.5 for at in y.values], *edges[:2], color="white", lw=0.35)
-    _outline(axes, set(chart.starts))
+    sides = LineCollection(chart.outline, colors=INK, lw=1.1, capstyle="projecting", clip_on=False, zorder=4)
+    axes.add_collection(sides)
     axes.set(xlim=edges[:2], ylim=edges[2:])
     axes.set_xlabel(x.name, color=INK, style="italic", labelpad=2)
     axes.set_ylabel(y.name, color=INK, style="italic", rotation=0, labelpad=7)
@@ -122,18 +124,6 @@ def _marks(axes: "Axes", look: Look, places: list[tuple[Any, Any]], cell: float)
             mec=look.ink,
             mfc="none" if style.get("hollow") else look.ink,
         )
-
-
-def _outline(axes: "Axes", cells: set[tuple[int, int]]) -> None:
-    from matplotlib.collections import LineCollection
-
-    sides = [
-        [(x + (dx - dy) / 2, y + (dy - dx) / 2), (x + (dx + dy) / 2, y + (dy + dx) / 2)]
-        for x, y in sorted(cells)
-        for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1))
-        if (x + dx, y + dy) not in cells
-    ]
-    axes.add_collection(LineCollection(sides, colors=INK, lw=1.1, capstyle="projecting", clip_on=False, zorder=4))
 
 
 def _key(axes: "Axes", looks: list[Look], language: Language, *, marks: bool, starts: bool, width: float) -> None:

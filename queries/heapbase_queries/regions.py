@@ -29,6 +29,14 @@ def starts_in(table: Tablebase, start: Start, box: Ranges, shown: Sequence[str])
     return table.session.rows(sql, "plot")
 
 
+def playable_start(table: Tablebase, start: Start) -> Position | None:
+    """A start for a short game: at best one that the first player wins with a third move."""
+    fields = ", ".join(columns(table.game.names))
+    valued = table.rules.valued(f"({table.rules.starts(start)})")
+    sql = f"SELECT {fields} FROM ({valued}) ORDER BY outcome != 'win', abs(plies - 5) NULLS LAST, {fields} LIMIT 1"
+    return next(iter(table.session.rows(sql, "start")), None)
+
+
 def telling_position(table: Tablebase, start: Start | None, box: Ranges) -> Position | None:
     """A start (or any row) in the box: at best one that is lost in one or two moves, with heaps of like size."""
     game = table.game

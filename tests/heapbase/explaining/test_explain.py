@@ -141,7 +141,7 @@ def test_several_unknowns_and_other_values_are_traced_to_a_start():
 def test_first_moves_are_listed_with_their_verdicts():
     question = 'q = { first_move = "loses()", of = "to_s" }'
     text = said(text=task('moves = ["-1..3"]', 'position = "10"', question))
-    assert re.findall(r"= (\d+) \| \w\d: выигрывает \w+ \| (да|нет)", text) == [("9", "нет"), ("8", "да"), ("7", "нет")]
+    assert re.findall(r"= (\d+) \| \w\d: победа \w+ \| (да|нет)", text) == [("9", "нет"), ("8", "да"), ("7", "нет")]
 
 
 @pytest.mark.parametrize("name", ["demo-2021", "demo-2022", "demo-2026"])

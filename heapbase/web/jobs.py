@@ -1,0 +1,117 @@
+"""Work that runs on a thread of its own, reports its progress, and can be cancelled."""
+
+import asyncio
+import logging
+import secrets
+import threading
+from collections import OrderedDict
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any, Generic, TypeVar
+
+from heapbase.web.messages import PageError, stage_text
+from heapbase.web.rendering import error_html
+from heapbase_builder.errors import HeapbaseError
+from heapbase_builder.progress import Progress
+
+Item = TypeVar("Item")
+Reply = dict[str, Any]
+Work = Callable[[Progress], Reply]
+_MOST_RUNNING = 64
+_MOST_UNREAD = 200
+_PATIENCE_SECONDS = 0.4
+
+
+class Shelf(Generic[Item]):
+    """The items last used, by tokens that cannot be guessed. `gone` is what the user is told of an older one."""
+
+    def __init__(self, size: int, gone: str) -> None:
+        self._size, self._gone = size, gone
+        self._items: OrderedDict[str, Item] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def put(self, item: Item) -> str:
+        token = secrets.token_hex(12)
+        with self._lock:
+            self._items[token] = item
+            while len(self._items) > self._size:
+                self._items.popitem(last=False)
+        return token
+
+    def get(self, token: str) -> Item:
+        with self._lock:
+            if token not in self._items:
+                raise PageError(self._gone)
+            self._items.move_to_end(token)
+            return self._items[token]
+
+    def discard(self, token: str) -> None:
+        with self._lock:
+            self._items.pop(token, None)
+
+
+class _CancelledError(Exception):
+    pass
+
+
+class _Job:
+    def __init__(self) -> None:
+        self.cancelled = False
+        self.stage: tuple[str, int, int] = ("", 0, 0)
+        self.reply: Future[Reply] = Future()
+
+    def report(self, stage: str, done: int, total: int) -> None:
+        if self.cancelled:
+            raise _CancelledError
+        self.stage = (stage, done, total)
+
+    def run(self, work: Work) -> Reply:
+        try:
+            return {"state": "done", **work(self.report)}
+        except _CancelledError:
+            return {"state": "cancelled"}
+        except Exception as error:
+            if not isinstance(error, HeapbaseError | MemoryError):
+                logging.getLogger("heapbase").exception("a job of the page failed")
+            return {"state": "failed", "html": error_html(error)}
+
+
+class Jobs:
+    """A reply's `state` is "running" (ask again by its `id`), "done", "failed" or "cancelled"."""
+
+    def __init__(self) -> None:
+        self._jobs: Shelf[_Job] = Shelf(_MOST_UNREAD, "Эта работа уже закончена или отменена.")
+        self._running: dict[_Job, threading.Thread] = {}
+
+    async def start(self, work: Work) -> Reply:
+        if len(self._running) >= _MOST_RUNNING:
+            raise PageError("Сейчас идёт слишком много расчётов. Подождите немного и повторите.")
+        job = _Job()
+
+        def run() -> None:
+            job.reply.set_result(job.run(work))
+            del self._running[job]
+
+        self._running[job] = thread = threading.Thread(target=run, daemon=True)
+        thread.start()
+        return await self.poll(self._jobs.put(job))
+
+    async def poll(self, token: str) -> Reply:
+        job = self._jobs.get(token)
+        await asyncio.wait([asyncio.wrap_future(job.reply)], timeout=_PATIENCE_SECONDS)
+        if job.reply.done():
+            self._jobs.discard(token)
+            return job.reply.result()
+        stage, done, total = job.stage
+        return {"state": "running", "id": token, "stage": stage_text(stage), "done": done, "total": total}
+
+    def cancel(self, token: str) -> None:
+        self._jobs.get(token).cancelled = True
+
+    def stop(self, seconds: float) -> None:
+        """Cancel all, and give them time to clear their drafts away."""
+        running = self._running.copy()
+        for job in running:
+            job.cancelled = True
+        for thread in running.values():
+            thread.join(seconds / len(running))

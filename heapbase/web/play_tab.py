@@ -1,0 +1,138 @@
+"""Play against the table. The browser keeps the moves made, and each request replays them."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from heapbase.explaining import words
+from heapbase.explaining.document import rules_paragraph
+from heapbase.explaining.places import parse_position, spelled
+from heapbase.explaining.tablebases import covering
+from heapbase.explaining.words import WHO
+from heapbase.plotting.chart import searched_starts
+from heapbase.web.desk import Desk
+from heapbase.web.jobs import Reply
+from heapbase.web.messages import PageError
+from heapbase.web.rendering import render
+from heapbase_builder.progress import Progress
+from heapbase_builder.rules.game import Position
+from heapbase_builder.rules.task import Task
+from heapbase_queries import regions
+from heapbase_queries.strategies import Step, Tablebase, Value
+
+_MOST_PLIES = 2_000
+_MOST_CHOICES = 2_000
+
+
+class PlayRequest(BaseModel):
+    """`side` is the user's: 0 for Petya. `moves` has both players' moves, each as its place among those available."""
+
+    task: str
+    start: str = ""
+    side: Literal[0, 1] = 0
+    moves: Annotated[list[int], Field(max_length=_MOST_PLIES)] = []
+    action: Literal["move", "hint", "undo"] = "move"
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A move that was made; `note` tells of a win or a draw that it threw away."""
+
+    player: str
+    text: str
+    note: str
+
+
+class _Match:
+    """Each position is judged by a table that settles it, if one can be had."""
+
+    def __init__(self, table: Tablebase, task: Task, start: Position, tables: ExitStack, progress: Progress) -> None:
+        self.table, self._task, self._tables, self._progress = table, task, tables, progress
+        self.game, self.first = task.game, words.mover_at(task.game, start)
+        self.position = start
+        self.capped: tuple[str, ...] = ()
+        self.moves: list[int] = []
+        self.turns: list[Turn] = []
+        self.widen()
+
+    @property
+    def mover(self) -> int:
+        return (self.first + len(self.moves)) % 2
+
+    @property
+    def value(self) -> Value:
+        return self.table.value(self.position)
+
+    @property
+    def steps(self) -> list[Step]:
+        return self.table.steps(self.position)
+
+    def widen(self) -> None:
+        self.table = self._tables.enter_context(covering(self.table, self._task, self.position, self._progress))
+
+    def play(self, choice: int) -> None:
+        if not 0 <= choice < len(steps := self.steps):
+            raise PageError("Такого хода здесь нет. Начните партию заново.")
+        step = steps[choice]
+        self.turns.append(Turn(WHO[self.mover], words.move_text(self.game, self.position, step), self._note(step)))
+        self.position, self.capped = step.position, step.capped
+        self.moves.append(choice)
+
+    def _note(self, step: Step) -> str:
+        best = self.table.best(self.position)
+        right = words.move_text(self.game, self.position, best or step)
+        return {
+            ("win", "win"): f"Этим ходом упущена победа. Выигрывал ход «{right}».",
+            ("win", "draw"): f"Этим ходом упущена победа: теперь ничья. Выигрывал ход «{right}».",
+            ("draw", "win"): f"Этим ходом упущена ничья. Её сохранял ход «{right}».",
+        }.get((self.value.outcome, step.value.outcome), "")
+
+
+def play(desk: Desk, request: PlayRequest, progress: Progress) -> Reply:
+    opened = desk.tasks.get(request.task)
+    task, game = opened.task, opened.task.game
+    with desk.table_of(opened, progress) as (table, manifest), ExitStack() as tables:
+        starts = searched_starts(task, manifest)
+        start = None if request.start.strip() or not starts else regions.playable_start(table, starts)
+        start = start or parse_position(request.start, task)
+        match, moves = _Match(table, task, start, tables, progress), request.moves
+        if request.action == "undo":
+            own = [ply for ply in range(len(moves)) if (match.first + ply) % 2 == request.side]
+            moves = moves[: own[-1]] if own else moves
+        for choice in moves:
+            match.play(choice)
+        if moves:
+            match.widen()
+        if match.mover != request.side and (reply := match.table.best(match.position)):
+            match.play(match.steps.index(reply))
+        html = _board(match, task, request)
+    return {"html": html, "moves": match.moves, "start": spelled(game, start)}
+
+
+def _board(match: _Match, task: Task, request: PlayRequest) -> str:
+    game, steps, position = match.game, match.steps, match.position
+    if len(steps) > _MOST_CHOICES:
+        raise PageError("Из этой позиции слишком много ходов. Выберите кучи поменьше.")
+    best = match.table.best(position) if request.action == "hint" else None
+    hint = ""
+    if best:
+        advice = {"win": "Выигрывает", "loss": "Дольше всего сопротивляется", "draw": "Ничью сохраняет"}
+        hint = words.valued(match.value, match.mover)
+        if match.value.outcome in advice:
+            hint += f" {advice[match.value.outcome]} ход «{words.move_text(game, position, best)}»."
+    fields = dict(zip(game.names, position, strict=True))
+    shown = [*game.named("heap", "number"), *words.own_memory(game), *game.named("unknown")]
+    winner = match.mover if match.value.outcome == "win" else 1 - match.mover
+    return render(
+        "board.html",
+        heaps=[(name, None if name in match.capped else fields[name], name in game.named("heap")) for name in shown],
+        choices=[(words.move_text(game, position, step), step == best) for step in steps],
+        you=WHO[request.side],
+        winner=None if steps else WHO[winner],
+        turns=match.turns,
+        hint=hint,
+        can_undo=any(turn.player == WHO[request.side] for turn in match.turns),
+        rules=[line for line in rules_paragraph(task.spec).text.splitlines()[1:] if not line.startswith("Начало")],
+    )

@@ -1,0 +1,184 @@
+import html
+import http.client
+import re
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+
+from heapbase.web import solve_tab, sql_tab
+from heapbase.web.guards import MOST_TEXT_BYTES, MOST_UPLOAD_BYTES
+from tests.reference import Rules, pupils_lists
+
+FORM = {"heaps": "s", "sign": ">=", "winner": "last", "low": 1, "where19": "unlucky()"}
+FORM |= {"answer19": "min", "answer20": "smallest(2)", "answer21": "min"}
+ENDLESS = "SELECT count(*) FROM range(1000000000000) WHERE hash(range) % 7 = 3"
+
+
+def words(reply):
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", reply["html"])).split())
+
+
+def answers(reply):
+    return [value.split() for value in re.findall(r'<p class="value ?[a-z]*">([^<]*)', reply["html"])]
+
+
+def test_thirty_concurrent_solves_all_answer_correctly(client):
+    # Some are the same task, so that they race for one table.
+    games = [(1 + number % 3, 40 + number % 24) for number in range(30)]
+    gate = threading.Barrier(len(games))
+
+    def solve(game):
+        gate.wait()
+        return answers(client.job("solve", form=FORM | {"moves": f"+{game[0]} *2", "goal": game[1]}))
+
+    with ThreadPoolExecutor(len(games)) as pool:
+        found = list(pool.map(solve, games))
+    for (step, goal), shown in zip(games, found, strict=True):
+        rules = Rules(lambda p, step=step: [(p[0] + step,), (p[0] * 2,)], lambda p, goal=goal: p[0] >= goal)
+        lists = pupils_lists(rules, {s: (s,) for s in range(1, goal)})
+        key = [lists["unlucky"][:1], lists["W2"][:2], lists["L2"][:1]]
+        assert shown == [list(map(str, values)) or ["нет"] for values in key]
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "school.example"},
+        {"Origin": "http://school.example"},
+        {"Origin": "null"},
+        {"Sec-Fetch-Site": "cross-site"},
+    ],
+)
+def test_only_the_page_itself_is_answered(client, headers):
+    assert client.post("/jobs/tables", json={}, headers=headers).status_code == 403
+    assert client.post("/jobs/tables", json={}, headers={"Origin": str(client.base_url).rstrip("/")}).status_code == 200
+
+
+@pytest.mark.parametrize(("path", "size"), [("/jobs/solve", MOST_TEXT_BYTES), ("/jobs/grade", MOST_UPLOAD_BYTES)])
+def test_too_large_a_request_is_refused_before_it_is_read(client, path, size):
+    connection = http.client.HTTPConnection(client.base_url.host, client.base_url.port)
+    connection.request("POST", path, headers={"Content-Length": str(size + 1)})
+    assert connection.getresponse().status == 413
+    connection.close()
+    assert client.post(path, content=iter([b"{}"])).status_code == 411
+
+
+def test_a_demo_is_never_a_path(client, tmp_path):
+    (tmp_path / "t.toml").write_text('[game]\nmoves = ["-1"]\n[start]\nS = "1..3"', encoding="utf-8")
+    assert words(client.job("solve", demo=str(tmp_path / "t.toml"))) == "Такого примера нет."
+    assert (
+        words(client.job("variants", family=str(tmp_path / "t.toml"), count=1, seed=1)) == "Такого семейства задач нет."
+    )
+
+
+@pytest.mark.parametrize(
+    ("request_", "said"),
+    [
+        ({"text": " "}, "Вставьте условие"),
+        ({"text": "[game]\nmoves = [+1"}, "нарушена запись"),
+        ({"form": FORM | {"moves": "/2", "goal": 9}}, "Укажите, как делить"),
+        ({"form": FORM | {"moves": "+1", "goal": 0}}, "Нет ни одной начальной позиции"),
+        ({"form": FORM | {"moves": "+1", "goal": None}}, "поле не заполнено"),
+        ({"form": FORM | {"moves": "//0", "goal": 9}}, "делению на ноль"),
+    ],
+)
+def test_errors_are_said_in_russian(client, request_, said):
+    reply = client.job("solve", **request_)
+    assert reply["state"] == "failed" and said in words(reply)
+
+
+def test_an_answer_that_is_not_exact_is_marked(client):
+    text = '[game]\nmoves = ["+1", "*2"]\nend = "s >= 29"\n[start]\nS = "1..28"\n[questions]\n'
+    shown = words(client.job("solve", text=text + '20 = { where = "wins_in(2)", answer = "only" }'))
+    assert "Задание 20 неоднозначно" in shown and "Вопрос 20. Подходит не столько значений" in shown
+
+
+def test_a_dropped_table_is_built_again(client, page_store):
+    solved = client.job("solve", demo="demo-2022")
+    page_store.drop(solved["table"])
+    assert "Это позиция L1" in words(client.job("position", task=solved["task"], at="14"))
+    assert "уже забыта" in words(client.job("position", task="unknown", at="14"))
+
+
+def test_play_knows_of_draws_and_of_far_starts(client):
+    task = client.job("solve", text='[game]\nmoves = ["pass", "+1"]\nend = "s >= 5"\n[start]\nS = "1..4"')["task"]
+    assert "упущена ничья" in words(client.job("play", task=task, start="3", moves=[1]))
+    assert "Такого хода здесь нет" in words(client.job("play", task=task, start="3", moves=[2]))
+    task = client.job("solve", text='[game]\nmoves = ["-1..3"]\n[start]\nS = "1..4"')["task"]
+    assert "1002 - 2 = 1000" in words(client.job("play", task=task, start="1002", side=1))
+
+
+def test_sql_only_reads_and_sees_only_the_store(client, tmp_path):
+    own, copy = tmp_path / "own.csv", tmp_path / "copy.csv"
+    own.write_text("mark\nprivate\n", encoding="utf-8")
+    for query in (f"FROM '{own.as_posix()}'", f"FROM read_csv('{own.as_posix()}')"):
+        reply = client.job("query", query=query)
+        assert "только сохранённые таблицы" in words(reply) and "private" not in words(reply)
+    assert "только читать" in words(client.job("query", query=f"COPY (SELECT 1) TO '{copy.as_posix()}'"))
+    assert not copy.exists()
+
+
+def test_sql_has_limits(client, monkeypatch):
+    monkeypatch.setattr(sql_tab, "MOST_ROWS", 120)
+    shown = words(client.job("query", query="FROM range(1000000000000)"))
+    assert "из 120" in shown and "только его начало" in shown
+    monkeypatch.setattr(sql_tab, "MEMORY_BYTES", 20_000_000)
+    assert "не хватило" in words(client.job("query", query="SELECT len(list(range)) FROM range(50000000)"))
+    monkeypatch.setattr(sql_tab, "SECONDS", 0.1)
+    assert "слишком долго" in words(client.job("query", query=ENDLESS))
+
+
+def test_a_long_job_shows_progress_blocks_nothing_and_can_be_cancelled(client, monkeypatch):
+    def endless(entry, store, progress):
+        while not threading.Event().wait(0.01):
+            progress("building", 1, 4)
+
+    monkeypatch.setattr(solve_tab, "solve_entry", endless)
+    reply = client.post("/jobs/solve", json={"demo": "demo-2021"}).json()
+    assert "42" in words(client.job("query", query="SELECT 6 * 7"))
+    reply = client.get(f"/jobs/{reply['id']}").json()
+    assert (reply["state"], reply["stage"], reply["done"], reply["total"]) == ("running", "Строю таблицу", 1, 4)
+    client.delete(f"/jobs/{reply['id']}")
+    assert client.finish(reply) == {"state": "cancelled"}
+
+
+@pytest.mark.parametrize(
+    ("responses", "key", "said"),
+    [
+        ("ФИО;Вариант;19\nАня;1;5", None, "Загрузите архив"),
+        ("ФИО;Вариант;19\nАня;1;5", b"PK\x03\x04 cut short", "Не удалось прочитать ключ"),
+        ("ФИО;Вариант;19\nАня;1;5", b"no key here", "Не удалось прочитать ключ"),
+        ("список покупок", b"variant;19\n1;5", "Не удалось прочитать ответы"),
+        ("ФИО;Вариант;19\nАня;1;5", b"variant;19\n1;5", "Аня 1 ✓ 5 1"),
+    ],
+)
+def test_uploads_are_read_or_refused(client, responses, key, said):
+    files = {"responses": ("11А.csv", responses.encode())} | ({"key": ("k", key)} if key else {})
+    shown = words(client.finish(client.post("/jobs/grade", files=files).json()))
+    assert said in shown and "heapbase-" not in shown
+
+
+def test_a_taken_port_is_a_clear_error(cli):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        run = cli("serve", "--no-browser", "--port", taken.getsockname()[1])
+    assert run.returncode == 2 and "cannot listen" in run.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process")
+def test_the_command_prints_a_loopback_address_and_stops_on_ctrl_c():
+    command = [sys.executable, "-m", "heapbase", "serve", "--no-browser", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            address = server.stdout.readline().strip()
+            assert address.startswith("http://127.0.0.1:")
+            assert "Решить" in httpx.get(address, trust_env=False, timeout=60).text
+            server.send_signal(signal.SIGINT)
+            assert server.wait(60) == 0 and "Traceback" not in server.stderr.read()
+        finally:
+            server.kill()
