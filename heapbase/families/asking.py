@@ -15,9 +15,10 @@ from heapbase.families.kernels import Family
 from heapbase_builder.errors import RuleError
 from heapbase_builder.families.dense import Scores
 from heapbase_builder.families.formulas import Mask
-from heapbase_builder.families.starts import Boxes
+from heapbase_builder.families.starts import Boxes, Searched
+from heapbase_builder.rules.expressions import COMPARISONS, PROBES, QUANTIFIERS, Name, Op, walk
 from heapbase_builder.rules.intervals import Box
-from heapbase_builder.rules.task import Start
+from heapbase_builder.rules.task import Part, Start
 from heapbase_builder.solvers.rows import Rows
 from heapbase_builder.store.positions import arrow_column, arrow_table
 from heapbase_queries.family_sql import answers_sql, packed_starts_sql, positions_in_memory, starts_sql
@@ -26,6 +27,8 @@ from heapbase_queries.scores import ScoresSql
 from heapbase_queries.session import Session, translated
 from heapbase_queries.steps import RulesSql, as_searched, range_columns
 from heapbase_queries.translate import columns, uses_macros
+
+_WORTH_TWO_QUERIES = 200_000
 
 
 @dataclass(frozen=True)
@@ -82,6 +85,18 @@ def start_positions(session: Session, family: Family, cohort: Cohort) -> NDArray
     return np.concatenate(found)
 
 
+def _may_stop_early(part: Part) -> bool:
+    """Whether it looks ahead and asks for the least values of its one unknown, with no formula that can be faulty."""
+    operations = {node.op for node in walk(part.where) if isinstance(node, Op)}
+    return (
+        {pick.kind for pick in part.picks} <= {"min", "smallest"}
+        and len(part.start.unknowns) == 1
+        and (part.of, part.by) == ((Name(part.start.unknowns[0].key),), ())
+        and not operations.isdisjoint(QUANTIFIERS)
+        and operations <= {*PROBES, *COMPARISONS, "and", "or", "not"}
+    )
+
+
 class Table:
     """The solved positions of a batch, which lie in `box`: `rows`, or `scores` of the games with these `numbers`."""
 
@@ -129,12 +144,26 @@ class Table:
     def _parts(self, cohort: Cohort) -> Iterator[Any]:
         titles = [title for title, parts in self._family.task.questions.items() for _ in parts]
         for title, part, searched in zip(titles, self._family.parts, cohort.searches, strict=True):
-            games = games_columns(self._family, cohort, part.start, searched.ranges)
-            for name, ends in zip(("hb_least", "hb_most"), searched.unsearched.T, strict=True):
-                games[name] = arrow_column(ends, searched.unproved)
-            scores = self._scores if self._scores and self._scores.suits(part) else None
-            sql = members_sql(self._rules, part, "hb_games", scores)
-            yield self._query(sql, f"questions.{title}", cohort, games, bool(scores))
+            yield self._part(f"questions.{title}", part, cohort, searched)
+
+    def _part(self, place: str, part: Part, cohort: Cohort, searched: Searched) -> Any:
+        scores = self._scores if self._scores and self._scores.suits(part) else None
+        sql = members_sql(self._rules, part, "hb_games", scores)
+
+        def replies(members: Cohort, search: Searched) -> Any:
+            games = games_columns(self._family, members, part.start, search.ranges)
+            for name, ends in zip(("hb_least", "hb_most"), search.unsearched.T, strict=True):
+                games[name] = arrow_column(ends, search.unproved)
+            return self._query(sql, place, members, games, bool(scores))
+
+        if not _may_stop_early(part) or cohort.starts.sum() < _WORTH_TWO_QUERIES:
+            return replies(cohort, searched)
+        # Looking ahead is the costly kind of question, and its least answer mostly comes early in the range.
+        early = replies(cohort, searched.first_third())
+        if not (late := early["hb_bounded"].to_numpy()).any():
+            return early
+        places = np.where(late, len(late) + late.cumsum() - 1, np.arange(len(late)))
+        return pa.concat_tables([early, replies(cohort[late], searched[late])]).take(places)
 
     def answers(self, replies: Replies, kept: Mask) -> Any:
         """The rows of the relation `answers`, for the members that are `kept`."""

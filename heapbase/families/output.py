@@ -1,7 +1,9 @@
 """What a shard hands back: the bytes of its Parquet files. So a worker needs no disk."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -10,9 +12,10 @@ import pyarrow.parquet as pq
 
 from heapbase_builder.families.formulas import Members
 from heapbase_builder.solvers.rows import Rows
-from heapbase_builder.store.positions import FILE_ROWS, arrow_column, encode_positions
+from heapbase_builder.store.content import hash_rows
+from heapbase_builder.store.positions import FILE_ROWS, arrow_column, arrow_table
 
-_GROUP_ROWS = 1 << 20
+GROUP_ROWS = 1 << 17
 _TEXTS = ("question", "status", "outcome", "reason")
 
 
@@ -57,38 +60,56 @@ class Output:
 
     def _flush(self, relation: str) -> None:
         pieces = self._pending.pop(relation)
-        data, facts = _positions(pieces) if relation == "positions" else _table(pa.concat_tables(pieces))
-        self._files.append(ShardFile(relation, data.to_pybytes(), facts))
+        if relation == "positions":
+            self.write_positions([_joined(pieces)])
+        else:
+            data = _encode([pa.concat_tables(pieces)], self._parameters)
+            self._files.append(ShardFile(relation, data, {"rows": sum(map(len, pieces))}))
+
+    def write_positions(self, groups: Iterable[Rows]) -> None:
+        """One file. If there are several groups, all their rows are exact."""
+        facts: dict[str, Any] = {"rows": 0, "ranges": {}, "content": 0}
+
+        def tables() -> Iterator[Any]:
+            for rows in groups:
+                facts["rows"] += len(rows)
+                facts["content"] = (facts["content"] + hash_rows(rows, many=len(rows) > GROUP_ROWS // 2)) % 2**64
+                for name, values in rows.fields.items():
+                    seen = (int(values.min()), int(values.max()), *facts["ranges"].get(name, ()))
+                    facts["ranges"][name] = (min(seen), max(seen))
+                facts["has_bounds"] = rows.exact is not None and bool((~rows.exact & (rows.min_plies >= 0)).any())
+                yield arrow_table(rows, facts["has_bounds"])
+
+        self._files.append(ShardFile("positions", _encode(tables(), self._parameters), facts))
 
 
-def _positions(pieces: list[Rows]) -> tuple[Any, dict[str, Any]]:
-    rows = pieces[0]
-    if len(pieces) > 1:
-        rows = Rows(
-            {name: np.concatenate([piece.fields[name] for piece in pieces]) for name in rows.fields},
-            np.concatenate([piece.outcome for piece in pieces]),
-            np.concatenate([piece.min_plies for piece in pieces]),
-            np.concatenate([np.ones(len(one), np.bool_) if one.exact is None else one.exact for one in pieces]),
-        )
-    if rows.exact is not None and rows.exact.all():
-        rows = replace(rows, exact=None)
-    bounds = rows.exact is not None and bool((~rows.exact & (rows.min_plies >= 0)).any())
-    size = -(-len(rows) // -(-len(rows) // _GROUP_ROWS))
-    return encode_positions((rows[start : start + size] for start in range(0, len(rows), size)), bounds=bounds)
+def _joined(pieces: list[Rows]) -> Rows:
+    exact = np.concatenate([np.ones(len(rows), np.bool_) if rows.exact is None else rows.exact for rows in pieces])
+    return Rows(
+        {name: np.concatenate([rows.fields[name] for rows in pieces]) for name in pieces[0].fields},
+        np.concatenate([rows.outcome for rows in pieces]),
+        np.concatenate([rows.min_plies for rows in pieces]),
+        None if exact.all() else exact,
+    )
 
 
-def _table(table: Any) -> tuple[Any, dict[str, Any]]:
-    numbers, sink = [field.name for field in table.schema if pa.types.is_integer(field.type)], pa.BufferOutputStream()
-    pq.write_table(
-        table,
+def _encode(tables: Iterable[Any], parameters: list[str]) -> bytes:
+    """Neighbouring games nearly repeat each other. zstd sees that in split bytes, and not in packed deltas."""
+    sink, rest = pa.BufferOutputStream(), iter(tables)
+    schema = (first := next(rest)).schema
+    numbers = [field.name for field in schema if pa.types.is_integer(field.type)]
+    with pq.ParquetWriter(
         sink,
+        schema,
         compression="zstd",
-        use_dictionary=[field.name for field in table.schema if field.name in _TEXTS],
+        use_dictionary=[name for name in schema.names if name in _TEXTS],
         column_encoding=dict.fromkeys(numbers, "BYTE_STREAM_SPLIT"),
-        write_statistics=numbers,
+        write_statistics=[name for name in parameters if name in numbers],
         write_batch_size=1 << 16,
         store_schema=False,
         data_page_size=1 << 24,
-        max_rows_per_page=_GROUP_ROWS,
-    )
-    return sink.getvalue(), {"rows": len(table)}
+        max_rows_per_page=2 * GROUP_ROWS,
+    ) as writer:
+        for table in chain([first], rest):
+            writer.write_table(table, row_group_size=2 * GROUP_ROWS)
+    return bytes(sink.getvalue())

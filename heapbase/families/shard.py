@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from heapbase.families.asking import Table, games_columns, start_positions
 from heapbase.families.cohort import Cohort, gather
 from heapbase.families.kernels import Family, family_of
-from heapbase.families.output import Output, ShardFile
+from heapbase.families.output import GROUP_ROWS, Output, ShardFile
 from heapbase.families.plan import BATCH_CELLS, Plan
 from heapbase_builder.errors import InputError, LimitError
 from heapbase_builder.families.formulas import Mask, Members, box_around, run_starts
@@ -69,7 +69,7 @@ class _Shard:
                 table = Table(self._session, family, box, scores, numbers)
                 solved = batch[~left[batch.games]]
                 if (kept := self._answer(solved, table)).any() and not family.plan.answers_only:
-                    self.output.add("positions", scores.rows(np.isin(numbers, solved.games[kept])))
+                    self.output.write_positions(scores.groups(np.isin(numbers, solved.games[kept]), GROUP_ROWS))
         first, most_reachable = (inf, inf) if family.plan.shared else _BOUNDED if finite else _UNBOUNDED
         self._explore(cohort[left[cohort.games]], box, sizes, first, most_reachable)
 

@@ -26,6 +26,10 @@ def _lookups(game: Game, expr: Expr) -> int:
     return sum(_MOST_LOOKUPS + 1 if move.amounts else inner + 1 for move in game.chosen(expr.labels))
 
 
+def _is_own_value(condition: Expr) -> bool:
+    return isinstance(condition, Op) and condition.op in ("win", "loss")
+
+
 def _condition(sql: Translator, condition: Expr) -> str:
     """Without the parts that hold all over the translator's box."""
     return sql.condition(all_of(*(part for part in operands("and", condition) if not sql.bounds.truth(part))))
@@ -61,7 +65,9 @@ class ScoresSql:
         sql = self._at(fields, self._box, unfinished=True)
         parameters = {name: self._box[name] for name in self._game.named("parameter")}
         exists = _condition(Translator(parameters | ranges), start.admits(self._game))
-        holds = _choice(exists, sql.condition(where), "false")
+        # AND is quicker than CASE, but may try the condition where there is no start.
+        harmless = _is_own_value(where) and not any(map(plain.bounds.may_fail, start.position))
+        holds = f"{sql.condition(where)} AND {exists}" if harmless else _choice(exists, sql.condition(where), "false")
         return f"SELECT * FROM {source}\nWHERE {holds}", sql
 
     def _at(self, fields: Mapping[str, str], box: Box, *, unfinished: bool) -> Translator:

@@ -3,15 +3,18 @@
 Scores are as in solvers/ordered.py: TOP - plies for a win, plies - TOP for a loss, 0 for a finished position.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
 from math import prod
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from heapbase_builder.families.formulas import Mask
+from heapbase_builder.families.formulas import Mask, run_starts
 from heapbase_builder.families.starts import Boxes, volumes
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.game import Game
@@ -45,26 +48,34 @@ class Scores:
     scores: NDArray[np.int32]
     solved: Mask
 
-    def rows(self, games: Mask) -> Rows:
-        """The positions of these games."""
-        sizes, lengths = np.diff(self.offsets), self.lengths.ravel()
-        kinds = [narrowest(ends.min(), ends.max()) for ends in self.boxes.swapaxes(0, 1)]
+    def groups(self, games: Mask, size: int) -> Iterator[Rows]:
+        """The positions of these games, about `size` at a time: that many stay in the processor's cache."""
+        edges = [*run_starts(self.offsets[:-1, None] // size), len(games)]
+        return (rows for first, stop in pairwise(edges) if len(rows := self.rows(games, first, stop)))
+
+    def rows(self, games: Mask, first: int = 0, stop: int | None = None) -> Rows:
+        """The positions of those of these games that are numbered first..stop."""
+        run, offsets = slice(first, stop), self.offsets[first : stop and stop + 1]
+        sizes, lengths, scores = np.diff(offsets), self.lengths[run].ravel(), self.scores[offsets[0] : offsets[-1]]
         fields: dict[str, Integers] = {}
         rest = np.arange(self.bases.shape[1])
-        for place, name in enumerate(self.names[:-1]):
+        for place, (name, kind) in enumerate(zip(self.names[:-1], self._kinds, strict=False)):
             if name in self.leading:
                 origin, stride = self.leading[name]
                 rank, rest = np.divmod(rest, stride)
-                fields[name] = np.tile((rank + origin).astype(kinds[place]), len(sizes)).repeat(lengths)
+                fields[name] = np.tile((rank + origin).astype(kind), len(sizes)).repeat(lengths)
             else:
-                fields[name] = self.boxes[:, place, 0].astype(kinds[place]).repeat(sizes)
-        last = np.arange(len(self.scores), dtype=kinds[-1])
-        last -= (self.bases + self.offsets[:-1, None]).astype(kinds[-1]).repeat(lengths)
-        fields[self.names[-1]] = last
-        plies = np.abs(self.scores)
-        rows = Rows(fields, (self.scores > 0).view(np.int8), np.subtract(TOP, plies, out=plies))
-        whole = games[self.solved].all() and np.count_nonzero(self.scores) == len(self.scores)
-        return rows if whole else rows[(self.scores != 0) & games.repeat(sizes)]
+                fields[name] = self.boxes[run, place, 0].astype(kind).repeat(sizes)
+        fields[self.names[-1]] = last = np.arange(len(scores), dtype=self._kinds[-1])
+        last -= (self.bases[run] + (offsets[:-1, None] - offsets[0])).astype(last.dtype).repeat(lengths)
+        plies = np.abs(scores)
+        rows = Rows(fields, (scores > 0).view(np.int8), np.subtract(TOP, plies, out=plies))
+        whole = games[run][self.solved[run]].all() and np.count_nonzero(scores) == len(scores)
+        return rows if whole else rows[(scores != 0) & games[run].repeat(sizes)]
+
+    @cached_property
+    def _kinds(self) -> list[type[np.integer[Any]]]:
+        return [narrowest(ends.min(), ends.max()) for ends in self.boxes.swapaxes(0, 1)]
 
 
 class DensePass:

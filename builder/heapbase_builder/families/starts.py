@@ -57,6 +57,14 @@ class Searched:
     def __getitem__(self, chosen: slice | NDArray[np.bool_]) -> "Searched":
         return Searched(self.ranges[chosen], self.unproved[chosen], self.unsearched[chosen])
 
+    def first_third(self) -> "Searched":
+        """A search of the first third of the range of a single unknown, which is itself the value asked for."""
+        low, high = self.ranges[:, 0].T
+        cut = low + (high - low) // 3
+        least = np.where(self.unproved, np.minimum(self.unsearched[:, 0], cut + 1), cut + 1)
+        unsearched = np.column_stack([least, np.full(len(cut), FAR)])
+        return Searched(np.column_stack([low, cut])[:, None], np.ones(len(cut), np.bool_), unsearched)
+
 
 def is_wide(ranges: Box) -> bool:
     return any(high - low > MOST_PROVED_STARTS for low, high in ranges.values())

@@ -13,15 +13,16 @@ _SEED = 0x1F83D9ABFB41BD6B
 _COMPILE_ABOVE_ROWS = 500_000
 
 
-def hash_rows(rows: Rows) -> int:
+def hash_rows(rows: Rows, *, many: bool = False) -> int:
+    """`many` says that more rows will follow, which makes compiling worthwhile."""
     inexact = 0 if rows.exact is None else np.int8(4) * ~rows.exact
     nimbers = [] if rows.grundy is None else [rows.grundy]
-    return hash_columns([*rows.fields.values(), rows.outcome + inexact, rows.min_plies, *nimbers])
+    return hash_columns([*rows.fields.values(), rows.outcome + inexact, rows.min_plies, *nimbers], many)
 
 
-def hash_columns(columns: Sequence[Integers]) -> int:
+def hash_columns(columns: Sequence[Integers], many: bool = False) -> int:
     """The values count, and their integer types do not."""
-    if len(columns[0]) > _COMPILE_ABOVE_ROWS:
+    if many or len(columns[0]) > _COMPILE_ABOVE_ROWS:
         kernel = _kernel(tuple(f"{column.dtype.kind}{column.itemsize * 8}*" for column in columns))
         arrays = {f"column{place}": np.ascontiguousarray(column) for place, column in enumerate(columns)}
         return kernel(count=len(columns[0]), **arrays) % 2**64
