@@ -18,6 +18,7 @@ from heapbase_builder.rules.parser import tidy
 from heapbase_builder.rules.spec import MoveSpec
 
 _HEAP, _OTHER, _AMOUNT = Name("heap"), Name("other"), Name(AMOUNT)
+_TURNS = {None: "", "first": "только самым первым ходом игры", "later": "кроме самого первого хода игры"}
 
 
 class Entry(NamedTuple):
@@ -98,16 +99,18 @@ def _spelled(spec: MoveSpec, rule: int, scene: Scene) -> tuple[str | None, list[
     return scene.numbered(field), renamed
 
 
+def word_uses(spec: MoveSpec, rule: int) -> str:
+    """«не более двух раз за игру на двоих»; empty for a move with no such limit."""
+    uses, whose = (spec.uses_each, "") if spec.uses is None else (spec.uses, " на двоих")
+    if uses == 0:
+        raise UnwordableError(f"move {rule}", "a move that may never be made")
+    return f"не более {cardinal(uses, 'genitive')} {TIME.after(uses, 'genitive')} за игру{whose}" if uses else ""
+
+
 def _limits(spec: MoveSpec, rule: int) -> str:
-    notes = []
-    if spec.turn:
-        notes.append("только самым первым ходом игры" if spec.turn == "first" else "кроме самого первого хода игры")
-    for uses, whose in ((spec.uses, "на двоих"), (spec.uses_each, "у каждого игрока")):
-        if uses == 0:
-            raise UnwordableError(f"move {rule}", "a move that may never be made")
-        if uses:
-            notes.append(f"не более {cardinal(uses, 'genitive')} {TIME.after(uses, 'genitive')} за игру {whose}")
-    return f" ({'; '.join(notes)})" if notes else ""
+    uses = ("каждый игрок — " if spec.uses_each else "") + word_uses(spec, rule)
+    notes = "; ".join(filter(None, (_TURNS[spec.turn], uses)))
+    return f" ({notes})" if notes else ""
 
 
 def _entry(on: str | None, moves: list[Move], limits: str, scene: Scene, place: str) -> Entry:

@@ -1,7 +1,9 @@
 """The list of moves, and the rules that hold for all of them."""
 
+import re
+
 from heapbase.wording import actions
-from heapbase.wording.entries import Entry, word_entry, word_guard
+from heapbase.wording.entries import Entry, word_entry, word_guard, word_uses
 from heapbase.wording.errors import UnwordableError
 from heapbase.wording.russian import PLAYERS, listed
 from heapbase.wording.scene import Scene
@@ -27,7 +29,12 @@ def word_moves(game: GameSpec, scene: Scene, traits: Traits) -> list[str]:
     """Sentences."""
     specs = _specs(game)
     groups: dict[int | None, list[Entry]] = {}
+    limits = []
     for rule, spec in enumerate(specs, 1):
+        if (uses := word_uses(spec, rule)) and _is_known_by_its_action(spec, specs):
+            may, spec = "каждый игрок может" if spec.uses_each else "можно", MoveSpec(spec.do, spec.on)
+            action = next(word_entry(spec, rule, scene, each_amount=False)).text
+            limits.append(f"{action[0].upper()}{action[1:]} {may} {uses}.")
         groups.setdefault(spec.player, []).extend(word_entry(spec, rule, scene, each_amount=bool(game.no_repeat)))
     entries = [entry for group in groups.values() for entry in group]
     if game.no_repeat and set(groups) != {None}:
@@ -41,6 +48,7 @@ def word_moves(game: GameSpec, scene: Scene, traits: Traits) -> list[str]:
             lead = f"Кроме того, {who} может" if player and None in groups else f"На своём ходу {who} может"
             texts = [entry.text for entry in group] if game.no_repeat else _merged(group, scene)
             sentences.append(_list(lead, texts, by_item))
+    sentences += limits
     if not scene.single and any(
         isinstance(spec.on, str) and spec.on.lower() in ("larger", "smaller") for spec in specs
     ):
@@ -54,6 +62,13 @@ def word_moves(game: GameSpec, scene: Scene, traits: Traits) -> list[str]:
     if by_item:
         sentences.append("Одинаковыми считаются ходы из одного пункта списка.")
     return sentences
+
+
+def _is_known_by_its_action(spec: MoveSpec, specs: list[MoveSpec]) -> bool:
+    """Whether a later sentence can speak of it: it has no conditions, and no other move does the same."""
+    actions_written = [tidy(each.do).replace(" ", "") for each in specs if not each.otherwise]
+    simple = {action for action in actions_written if re.fullmatch(r"pass|([-+*]|//|/up:)[1-9]\d*", action)}
+    return len(simple) == len(specs) and not (spec.when or spec.player or spec.turn)
 
 
 def word_labelled(labels: tuple[str, ...], game: GameSpec, scene: Scene, place: str) -> str:

@@ -63,5 +63,5 @@ def _question(name: str, task: Task, scene: Scene, traits: Traits, own_start: bo
         texts.append(start + word_part(part, task.game, claims))
     if len(texts) == 1:
         return texts[0]
-    numbered = (f"{number}) {text}" for number, text in enumerate(texts, 1))
-    return "\n".join([*numbered, "Запишите ответы на все пункты подряд."])
+    numbered = (f"Часть {number}. {text}" for number, text in enumerate(texts, 1))
+    return "\n".join([*numbered, "Ответы на все части запишите подряд, как один ответ."])

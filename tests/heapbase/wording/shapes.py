@@ -103,6 +103,7 @@ READ = {
 # The reader may refuse these, but must not take them for something else.
 WORDED = {
     "must change": task(DOWN, when="to_s != s"),
+    "limited amount": task(ONE, moves=["+1..3", {"do": "+2", "uses": 21}]),
     "first move only": task(ONE, moves=["+1", {"do": "*3", "turn": "first"}, {"do": "*2", "turn": "later"}]),
     "a move of one player": task(ONE, moves=["+1", "*2", {"do": "+5", "player": 2}]),
     "divisor": task(DOWN, moves=["-1", {"do": "-k", "for": "k in 2..s-1", "when": "s % k == 0"}]),

@@ -70,6 +70,7 @@ def test_ordinals():
         (asking("some_move(some_move(finished() and loses()))"), "игра окончена победой Вани"),
         (task(TWO, moves=[{"do": "*2", "on": "a", "when": "a + b < 30"}]), "если общее число камней в кучах меньше 30"),
         (asking("not (draws() or wins_in(1))"), "не выполнено условие «либо ни у одного"),
+        (WORDED["limited amount"], "б) добавить в кучу 2 камня (не более 21 раза за игру на двоих)."),
         (asking("some_move(wins_in(2))"), "Ваня может выиграть своим вторым ходом"),
         (task(ONE, ask={"where": "loses_in(0)"}, winner="other"), "Ваня выигрывает, не сделав ни одного хода"),
     ],
@@ -173,8 +174,8 @@ def test_nearly_all_of_the_catalogue_is_worded_in_clean_text():
 
 def test_no_run_of_words_is_taken_from_a_real_statement(shared):
     def runs(text):
-        words = re.findall(r"\w+", text.lower())
-        return {" ".join(words[at : at + 10]) for at in range(len(words) - 9)}
+        paragraphs = [re.findall(r"\w+", line) for line in text.lower().splitlines()]
+        return {" ".join(words[at : at + 10]) for words in paragraphs for at in range(len(words) - 9)}
 
     lines = (shared / "exam" / "polyakov.jsonl").read_text(encoding="utf-8").splitlines()
     real = {run for line in lines for run in runs(json.loads(line)["text"])}

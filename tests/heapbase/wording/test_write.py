@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 import heapbase
 
 MEMBER = {"step": 2, "factor": 3, "goal": 59, "first": 5}
@@ -22,9 +24,10 @@ def test_a_written_file_solves_to_the_answers_of_its_task(cli, tmp_path):
     assert heapbase.solve(path).answers == {"19": [18], "20": [31, 34], "21": [30]}
 
 
-def test_text_redirected_in_cp1251_is_still_the_task(cli):
+@pytest.mark.parametrize("encoding", ["cp1251", "cp1252"])
+def test_text_redirected_on_windows_is_still_the_task(cli, encoding):
     command = [sys.executable, "-m", "heapbase", "write", "demo-2026"]
-    data = subprocess.run(command, capture_output=True, check=True, env=os.environ | {"PYTHONIOENCODING": "cp1251"})
+    data = subprocess.run(command, capture_output=True, check=True, env=os.environ | {"PYTHONIOENCODING": encoding})
     (solved,) = cli("solve", "-", "--json", stdin=data.stdout).json
     assert solved["answers"] == {"19": [124], "20": [127, 128], "21": [132]}
 
