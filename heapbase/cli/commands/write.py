@@ -1,5 +1,3 @@
-import io
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -18,7 +16,4 @@ def command(
 
     text = write(task, range, out=out)
     if out is None:
-        # Output redirected on a Windows that is not Russian would have a ? for every letter.
-        if isinstance(sys.stdout, io.TextIOWrapper) and not "я".encode(sys.stdout.encoding, "ignore"):
-            sys.stdout.reconfigure(encoding="utf-8")
         print(text, end="")
