@@ -36,7 +36,9 @@ def main(arguments: list[str] | None = None) -> None:
         enforce_ctrl_c()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="heapbase")
+            # Russian text would be all question marks in cp1252, which an English Windows redirects to.
+            has_russian = bool("я".encode(stream.encoding, "ignore"))
+            stream.reconfigure(encoding=stream.encoding if has_russian else "utf-8", errors="heapbase")
     if arguments == ["--version"]:
         from importlib.metadata import version
 
