@@ -84,7 +84,8 @@ def explain(
             return [notation(compiled.game), *pieces], solved.program
 
     pieces, program = tables.reading([solution.table], read)
-    title, pieces = compiled.spec.title or "Решение", [rules_paragraph(compiled.spec), *pieces]
+    title = f"Решение: {compiled.spec.title}" if compiled.spec.title else "Решение"
+    pieces.insert(0, rules_paragraph(compiled.spec))
     explanation = Explanation(as_text([Heading(title), *pieces]), program, solution)
     if path:
         _save(path, title, pieces, explanation)

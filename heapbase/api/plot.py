@@ -60,7 +60,7 @@ def plot(
     def read() -> tuple[Chart, str]:
         manifest = tables.manifest(name)
         if manifest.rules is None or not manifest.files_of("positions"):
-            raise InputError(f"table '{name}' has no positions of a heap game, so there is nothing to draw")
+            raise InputError(f"table '{name}' stores no positions of a heap game to draw; name a task instead")
         compiled = compile_task(spec or manifest.rules, family=manifest.kind == "family")
         with stored(tables, name, compiled) as table:
             chart = make_chart(table, compiled, manifest, ranges, progress if spec or manifest.kind == "task" else None)

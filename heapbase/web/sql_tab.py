@@ -60,7 +60,9 @@ def _relations(store: Store, name: str) -> dict[str, list[str]]:
     with Session() as session:
         session.attach(store, manifest, list({file.relation: file for file in manifest.files}.values()))
         sql = "SELECT table_name, list(column_name ORDER BY column_index) FROM duckdb_columns() WHERE NOT internal"
-        return dict(session.rows(f"{sql} GROUP BY table_name ORDER BY table_name != 'positions', table_name", "tables"))
+        rows = session.rows(f"{sql} GROUP BY table_name ORDER BY table_name != 'positions', table_name", "tables")
+    # A family that was swept for its answers alone has these two only to say so.
+    return {name: own for name, own in rows if manifest.files_of("positions") or name not in ("positions", "moves")}
 
 
 def _examples(name: str, relations: dict[str, list[str]]) -> dict[str, str]:

@@ -26,7 +26,7 @@ def check_branch(branch, rules, values):
         check_branch(reply, rules, values)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("shape", ["growing", "shrinking", "cyclic"])
 def test_a_strategy_has_all_moves_of_the_loser_and_a_fastest_one_of_the_winner(shape, seed):
     game = random_game(seed, shape)

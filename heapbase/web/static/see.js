@@ -41,7 +41,7 @@ function markChosen() {
     cell.ariaCurrent = cell.dataset.x === chosen[xName] ? "true" : null;
     const strip = cell.parentElement;
     const top = cell.offsetTop - strip.scrollTop;
-    if (cell.ariaCurrent && (top < 0 || top > strip.clientHeight - 20)) strip.scrollTop += top - strip.clientHeight / 2;
+    if (cell.ariaCurrent && (top < 0 || top > strip.clientHeight - 2 * cell.offsetHeight)) strip.scrollTop += top - strip.clientHeight / 2;
   }
 }
 
@@ -58,6 +58,7 @@ on("click", "#map", (map, event) => {
 });
 on("click", "#cells [data-x]", (cell) => pick(positionAt(cell.dataset.x)));
 on("click", "[data-at]", (button) => pick(button.dataset.at, Number(button.dataset.mover)));
+on("click", ".tree", (tree) => tree.classList.toggle("enlarged"));
 on("submit", "#go-to", (form) => pick(valuesOf(form).at));
 on("submit", "#ranges", async (form) => {
   await run("chart", { task: task.token, ranges: valuesOf(form) }, $("#chart"), { keep: true });

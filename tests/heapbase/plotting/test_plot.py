@@ -110,3 +110,14 @@ def test_the_four_classes_need_no_colour_vision():
 def test_bad_options_are_named(options, message):
     with pytest.raises(heapbase.InputError, match=message):
         heapbase.plot("demo-2021", **options)
+
+
+def test_a_familys_parameter_can_be_an_axis(tmp_path):
+    family = '[parameters]\ngoal = "20..23"\n[game]\nmoves = ["+1", "*2"]\nend = "s >= goal"\n[start]\nS = "1..goal-1"'
+    (tmp_path / "f.toml").write_text(family, encoding="utf-8")
+    heapbase.sweep(tmp_path / "f.toml", name="goals")
+    cells = strip_of(heapbase.plot("goals", range=["goal=20..23", "s=10"]).text)
+    games = {
+        goal: Rules(lambda p: [(p[0] + 1,), (p[0] * 2,)], lambda p, goal=goal: p[0] >= goal) for goal in range(20, 24)
+    }
+    assert cells == {goal: code(memoised(rules), (10,)) for goal, rules in games.items()}
