@@ -4,11 +4,11 @@ Each gives the least S with an unlucky first move, every S of W2, and the least 
 stop at the first S where only the least is asked for.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 from typing import TypeVar
 
-Position = TypeVar("Position", int, tuple[int, int])
+Position = TypeVar("Position", bound=Hashable)
 Key = list[list[int]]
 
 

@@ -111,7 +111,7 @@ class Table:
     @cached_property
     def _rows(self) -> Any:
         solved = self._solved
-        return arrow_table(solved.rows(solved.solved) if isinstance(solved, Scores) else solved, bounds=True)
+        return arrow_table(solved.rows(solved.solved)[0] if isinstance(solved, Scores) else solved, bounds=True)
 
     def _query(self, sql: str, place: str, cohort: Cohort, games: dict[str, Any], scored: bool) -> Any:
         games["hb_member"] = arrow_column(np.arange(len(cohort), dtype=np.int32))
@@ -177,9 +177,8 @@ class Table:
     def starts(self, cohort: Cohort, start: Start) -> Any:
         """The rows of the relation `starts`."""
         games = games_columns(self._family, cohort, start, cohort.ranges(self._family, start))
-        scores = self._scores if self._scores and self._scores.suits_starts else None
-        sql = packed_starts_sql(starts_sql(self._rules, start, "hb_games", scores))
-        return self._query(sql, "start", cohort, games, bool(scores))
+        sql = packed_starts_sql(starts_sql(self._rules, start, "hb_games"))
+        return self._query(sql, "start", cohort, games, scored=False)
 
 
 def _slices(values: NDArray[Any], offsets: NDArray[Any], sizes: NDArray[Any]) -> Any:

@@ -18,7 +18,7 @@ from heapbase_builder.rules.proofs import horizon
 from heapbase_builder.rules.task import Start
 from heapbase_builder.solvers.ordered import guess_direction
 from heapbase_builder.solvers.reachable import FamilyExplorer
-from heapbase_queries.family_sql import tabled
+from heapbase_queries.family_sql import tabled, unknown_fields
 
 Made = TypeVar("Made")
 _LOCK = threading.Lock()
@@ -30,6 +30,7 @@ class Family:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.task, self.grid = plan, compile_family(plan.spec), Grid(plan.spec)
         self.parts, self.game = list(self.task.parts()), tabled(self.task, plan.shared).game
+        self.starts_are_rows = unknown_fields(self.task) is not None
         self.plies = 1 + max(horizon(expr) for part in self.parts for expr in part.expressions())
         self._parameters: Box = dict(plan.parameters)
         self._box = {

@@ -10,12 +10,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from heapbase_builder.families.formulas import Members
+from heapbase_builder.families.formulas import Mask, Members
 from heapbase_builder.solvers.rows import Rows
 from heapbase_builder.store.content import hash_rows
 from heapbase_builder.store.positions import FILE_ROWS, arrow_column, arrow_table
 
 GROUP_ROWS = 1 << 17
+_PAGE_ROWS = 1 << 20
 _TEXTS = ("question", "status", "outcome", "reason")
 
 
@@ -61,26 +62,36 @@ class Output:
     def _flush(self, relation: str) -> None:
         pieces = self._pending.pop(relation)
         if relation == "positions":
-            self.write_positions([_joined(pieces)])
+            self.write_rows(relation, [(_joined(pieces), None)])
         else:
             data = _encode([pa.concat_tables(pieces)], self._parameters)
             self._files.append(ShardFile(relation, data, {"rows": sum(map(len, pieces))}))
 
-    def write_positions(self, groups: Iterable[Rows]) -> None:
-        """One file. If there are several groups, all their rows are exact."""
+    def write_rows(self, relation: str, groups: Iterable[tuple[Rows, Mask | None]]) -> None:
+        """One file of positions, with their flags for `hb_unlucky`. If there are several groups, all rows are exact."""
         facts: dict[str, Any] = {"rows": 0, "ranges": {}, "content": 0}
 
         def tables() -> Iterator[Any]:
-            for rows in groups:
+            for rows, unlucky in groups:
+                if not len(rows):
+                    continue
                 facts["rows"] += len(rows)
-                facts["content"] = (facts["content"] + hash_rows(rows, many=len(rows) > GROUP_ROWS // 2)) % 2**64
+                if relation == "positions":
+                    facts["content"] = (facts["content"] + hash_rows(rows, many=len(rows) > GROUP_ROWS // 2)) % 2**64
                 for name, values in rows.fields.items():
                     seen = (int(values.min()), int(values.max()), *facts["ranges"].get(name, ()))
                     facts["ranges"][name] = (min(seen), max(seen))
                 facts["has_bounds"] = rows.exact is not None and bool((~rows.exact & (rows.min_plies >= 0)).any())
-                yield arrow_table(rows, facts["has_bounds"])
+                flags = pa.nulls(len(rows), pa.bool_()) if unlucky is None else _booleans(unlucky)
+                field = pa.field("hb_unlucky", pa.bool_(), nullable=unlucky is None)
+                yield arrow_table(rows, facts["has_bounds"]).append_column(field, flags)
 
-        self._files.append(ShardFile("positions", _encode(tables(), self._parameters), facts))
+        if data := _encode(tables(), self._parameters, tight=relation != "positions"):
+            self._files.append(ShardFile(relation, data, facts))
+
+
+def _booleans(flags: Mask) -> Any:
+    return pa.Array.from_buffers(pa.bool_(), len(flags), [None, pa.py_buffer(np.packbits(flags, bitorder="little"))])
 
 
 def _joined(pieces: list[Rows]) -> Rows:
@@ -93,23 +104,26 @@ def _joined(pieces: list[Rows]) -> Rows:
     )
 
 
-def _encode(tables: Iterable[Any], parameters: list[str]) -> bytes:
+def _encode(tables: Iterable[Any], parameters: list[str], *, tight: bool = False) -> bytes:
     """Neighbouring games nearly repeat each other. zstd sees that in split bytes, and not in packed deltas."""
     sink, rest = pa.BufferOutputStream(), iter(tables)
-    schema = (first := next(rest)).schema
+    if (first := next(rest, None)) is None:
+        return b""
+    schema = first.schema
     numbers = [field.name for field in schema if pa.types.is_integer(field.type)]
     with pq.ParquetWriter(
         sink,
         schema,
         compression="zstd",
+        compression_level=9 if tight else 1,
         use_dictionary=[name for name in schema.names if name in _TEXTS],
-        column_encoding=dict.fromkeys(numbers, "BYTE_STREAM_SPLIT"),
+        column_encoding=dict.fromkeys([*numbers, "answer.list.element"], "BYTE_STREAM_SPLIT"),
         write_statistics=[name for name in parameters if name in numbers],
         write_batch_size=1 << 16,
         store_schema=False,
         data_page_size=1 << 24,
-        max_rows_per_page=2 * GROUP_ROWS,
+        max_rows_per_page=_PAGE_ROWS,
     ) as writer:
         for table in chain([first], rest):
-            writer.write_table(table, row_group_size=2 * GROUP_ROWS)
+            writer.write_table(table, row_group_size=_PAGE_ROWS)
     return bytes(sink.getvalue())

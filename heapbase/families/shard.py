@@ -1,6 +1,7 @@
 """Solving one shard. Each game gets the cheapest table that decides its questions, as in `solve`."""
 
 import threading
+from itertools import starmap
 from math import inf
 
 import numpy as np
@@ -14,6 +15,7 @@ from heapbase.families.kernels import Family, family_of
 from heapbase.families.output import GROUP_ROWS, Output, ShardFile
 from heapbase.families.plan import BATCH_CELLS, Plan
 from heapbase_builder.errors import InputError, LimitError
+from heapbase_builder.families.dense import Scores
 from heapbase_builder.families.formulas import Mask, Members, box_around, run_starts
 from heapbase_builder.families.starts import FAR, Boxes, volumes
 from heapbase_builder.progress import Progress, silent
@@ -23,6 +25,7 @@ from heapbase_builder.rules.reach import enclose
 from heapbase_builder.rules.search import FIRST_EFFORT, LAST_EFFORT
 from heapbase_builder.solvers.reachable import FamilyExplorer
 from heapbase_builder.solvers.rows import Rows
+from heapbase_queries.family_sql import LISTED_STARTS, START_ROWS
 from heapbase_queries.session import Session
 
 _LARGEST_BOX = 50_000_000
@@ -68,15 +71,34 @@ class _Shard:
                 left[numbers] = ~scores.solved
                 table = Table(self._session, family, box, scores, numbers)
                 solved = batch[~left[batch.games]]
-                if (kept := self._answer(solved, table)).any() and not family.plan.answers_only:
-                    self.output.write_positions(scores.groups(np.isin(numbers, solved.games[kept]), GROUP_ROWS))
+                kept = self._answer(solved, table, list_starts=not family.starts_are_rows)
+                self._keep_scores(scores, np.isin(numbers, solved.games[kept]), solved)
         first, most_reachable = (inf, inf) if family.plan.shared else _BOUNDED if finite else _UNBOUNDED
         self._explore(cohort[left[cohort.games]], box, sizes, first, most_reachable)
 
+    def _keep_scores(self, scores: Scores, games: Mask, batch: Cohort) -> None:
+        flagged = self._family.starts_are_rows
+        if not self._family.plan.answers_only:
+            groups = scores.groups(games, GROUP_ROWS)
+            self.output.write_rows("positions", ((rows, unlucky if flagged else None) for rows, unlucky in groups))
+        elif flagged and games.any():
+            box = self._start_box(batch)
+
+            def near_starts(rows: Rows, unlucky: Mask) -> tuple[Rows, Mask]:
+                inside = np.ones(len(rows), np.bool_)
+                for name in self._family.game.named("heap", "number"):
+                    inside &= (rows.fields[name] >= box[name][0]) & (rows.fields[name] <= box[name][1])
+                return (rows, unlucky) if inside.all() else (rows[inside], unlucky[inside])
+
+            self.output.write_rows(START_ROWS, starmap(near_starts, scores.groups(games, 4 * GROUP_ROWS)))
+
+    def _start_box(self, cohort: Cohort) -> Box:
+        names = self._family.task.game.names
+        return box_around(names, cohort.boxes.swapaxes(1, 2).reshape(-1, len(names)))
+
     def _play_boxes(self, cohort: Cohort) -> tuple[Box, Boxes]:
         """A box that holds play in all these games, and by its number a likely one for each."""
-        game, names = self._family.game, self._family.task.game.names
-        starts = box_around(names, cohort.boxes.swapaxes(1, 2).reshape(-1, len(names)))
+        game, starts = self._family.game, self._start_box(cohort)
         own = {name: starts[name] for name in game.names}
         box, endless = starts | enclose(game, own), enclose(replace(game, end=FALSE), own)
         boxes = np.zeros((cohort.games[-1] + 1, len(game.fields), 2), np.int64)
@@ -159,7 +181,7 @@ class _Shard:
         chosen = np.array([tuple(key) in wanted for key in keys[firsts].tolist()], np.bool_)
         return rows if chosen.all() else rows[chosen.repeat(np.diff(firsts, append=len(rows)))]
 
-    def _answer(self, batch: Cohort, table: Table, undecided: Mask | None = None) -> Mask:
+    def _answer(self, batch: Cohort, table: Table, undecided: Mask | None = None, *, list_starts: bool = True) -> Mask:
         """Output the members whose answers stand, and say which they are.
 
         Those that need a wider table are marked in `undecided`, if that is given. Those that need more starts get them.
@@ -177,8 +199,8 @@ class _Shard:
                 final = cohort[done]
                 self.output.add("answers", table.answers(replies, done))
                 self.output.add("games", pa.table(games_columns(family, final, start, final.ranges(family, start))))
-                if family.plan.answers_only:
-                    self.output.add("starts", table.starts(final, start))
+                if list_starts:
+                    self.output.add(LISTED_STARTS, table.starts(final, start))
             for parts in np.unique(short[short.any(axis=1)], axis=0):
                 efforts = tuple(
                     effort * 10 if more else effort for effort, more in zip(cohort.efforts, parts, strict=True)

@@ -1,5 +1,6 @@
 """A table that `sweep` made."""
 
+import hashlib
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,8 @@ from heapbase_queries import audit
 from heapbase_queries.family_sql import tabled
 from heapbase_queries.relations import Relations
 from heapbase_queries.session import Session
+
+_COMPARED_ROWS = 10_000
 
 
 def rebuild(store: Store, manifest: Manifest, progress: Progress) -> Manifest:
@@ -49,11 +52,9 @@ def _unlike_new_sweep(manifest: Manifest, folder: Path, progress: Progress) -> s
             for number, file in zip(file_numbers(shard, files), files, strict=True):
                 if (own := stored.pop(name := file_name(file.relation, number), None)) is None:
                     return f"it lacks {name}"
-                if file.relation == "positions":
-                    fault = None if own.content == file.facts["content"] else "some positions are missing or doubled"
-                else:
-                    fault = _first_difference(_read((folder / name).read_bytes()), _read(file.data))
-                if fault:
+                if own.sha256 != hashlib.sha256(file.data).hexdigest() and (
+                    fault := _first_difference(_read((folder / name).read_bytes()), _read(file.data))
+                ):
                     return f"in {name}, {fault}"
     return f"{min(stored)} does not belong to it" if stored else None
 
@@ -63,9 +64,11 @@ def _read(data: bytes) -> Any:
 
 
 def _first_difference(stored: Any, due: Any) -> str | None:
-    if stored.equals(due):
-        return None
-    for has, needs in zip(stored.to_pylist(), due.to_pylist(), strict=False):
-        if has != needs:
-            return f"a row is stored as {has}, but the rules give {needs}"
+    for start in range(0, len(due), _COMPARED_ROWS):
+        pieces = [table.slice(start, _COMPARED_ROWS) for table in (stored, due)]
+        for has, needs in (
+            () if pieces[0].equals(pieces[1]) else zip(*(one.to_pylist() for one in pieces), strict=False)
+        ):
+            if has != needs:
+                return f"a row is stored as {has}, but the rules give {needs}"
     return None if len(stored) == len(due) else f"there are {len(stored):,} rows, but the rules give {len(due):,}"

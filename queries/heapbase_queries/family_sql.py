@@ -1,22 +1,21 @@
 """The SELECTs behind a family's relations. docs/families.md describes them."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from itertools import pairwise
 
 from msgspec.structs import replace
 
-from heapbase_builder.rules.expressions import TRUE, Op
+from heapbase_builder.rules.expressions import Name, all_of, names, op
 from heapbase_builder.rules.parser import UNLUCKY
 from heapbase_builder.rules.task import Start, Task
 from heapbase_builder.solvers.rows import OUTCOMES
 from heapbase_queries.conditions import Query
 from heapbase_queries.steps import RulesSql, as_searched
-from heapbase_queries.translate import columns, literal, quote
-
-if TYPE_CHECKING:
-    from heapbase_queries.scores import ScoresSql
+from heapbase_queries.translate import Translator, columns, literal, quote
 
 TASK_FLAGS = ("well_formed", "guessable")
+# Two stored relations that are no views: with the positions that have `hb_unlucky`, they make up `starts`.
+LISTED_STARTS, START_ROWS = "hb_listed_starts", "hb_start_rows"
 
 
 def answer_column(question: str) -> str:
@@ -31,9 +30,8 @@ def tabled(task: Task, shared: Sequence[str]) -> Task:
 
 def shared_positions_sql(task: Task, rows: str, games: str, shared: Sequence[str]) -> str:
     """The stored rows, once for each member of their game."""
-    keys = ", ".join(columns([name for name in task.game.named("parameter") if name not in shared]))
     selected = ", ".join(columns([*task.game.names, "outcome", "plies", "min_plies", "depth"]))
-    return f"SELECT {selected} FROM {rows} AS hb_rows " + (f"JOIN {games} USING ({keys})" if keys else f", {games}")
+    return f"SELECT {selected} FROM {_with_members(task, rows, games, shared)}"
 
 
 def positions_in_memory(fields: list[str], rows: str) -> str:
@@ -41,20 +39,10 @@ def positions_in_memory(fields: list[str], rows: str) -> str:
     return f"(SELECT {', '.join(selected)}, outcome::VARCHAR AS outcome FROM {rows})"
 
 
-def starts_sql(rules: RulesSql, start: Start, games: str | None, scores: "ScoresSql | None" = None) -> str:
+def starts_sql(rules: RulesSql, start: Start, games: str | None) -> str:
     """The parameters, the unknowns, `outcome`, `plies`, `min_plies` and `unlucky` of each start."""
-    query = Query(rules, inline=bool(games))
+    query = Query(rules)
     named = [*columns(rules.game.named("parameter")), *(f"{u.key} AS {quote(u.name)}" for u in start.unknowns)]
-    if scores and games:
-        fitting, sql = scores.fitting(start, TRUE, games)
-        plies = sql.number(Op("plies"))
-        values = [
-            f"if({sql.condition(Op('win'))}, 'win', 'loss') AS outcome",
-            f"{plies} AS plies",
-            "plies AS min_plies",
-        ]
-        values.append(f"{sql.condition(UNLUCKY)} AS unlucky")
-        return f"SELECT {', '.join([*named, *values])} FROM ({fitting})"
     frame = query.frame(query.step("starts", rules.starts(as_searched(start) if games else start, games)))
     values = ["outcome", "plies", "min_plies", f"{frame.sql.condition(UNLUCKY)} AS unlucky"]
     order = f" ORDER BY {', '.join(str(place + 1) for place in range(len(named)))}" if named and not games else ""
@@ -68,8 +56,47 @@ def packed_starts_sql(starts: str) -> str:
     return f"SELECT * REPLACE ({outcome}, {numbers}) FROM ({starts})"
 
 
-def unpacked_starts_sql(stored: str) -> str:
-    return f"SELECT * REPLACE (plies::BIGINT AS plies, coalesce(plies, min_plies)::BIGINT AS min_plies) FROM ({stored})"
+def unknown_fields(task: Task) -> dict[str, str] | None:
+    """The field that each unknown is, by its key; None unless a start can be told from its position in that way."""
+    start = task.start
+    fields = dict(zip(start.position, task.game.names, strict=True)) if start else {}
+    if start is None or any(Name(unknown.key) not in fields for unknown in start.unknowns):
+        return None
+    return {unknown.key: fields[Name(unknown.key)] for unknown in start.unknowns}
+
+
+def stored_starts_sql(task: Task, shared: Sequence[str], games: str, rows: str | None, listed: str | None) -> str:
+    """Starts as `starts_sql` gives them, from `rows` of positions and from `listed` starts. It takes no large join."""
+    assert task.start is not None
+    start, parameters, selects = as_searched(task.start), task.game.named("parameter"), []
+    numbers = "plies::BIGINT AS plies, coalesce(plies, min_plies)::BIGINT AS min_plies"
+    if listed:
+        selects.append(
+            f"SELECT {', '.join(columns([*parameters, *start.names]))}, outcome, {numbers}, unlucky FROM {listed}"
+        )
+    if rows and (fields := unknown_fields(task)) is not None:
+        values = {key: f"{quote(field)}::BIGINT" for key, field in fields.items()}
+        sql = Translator({}, values)
+        ranges = [
+            op("<=", *ends) for u in start.unknowns for ends in pairwise(filter(None, (u.low, Name(u.key), u.high)))
+        ]
+        others = [name for name in task.game.names if name not in (*parameters, *fields.values())]
+        placed = [op("==", Name(name), start.position[task.game.names.index(name)]) for name in others]
+        fixed = [same for same in placed if names(same).isdisjoint(fields)]
+        exists = all_of(*ranges, start.admits(task.game), *(same for same in placed if same not in fixed))
+        named = [*(f"{column}::BIGINT AS {column}" for column in columns(parameters))]
+        named += [f"{values[unknown.key]} AS {quote(unknown.name)}" for unknown in start.unknowns]
+        selects.append(
+            f"SELECT {', '.join(named)}, outcome, plies::BIGINT AS plies, plies::BIGINT AS min_plies,"
+            f" hb_unlucky AS unlucky FROM {_with_members(task, rows, games, shared)}"
+            f" WHERE {' AND '.join(['hb_unlucky IS NOT NULL', *map(sql.condition, [*fixed, exists])])}"
+        )
+    return " UNION ALL ".join(selects)
+
+
+def _with_members(task: Task, rows: str, games: str, shared: Sequence[str]) -> str:
+    keys = ", ".join(columns([name for name in task.game.named("parameter") if name not in shared]))
+    return f"{games} JOIN {rows} AS hb_rows USING ({keys})" if keys else f"{games}, {rows} AS hb_rows"
 
 
 def answers_sql(task: Task, replies: str) -> str:
@@ -110,9 +137,9 @@ def refusals(task: Task, name: str) -> dict[str, str]:
     positions = [*task.game.names, "outcome", "plies", "min_plies", "depth"]
     reached = [f"to_{column}" for column in (*task.game.named("heap", "number", "memory"), "outcome", "plies", "depth")]
 
-    def refusal(names: list[str]) -> str:
-        kinds = ["VARCHAR" if name in ("outcome", "move", "to_outcome") else "BIGINT" for name in names]
-        selected = ", ".join(f"hb_error::{kind} AS {quote(name)}" for name, kind in zip(names, kinds, strict=True))
+    def refusal(shown: list[str]) -> str:
+        kinds = ["VARCHAR" if name in ("outcome", "move", "to_outcome") else "BIGINT" for name in shown]
+        selected = ", ".join(f"hb_error::{kind} AS {quote(name)}" for name, kind in zip(shown, kinds, strict=True))
         return f"SELECT {selected} FROM (SELECT error({message})::VARCHAR AS hb_error) WHERE hb_error != ''"
 
     return {"positions": refusal(positions), "moves": refusal([*positions, "move", *reached])}

@@ -54,10 +54,10 @@ class Relations:
         """The statements that define the relations over these files; with `derived`, also those that are not stored."""
         yield f"CREATE SCHEMA IF NOT EXISTS {self.schema}"
         stored = {file.relation: [other for other in files if other.relation == file.relation] for file in files}
-        selects = {relation: f"SELECT * FROM {read_files(self.folder, own)}" for relation, own in stored.items()}
         if self.task and self._is_family:
-            yield from self._family_views(self.task, stored, selects, derived)
+            yield from self._family_views(self.task, stored, derived)
             return
+        selects = {relation: f"SELECT * FROM {read_files(self.folder, own)}" for relation, own in stored.items()}
         if self.task and "positions" in stored:
             selects["positions"] = self.positions(self.task, stored["positions"])
         yield from (self._view(relation, select) for relation, select in selects.items())
@@ -71,32 +71,31 @@ class Relations:
         else:
             yield from self._macros(f"{self.schema}.positions", self.task.game.names)
 
-    def _family_views(
-        self, task: Task, stored: dict[str, list[DataFile]], selects: dict[str, str], derived: bool
-    ) -> Iterator[str]:
+    def _family_views(self, task: Task, stored: dict[str, list[DataFile]], derived: bool) -> Iterator[str]:
         assert task.start is not None
         shared, parameters = self.manifest.details["shared"], task.game.named("parameter")
-        games = f"{self.schema}.games"
-        asked = family_sql.unpacked_starts_sql(selects["starts"]) if "starts" in stored else None
+        games, derived = f"{self.schema}.games", derived and {"games", "answers"} <= stored.keys()
+        read = {relation: read_files(self.folder, files) for relation, files in stored.items()}
+        selects: dict[str, str] = {
+            name: f"SELECT * FROM {read[name]}" for name in stored if name in ("games", "answers", "invalid")
+        }
         if "positions" in stored:
             rows = f"({self.positions(family_sql.tabled(task, shared), stored['positions'])})"
             selects["positions"] = family_sql.shared_positions_sql(task, rows, games, shared) if shared else rows
-            rules = RulesSql(task.game, dict(self.manifest.ranges), rows, shared)
-            asked = family_sql.starts_sql(rules, task.start, games) if derived else None
-        if asked:
-            selects["starts"] = self._starts(task, task.start, asked)
-        if derived:
-            selects["tasks"] = family_sql.tasks_sql(task, f"{self.schema}.answers")
-            selects.setdefault("invalid", family_sql.no_invalid_sql(task))
-            if "positions" in stored:
-                selects["moves"] = self._moves(task)
-            else:
-                selects |= family_sql.refusals(task, self.manifest.name)
-        # A view is bound when it is made, so those that it names come first.
-        for relation in sorted(selects, key=lambda relation: relation != "games"):
-            yield self._view(relation, selects[relation])
-        if derived and asked:
-            yield from self._macros(f"({asked})", [*parameters, *task.start.names])
+        yield from (self._view(relation, select) for relation, select in selects.items())
+        if not derived:
+            return
+        flagged = read.get("positions") or read.get(family_sql.START_ROWS)
+        asked = family_sql.stored_starts_sql(task, shared, games, flagged, read.get(family_sql.LISTED_STARTS))
+        yield self._view("starts", self._starts(task, task.start, asked))
+        yield self._view("tasks", family_sql.tasks_sql(task, f"{self.schema}.answers"))
+        if "invalid" not in stored:
+            yield self._view("invalid", family_sql.no_invalid_sql(task))
+        lacking = (
+            {"moves": self._moves(task)} if "positions" in stored else family_sql.refusals(task, self.manifest.name)
+        )
+        yield from (self._view(relation, select) for relation, select in lacking.items())
+        yield from self._macros(f"({asked})", [*parameters, *task.start.names])
 
     def _macros(self, asked: str, names: list[str]) -> Iterator[str]:
         shown = ", ".join(columns(names)) or "outcome"

@@ -9,7 +9,6 @@ from heapbase_builder.families.dense import TOP
 from heapbase_builder.rules.expressions import QUANTIFIERS, Const, Expr, Name, Op, all_of, operands, substitute
 from heapbase_builder.rules.game import Game
 from heapbase_builder.rules.intervals import Box
-from heapbase_builder.rules.parser import UNLUCKY
 from heapbase_builder.rules.task import Part, Start
 from heapbase_queries.steps import RulesSql, as_searched
 from heapbase_queries.translate import Translator
@@ -49,10 +48,6 @@ class ScoresSql:
         """Whether the question is short enough to write out move by move."""
         lookups = sum(_lookups(self._game, expr) for expr in part.expressions())
         return part.first_move is None and lookups <= _MOST_LOOKUPS
-
-    @property
-    def suits_starts(self) -> bool:
-        return _lookups(self._game, UNLUCKY) <= _MOST_LOOKUPS
 
     def fitting(self, start: Start, where: Expr, games: str) -> tuple[str, Translator]:
         """A SELECT of the starts where the condition holds, and a translator of other expressions about them."""

@@ -27,7 +27,7 @@ from heapbase_builder.solvers.slices import slices
 TOP = 2**31 - 1
 _ARRAYS = {
     **{"boxes": "i64*", "origin": "i64*", "strides": "i64*", "offsets": "i64*", "bases": "i64*", "lengths": "i64*"},
-    **{"scores": "i32*", "solved": "u8*"},
+    **{"scores": "i32*", "unlucky": "u8*", "solved": "u8*"},
 }
 
 
@@ -46,15 +46,16 @@ class Scores:
     bases: NDArray[np.int64]
     lengths: NDArray[np.int64]
     scores: NDArray[np.int32]
+    unlucky: Mask
     solved: Mask
 
-    def groups(self, games: Mask, size: int) -> Iterator[Rows]:
+    def groups(self, games: Mask, size: int) -> Iterator[tuple[Rows, Mask]]:
         """The positions of these games, about `size` at a time: that many stay in the processor's cache."""
         edges = [*run_starts(self.offsets[:-1, None] // size), len(games)]
-        return (rows for first, stop in pairwise(edges) if len(rows := self.rows(games, first, stop)))
+        return (self.rows(games, first, stop) for first, stop in pairwise(edges))
 
-    def rows(self, games: Mask, first: int = 0, stop: int | None = None) -> Rows:
-        """The positions of those of these games that are numbered first..stop."""
+    def rows(self, games: Mask, first: int = 0, stop: int | None = None) -> tuple[Rows, Mask]:
+        """The positions of those of these games that are numbered first..stop, and which are unlucky."""
         run, offsets = slice(first, stop), self.offsets[first : stop and stop + 1]
         sizes, lengths, scores = np.diff(offsets), self.lengths[run].ravel(), self.scores[offsets[0] : offsets[-1]]
         fields: dict[str, Integers] = {}
@@ -71,7 +72,8 @@ class Scores:
         plies = np.abs(scores)
         rows = Rows(fields, (scores > 0).view(np.int8), np.subtract(TOP, plies, out=plies))
         whole = games[run][self.solved[run]].all() and np.count_nonzero(scores) == len(scores)
-        return rows if whole else rows[(scores != 0) & games[run].repeat(sizes)]
+        chosen = slice(None) if whole else (scores != 0) & games[run].repeat(sizes)
+        return rows[chosen], self.unlucky[offsets[0] : offsets[-1]][chosen]
 
     @cached_property
     def _kinds(self) -> list[type[np.integer[Any]]]:
@@ -99,13 +101,14 @@ class DensePass:
         bases, lengths = np.zeros((2, count, prod(shape)), np.int64)
         offsets, solved = np.zeros(count + 1, np.int64), np.zeros(count, np.bool_)
         scores = np.empty(int(volumes(boxes).sum()), np.int32)
-        arrays = (np.ascontiguousarray(boxes), origin, strides, offsets, bases, lengths, scores, solved)
+        unlucky = np.empty(len(scores), np.bool_)
+        arrays = (np.ascontiguousarray(boxes), origin, strides, offsets, bases, lengths, scores, unlucky, solved)
         for start, stop in slices(count, max(1, 2**24 * count // max(1, len(scores)))):
             self._solve(start=start, stop=stop, lines=prod(shape), **dict(zip(_ARRAYS, arrays, strict=True)))
             progress("solving", stop, count)
         lengths[~solved] = 0
         leading = dict(zip(self._leading, zip(origin.tolist(), strides.tolist(), strict=True), strict=True))
-        return Scores(self._game.names, boxes, leading, offsets, bases, lengths, scores[: offsets[-1]], solved)
+        return Scores(self._game.names, boxes, leading, offsets, bases, lengths, scores[: offsets[-1]], unlucky, solved)
 
     def _emit_game(self, number: Value, unsuited: Label) -> None:
         kernel, game = self._kernel, self._game
@@ -163,11 +166,16 @@ class DensePass:
         def final(mover_loses: Value) -> Value:
             return kernel.select(mover_loses, -TOP, TOP - game.losing_move_counts)
 
-        best = kernel.variable(TOP + 1)
+        best, unlucky = kernel.variable(TOP + 1), kernel.variable(0)
+
+        def reply(score: Value) -> None:
+            best.value = kernel.min(best.value, score)
+            unlucky.value |= (score >= TOP - 2) & (score < TOP)
+
         for move in playable_moves(game, self._box):
             with each_result(game, move, here) as (there, _), kernel.block() as done:
                 with kernel.when(there(game.end)):
-                    best.value = kernel.min(best.value, final(there(game.last_mover_wins)))
+                    reply(final(there(game.last_mover_wins)))
                     done.jump()
                 for name, _ in move.assigns:
                     here.fail_if(
@@ -179,7 +187,8 @@ class DensePass:
                     base = self._first_cell + kernel.array("bases")[self._line(there.values)]
                     target = base + there.values[self._last]
                 here.fail_if(target <= cell if self._direction > 0 else target >= cell)
-                best.value = kernel.min(best.value, kernel.array("scores")[target])
+                reply(kernel.array("scores")[target])
+        kernel.array("unlucky")[cell] = unlucky.value
         score = kernel.variable(kernel.select(best.value < 0, -1 - best.value, 1 - best.value))
         with kernel.when(best.value > TOP, likely=False):
             score.value = final(here(game.stuck_loses))

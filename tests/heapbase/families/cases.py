@@ -76,7 +76,7 @@ CASES = {
         'position = "S, 0"\nS = "-3..goal-1"',
     ),
     "answers that need a wider table": family(
-        'goal = [150, 170]',
+        "goal = [150, 170]",
         'numbers = ["x", "y"]\nmoves = ["x += 1; y += 1", "x += 2; y -= 1"]\nend = "x >= goal"',
         'position = "S, 0"\nS = "1..3"',
         'a = { where = "loses()" }',
