@@ -23,7 +23,7 @@ from heapbase_builder.solvers.rows import Rows
 from heapbase_builder.store.positions import arrow_column, arrow_table
 from heapbase_queries.family_sql import answers_sql, packed_starts_sql, positions_in_memory, starts_sql
 from heapbase_queries.questions import members_sql
-from heapbase_queries.scores import ScoresSql
+from heapbase_queries.scores import ScoresSql, suits
 from heapbase_queries.session import Session, translated
 from heapbase_queries.steps import RulesSql, as_searched, range_columns
 from heapbase_queries.translate import columns, uses_macros
@@ -104,6 +104,7 @@ class Table:
         self, session: Session, family: Family, box: Box, solved: Rows | Scores, numbers: NDArray[np.intp]
     ) -> None:
         self._session, self._family, self._solved, self._numbers = session, family, solved, numbers
+        self._suspect = 0
         positions = positions_in_memory(family.game.names, "hb_rows")
         self._rules = RulesSql(family.task.game, box, positions, family.plan.shared)
         self._scores = ScoresSql(self._rules, box, solved.leading) if isinstance(solved, Scores) else None
@@ -130,7 +131,7 @@ class Table:
         if not len(cohort):
             return
         try:
-            replies = Replies(cohort, list(self._parts(cohort)))
+            replies = Replies(cohort, self._parts(cohort))
         except RuleError as error:
             if len(cohort) == 1:
                 reject(cohort.members, str(error))
@@ -141,13 +142,20 @@ class Table:
         yield from self.ask(cohort[: len(cohort) // 2], reject, first)
         yield from self.ask(cohort[len(cohort) // 2 :], reject, first + len(cohort) // 2)
 
-    def _parts(self, cohort: Cohort) -> Iterator[Any]:
-        titles = [title for title, parts in self._family.task.questions.items() for _ in parts]
-        for title, part, searched in zip(titles, self._family.parts, cohort.searches, strict=True):
-            yield self._part(f"questions.{title}", part, cohort, searched)
+    def _parts(self, cohort: Cohort) -> list[Any]:
+        """The part that last met a fault is asked first: it is the likeliest to meet one again."""
+        family, found = self._family, {}
+        places = [f"questions.{title}" for title, parts in family.task.questions.items() for _ in parts]
+        for number in dict.fromkeys([self._suspect, *range(len(places))]):
+            try:
+                found[number] = self._part(places[number], family.parts[number], cohort, cohort.searches[number])
+            except RuleError:
+                self._suspect = number
+                raise
+        return [found[number] for number in sorted(found)]
 
     def _part(self, place: str, part: Part, cohort: Cohort, searched: Searched) -> Any:
-        scores = self._scores if self._scores and self._scores.suits(part) else None
+        scores = self._scores if suits(self._family.task.game, part) else None
         sql = members_sql(self._rules, part, "hb_games", scores)
 
         def replies(members: Cohort, search: Searched) -> Any:

@@ -18,6 +18,8 @@ from heapbase_builder.rules.task import Start
 
 # Called with members that are invalid, and why.
 Reject = Callable[[Members, str], None]
+# A start that SQL joins to its moves takes the memory of this many positions.
+_JOINED_START = 12
 _FAULT = "overflows or divides by zero"
 
 
@@ -53,9 +55,12 @@ class Cohort:
         """How far any question searches these starts."""
         return _ranges(family, self.searches, start)
 
-    def batches(self, sizes: NDArray[np.float64]) -> Iterator["Cohort"]:
+    def batches(self, sizes: NDArray[np.float64], *, joins: bool) -> Iterator["Cohort"]:
         """Runs of whole games that fit in memory together. `sizes` has each member's game's number of positions."""
-        before = sizes[self.firsts].cumsum() - sizes[self.firsts]
+        weights = sizes[self.firsts]
+        if joins and len(self):
+            weights = np.maximum(weights, _JOINED_START * np.add.reduceat(self.starts, self.firsts))
+        before = weights.cumsum() - weights
         edges = [*self.firsts[run_starts((before // BATCH_CELLS).astype(np.int64)[:, None])], len(self)]
         return (self[start:stop] for start, stop in pairwise(edges))
 

@@ -19,6 +19,7 @@ from heapbase_builder.rules.task import Start
 from heapbase_builder.solvers.ordered import guess_direction
 from heapbase_builder.solvers.reachable import FamilyExplorer
 from heapbase_queries.family_sql import tabled, unknown_fields
+from heapbase_queries.scores import suits
 
 Made = TypeVar("Made")
 _LOCK = threading.Lock()
@@ -31,6 +32,7 @@ class Family:
         self.plan, self.task, self.grid = plan, compile_family(plan.spec), Grid(plan.spec)
         self.parts, self.game = list(self.task.parts()), tabled(self.task, plan.shared).game
         self.starts_are_rows = unknown_fields(self.task) is not None
+        self.needs_joins = not (self.starts_are_rows and all(suits(self.task.game, part) for part in self.parts))
         self.plies = 1 + max(horizon(expr) for part in self.parts for expr in part.expressions())
         self._parameters: Box = dict(plan.parameters)
         self._box = {

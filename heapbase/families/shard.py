@@ -65,7 +65,7 @@ class _Shard:
             room = np.maximum(sizes, 4 * lines)[cohort.games]
             most = _LARGEST_BOX if family.plies == inf else np.maximum(BATCH_CELLS, 4 * cohort.starts)
             suited = room <= (BATCH_CELLS * 4 if family.plan.shared else most)
-            for batch in cohort[suited].batches(room[suited]):
+            for batch in cohort[suited].batches(room[suited], joins=family.needs_joins):
                 numbers = batch.games[batch.firsts]
                 scores = dense_pass(boxes[numbers], self._progress)
                 left[numbers] = ~scores.solved
@@ -113,7 +113,9 @@ class _Shard:
 
     def _explore(self, cohort: Cohort, box: Box, sizes: NDArray[np.float64], budget: float, most: float) -> None:
         """Solve what is reachable, about `budget` positions for each game; and more for those that need it."""
-        for batch in cohort.batches(np.minimum(sizes[cohort.games], np.maximum(budget, _NEAR_A_START * cohort.starts))):
+        for batch in cohort.batches(
+            np.minimum(sizes[cohort.games], np.maximum(budget, _NEAR_A_START * cohort.starts)), joins=True
+        ):
             try:
                 explorer, early = self._reach(batch, budget)
                 rows = explorer.solve()

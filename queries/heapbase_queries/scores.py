@@ -25,6 +25,11 @@ def _lookups(game: Game, expr: Expr) -> int:
     return sum(_MOST_LOOKUPS + 1 if move.amounts else inner + 1 for move in game.chosen(expr.labels))
 
 
+def suits(game: Game, part: Part) -> bool:
+    """Whether the question is short enough to write out move by move."""
+    return part.first_move is None and sum(_lookups(game, expr) for expr in part.expressions()) <= _MOST_LOOKUPS
+
+
 def _is_own_value(condition: Expr) -> bool:
     return isinstance(condition, Op) and condition.op in ("win", "loss")
 
@@ -43,11 +48,6 @@ class ScoresSql:
 
     def __init__(self, rules: RulesSql, box: Box, leading: Mapping[str, tuple[int, int]]) -> None:
         self._game, self._box, self._leading = rules.game, box, leading
-
-    def suits(self, part: Part) -> bool:
-        """Whether the question is short enough to write out move by move."""
-        lookups = sum(_lookups(self._game, expr) for expr in part.expressions())
-        return part.first_move is None and lookups <= _MOST_LOOKUPS
 
     def fitting(self, start: Start, where: Expr, games: str) -> tuple[str, Translator]:
         """A SELECT of the starts where the condition holds, and a translator of other expressions about them."""

@@ -40,7 +40,7 @@ def check_names(written: Iterable[str], place: str) -> list[str]:
     return checked
 
 
-def lower_game(spec: GameSpec, parameters: Scope, unknowns: Iterable[str]) -> Game:
+def lower_game(spec: GameSpec, parameters: Scope, unknowns: Iterable[str], values: Box | None = None) -> Game:
     """A parameter is a Const, or its own Name if it is to become a field. So does an unknown that the rules name."""
     heaps = spec.heaps or (() if spec.numbers else ("s",))
     own = check_names([*parameters, *heaps, *spec.numbers, *spec.memory], "game")[len(parameters) :]
@@ -59,7 +59,8 @@ def lower_game(spec: GameSpec, parameters: Scope, unknowns: Iterable[str]) -> Ga
     after = {f"to_{name}": Name(f"to_{name}") for name in own}
     guard = TRUE if spec.when is None else Parser(spec.when, "game.when", {**board.scope, **after}).condition()
     domain: Box = dict.fromkeys(heap_names, (0, limits.INT_MAX))
-    numbered = memory.restrict([_guarded(move, guard, domain) for move in written], move_specs, spec.no_repeat)
+    guarded = [_guarded(move, guard, domain) for move in written]
+    numbered = memory.restrict(guarded, move_specs, spec.no_repeat, values or {})
 
     end = FALSE if spec.end is None else Parser(spec.end, "game.end", board.scope).condition()
     winner = _winner(spec.winner, board.scope)

@@ -6,8 +6,9 @@ from msgspec.structs import replace
 
 from heapbase_builder import limits
 from heapbase_builder.errors import InputError
-from heapbase_builder.rules.expressions import Const, Expr, Name, all_of, op, substitute
+from heapbase_builder.rules.expressions import Const, Expr, Name, all_of, names, op, substitute
 from heapbase_builder.rules.game import AMOUNT, Field, Move
+from heapbase_builder.rules.intervals import Bounds, Box
 from heapbase_builder.rules.spec import MoveSpec
 
 AUTOMATIC = ("player", "started", "last_move", "previous_move")
@@ -26,12 +27,14 @@ def stock_fields(specs: Sequence[MoveSpec]) -> list[Field]:
     return fields
 
 
-def restrict(moves: list[Move], specs: Sequence[MoveSpec], no_repeat: str | None) -> list[tuple[int, Move]]:
+def restrict(
+    moves: list[Move], specs: Sequence[MoveSpec], no_repeat: str | None, parameters: Box
+) -> list[tuple[int, Move]]:
     """Each move with the guards that its options ask for, and the number by which it is remembered."""
     numbers: dict[tuple[int, int], int] = {}
     restricted = []
     for written in moves:
-        for amount, move in _each_amount(written) if no_repeat else [(0, written)]:
+        for amount, move in _each_amount(written, parameters) if no_repeat else [(0, written)]:
             number, spec = numbers.setdefault((move.rule, amount), len(numbers) + 1), specs[move.rule - 1]
             guards = [op("!=", Name(field), number) for field in _BANNED_BY.get(no_repeat or "", [])]
             if spec.player:
@@ -44,16 +47,20 @@ def restrict(moves: list[Move], specs: Sequence[MoveSpec], no_repeat: str | None
     return restricted
 
 
-def _each_amount(move: Move) -> list[tuple[int, Move]]:
+def _each_amount(move: Move, parameters: Box) -> list[tuple[int, Move]]:
     if move.amounts is None:
         return [(0, move)]
     low, high = move.amounts
-    if not (isinstance(low, Const) and isinstance(high, Const) and high.value - low.value < limits.MOVES):
+    least, most = Bounds(parameters)(low)[0], Bounds(parameters)(high)[1]
+    if not (names(low, high) <= parameters.keys() and most - least < limits.MOVES):
         raise InputError(
             f"move {move.rule}: no_repeat needs a range of at most {limits.MOVES} plain numbers;"
             " otherwise keep the last amount in a `memory` field"
         )
-    return [(amount, with_amount(move, Const(amount))) for amount in range(low.value, high.value + 1)]
+    # In a family these are the amounts of all members, and each member is held to its own.
+    held = replace(move, when=all_of(op("<=", low, Name(AMOUNT)), op("<=", Name(AMOUNT), high), move.when))
+    fixed = move if isinstance(low, Const) and isinstance(high, Const) else held
+    return [(amount, with_amount(fixed, Const(amount))) for amount in range(int(least), int(most) + 1)]
 
 
 def with_amount(move: Move, amount: Expr) -> Move:

@@ -116,7 +116,7 @@ def compile_task(spec: TaskSpec, *, family: bool = False) -> Task:
     }
     starts = [spec.start, *(part.start for parts in questions.values() for part in parts)]
     unknowns = dict.fromkeys(name.lower() for start in starts for name in _unknown_names(start))
-    game = lower_game(spec.game, parameters, unknowns)
+    game = lower_game(spec.game, parameters, unknowns, _values(spec, parameters) if family else None)
     compiled = {}
     for name, parts in questions.items():
         if not name.strip() or not name.isprintable():
@@ -146,6 +146,22 @@ def _parameters(spec: TaskSpec, family: bool) -> dict[str, Expr]:
     if constraint is not None and Parser(str(constraint), "parameters.constraint", scope).condition() == Const(0):
         raise InputError("parameters.constraint: does not hold for these parameters")
     return scope
+
+
+def _values(spec: TaskSpec, parameters: Scope) -> Box:
+    """The parameters' ranges, by which `no_repeat` numbers a ranged move's amounts; none if the task reads a number."""
+    box: Box = {}
+    if spec.game.no_repeat is None or re.search(
+        "(?i)(last|previous)_move", repr((spec.game, spec.start, spec.questions))
+    ):
+        return box
+    for name, written in spec.parameters.items():
+        if isinstance(written, tuple):
+            box[name.lower()] = (min(written, default=0), max(written, default=0))
+        elif name != "constraint":
+            low, high = parse_range(written, f"parameters.{name}", parameters)
+            box[name.lower()] = (Bounds(box)(low)[0] if low else -inf, Bounds(box)(high)[1] if high else inf)
+    return box
 
 
 def _unknown_names(start: StartSpec) -> list[str]:

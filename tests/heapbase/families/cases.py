@@ -66,6 +66,11 @@ CASES = {
         'step = "2..3"; goal = "21..23"',
         'moves = ["+1", "+step", "*2", { do = "pass", uses = 1 }]\nno_repeat = "opponent"\nend = "s >= goal"',
     ),
+    "no repeats of a ranged amount": family(
+        'least = "1..2"; most = "least+1..4"',
+        'moves = ["-least..most", "//2"]\nno_repeat = "own"\nend = "s <= 3"',
+        'S = "4..30"',
+    ),
     "ranged and guarded moves": family(
         'most = "0..3"; goal = "18..19"',
         'moves = ["+1..most", { do = "*2", when = "s % most == 0", otherwise = "+5" }]\nend = "s >= goal or s == 11"',
