@@ -7,11 +7,13 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from heapbase_builder.errors import InputError, did_you_mean
-from heapbase_builder.rules.spec import GameSpec, QuestionSpec, StartSpec, TaskSpec
+from heapbase_builder.rules.parser import tidy
+from heapbase_builder.rules.spec import GameSpec, QuestionSpec, StartSpec, TaskSpec, convert_spec
 
 # "S=1..69", several of those, or {"S": "1..69"}, {"S": (1, 69)}, {"S": range(1, 70)}.
-RangesArgument = str | Sequence[str] | Mapping[str, str | int | tuple[int, int] | builtins.range] | None
+RangesArgument = str | Sequence[str] | Mapping[str, str | int | tuple[int | None, int | None] | builtins.range] | None
 MovesArgument = str | Sequence[str] | None
+StartArgument = str | int | Sequence[str | int] | None
 
 
 def parse_ranges(given: RangesArgument) -> dict[str, str]:
@@ -19,8 +21,10 @@ def parse_ranges(given: RangesArgument) -> dict[str, str]:
         return {name: _range_text(name, value) for name, value in given.items()}
     ranges: dict[str, str] = {}
     for text in [given] if isinstance(given, str) else given or ():
+        if between := re.fullmatch(r"(.+?) ?<= ?(\w+) ?<= ?(.+)", tidy(str(text))):
+            text = f"{between[2]}={between[1]}..{between[3]}"
         name, equals, ends = (piece.strip() for piece in str(text).partition("="))
-        if not (name and equals):
+        if not (name.isidentifier() and equals):
             raise InputError(f"--range: '{text}' needs a name; write it as S=1..69")
         if name.lower() in map(str.lower, ranges):
             raise InputError(f"--range: '{name}' is given twice")
@@ -33,7 +37,7 @@ def _range_text(name: str, value: object) -> str:
         case range(start=low, stop=stop, step=1):
             return f"{low}..{stop - 1}"
         case (low, high):
-            return f"{low}..{high}"
+            return "..".join("" if end is None else str(end) for end in (low, high))
         case str() | int():
             return str(value)
     raise InputError(f"range: give '{name}' as \"1..69\", (1, 69) or range(1, 70)")
@@ -58,20 +62,21 @@ def game_from_flags(moves: MovesArgument, end: str | None, winner: str | None, h
         moves = _split(re.sub(r"(?<=[-+*/:])\s+", "", moves), r"[\s,;]")
     if heaps > 3:
         raise InputError("flags describe up to three heaps; write a task file for more")
-    return GameSpec(
-        heaps=tuple("abc"[:heaps] if heaps > 1 else "s"), moves=tuple(moves), end=end, winner=winner or "last"
-    )
+    names = list("abc"[:heaps] if heaps > 1 else "s")
+    return convert_spec({"game": {"heaps": names, "moves": moves, "end": end, "winner": winner or "last"}}).game
 
 
-def heaps_named(*texts: str) -> int:
+def heaps_named(*texts: object) -> int:
     """How many heaps the names a, b and c in these texts imply."""
-    found = re.findall(r"\b[abc]\b", " ".join(texts).lower())
+    found = re.findall(r"\b[abc]\b", " ".join(map(str, texts)).lower())
     return max(2, "abc".index(max(found)) + 1) if found else 1
 
 
 def task_from_flags(
-    moves: MovesArgument, end: str | None, winner: str | None, start: str | None, ranges: dict[str, str]
+    moves: MovesArgument, end: str | None, winner: str | None, start: StartArgument, ranges: dict[str, str]
 ) -> TaskSpec:
+    if start is not None:
+        start = ", ".join(map(str, start)) if isinstance(start, list | tuple) else str(start).replace(";", ",")
     if not ranges:
         if start is None or re.search("[A-Za-z]", start):
             raise InputError("--range is missing; give the unknown's range, as in --range S=1..69")

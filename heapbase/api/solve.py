@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any, overload
 
 from heapbase import flags, sources
-from heapbase.flags import MovesArgument, RangesArgument
+from heapbase.flags import MovesArgument, RangesArgument, StartArgument
 from heapbase.results import Solution, Source
 from heapbase.solving.solver import solve_source
 from heapbase.sources import Entry, TaskArgument
@@ -26,7 +26,7 @@ def solve(  # type: ignore[misc]
     moves: MovesArgument = None,
     end: str | None = None,
     winner: str | None = None,
-    start: str | None = None,
+    start: StartArgument = None,
     range: RangesArgument = None,
     name: str | None = None,
     store: str | os.PathLike[str] | None = None,
@@ -55,7 +55,7 @@ def gather(
     moves: MovesArgument,
     end: str | None,
     winner: str | None,
-    start: str | None,
+    start: StartArgument,
     ranges: RangesArgument,
     name: str | None,
 ) -> list[Entry]:
@@ -73,15 +73,21 @@ def gather(
     entries += [] if text is None else sources.parse(text.encode(errors="replace"))
     if name is not None and len(entries) > 1:
         raise InputError(f"--name names one table, but there are {len(entries)} tasks")
-    return list(_with_ranges(entries, parsed)) if parsed else entries
+    return list(_with_ranges(entries, parsed) if parsed else _with_own_names(entries))
+
+
+def _with_own_names(entries: list[Entry]) -> Iterator[Entry]:
+    """Different tasks from files of one name must not share a table."""
+    owners: dict[str | None, object] = {}
+    for entry in entries:
+        yield entry if owners.setdefault(entry.name, entry.content) == entry.content else replace(entry, name=None)
 
 
 def _with_ranges(entries: list[Entry], ranges: dict[str, str]) -> Iterator[Entry]:
     for entry in entries:
         try:
-            yield replace(
-                entry, content=replace(entry.source, spec=flags.with_ranges(entry.source.spec, ranges), understood=None)
-            )
+            spec = flags.with_ranges(entry.source.spec, ranges)
+            yield replace(entry, name=None, content=replace(entry.source, spec=spec, understood=None))
         except InputError as error:
             yield replace(entry, content=error)
 

@@ -10,7 +10,7 @@ import typer
 
 from heapbase.cli.interrupts import INTERRUPTED, enforce_ctrl_c
 from heapbase.cli.output import say
-from heapbase_builder.errors import HeapbaseError
+from heapbase_builder.errors import HeapbaseError, InputError
 
 
 def command_names() -> list[str]:
@@ -30,6 +30,13 @@ def create_app(names: list[str]) -> typer.Typer:
     return app
 
 
+def _refuse_repeats(arguments: list[str]) -> None:
+    """The parser would keep only the last, and another game would be solved."""
+    for flag in ("--moves", "--end", "--winner", "--start"):
+        if sum(argument.partition("=")[0] == flag for argument in arguments) > 1:
+            raise InputError(f'{flag} is given twice; say it all at once, as in --moves "+1 *2" --end "a>=30 or b>=30"')
+
+
 def main(arguments: list[str] | None = None) -> None:
     if arguments is None:
         arguments = sys.argv[1:]
@@ -46,6 +53,7 @@ def main(arguments: list[str] | None = None) -> None:
         return
     names = command_names()
     try:
+        _refuse_repeats(arguments)
         # Only the command that runs is imported. Windows would expand the `*2` of a move as a file pattern.
         app = create_app([name for name in names if [name] == arguments[:1]] or names)
         app(arguments, prog_name="heapbase", windows_expand_args=False)

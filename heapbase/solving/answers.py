@@ -1,15 +1,17 @@
 """Asking a table a task's questions, and saying what the replies leave open."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+import msgspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 from msgspec.structs import replace
 
 from heapbase.results import Notice, Status
 from heapbase_builder.rules.search import Search
-from heapbase_builder.rules.task import Part
+from heapbase_builder.rules.task import Part, Task
 from heapbase_builder.store.store import Draft
 from heapbase_queries.questions import part_sql
 from heapbase_queries.session import Session
@@ -73,12 +75,20 @@ def notices(reply: Reply, rows: int) -> Iterator[Notice]:
         asked = max(pick.count or 1 for pick in reply.part.picks)
         if reply.part.picks[0].kind == "winner":
             yield Notice(
-                "no_winner", f"{about}: {'the winner depends on the start' if reply.fits else 'best play is a draw'}"
+                "no_winner", f"{about}: {'the winner depends on the start' if reply.answer else 'best play is a draw'}"
             )
         else:
             yield Notice("wrong_count", f"{about} asks for {asked} value(s), but {len(reply.fits):,} fit")
     elif reply.status == "exact" and not reply.answer and reply.part.picks[0].kind != "all":
         yield Notice("none_fit", f"{about}: no start fits")
+
+
+def task_notices(task: Task, answers: Mapping[str, list[int]]) -> Iterator[Notice]:
+    """Signs that the rules are not what their author meant."""
+    if re.search(rb"\^ ?[23]\b", msgspec.json.encode(task.spec.game)):
+        yield Notice("xor", "in the rules ^ is XOR, as in Python; a power is written **")
+    if not task.spec.questions and not any(answers.values()):
+        yield Notice("none_fit", "no start is won or lost within two moves; check the end and the range")
 
 
 def write_answers(draft: Draft, answers: Mapping[str, list[int]], status: Mapping[str, Status]) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from heapbase.results import Notice, Solution, Source, Status
-from heapbase.solving.answers import Reply, ask, notices, worst, write_answers
+from heapbase.solving.answers import Reply, ask, notices, task_notices, worst, write_answers
 from heapbase.solving.description import describe_task
 from heapbase.solving.naming import NameTakenError, candidate_names, own_table
 from heapbase.solving.tables import TablePlan
@@ -167,6 +167,7 @@ class _Job:
             write_answers(draft, answers, status)
             self.store.commit(draft, manifest, None if self.afresh else lambda: self._check_name(manifest))
         found = [notice for own in asked.values() for reply in own for notice in notices(reply, manifest.rows)]
+        found += task_notices(self.task, answers)
         return Solution(
             self.label,
             manifest.name,

@@ -60,15 +60,19 @@ def wrong_row(session: Session, relations: Relations, task: Task, file: DataFile
         mex = ", list(DISTINCT hb_nimber) AS hb_nimbers"
     tally = query.step("tally", f"SELECT {keys}, {_TALLY}{mex} FROM {source} GROUP BY ALL")
     stuck = f"CASE WHEN {sql.condition(game.stuck_loses)} THEN 'loss' ELSE 'win' END"
+    outcomes = query.step(
+        "outcomes",
+        f"""SELECT *, CASE WHEN hb_losses IS NULL THEN {stuck} WHEN hb_losses > 0 THEN 'win'
+    WHEN hb_unknowns > 0 THEN 'unknown' WHEN hb_draws > 0 THEN 'draw' ELSE 'loss' END AS hb_outcome
+FROM {rows} AS hb_rows LEFT JOIN {tally} USING ({keys})""",
+    )
     expected = query.step(
         "expected",
-        f"""SELECT *, CASE WHEN hb_losses IS NULL THEN {stuck} WHEN hb_losses > 0 THEN 'win'
-    WHEN hb_unknowns > 0 THEN 'unknown' WHEN hb_draws > 0 THEN 'draw' ELSE 'loss' END AS hb_outcome,
-  CASE WHEN hb_losses IS NULL THEN (hb_outcome = 'win' AND {game.losing_move_counts})::BIGINT
+        f"""SELECT *, CASE WHEN hb_losses IS NULL THEN (hb_outcome = 'win' AND {game.losing_move_counts})::BIGINT
     WHEN hb_outcome = 'loss' THEN hb_latest ELSE hb_soonest END AS hb_min_plies,
   CASE WHEN hb_losses IS NULL OR (hb_outcome = 'loss' AND hb_all_exact) OR hb_sure_win = hb_soonest
     THEN hb_min_plies END AS hb_plies
-FROM {rows} AS hb_rows LEFT JOIN {tally} USING ({keys})""",
+FROM {outcomes}""",
     )
     outside = [f"{quote(name)} NOT BETWEEN {low} AND {high}" for name, (low, high) in file.ranges.items()]
     misplaced = " OR ".join([sql.condition(game.end), *outside])

@@ -47,7 +47,8 @@ class Frame:
         self._query, self.name, self._prefix = query, name, prefix
         self._fields = {field: f"{name}.{quote(prefix + field)}" for field in query.rules.game.names}
         self._joins: dict[Op, tuple[str, str]] = {}
-        self.sql = Translator(query.rules.domain, self._fields, self._probe)
+        results = {field: query.rules.true_result(field, column) for field, column in self._fields.items()}
+        self.sql = Translator(query.rules.domain, results if prefix else self._fields, self._probe)
 
     @property
     def source(self) -> str:

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from heapbase_builder.rules.expressions import Const, Expr, Name, Op
+from heapbase_builder.rules.expressions import Const, Expr, Name, names
 from heapbase_builder.rules.intervals import ANY, Interval
 from heapbase_builder.rules.task import Part, Pick
 from heapbase_queries.conditions import Frame, Query
 from heapbase_queries.steps import RulesSql, as_searched
-from heapbase_queries.translate import Translator, columns
+from heapbase_queries.translate import Translator, columns, quote
 
 if TYPE_CHECKING:
     from heapbase_queries.scores import ScoresSql
@@ -96,8 +96,15 @@ def _joined_candidates(query: Query, part: Part, keys: str, games: str | None) -
         chosen = f"SELECT {', '.join(kept)}, {holds} AS hb_start_fits\nFROM {frame.source}"
         after = query.after_move(query.step("chosen", chosen), [*kept, "hb_start_fits"])
         holds = f"hb_start_fits AND {after.sql.condition(part.first_move)}"
-        moved = ", ".join([*kept, *columns(game.names, "to_"), "hb_rule AS move"])
-        frame = query.frame(query.step("first", f"SELECT {moved}, {holds} AS hb_move_fits\nFROM {after.source}"))
+        moved = ", ".join([*kept, *columns(game.names, "to_"), "hb_rule"])
+        moves = query.step("first", f"SELECT {moved}, {holds} AS hb_move_fits\nFROM {after.source}")
+        results = [
+            f"{query.rules.true_result(name, quote(f'to_{name}'))} AS {quote(f'to_{name}')}"
+            for name in game.names
+            if f"to_{name}" in names(*part.of, *part.by)
+        ]
+        fitting = ", ".join([*kept, *results, "hb_rule AS move", "hb_move_fits"])
+        frame = query.frame(query.step("fitting", f"SELECT {fitting} FROM {moves} WHERE hb_move_fits IS NOT FALSE"))
         holds = "hb_move_fits"
     return _candidates(query, part, keys, frame, frame.sql, holds)
 
@@ -110,7 +117,7 @@ def _candidates(query: Query, part: Part, keys: str, rows: Frame | str, sql: Tra
         guarded = (
             sql.number(expr)
             if isinstance(expr, Name | Const)
-            else f"CASE WHEN hb_holds IS NOT FALSE THEN {sql.number(expr)} END"
+            else f"CASE WHEN ({holds}) IS NOT FALSE THEN {sql.number(expr)} END"
             for expr in exprs
         )
         return f"[{', '.join(guarded)}]" if len(part.of) > 1 or part.by else ", ".join(guarded)
@@ -120,11 +127,10 @@ def _candidates(query: Query, part: Part, keys: str, rows: Frame | str, sql: Tra
     tested = query.step("tested", f"SELECT {keys}{holds} AS hb_holds, {values}\nFROM {source}")
     rank = "hb_rank" if part.by else "hb_value"
     known = "hb_value IS NOT NULL" if _is_plain(part) else f"list_count({rank}) = len({rank})"
-    drawn = " AND hb_value IS DISTINCT FROM 0" if part.of == (Op("winner"),) and part.picks == (Pick("winner"),) else ""
     return query.step(
         "candidates",
         f"SELECT {keys}hb_value, {rank} AS hb_rank, hb_holds IS NOT NULL AND {known} AS hb_sure\n"
-        f"FROM {tested} WHERE hb_holds IS NOT FALSE{drawn}",
+        f"FROM {tested} WHERE hb_holds IS NOT FALSE",
     )
 
 
@@ -167,6 +173,8 @@ def _pick(pick: Pick, plain: bool, descending: bool) -> tuple[str, str, str]:
     }
     if pick.kind in totals:
         return totals[pick.kind], "false", "true"
+    if pick.kind == "winner":  # 0 stands for a draw
+        return f"list_filter({numbers}, lambda x: x != 0)", "false", f"{numbers} IN ([1], [2])"
     chosen, proof = "hb_fits", "false"
     if pick.kind in ("min", "smallest"):
         chosen, proof = f"hb_fits[:{count}]", f"hb_fits[{count}] <= hb_low"
@@ -174,6 +182,6 @@ def _pick(pick: Pick, plain: bool, descending: bool) -> tuple[str, str, str]:
         chosen, proof = f"hb_fits[greatest(1, len(hb_fits) - {count - 1}):]", f"hb_fits[-{count}] >= hb_high"
     if descending:
         chosen = f"list_reverse({chosen})"
-    check = {"exactly": "=", "winner": "=", "smallest": ">=", "largest": ">="}.get(pick.kind)
+    check = {"exactly": "=", "smallest": ">=", "largest": ">="}.get(pick.kind)
     enough = f"len(hb_fits) {check} {count}" if check else "true"
     return (chosen, proof, enough) if plain else (f"flatten({chosen})", "false", enough)

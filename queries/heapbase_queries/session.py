@@ -32,6 +32,8 @@ def translated(kind: type[InputError], place: str) -> Iterator[None]:
         message = re.sub(r"^[\w ]+ Error: ", "", str(error)).strip()
         if isinstance(error, duckdb.IOException) and kind is RuleError:
             raise StoreError(message) from None
+        if kind is RuleError:
+            message = re.sub(r"Overflow in (\w+) of INT64", r"overflow beyond 64 bits in the \1", message)
         raise kind(f"{place}: {message if kind is InputError else message.splitlines()[0]}") from None
     except RuntimeError as error:
         if "interrupted" not in str(error):  # how DuckDB passes on Ctrl-C

@@ -107,13 +107,18 @@ class RulesSql:
             f"FROM {source} AS hb_from LEFT JOIN {self.positions} AS hb_row ON {same}"
         )
 
-    def shown_result(self, name: str) -> str:
-        """The column to_NAME, with NULL for a result too large to hold."""
-        column = quote(f"to_{name}")
+    def true_result(self, name: str, column: str, otherwise: str | None = None) -> str:
+        """A move's result in field `name`. Where `column` holds only a cap, it is `otherwise`, or else an error."""
         cases = [
-            f"WHEN hb_rule = {move.rule} AND {column} >= {cap} THEN NULL"
+            f"WHEN hb_rule = {move.rule} AND {column} >= {cap} THEN "
+            + (otherwise or f"error({literal(f'overflow: the result of move {move.name} is too large to ask about')})")
             for move in self.game.moves
             for field, cap in move.caps
             if field == name
         ]
-        return f"CASE {' '.join(cases)} ELSE {column} END AS {column}" if cases else column
+        return f"(CASE {' '.join(cases)} ELSE {column} END)" if cases else column
+
+    def shown_result(self, name: str) -> str:
+        """The column to_NAME, with NULL for a result too large to hold."""
+        column = quote(f"to_{name}")
+        return f"{self.true_result(name, column, 'NULL')} AS {column}"

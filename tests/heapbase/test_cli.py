@@ -66,6 +66,10 @@ def test_task_files_as_windows_saves_them(tmp_path, encoding):
         (["build", "--name", "x", *TWO_HEAPS, "--range", "a=1..9", "--range", "b=1.."], "both ends"),
         (["build", "--name", "x", *TWO_HEAPS, "--range", "a=1..9", "--range", "b=-1..9"], "outside 0.."),
         (["build", "--name", "x", *TWO_HEAPS, "--range", "a=80..90", "--range", "b=1..9"], "already over"),
+        (["solve", "--moves", "+1", "--moves=*2", "--end", "s>9", "--range", "S=1..9"], "--moves is given twice"),
+        (["solve", "--moves", "+1*2", "--end", "s>9", "--range", "S=1..9"], "looks like several moves"),
+        (["solve", "--moves", "+1", "--end", "S>9", "--start", "7,S", "--range", "S=1..9"], "names no heap"),
+        (["solve", "--moves", "+1", "--end", "a>9 | b>9", "--start", "7,S", "--range", "S=1..9"], "with 'or'"),
         (["drop", "nothing"], "no table 'nothing'"),
         (["verify", "nothing"], "no table 'nothing'"),
         (["sql", "--file", "missing.sql"], "no file 'missing.sql'"),
@@ -105,3 +109,25 @@ def test_every_command_has_its_twin(name, cli):
     assert name in heapbase.__all__
     assert inspect.getdoc(getattr(heapbase, name))
     assert "Usage" in cli(name, "--help").stdout
+
+
+def test_natural_spellings_of_starts_and_ranges():
+    for start, ranges in [("(7; S)", "1 ≤ S ≤ 69"), ((7, "S"), {"S": (1, None)}), ("7,S", {"s": range(1, 70)})]:
+        assert heapbase.solve(moves=["+1", "*2"], end="a+b>=77", start=start, range=ranges).answers["W2"] == [31, 34]
+    for wrong in ({"end": 29}, {"moves": ["+1", 2]}, {"name": 5.5}):
+        with pytest.raises(heapbase.InputError):
+            heapbase.solve(**{"moves": "+1", "end": "s>9", "range": "S=1..9"} | wrong)
+
+
+def test_likely_slips_in_the_rules_get_a_warning():
+    solution = heapbase.solve(moves="+1", end="s^2 >= 900", range="S=1..9")
+    assert [notice.code for notice in solution.warnings] == ["xor", "none_fit"]
+
+
+def test_each_task_of_a_call_keeps_its_own_table(tmp_path):
+    paths = [tmp_path / folder / "task.toml" for folder in "ab"]
+    for path, where in zip(paths, ("wins_in(2)", "loses_in(2)"), strict=True):
+        path.parent.mkdir()
+        path.write_text(f'{TASK}[questions]\n20 = {{ where = "{where}" }}', encoding="utf-8")
+    for solution in heapbase.solve(paths):
+        assert heapbase.sql(f"SELECT answer FROM {solution.table}.answers").row(0) == (solution.answers["20"],)

@@ -295,3 +295,25 @@ def test_a_fault_that_play_never_reaches_is_no_error():
     solution = heapbase.solve(moves="+2 +4//(s%2)", end="s>=30", start="2*S+1", range="S=0..14")
     rules = Rules(lambda p: [(p[0] + 2,), (p[0] + 4,)], lambda p: p[0] >= 30)
     assert exact(solution) == reference.pupils_lists(rules, {s: (2 * s + 1,) for s in range(15)})
+
+
+def test_a_question_never_sees_a_capped_result():
+    asked = {
+        "reached": '{ where = "S == 65", first_move = "finished()", of = "to_s" }',
+        "odd": """{ where = "S < 99 and some_move(s % 2 == 1, '**5')", answer = "max" }""",
+    }
+    game = 'moves = ["+1", "**5"]\nend = "s >= 10000"'
+    assert exact(solve(game, 'S = "1..999"', **asked)) == {"reached": [65**5], "odd": [97]}
+    for question in ('{ where = "some_move(s % 2 == 1)" }', '{ first_move = "finished()", of = "to_s" }'):
+        with pytest.raises(heapbase.InputError, match=r"overflow.*move \*\*5"):
+            solve(game, 'S = "9999"', q=question)
+
+
+def test_a_formula_beside_a_condition_with_a_remainder():
+    question = '{ where = "wins_in(2) and S % 4 == 1", of = "100 // (S - 7)" }'
+    assert exact(solve('moves = ["+1", "*2"]\nend = "s >= 29"', 'S = "1..28"', q=question)) == {"q": [100 // 6]}
+
+
+def test_a_draw_among_the_starts_leaves_the_winner_open():
+    solution = solve('moves = ["pass", "+1"]\nend = "s >= 10"', 'S = "1..9"', who='{ answer = "winner" }')
+    assert (solution.answers, solution.status) == ({"who": [1]}, {"who": "ambiguous"})

@@ -35,3 +35,8 @@ def test_verify_names_the_first_bad_position(monkeypatch, cli, spoil, problem):
     run = cli("verify")
     assert run.returncode == 1
     assert re.search(problem, run.stdout), run.stdout
+
+
+def test_a_winner_by_parity_when_no_move_is_left():
+    heapbase.build(name="game", moves="-3 -5", winner="last if (a-b)%2==0 else other", range=["a=0..20", "b=0..20"])
+    assert heapbase.verify()[0].ok

@@ -63,6 +63,10 @@ def lower_game(spec: GameSpec, parameters: Scope, unknowns: Iterable[str], value
     numbered = memory.restrict(guarded, move_specs, spec.no_repeat, values or {})
 
     end = FALSE if spec.end is None else Parser(spec.end, "game.end", board.scope).condition()
+    if names(end) & set(free) and names(end) <= {*free, *parameters}:
+        raise InputError(
+            f"game.end: '{spec.end}' names no heap, so play cannot change it; the heaps are {', '.join(targets)}"
+        )
     winner = _winner(spec.winner, board.scope)
     stuck_loses = {"loses": TRUE, "wins": FALSE, "ends": winner}[spec.no_move or ("loses" if spec.end else "ends")]
     used = names(end, winner, *(expr for _, move in numbered for expr in move.expressions()))

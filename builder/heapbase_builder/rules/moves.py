@@ -125,6 +125,11 @@ def _action(text: str, place: str, heaps: list[str], scope: Scope, board: Board)
     sign, operand = short[1].lower(), short[2]
     if sign == "/":
         raise InputError(f"{place}: '{text}' does not say how to round; {DIVISION_HINT.replace('k', operand or 'k')}")
+    if re.match(r"\d+ [-+*/]+\d", operand) or (sign in "+-" and re.fullmatch(r"\d+(?: ?(?:[-+*]|//) ?\d+)+", operand)):
+        raise InputError(
+            f'{place}: \'{text}\' looks like several moves; write them apart: --moves "+1 *2", or ["+1", "*2"] in a'
+            " file. If it is one amount, put that in brackets"
+        )
     amounts = None
     if ".." in operand:
         amounts, operand, scope = _closed_range(operand, place, scope), AMOUNT, {**scope, AMOUNT: Name(AMOUNT)}

@@ -147,6 +147,10 @@ class Parser:
             case ast.BoolOp(op=sign, values=values):
                 return _logic(isinstance(sign, ast.And), [self._convert(value) for value in values])
             case ast.Compare(left=left, ops=signs, comparators=rest):
+                for middle in rest[:-1]:
+                    bitwise = isinstance(middle, ast.BinOp) and isinstance(middle.op, ast.BitOr | ast.BitAnd)
+                    if bitwise and not self._text[: middle.col_offset].rstrip().endswith("("):
+                        self._fail(middle, "| and & work on bits; join conditions with 'or' and 'and'")
                 pairs = zip(signs, pairwise([left, *rest]), strict=True)
                 converted: dict[ast.expr, Expr] = {}
                 return all_of(*(self._compare(sign, *pair, converted) for sign, pair in pairs))

@@ -11,6 +11,7 @@ from heapbase_builder.rules.intervals import Bounds, Box, Interval, assume, hull
 from heapbase_builder.rules.task import Start
 
 _FAR = 2**62
+_CAP, _LOW_CAP = 2**61, 2**30
 
 
 def start_box(game: Game, start: Start, ranges: Box) -> Box | None:
@@ -95,20 +96,23 @@ def cap_overflows(game: Game, box: Box) -> Game:
 
 
 def _capped(game: Game, move: Move, box: Box) -> Move:
+    bounds = Bounds(box)
+    after = {field: bounds(move.result(field)) for field in game.names}
+
+    def judging_may_fail(result: Box) -> bool:
+        return any(map(Bounds(result).may_fail, (game.end, game.last_mover_wins)))
+
     for name, value in move.assigns:
-        bounds = Bounds(box)
-        for cap in (2**61, 2**30):
-            after = {field: bounds(move.result(field)) for field in game.names}
-            now, beyond = Bounds(after), after | {name: (cap, inf)}
-            if after[name][1] <= cap or not (
-                bounds.may_fail(value) or now.may_fail(game.end) or now.may_fail(game.last_mover_wins)
-            ):
-                break
-            verdicts = [Bounds(beyond).truth(game.end), Bounds(beyond).truth(game.last_mover_wins)]
-            verdicts.append(Bounds(box | {f"to_{field}": ends for field, ends in beyond.items()}).truth(move.allowed))
-            if verdicts[0] and None not in verdicts and (smaller := _at_most(value, cap, bounds)):
-                assigns = tuple((field, smaller if field == name else other) for field, other in move.assigns)
-                move = replace(move, assigns=assigns, caps=tuple((dict(move.caps) | {name: cap}).items()))
+        if not (bounds.may_fail(value) or judging_may_fail(after)):
+            continue
+        # An end such as a * b >= N multiplies the result again, and needs the lower cap.
+        cap = _LOW_CAP if judging_may_fail(after | {name: (0, min(after[name][1], _CAP))}) else _CAP
+        beyond = after | {name: (cap, inf)}
+        verdicts = [Bounds(beyond).truth(game.end), Bounds(beyond).truth(game.last_mover_wins)]
+        verdicts.append(Bounds(box | {f"to_{field}": ends for field, ends in beyond.items()}).truth(move.allowed))
+        if after[name][1] > cap and verdicts[0] and None not in verdicts and (smaller := _at_most(value, cap, bounds)):
+            assigns = tuple((field, smaller if field == name else other) for field, other in move.assigns)
+            move = replace(move, assigns=assigns, caps=(*move.caps, (name, cap)))
     return move
 
 

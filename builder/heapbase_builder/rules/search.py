@@ -50,7 +50,8 @@ def plan_search(
             elif abs(ends[side]) < inf:
                 continue
             else:
-                span = min(max(int(effort ** (1 / len(wide))), 2 * _greatest_number(game, parameters or {})), most)
+                least, widest = (int(starts ** (1 / len(wide))) for starts in (effort, LAST_EFFORT))
+                span = min(max(least, 2 * _greatest_number(game, parameters or {})), widest)
                 tails.append(_values(game, part, beyond(span)))
             ends[side] = anchor + sign * span
         ranges[key] = (ends[0], ends[1])

@@ -15,6 +15,7 @@ def _folded(name: str) -> str:
 
 def check_name(name: str) -> str:
     """The name as it is stored: letter case is ignored."""
+    name = str(name)
     folded = _folded(name)
     if not re.fullmatch(rf"\w[\w-]{{0,{_LONGEST - 1}}}", folded) or _TAKEN.fullmatch(folded):
         raise InputError(

@@ -188,6 +188,8 @@ class Store:
             try:
                 yield Draft(home / token)
             except OSError as error:
+                if error.errno is None:  # not the system's: a progress callback may cancel with TimeoutError
+                    raise
                 raise self.unwritable(error) from None
 
     def commit(self, draft: Draft, manifest: Manifest, guard: Callable[[], None] | None = None) -> Manifest:
