@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
 from math import prod
@@ -95,7 +96,8 @@ class Sweeper:
         began, peak = time.perf_counter(), 0
         with psutil.Popen(self._command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
             while process.poll() is None:
-                peak = max(peak, process.memory_info().rss)
+                with suppress(psutil.NoSuchProcess):
+                    peak = max(peak, process.memory_info().rss)
                 time.sleep(0.01)
             seconds, self.result = time.perf_counter() - began, json.loads(process.stdout.read())
         self.peaks.append(peak)

@@ -1,11 +1,13 @@
 """Running shards: on this machine's threads, or on a Dask cluster. Only a few are in hand at any time."""
 
+import logging
 import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -18,7 +20,6 @@ from heapbase_builder.progress import Progress
 
 _POLL_SECONDS = 0.1
 _CONNECT_SECONDS = 10
-_RESUME = "repeat the command to resume"
 
 
 @dataclass(frozen=True)
@@ -68,26 +69,47 @@ def cluster(address: str) -> Iterator[Runner]:
     """A shard whose worker dies is run again by the scheduler."""
     try:
         import distributed
-        from distributed.comm.core import CommClosedError
+        from distributed.comm.addressing import get_address_host_port
     except ImportError:
         raise InputError('--scheduler needs Dask: pip install "heapbase[dask]"') from None
     try:
-        client: Any = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, TypeError) as error:
-        raise InputError(f"--scheduler: cannot reach a Dask scheduler at '{address}': {error}") from None
-    with client, client.get_executor(pure=False) as executor:
+        # Given no address, a client would start a cluster of its own.
+        get_address_host_port(address)
+    except ValueError:
+        raise InputError(f"--scheduler: '{address}' is not an address; write it as tcp://HOST:8786") from None
+    with _quiet("distributed.client"):
         try:
-            yield Runner(
-                lambda plan, members: executor.submit(solve_shard, plan, members),
-                lambda: sum(client.nthreads().values()),
-            )
-        except (
-            distributed.KilledWorker,
-            CommClosedError,
-            CancelledError,
-            ImportError,
-            RuntimeError,
-        ) as error:
-            raise HeapbaseError(f"the cluster at '{address}' failed: {error}; {_RESUME}") from None
+            client: Any = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError, RuntimeError) as error:
+            raise InputError(f"--scheduler: cannot reach a Dask scheduler at '{address}': {error}") from None
+        executor = client.get_executor(pure=False)
+        try:
+            yield Runner(partial(executor.submit, solve_shard), lambda: sum(client.nthreads().values()))
+        except _cluster_failures() as error:
+            cause = str(error) or "the connection was lost"
+            raise HeapbaseError(f"the cluster at '{address}' failed: {cause}; repeat the command to resume") from None
         finally:
             executor.shutdown(wait=False)
+            client.close()
+
+
+def _cluster_failures() -> tuple[type[BaseException], ...]:
+    """A worker that lacks heapbase gives one of the last two."""
+    import asyncio
+
+    from distributed import KilledWorker
+    from distributed.comm.core import CommClosedError
+
+    return KilledWorker, CommClosedError, CancelledError, asyncio.CancelledError, ImportError, RuntimeError
+
+
+@contextmanager
+def _quiet(name: str) -> Iterator[None]:
+    """Dask logs a traceback for each error that it also raises."""
+    logger = logging.getLogger(name)
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)

@@ -71,3 +71,9 @@ def test_without_dask_only_the_scheduler_is_refused(monkeypatch):
     with pytest.raises(heapbase.InputError, match=r"heapbase\[dask\]"):
         heapbase.sweep(spec, scheduler="tcp://127.0.0.1:0")
     assert heapbase.sweep(spec).tasks == 2
+
+
+@pytest.mark.parametrize("address", ["", "127.0.0.1", "nosuch://127.0.0.1:0"])
+def test_a_malformed_address_is_refused(address):
+    with pytest.raises(heapbase.InputError, match="is not an address"):
+        heapbase.sweep(family('step = "1..2"; goal = 9'), scheduler=address)
