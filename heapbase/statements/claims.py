@@ -22,6 +22,13 @@ def build_where(said: Said, rules: Rules, before_mistake: str | None, findings: 
     claims = _resolved(said)
     forced = [(claim, span) for claim, span in claims if not claim.after and not claim.ways and not claim.without]
     lucky = [(claim, span) for claim, span in claims if claim.after]
+    # «..., при котором Ваня мог так выиграть» only points back at the win after a mistake.
+    echoes = [(claim.player, depth) for claim, _ in lucky for depth in (None, claim.depth)]
+    forced = [
+        (claim, span)
+        for claim, span in forced
+        if claim.forced or not claim.wins or (claim.player, claim.depth) not in echoes
+    ]
     extra = [_one_move(claim, span, rules) for claim, span in claims if claim.ways or claim.without]
     extra += [_after_a_move(claim, span, before_mistake, findings) for claim, span in lucky]
     extra += ["draws()" for _ in of_kind(said, Draw)]
@@ -34,7 +41,9 @@ def build_where(said: Said, rules: Rules, before_mistake: str | None, findings: 
         extra.append(_UNLUCKY)
     sure = {claim.player for claim, _ in forced if claim.wins and claim.forced}
     for claim, span in forced:
-        if claim.player == 2 and claim.wins and claim.depth == _FIRST and (claim.past or claim.able) and 2 not in sure:
+        untimed = all(other.depth is None for other, _ in forced if other.player == claim.player)
+        open_to_luck = untimed or (claim.player, claim.depth) == (2, _FIRST)
+        if claim.wins and open_to_luck and (claim.past or claim.able) and claim.player not in sure:
             findings.doubt(
                 "assumed-any-play", "it is not said whether this holds after any move or after some; any is taken", span
             )

@@ -19,9 +19,15 @@ def is_vague(predicate: Predicate) -> bool:
     return plain and parts(predicate)[0].place in (None, "singular", "both", "same")
 
 
+def _is_open(condition: Condition, model: Condition) -> bool:
+    """«в кучах» is their sum, unless the game is about their product."""
+    plural = condition.place == "plural" and not condition.measure and condition.test not in _COMPARED
+    return is_vague(condition) or (plural and model.measure == "product")
+
+
 def like(predicate: Predicate, model: Predicate) -> Predicate:
     """A condition that does not say what it counts counts what `model` does."""
-    if isinstance(predicate, Condition) and isinstance(model, Condition) and is_vague(predicate):
+    if isinstance(predicate, Condition) and isinstance(model, Condition) and _is_open(predicate, model):
         return replace(predicate, measure=model.measure, place=model.place)
     return predicate
 

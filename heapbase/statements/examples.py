@@ -12,12 +12,16 @@ from heapbase_builder.rules.expressions import evaluate
 from heapbase_builder.rules.spec import GameSpec, StartSpec, TaskSpec
 from heapbase_builder.rules.task import compile_task
 
-_MOST_STONES = 10**5
+_MOST_STONES = 10**9
+_MOST_MOVES = 300
 
 
 def check_examples(said: Said, rules: Rules, start: StartSpec) -> Findings:
     findings = Findings()
     events = of_kind(said, Event)
+    for (event, span), following in zip_longest(events, events[1:]):
+        if event.kind == "given" and (following is None or following[0].kind == "given"):
+            raise UnclearError("the example says nothing of this position", span)
     if events:
         replay = _Replay(rules, start, findings)
         for event, span in events:
@@ -88,6 +92,10 @@ class _Replay:
                     event.player if name == "player" else value
                     for name, value in zip(self.game.names, position, strict=True)
                 )
+        values = dict(zip(self.game.names, position, strict=True))
+        ranges = [[evaluate(end, values) for end in move.amounts] for move in self.game.moves if move.amounts]
+        if sum(max(0, high - low) for low, high in ranges) > _MOST_MOVES:
+            raise UnclearError("the example cannot list all moves from its position")
         steps = self.game.successors(position)
         reached = {self._point(result): result for _, result in steps}
         if event.kind == "options":

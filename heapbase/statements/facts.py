@@ -68,6 +68,7 @@ class Move(Fact):
     uses: int | None = None
     uses_each: int | None = None
     number: int = 0
+    obligatory: bool = False
 
 
 @dataclass(frozen=True)
@@ -176,7 +177,10 @@ class NoMove(Fact):
 
 @dataclass(frozen=True)
 class FoulCounts(Fact):
-    """A last move that loses counts as a move of the winner."""
+    """A last move that loses counts as a move of the winner; to the `goal`, if that is said."""
+
+    goal: int | None = None
+    counts: bool = True
 
 
 @dataclass(frozen=True)
@@ -197,7 +201,7 @@ class StartsAt(Fact):
 
 @dataclass(frozen=True)
 class Bound(Fact):
-    """A test on an unknown, or on a formula of unknowns."""
+    """A test on an unknown, or on a formula of unknowns; "?" is the only unknown."""
 
     subject: str
     test: Test
@@ -307,7 +311,7 @@ class Listed(Fact):
 
 @dataclass(frozen=True)
 class Cue(Fact):
-    """How a sentence joins its neighbours: it is "known" («Известно, что»), or a "reference" to the game."""
+    """How a sentence joins its neighbours: it is "known" («Известно, что»), a "reference" to the game, and so on."""
 
     kind: str
     number: int | None = None

@@ -81,6 +81,11 @@ def build_rules(said: Said, fields: Fields, rounding: str, findings: Findings) -
     fouls = of_kind(said, FoulCounts)
     if fouls and "other" not in winner:
         raise UnclearError("no last move loses in this game", fouls[0][1])
+    for foul, span in fouls:
+        if foul.counts != fouls[0][0].counts:
+            raise UnclearError("it is said both that the winner makes one more move and that he does not", span)
+        if foul.goal is not None and not (end or "").endswith(f"= {foul.goal}"):
+            raise UnclearError("the game does not end at this number", span)
     spec = GameSpec(
         heaps=() if plane else fields.names,
         numbers=fields.names if plane else (),
@@ -89,7 +94,7 @@ def build_rules(said: Said, fields: Fields, rounding: str, findings: Findings) -
         no_repeat=_no_repeat(said),
         end=end,
         winner=winner,
-        losing_move_counts=bool(fouls),
+        losing_move_counts=any(foul.counts for foul, _ in fouls),
         no_move=no_move,
     )
     least = [board.least for board, _ in of_kind(said, Board) if board.least is not None]
@@ -122,9 +127,44 @@ def build_ending(said: Said, fields: Fields, findings: Findings) -> tuple[str | 
         if stuck and (who == "other") != bool(no_move):
             raise UnclearError("the winner is given in two ways", stuck[0][1], plain[0][1])
         return None, who, None
+    if ends and not special and len(plain) == 1 and plain[0][0].who == "other" and restated:
+        # «Игра кончается при 65. Кто получил 109 или больше, проигрывает»: a limit beyond the end.
+        with blaming(restated[0][1]):
+            beyond = _beyond(fields.formula(ends[0][0]), fields.formula(like(restated[0][0], ends[0][0])))
+        if beyond:
+            plain, special, restated = [], [(Winner("other", restated[0][0]), restated[0][1])], []
     end, span = _ending(ends or restated[:1], restated, fields, findings)
     with blaming(span):
-        return fields.formula(end), _winner(plain, special, end, fields, said), no_move
+        text = fields.formula(end)
+        if special and special[0][0].when:
+            text = _with_overshoot(text, fields.formula(like(special[0][0].when, end)))
+        return text, _winner(plain, special, end, fields, said), no_move
+
+
+def _bounds(end: str, other: str) -> tuple[str, str, int, str, int] | None:
+    """The quantity that both conditions compare with a number, and the sign and the number of each."""
+    first, second = (re.fullmatch(r"([^<>=]+) ([<>=]=) (-?\d+)", text) for text in (end, other))
+    return (
+        (first[1], first[2], int(first[3]), second[2], int(second[3]))
+        if first and second and first[1] == second[1]
+        else None
+    )
+
+
+def _beyond(end: str, limit: str) -> bool:
+    match _bounds(end, limit):
+        case (_, ">=" | "==", goal, ">=", far) | (_, "<=" | "==", far, "<=", goal):
+            return far > goal
+    return False
+
+
+def _with_overshoot(end: str, judged: str) -> str:
+    """Where the goal is an exact number, a position that is judged is final too."""
+    found = _bounds(end, judged)
+    if not found or found[1] != "==" or not _beyond(end, judged):
+        return end
+    quantity, _, goal, sign, far = found
+    return f"{quantity} {sign} {goal}" if abs(far - goal) == 1 else f"{end} or {judged}"
 
 
 def _verdicts(said: Said) -> tuple[list[tuple[Winner, Span]], list[tuple[Winner, Span]]]:

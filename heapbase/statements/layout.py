@@ -8,11 +8,7 @@ from heapbase.statements.errors import Span
 from heapbase.statements.facts import Ask, Cue, Fact
 from heapbase.statements.starts import START_FACTS
 from heapbase.statements.text.sentences import Sentence, speaks_of_game
-
-MOVE_WORDS = (
-    "добавить", "убрать", "увеличить", "уменьшить", "умножить", "разделить", "заменить", "изменить", "SCALE",
-    "переместить", "переложить", "возвести", "повторять", "пропустить",
-)  # fmt: skip
+from heapbase.statements.text.vocabulary import MOVE_WORDS
 
 
 @dataclass(frozen=True)
@@ -76,7 +72,9 @@ def is_question(sentence: Sentence) -> bool:
 
 
 def is_intro(sentence: Sentence) -> bool:
-    playing = any(token.word in ("играют", "сыграть", "поиграть", "играть", "играли") for token in sentence)
+    playing = any(
+        token.word in ("играют", "сыграть", "поиграть", "играть", "играли", "придумали") for token in sentence
+    )
     return playing and any(token.word == "игру" or token.has("куча", "камень") for token in sentence)
 
 
@@ -119,7 +117,8 @@ def split_questions(labelled: list[Block]) -> list[Block]:
                 blocks.append(current)
                 current, asked, claimed = Block(), False, False
             current.readings.append(reading)
-            asked, claimed = asked or reading.asks, claimed or reading.claims
+            asked |= reading.asks and (reading.facts is not None or reading.claims or not chunk.labelled)
+            claimed = claimed or reading.claims
         if any(reading.facts != () for reading in current.readings):
             blocks.append(current)
     return blocks

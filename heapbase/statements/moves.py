@@ -10,17 +10,21 @@ from heapbase.statements.conditions import Fields, conjunction, is_vague, parts
 from heapbase.statements.errors import Span, UnclearError
 from heapbase.statements.facts import (
     EQUAL_HEAPS,
+    UNEQUAL_HEAPS,
     Condition,
+    End,
     Move,
     MoveCount,
     MoveName,
     MustChange,
+    NoMove,
     NoPass,
     Predicate,
     Restriction,
     Rounding,
     Untouched,
     Uses,
+    Winner,
 )
 from heapbase.statements.findings import Said, blaming, of_kind
 from heapbase.statements.grammar.common import negated
@@ -80,6 +84,8 @@ def build_moves(said: Said, fields: Fields, rounding: str) -> Moves:
                 way or rounding,
                 [_restriction(each, where, fields, short=move.kind != "assign") for each, where in own],
             )
+        if spec.do == "-1..heap//2" and not spec.when and _must_empty(said):
+            spec = msgspec.structs.replace(spec, do="-1..max(1, heap//2)")
         if not _is_implied(move, listed):
             specs.append(spec)
     when = [_restriction(each, span, fields, short=False) for each, span in restrictions if not each.moves.kind]
@@ -88,6 +94,13 @@ def build_moves(said: Said, fields: Fields, rounding: str) -> Moves:
     return Moves(
         tuple(move for move, _ in listed), tuple(dict.fromkeys(specs)), conjunction(when) or None, tuple(guessed)
     )
+
+
+def _must_empty(said: Said) -> bool:
+    """«не более половины, но не менее одного»: the last stone can be taken, if the game is said to end only so."""
+    ends = [end.condition for end, _ in of_kind(said, End)] + [winner.reaching for winner, _ in of_kind(said, Winner)]
+    empties = any(part.test in (("@ <= 0",), ("@ == 0",), ("@ < 1",)) for end in ends if end for part in parts(end))
+    return empties and not of_kind(said, NoMove)
 
 
 def _changing(spec: MoveSpec, span: Span) -> MoveSpec:
@@ -135,6 +148,8 @@ def _check_list(said: Said, listed: list[tuple[Move, Span]], fields: Fields) -> 
         if any(move.kind == "pass" for move in moves):
             raise UnclearError("a pass is both allowed and forbidden", where)
     for move, where in listed:
+        if move.obligatory and any(not other.guard for other in moves):
+            raise UnclearError("it is not clear whether the other moves are allowed when this one is due", where)
         if move.guard and any(replace(move, guard=None, number=other.number) == other for other in moves):
             raise UnclearError("this move is listed both with a condition and without one", where)
     players = {move.player for move in moves}
@@ -216,13 +231,15 @@ def _restriction(restriction: Restriction, span: Span, fields: Fields, *, short:
     several = len(fields.names) > 1
     if several and not short and is_vague(restriction.condition):
         raise UnclearError("it is not clear which heap is meant", span)
+    condition, banned = restriction.condition, restriction.banned
+    if banned and isinstance(condition, Condition) and condition.place not in ("any", "all"):
+        opposite = {EQUAL_HEAPS: UNEQUAL_HEAPS, UNEQUAL_HEAPS: EQUAL_HEAPS}.get(condition.test) or negated(
+            condition.test
+        )
+        condition, banned = replace(condition, test=opposite), False
     with blaming(span):
-        text = fields.formula(restriction.condition, own=f"{prefix}heap" if several else None, prefix=prefix)
-    if not restriction.banned:
-        return text
-    if text.endswith(("% 2 == 0", "% 2 == 1")) and text.count("=") == 2:
-        return f"{text[:-1]}{1 - int(text[-1])}"
-    return text.replace("==", "!=") if re.fullmatch(r"[\w %]+ == \w+", text) else f"not ({text})"
+        text = fields.formula(condition, own=f"{prefix}heap" if several else None, prefix=prefix)
+    return f"not ({text})" if banned else text
 
 
 def _spec(move: Move, fields: Fields, way: str, guards: list[str]) -> MoveSpec:

@@ -33,7 +33,7 @@ from heapbase.statements.text.morphology import SHADES, Meaning
 
 MAX_SENTENCE_TOKENS = 250
 # A bound on the work for each word keeps the time linear whatever the text. Real sentences need a small part of it.
-_STEPS_PER_TOKEN = 1500
+_STEPS_PER_TOKEN = 800
 _PENALTY = 3
 
 Slots = tuple[tuple[str, Hashable], ...]
@@ -176,8 +176,9 @@ class Grammar:
     def _parse(self, root: str, words: tuple[Meaning, ...], light: frozenset[str]) -> Parse:
         if not self._ready:
             self._prepare()
-        if len(words) > MAX_SENTENCE_TOKENS:
-            return Parse(None)
+        unknown = next((at for at, word in enumerate(words) if not word.kinds), None)
+        if len(words) > MAX_SENTENCE_TOKENS or unknown is not None:
+            return Parse(None, unknown or 0)
         run = _Run(words, light)
         try:
             readings = run.match(self._rules[root], 0)

@@ -34,6 +34,9 @@ def build_question(said: Said, common: Said, rules: Rules, findings: Findings) -
         if where or starts.free:
             raise UnclearError("the winner is asked for, but the start is not one position")
         return Question(QuestionSpec(answer="winner"), starts.spec)
+    for cue, span in of_kind(said, Cue):
+        if cue.kind == "winner":
+            raise UnclearError("a player is to be written, but a number is asked for", span)
     if where is None and not any(cue.kind == "any start" for cue, _ in of_kind(said, Cue)):
         raise UnclearError("the question does not say who is to win")
     for none, span in of_kind(said, IfNone):
@@ -77,7 +80,9 @@ def _merged(said: Said) -> tuple[Ask, bool]:
         if ask.of not in (None, of) and of is not None:
             raise UnclearError("two different things are asked for", asks[0][1], span)
         of = of or ask.of
-        loose = answer in ("all", "only", "any") or (answer.startswith("exactly") and _size(new) == _size(answer))
+        loose = answer in ("all", "only", "any") or (
+            answer.startswith("exactly") and (_size(new) == _size(answer) or new in ("min", "max", "sum"))
+        )
         if ask.sequence and not ask.if_many and _size(answer) == 2:
             orders.add(new == "max, min")
         elif new in (answer, "all") or (new in ("only", "any") and _size(answer) == 1 and answer != "only"):

@@ -15,7 +15,6 @@ from heapbase.statements.facts import Ask, Board, Cue, FirstMover, IfNone, Liste
 from heapbase.statements.findings import Findings, Said, blaming, of_kind
 from heapbase.statements.game import Rules, build_rules, find_fields
 from heapbase.statements.layout import (
-    MOVE_WORDS,
     Block,
     Reading,
     mentions,
@@ -28,6 +27,7 @@ from heapbase.statements.scanning import Scan, said_in, scan
 from heapbase.statements.starts import START_FACTS, build_starts
 from heapbase.statements.summary import describe
 from heapbase.statements.text.sentences import Sentence, sentences
+from heapbase.statements.text.vocabulary import MOVE_WORDS
 from heapbase_builder import limits
 from heapbase_builder.errors import InputError, LimitError
 from heapbase_builder.rules.spec import StartSpec, TaskSpec

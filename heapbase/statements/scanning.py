@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import product
 
 from heapbase.statements.claims import CLAIMS
 from heapbase.statements.errors import Span
@@ -13,8 +13,10 @@ from heapbase.statements.layout import Block, Reading, is_intro, is_question, me
 from heapbase.statements.starts import START_FACTS
 from heapbase.statements.text.cast import Cast, find_cast
 from heapbase.statements.text.sentences import CODE_WORDS, Sentence, is_furniture, is_signature, speaks_of_game
+from heapbase.statements.text.tokens import Token
 
 _LONGEST_HEADING = 60
+_MOST_TRIES = 12
 _SOLUTION = ("решение", "пояснение", "объяснение")
 
 
@@ -51,8 +53,8 @@ def _span(tokens: Sentence) -> Span:
 
 def _read(sentence: Sentence, roots: Sequence[str]) -> Reading:
     parses = []
-    for root in roots:
-        parses.append(parse(root, sentence))
+    for lenient, root in product((False, True), roots):
+        parses.append(parse(root, sentence, lenient=lenient))
         if parses[-1].values is not None:
             return Reading(sentence, parses[-1].values)
         if parses[-1].two_readings:
@@ -69,14 +71,24 @@ def _read(sentence: Sentence, roots: Sequence[str]) -> Reading:
     return Reading(sentence, None, _span(fault))
 
 
+def _strange_words(tokens: Sentence) -> bool:
+    return any(not token.kinds and token.text.islower() and not token.text.isascii() for token in tokens)
+
+
+def _may_open(before: Token, token: Token) -> bool:
+    return bool(token.kinds) and (
+        token.opens_line or token.text[0].isupper() or token.has("2", "двое") or before.has(")")
+    )
+
+
 def _is_heading(tokens: Sentence) -> bool:
     """Titles, credits and a story's opening: they say nothing of the game, and name both players or neither."""
     named = {token.value for token in tokens if token.has("NAME")}
-    counted = any(a.has("N", "VAR") and b.has("куча") and b.text.endswith("ах") for a, b in pairwise(tokens))
-    rules = mentions(tokens, "условие") and mentions(tokens, "игра", "другой")
-    return (
-        len(tokens) <= _LONGEST_HEADING and not speaks_of_game(tokens) and len(named) != 1 and not counted and not rules
-    )
+    if len(tokens) > _LONGEST_HEADING or speaks_of_game(tokens) or len(named) == 1:
+        return False
+    # «Петя и Ваня играют в поддавки» and «Куча тает» are rules.
+    topics = ("играть", "игра", "куча", "условие") if named else ("играть", "куча", "условие")
+    return not (_strange_words(tokens) and mentions(tokens, *topics))
 
 
 class _Scanner:
@@ -138,6 +150,8 @@ class _Scanner:
         events = [fact.kind for fact in reading.facts or () if isinstance(fact, Event)]
         if roots[0] != "example" and events and events[:2] != ["given", "options"]:
             reading = Reading(sentence, None, reading.span)
+        elif events and set(events) == {"given"} and not mentions(sentence, "например"):
+            reading = _read(sentence, roots[1:])
         if reading.facts is None:
             if not self.begun and self._take_after_heading(sentence):
                 return
@@ -149,9 +163,11 @@ class _Scanner:
 
     def _take_after_heading(self, sentence: Sentence) -> bool:
         """The first sentence of the rules may have a heading stuck to its front."""
-        for at, token in enumerate(sentence[: _LONGEST_HEADING + 1]):
-            edge = token.opens_line or token.text[0].isupper() or token.has("2", "двое") or sentence[at - 1].has(")")
-            if at and edge and _is_heading(sentence[:at]):
+        edges = [
+            at for at in range(1, min(len(sentence), _LONGEST_HEADING)) if _may_open(sentence[at - 1], sentence[at])
+        ]
+        for at in edges[:_MOST_TRIES]:
+            if _is_heading(sentence[:at]) and not mentions(sentence[:at], "NAME"):
                 rest = _read(sentence[at:], ["rules"])
                 if rest.facts and (speaks_of_game(rest.sentence) or is_intro(rest.sentence)):
                     self._skip(sentence[:at])
@@ -162,7 +178,7 @@ class _Scanner:
         return _is_heading(sentence)
 
     def _skip(self, tokens: Sentence) -> None:
-        if sum(not token.kinds and token.text.islower() for token in tokens) > 1 and not is_furniture(tokens):
+        if _strange_words(tokens) and not is_furniture(tokens):
             self.scan.findings.warn("skipped-text", "taken for a heading, and passed over", _span(tokens))
 
     def _take_with_example(self, sentence: Sentence, roots: list[str]) -> bool:
@@ -181,6 +197,9 @@ class _Scanner:
         return understood
 
     def _file(self, reading: Reading) -> None:
+        for token in reading.sentence if reading.facts is not None else ():
+            if token.has("MISSPELT"):
+                self.scan.findings.warn("misspelt-word", "taken for a misspelling of a known word", _span((token,)))
         self.in_example = reading.says(Event) or (reading.facts == () and mentions(reading.sentence, "например"))
         if reading.facts == () and not self.label:
             return

@@ -69,6 +69,7 @@ def build_starts(common: Said, own: Said, rules: Rules, asked: str | None = None
 
     # The range of a heap holds for whatever a question puts in its place.
     renamed = {old: slots[at] for at, old in base.items() if old.isalpha() and old not in unknowns}
+    renamed["?"] = unknowns[0] if len(unknowns) == 1 else "Z"
     redefined = {bound.subject for bound, _ in of_kind(own, Bound)} if mine else set()
     tests: dict[str, list[str]] = {letter: [] for letter in unknowns}
     for bound, span in [
@@ -76,7 +77,7 @@ def build_starts(common: Said, own: Said, rules: Rules, asked: str | None = None
         *of_kind(own, Bound),
     ]:
         subject, *atoms = (
-            re.sub(r"\b[A-Z]\b", lambda found: _operand(renamed.get(found[0], found[0])), text)
+            re.sub(r"\b[A-Z]\b|\?", lambda found: _operand(renamed.get(found[0], found[0])), text)
             for text in (bound.subject, *bound.test)
         )
         if not set(_letters(" ".join([subject, *atoms]))) <= set(unknowns):

@@ -26,6 +26,15 @@ LIGHT = {
     "example": frozenset(f"{_RULES_LIGHT} а у ; ITEM".split()),
     "question": frozenset(f"{_LIGHT} у когда известно найденный различный удовлетворять всего".split()),
 }
+# Words that have a use, but say nothing where the grammar has none for them. They are passed over at a second try.
+_IDLE = "известно говорить описать условие пусть найденный ответ ответьте вопрос задание результат решили разделитель"
+IDLE = {
+    "rules": frozenset(f"{_IDLE} играть фишка точка обозначать значит давать".split()),
+    "example": frozenset(
+        f"{_IDLE} играть фишка точка обозначать начало начинать на после ходить действие различный".split()
+    ),
+    "question": frozenset(f"{_IDLE} играть фишка точка начало начинать на по давать значит использовать пара".split()),
+}
 
 
 @rule(
@@ -40,6 +49,7 @@ def _sentence(statement: tuple[Fact | tuple[Fact, ...], ...] = ()) -> tuple[obje
     return statement if len(listed) < 2 or listed in ([{1}, {2}], [{2}, {1}]) else None
 
 
-def parse(root: str, sentence: Sentence) -> Parse:
+def parse(root: str, sentence: Sentence, *, lenient: bool = False) -> Parse:
     """`root` is "rules", "example" or "question"."""
-    return GRAMMAR.parse(root, tuple(Meaning(token.kinds, token.value) for token in sentence), LIGHT[root])
+    light = LIGHT[root] | IDLE[root] if lenient else LIGHT[root]
+    return GRAMMAR.parse(root, tuple(Meaning(token.kinds, token.value) for token in sentence), light)

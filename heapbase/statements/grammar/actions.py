@@ -147,6 +147,9 @@ phrase("moves", "добавить target? другой ~число?", _fixed("ad
 phrase("moves", "возвести target? (квадрат | 2й степень) target?", _fixed("power", "**2"))
 phrase("moves", "возвести target? (куб | 3й степень) target?", _fixed("power", "**3"))
 phrase("moves", "убрать target? все target?", _fixed("take", "=0", "heap > 0"))
+phrase(
+    "moves", "изменить (куча | число)? местами (куча | число)?", lambda: (Move("assign", "#0, #1 = #1, #0", heaps=2),)
+)
 phrase("moves", "пропустить ход", _fixed("pass", "pass"))
 
 

@@ -24,7 +24,7 @@ phrase("depth", "не делать ни 1 ход", lambda: Depth(0, 0))
 phrase("depth", "(любой | некоторый) количество ход", lambda: Depth(0, None))
 phrase("depth", "сразу (1й ход)? | за ~ход | (следующий | свой) ~ход", lambda: Depth(1, 1))
 
-phrase("play", "ход | игра | ответ | действие | стратегия | действие? сопротивление")
+phrase("play", "момент | ход | игра | ответ | действие | стратегия | действие? сопротивление")
 phrase("acting_rival", "rival | rival:SUBJECT")
 phrase(
     "against_any",
@@ -33,7 +33,8 @@ phrase(
         | (какой | 1й | любой)? play (rival | делать rival:SUBJECT | ~он))
     | как бы (ни | не) (ходить | играть) ~acting_rival? | как бы acting_rival ни (ходить | играть)
     | какой бы 1й? ход (ни делать ~acting_rival? | (acting_rival | он) ни делать)
-    | правильный (игра | стратегия) (оба | сторона | rival)* | играть правильный | гарантированно""",
+    | правильный (игра | стратегия) (оба | сторона | rival)*
+        | (оба игрок | игрок)? (играть правильный | не ошибиться) | гарантированно""",
 )
 phrase(
     "bad_move",
@@ -50,9 +51,10 @@ phrase(
     | и? (не использовать | без использовать?) without:move_name | at_start? fact:position""",
 )
 phrase(
-    "winning", "выиграл @past выиграть? | выиграть выиграть? | завершаться? выиграть ~player:OBLIQUE | проиграть @loses"
+    "winning",
+    "выиграл @past выиграть? | %найти выиграть выиграть? | завершаться? выиграть ~player:OBLIQUE | проиграть @loses",
 )
-phrase("strategy", "(выигрышный стратегия | стратегия выиграть?) @forced @planned")
+phrase("strategy", "гарантированно? (выигрышный стратегия | стратегия выиграть?) @forced @planned")
 phrase("allowing", "позволять ~player:OBLIQUE?")
 phrase(
     "predicate",
@@ -60,6 +62,7 @@ phrase(
     | manner* depth и winning manner*
     | manner* (нет @no | не @no ~быть)? subject_player? strategy (нет @no)? manner*
         (allowing? manner* выиграть manner*)?
+    | нет @no такой ~','? ~который allowing? manner* winning manner* @forced
     | manner* нет @no manner* winning manner* @able
     | manner* winning manner* не ~мочь @no @able
     | player:OBLIQUE для выиграть должен manner+
@@ -115,7 +118,7 @@ def _claim(
 @rule(
     "claim",
     """subject_player? специально? (ошибиться ~OBLIQUE? | ошибка | turn:ORD? неудачный turn:ORD? ход
-    | ходить неудачный) (на? turn:ORD ход)?""",
+    | ходить неудачный | неудачный ходить) (на? turn:ORD ход)?""",
 )
 @rule("claim", "subject_player (делать turn:1й? ход | ходить) так что @kind=some")
 @rule(

@@ -71,13 +71,19 @@ def _deed(condition: Predicate) -> Predicate | None:
     return condition if test in (("@ <= 0",), EQUAL_HEAPS) or "reaches" in test[0] else None
 
 
-phrase("last_mover", "последний ход | чей? ход последний | ходить последний | последний ходить | этот ~ход")
+phrase(
+    "last_mover",
+    """последний ход | чей? ход последний | ходить последний | последний ходить | этот ~ход | завершаться ~игра
+    | после ход этот быть""",
+)
 phrase("getting", "получить | оставить | после чей? ход | (чей | свой) ход | ход ~','? ~который | делать")
 phrase(
     "reaching", "1й? getting+ 1й? (reaching:condition | reaching:reached) | 1й reaching:condition | 1й? reaching:deed"
 )
 phrase(
-    "achiever", "last_mover (то_есть? и? reaching | то_есть 1й? получить такой (куча | позиция | количество | сумма))?"
+    "achiever",
+    """last_mover (то_есть? и? reaching | то_есть 1й? получить
+    (такой (куча | позиция | количество | сумма) | куча? удовлетворять условие))?""",
 )
 phrase("achiever", "reaching (то_есть last_mover)?")
 phrase("verdict", "(выиграть+ | цель | выиграть должен) @wins | проиграть @loses")
@@ -102,7 +108,12 @@ def _outcome(
 
 # «он» is the last mover only after a condition.
 phrase("consequence", "(game_ends и?)? (outcome | outcome:his_outcome)")
-phrase("his_outcome", "(он | этот ~игрок | игрок) verdict | verdict (он | этот ~игрок) | ! verdict", _outcome)
+phrase(
+    "his_outcome",
+    """(он | этот ~игрок | игрок) verdict | verdict (он | этот ~игрок) | ! verdict | делать ход verdict
+    | verdict делать ход""",
+    _outcome,
+)
 phrase("his_outcome", "! the_rival @wins @rival | verdict другой ~игрок @rival | ! player @wins", _outcome)
 phrase("at_the_end", "момент? (завершаться | конец) | после (последний | этот)? ход | после | причем")
 phrase("statement", "outcome (и game_ends)?", lambda outcome: outcome)
@@ -126,9 +137,12 @@ phrase("statement", "verdict stuck | если? stuck verdict", lambda wins=False
 phrase("statement", "выиграть last_mover то_есть после ход? соперник stuck", lambda: (Winner("last"), NoMove(True)))
 phrase(
     "statement",
-    "(если последний ход проиграть)? соперник делать (еще 1)? ход | выиграть быть как? ход соперник",
+    """(если последний ход проиграть)? соперник делать (еще 1)? ход | выиграть быть как? ход соперник?
+    | этот? быть ход соперник | быть что он делать ход""",
     FoulCounts,
 )
 phrase(
     "statement", "(оба | игрок) (играть | ходить) правильный (то_есть правильный)? (и стремиться выиграть)?", nothing
 )
+phrase("statement", "выиграть быть ход в goal:N", lambda goal: FoulCounts(goal))
+phrase("statement", "(соперник | он) не делать (еще 1?)? ход", lambda: FoulCounts(counts=False))

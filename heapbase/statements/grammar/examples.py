@@ -11,7 +11,8 @@ phrase(
 )
 phrase("point", "n:N ^куча ^ход", lambda n: (n,))
 phrase(
-    "points", "или? (куча | точка)? point gloss? ((',' | ';' | или | и | ITEM)+ (куча | точка)? point gloss?)* куча?"
+    "points",
+    "или? (куча | точка)? или? point gloss? ((',' | ';' | или | и | ITEM)+ (куча | точка)? point gloss?)* куча?",
 )
 phrase("gloss", "'(' ~moves ')'")
 phrase("turn", "после? (1 | ORD)? ход")
@@ -19,10 +20,10 @@ phrase(
     "supposing", "(если | пусть | например | когда | at_start | (перед | за | делать) ~1? ~ход | фишка | точка | куча)*"
 )
 
-phrase("event", "supposing point куча? at_start?", lambda point: Event("given", (point,)))
+phrase("event", "supposing (VAR '=')? point куча? at_start?", lambda point: Event("given", (point,)))
 phrase(
     "event",
-    "supposing (в ~(ORD | 1 | другой) куча? n:N)+ | supposing n:N ~и ~n:N куча?",
+    "supposing (в ~(ORD | 1 | другой) куча? n:N)+ | supposing (2 ~куча | пара)? n:N ~камень? ~и ~n:N куча?",
     lambda n=(): Event("given", (n,)) if len(n) > 1 else None,
 )
 phrase("event", "куча? (обозначать и)? обозначать point", lambda point: Event("alias", (point,)))
@@ -31,9 +32,10 @@ phrase("counted", "(любой | 1) из count:N? точка? | count:N ~сле�
 
 @rule(
     "event",
-    "(turn | player | фишка)* (получить | переместить фишка? | делать | то !) turn? counted? только? points turn?",
+    """(turn | player | фишка)* (получить | переместить фишка? | делать | ходить | то !) turn? counted? только?
+    points turn?""",
 )
-@rule("event", "после 1? ход player? counted? points | turn мочь counted? points")
+@rule("event", "после (1 | 1й)? ход player? counted? points | turn мочь counted? points")
 def _options(
     point: Points = (), moves: tuple[Moves, ...] = (), count: int | None = None, player: int | None = None
 ) -> Event | None:

@@ -50,7 +50,7 @@ phrase(
 )
 phrase(
     "statement",
-    "ban if condition | if condition ban",
+    "ban if condition | if condition ban | named в ~который condition forbidden | forbidden named в ~который condition",
     lambda moves, condition: Restriction(moves, condition, banned=True),
 )
 
@@ -118,6 +118,7 @@ phrase(
     "(1 ход)? изменить только 1 (куча | число | of_heaps) | другой (ход | действие) (нет | forbidden)",
     nothing,
 )
+phrase("statement", "(после (этот | ход)? | затем)? (очередь | ход)+ перейти the_rival", nothing)
 phrase("statement", "пропустить ход? forbidden | forbidden пропустить ход?", NoPass)
 phrase("statement", "изменить place forbidden | forbidden изменить place", lambda place: Untouched(place))
 

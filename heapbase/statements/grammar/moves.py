@@ -7,6 +7,8 @@ from heapbase.statements.facts import Condition, Fact, Move, MoveCount, Place, P
 from heapbase.statements.grammar.actions import Moves, build_moves
 from heapbase.statements.grammar.common import negated, phrase, rule
 
+_ECHO = -1
+
 # A move that leaves its verb to the one before: «увеличить на 1 или в 2 раза», «убрать 1 камень или половину».
 phrase(
     "echo",
@@ -82,6 +84,11 @@ def _glossed(moves: Moves, short_move: Move) -> Moves | None:
     return moves if [(move.do, move.ratio) for move in moves] == [(short_move.do, short_move.ratio)] else None
 
 
+@rule("group", "moves то_есть again:moves")
+def _restated(moves: Moves, again: Moves) -> Moves | None:
+    return moves if [(move.do, move.ratio) for move in moves] == [(move.do, move.ratio) for move in again] else None
+
+
 phrase("guard", "if condition", lambda condition: condition)
 phrase("guard", "только? при ~condition", lambda condition: condition if "%" in str(condition) else None)
 phrase("otherwise", "(';' | а)* (иначе | если (нет | не так))")
@@ -93,7 +100,7 @@ def _divides(guard: Predicate, move: Move) -> bool:
     return move.ratio is not None and getattr(guard, "test", None) == (f"@ % {move.ratio.denominator} == 0",)
 
 
-@rule("entry", "guard ','? то? lead* или? moves:group (otherwise other:moves)? @leading")
+@rule("entry", "guard ','? то? lead* (должен @obligatory)? или? moves:group (otherwise other:moves)? @leading")
 @rule("entry", "moves:group (only_if (! rounding)? ~')'?)? (otherwise other:moves)?")
 def _entry(
     moves: Moves,
@@ -101,6 +108,7 @@ def _entry(
     other: Moves | None = None,
     rounding: Rounding | None = None,
     leading: bool = False,
+    obligatory: bool = False,
 ) -> Moves | None:
     if guard is None:
         return None if other else moves
@@ -113,7 +121,9 @@ def _entry(
     if not leading and len(moves) > 1 and any(move.ratio for move in moves):
         return (*moves[:-1], replace(last, guard=guard)) if _divides(guard, last) else None
     moves = (*moves[:-1], replace(last, rounding=rounding or last.rounding))
-    return tuple(replace(move, guard=guard, otherwise=other[0] if other else None) for move in moves)
+    return tuple(
+        replace(move, guard=guard, otherwise=other[0] if other else None, obligatory=obligatory) for move in moves
+    )
 
 
 @rule("entry", "moves '(' ~guard этот ход forbidden")
@@ -121,6 +131,11 @@ def _unless(moves: Moves, guard: Predicate) -> Moves | None:
     if not isinstance(guard, Condition) or guard.place in ("any", "all") or len(moves) > 1 or "@" not in guard.test[0]:
         return None
     return (replace(moves[0], guard=replace(guard, test=negated(guard.test))),)
+
+
+@rule("later_entry", "guard ','? то? echo | echo only_if ~')'?")
+def _guarded_echo(guard: Predicate, echo: Moves) -> Moves:
+    return tuple(replace(move, guard=guard, number=_ECHO) for move in echo)
 
 
 @rule("entry", "moves how_often !")
@@ -132,21 +147,28 @@ def _limited(moves: Moves, how_often: tuple[int, bool]) -> Moves | None:
 phrase(
     "lead",
     """(1 | каждый | любой | свой) ~свой? ~ход | ход | каждый ~игрок | каждый ~из ~(игрок | он) | любой ~игрок | owner
-    | по_очереди | должен | на ~(каждый | свой | 1) ~свой? ~ход | в ~свой ~очередь | ходить | выбрать | по? условие""",
+    | по_очереди | за ~1? ~раз | на ~(каждый | свой | 1) ~свой? ~ход | в ~свой ~очередь | ходить | выбрать
+        | по? условие""",
 )
 phrase(
     "options",
-    """(только | ровно)? (1 | любой)+ ~из ~следующий? ~count:N? ~следующий? ~(действие | ход | способ) ход?
+    """(только | ровно)? (1 | любой)+ ~из ~следующий? ~count:N? ~(следующий | мочь)? ~(действие | ход | способ) ход?
     | count:N ~мочь? ~различный? ~(действие | способ | ходы) ход? | быть count:N ~мочь? ~различный? ~ход
         | следующий ~(действие | ход) ход? | (только | ровно)? 1 ~действие""",
 )
 phrase(
-    "heading", "lead | options @listed | player | (выбрать | изменить) place (и | количество)? | (в | из | с) ~place !"
+    "heading",
+    """lead | должен | изменить (количество | куча) | options @listed | player
+    | (выбрать | изменить) place (и | количество)? | (в | из | с) ~place !""",
 )
-phrase("separator", "(',' | а | (';' | ITEM | или) @by_or)+ | !")
+phrase("separator", "(',' | '-' | ')' | а | (';' | ITEM | или) @by_or)+")
 
 
-@rule("statement", "heading* (ITEM | или)* entry ((separator | (',' | ';')? и ITEM? @with_and) lead? entry)* lead?")
+@rule(
+    "statement",
+    """heading* (ITEM | или)* entry ((separator | (',' | ';')? и ITEM? @with_and) lead?
+    (entry | entry:later_entry))* lead?""",
+)
 def _move_list(
     entry: tuple[Moves, ...] = (),
     count: int | None = None,
@@ -164,6 +186,10 @@ def _move_list(
     if (with_and and (by_or or not listed)) or (not by_or and any(move.kind == "doubtful compound" for move in moves)):
         return None
     for at, move in enumerate(moves):
+        if move.number == _ECHO:
+            if not (turned := _echoed(moves[at - 1], replace(move, number=0))):
+                return None
+            moves[at] = move = turned
         if move.place == "same":
             moves[at] = replace(move, place=moves[at - 1].place if at else None)
     moves = [replace(move, player=player, place=place or move.place, heaps=heaps or move.heaps) for move in moves]

@@ -12,7 +12,8 @@ phrase(
     "pick",
     "extreme ~из? | pick:N | все @pick=all | (любой | некоторый | хотя_бы 1) @pick=any | единственный @pick=only",
 )
-phrase("pick", "натуральный | quality | и ~extreme | значение ~of:VAR? и extreme")
+phrase("pick", "натуральный | quality | quality:digits | и ~extreme | значение ~of:VAR? и extreme")
+phrase("digits", "n:DIGITS", lambda n: f"{10 ** (n - 1)} <= @ < {10**n}")
 phrase("tally", "сумма? количество @tally=count | сумма @tally=sum | произведение @tally=product")
 phrase("pair", "(пара | позиция)+ количество? (of:tuple | куча)? | of:tuple")
 phrase(
@@ -22,7 +23,8 @@ phrase(
 )
 phrase(
     "wanted",
-    "начало? ((значения @plural | значение)+ of:VAR? | число (~of:VAR | !) | of:VAR | значение? (pair | stones))",
+    """(начало | конец)? ((значения @plural | значение)+ of:VAR? | число (~of:VAR | !) | of:VAR
+    | значение? (pair | stones))""",
 )
 phrase("write", "ответ? найти ответ? | должен найти")
 phrase("of_them", "из (он | значение | найденный) of:VAR?")
@@ -52,7 +54,7 @@ def _answer(picks: tuple[int | str, ...], plural: bool) -> str | None:
 @rule("ask", "(write | write? (при | для)? какой равно?) pick* wanted of_them? (~(':' | '(' | '-') extreme и extreme)?")
 @rule(
     "ask",
-    """(write? сколько @tally=count | (write | какой равно?) tally) все? quality? начало?
+    """(write? сколько @tally=count | (write | какой равно?) tally) %камень все? quality? начало?
     (значения | значение | действие)* (of:VAR | pair)?""",
 )
 @rule(
@@ -60,6 +62,8 @@ def _answer(picks: tuple[int | str, ...], plural: bool) -> str | None:
     """write (pick:N? extreme (и extreme)? of_them? | любой @pick=any of_them | ~он? все @pick=all
     | (меньше @pick=min | больше @pick=max) of_them)""",
 )
+@rule("ask", "write? сколько ~камень @stones (в ~of:ORD куча? | сумма @of=sum | кучи @of=sum | куча | начало)*")
+@rule("ask", "'-' extreme и extreme")
 @rule("ask", "быть ровно? pick:N значения of:VAR")
 def _ask(
     pick: tuple[int | str, ...] = (),
@@ -71,11 +75,11 @@ def _ask(
     quality: str | None = None,
 ) -> tuple[Fact, ...] | None:
     answer = tally or _answer(pick, plural)
-    if not answer or (quality and not (isinstance(of, str) and len(of) == 1)):
+    if not answer or (quality and of is not None and not (isinstance(of, str) and len(of) == 1)):
         return None
     return (
         Ask(answer, of or ("stones" if stones else None)),
-        *([Bound(str(of), (quality,))] if quality else []),
+        *([Bound(str(of or "?"), (quality,))] if quality else []),
         *([Board(heaps=heaps)] if heaps else []),
     )
 
@@ -83,7 +87,11 @@ def _ask(
 phrase("one_end", "write? ((минимальный | меньше) @pick=min | (максимальный | больше) @pick=max) of:VAR? of_them?")
 
 
-@rule("ask", "write? (сначала one_end (и | а)? затем one_end | one_end а затем one_end)")
+@rule(
+    "ask",
+    """write? (сначала one_end (и | а)? затем one_end | one_end а затем one_end
+    | 1й разделитель? one_end а? 2й разделитель? one_end)""",
+)
 def _in_sequence(pick: tuple[str, ...] = (), of: str | None = None) -> tuple[Ask] | None:
     return (Ask(", ".join(pick), of, sequence=True),) if pick[0] != pick[1] else None
 
@@ -105,7 +113,12 @@ phrase(
     """(кто | какой ~игрок | какой ~из ~игрок) (из игрок)? which_player?
     (выиграть | выигрышный стратегия | against_any)+ which_player?""",
 )
-phrase("ask", "write? winner_asked", lambda: (Ask("winner"),))
+phrase(
+    "ask",
+    """write? winner_asked | write буква (выиграть | выигрышный стратегия | against_any)+
+    | write ~буква? ~победитель ~игра? against_any?""",
+    lambda: (Ask("winner"),),
+)
 
 phrase("smaller_end", "меньше | минимальный")
 phrase("larger_end", "больше | максимальный")
@@ -128,7 +141,21 @@ phrase(
 )
 phrase("format", "(VAR? write (VAR | оба)?)? layout* order layout*", lambda order: order)
 phrase("format", "write (оба | только ~число | ~он | ~найденный)? | (VAR? write VAR?)? layout+", nothing)
-phrase("format", "write 1 если выиграть? one:NAME (и | а)? 2 если выиграть? NAME", lambda one: () if one == 1 else None)
+phrase("code_for", "(если | для) (выиграть | выигрышный стратегия)* named:NAME выиграть?")
+phrase("initial", "буква? (INITIAL | в ^который | NAME)")
+
+
+@rule(
+    "format",
+    """write (цифра? 1 code_for (и | а | или)? цифра? 2 @numbers | initial code_for (и | а | или)? initial)
+    (code_for | иначе)""",
+)
+@rule("format", "write буква (игрок | выиграть)")
+def _codes(named: tuple[int, ...] = (), numbers: bool = False) -> Cue | None:
+    """How to write the winner. We write 1 or 2."""
+    return None if numbers and named[0] != 1 else Cue("winner")
+
+
 phrase("format", "если (VAR? нет | не быть) VAR? write n:N", lambda n: IfNone(n))
 
 
@@ -158,11 +185,12 @@ phrase(
 phrase(
     "aside",
     """(для | при) этот условие | (при | для) (некоторый | любой | каждый) (значение VAR? | VAR)
-    | быть несколько значение VAR? | описать момент""",
+    | быть несколько значение VAR? | описать (момент | стратегия) | который (начинать | должен завершаться)
+    | write на вопрос | из все? найденный значение""",
 )
 phrase(
     "piece",
     """ask | ! claim | format | reference | listed | known | aside | any_start | ! ! whatever_play | ! start
-    | stock | ! fact:board""",
+    | stock | ! ! fact:board""",
 )
 phrase("question", "joint? piece (joint? piece)* joint?")

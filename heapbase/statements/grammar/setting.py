@@ -7,14 +7,19 @@ _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
 phrase("both_players", "(2 | двое) ~игрок | двое | NAME (и | с) NAME")
 phrase("in_turns", "(ходить | ход) по_очереди+ | по_очереди (ходить | ход)?")
-phrase("statement", "(both_players | решили | играть (с ~1? ~куча)? | in_turns | по условие)+", Intro)
+phrase(
+    "statement",
+    "(both_players | решили | играть (с ~1? ~куча)? | in_turns | по условие | both_players куча и решили)+",
+    Intro,
+)
 phrase(
     "statement", "(2 игрок)? one:NAME '(' 1й игрок? ')' и NAME '(' 2й игрок? ')' играть?", lambda one: FirstMover(one)
 )
 phrase("moves_first", "очередь? 1й (ход | ходить) | начинать | ходить 1й")
 phrase(
     "statement",
-    "moves_first гарантированно? player | player moves_first | 1й ~игрок? player",
+    """moves_first гарантированно? player | player moves_first | 1й ~игрок? player | сначала ходить player
+    | 1й ход у ~player""",
     lambda player: FirstMover(player),
 )
 phrase(
@@ -27,10 +32,14 @@ phrase("sign_of_numbers", "натуральный @least=1 | (неотрицат
 phrase("at_start", "(перед | до | на ~момент?)? ~начало | начало | начинать | пусть")
 
 
-@rule("board", "owner? (heaps:N ~куча | куча) ~камень? @kind=heaps")
+@rule(
+    "board",
+    "(owner | использовать)? (heaps:N ~куча | больше ~куча | куча) ~камень? (некоторый количество)? @kind=heaps",
+)
 @rule(
     "board", "owner? (пара @heaps=2 | тройка @heaps=3 | 2 @heaps=2 | 3 @heaps=3) sign_of_numbers? число @kind=numbers"
 )
+@rule("board", "стол 1? %пара %тройка sign_of_numbers? число ^VAR ^N ^'(' @kind=numbers @heaps=1")
 @rule("board", "(плоскость фишка | фишка плоскость) @kind=plane @heaps=2")
 @rule(
     "board",
@@ -57,7 +66,11 @@ def _chain(term: tuple[str, ...] = (), sign: tuple[str, ...] = ()) -> tuple[Boun
     return tuple(bounds)
 
 
-phrase("kind_of_number", "натуральный", lambda: ("@ >= 1",))
+phrase(
+    "kind_of_number",
+    "натуральный | диапазон letter:VAR",
+    lambda letter="N": {"N": ("@ >= 1",), "Z": ("@ whole",)}.get(letter),
+)
 phrase("kind_of_number", "неотрицательный", lambda: ("@ >= 0",))
 phrase("kind_of_number", "целый", lambda: ("@ whole",))
 phrase("about_letter", "(любой | некоторый)? (test | test:kind_of_number)")
@@ -122,7 +135,7 @@ phrase(
     "(heaps:N? кучи | heaps:N куча | число) item:value (~камень? ~',' ~item:value)* ~камень? ~и ~item:value ^в",
     lambda item=(), heaps=None: StartsAt(item) if heaps in (None, len(item)) else None,
 )
-phrase("start", "at_start* (fact:holding | fact:position | fact:bounds) at_start?")
+phrase("start", "(at_start | owner)* (fact:holding | fact:position | fact:bounds) at_start?")
 phrase(
     "statement",
     "(at_start? fact:board | start) ((и | ',' | ';' | а | ':')* (fact:board | start))*",

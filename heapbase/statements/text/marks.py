@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from heapbase.statements.text.tokens import Token
+from heapbase.statements.text.vocabulary import MOVE_WORDS
 
 _EDGE = Token("", frozenset(["."]), None, 0, 0, "\n")
 _LABELS = ("задание", "задача", "вопрос")
@@ -18,6 +19,14 @@ def with_marks(tokens: list[Token]) -> list[Token]:
         )
         if token.has("(", ")", ".", "?"):
             depth = depth + 1 if token.has("(") else max(0, depth - 1) if token.has(")") else 0
+        if (
+            token.opens_line
+            and token.text.islower()
+            and token.has(*MOVE_WORDS)
+            and before.has("камень", "THING", "раз", "N", "TIMES", "куча")
+        ):
+            # The items of a list may lose their marks.
+            result.append(token.as_kind(","))
         result.append(
             replace(token, end=tokens[at + length - 1].end) if length > 1 and at + length <= len(tokens) else token
         )
@@ -64,6 +73,8 @@ def _sign(before: Token, token: Token, after: Token) -> Token:
         return token.as_kind("ITEM") if token.has("*") or fresh else token.as_kind("ITEM", "-", value="-")
     if token.has("-") and on_number and (token.gap or len(before.text) < 3 or before.has("N")):
         return token.as_kind("минус", value="-")
+    if token.has("..") and not (before.has("N", "VAR") and after.has("N", "VAR") and not after.opens_line):
+        return token.as_kind(".")
     if token.has("VAR") and len(token.kinds) > 1:
         return _letter_or_word(token, after, inside=not (fresh or token.opens_line or before.has("ITEM", "-", ")")))
     return token

@@ -10,7 +10,7 @@ from heapbase.statements.text import vocabulary
 
 MAX_WORD = 60
 # Concepts that only add a number or a tense to a word's own. A reading that uses one is preferred.
-SHADES = frozenset(["кучи", "значения", "выиграл", "есть", "ходы", "один_ход", "один_камень", "еще"])
+SHADES = frozenset(["кучи", "значения", "выиграл", "есть", "ходы", "победитель", "один_ход", "один_камень", "еще"])
 
 
 class Meaning(NamedTuple):
@@ -58,6 +58,10 @@ def _forms() -> dict[str, Meaning]:
     return forms
 
 
+def concepts() -> set[str]:
+    return {kind for entry in _forms().values() for kind in entry.kinds}
+
+
 @cache
 def phrases() -> dict[str, list[tuple[list[str], Meaning]]]:
     """The phrases that begin with each word, the longest first."""
@@ -97,28 +101,39 @@ def meaning(word: str) -> Meaning | None:
     return Meaning(kinds, next((entry.value for entry in found if entry.value is not None), None))
 
 
-def _slips(stem: str) -> set[str]:
-    return {stem, *(stem[:at] + stem[at + 1 :] for at in range(2, len(stem) - 1))}
+def _slips(stem: str) -> Iterator[str]:
+    """The stem with one letter blotted out, and with a blot put in. Its first two letters and its mark stay."""
+    for at in range(2, len(stem) - (stem[-1] in "+-") + 1):
+        yield f"{stem[:at]}?{stem[at:]}"
+        if stem[at : at + 1].isalpha():
+            yield f"{stem[:at]}?{stem[at + 1 :]}"
 
 
 @cache
-def _near_stems() -> dict[str, Meaning]:
-    forgiving = set(vocabulary.FORGIVING.split())
-    return {
-        slip: entry
-        for form, entry in _forms().items()
-        if len(form) > 6 and "_" not in form and entry.kinds & forgiving
-        for slip in _slips(form)
-    }
+def _near_stems() -> dict[str, set[Meaning]]:
+    unforgiving = set(vocabulary.UNFORGIVING.split())
+    near: dict[str, set[Meaning]] = {}
+    for form, entry in _forms().items():
+        if len(form) > 5 and "_" not in form and entry.value is None and not entry.kinds & unforgiving:
+            for slip in _slips(form):
+                near.setdefault(slip, set()).add(entry)
+    return near
 
 
+@lru_cache(maxsize=5_000)
 def misspelt(word: str) -> Meaning | None:
-    """The meaning of a long word with one letter lost, added or changed."""
+    """The meaning of a long word with one letter lost, added or changed, if only one word is that near."""
     near = _near_stems()
-    candidates = (slip for stem in (word, *_stems(word)) if len(stem) > 6 for slip in sorted(_slips(stem)))
-    return next((near[slip] for slip in candidates if slip in near), None)
+    stems = [stem for stem in (word, *_stems(word)) if len(stem) > 5] if len(word) > 6 else []
+    for stem in stems:
+        found = {entry for slip in _slips(stem) for entry in near.get(slip, ())}
+        if found:
+            shared = frozenset.intersection(*(entry.kinds for entry in found))
+            return Meaning(shared | {"MISSPELT"}) if shared else None
+    return None
 
 
+@lru_cache(maxsize=5_000)
 def unglued(word: str) -> list[str] | None:
     """The fewest known words that were run together to give this one."""
     best: dict[int, list[str]] = {0: []}

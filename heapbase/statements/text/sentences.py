@@ -50,11 +50,14 @@ def _begins_anew(before: Token, token: Token) -> bool:
     """A known word with a capital, after a sentence that lost its full stop."""
     if token.opens_line and token.text in CODE_WORDS:
         return True
-    after_clause = token.text.istitle() and before.has("N", "камень", "ход", "раз")
+    after_clause = token.text.istitle() and before.has("N", "камень", "ход", "раз", ",")
     capital = (
-        (token.opens_line or after_clause) and token.text[0].isupper() and bool(token.kinds) and not token.has("VAR")
+        (token.opens_line or after_clause)
+        and token.text[0].isupper()
+        and bool(token.kinds)
+        and not token.has("VAR", "INITIAL")
     )
-    return capital and not before.has(",", ":", ";", "(", "-", "ITEM", "или", "и")
+    return capital and not before.has(":", ";", "(", "-", "ITEM", "или", "и")
 
 
 def _without_furniture(tokens: list[Token]) -> list[Token]:

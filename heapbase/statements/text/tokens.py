@@ -90,6 +90,8 @@ def _word(text: str) -> tuple[str, Meaning]:
         # «у» and «с» may be letters of a formula, and Latin `c` a preposition; K is always a letter.
         kinds = known.kinds if known and text not in "Kk" else frozenset()
         return text, Meaning(kinds | {"VAR"}, _TO_LATIN.get(text, text.upper()))
+    if len(text) == 1 and text.isupper() and not known:
+        return cyrillic, Meaning(frozenset(["INITIAL"]))
     if known:
         return cyrillic, _counted(known)
     return text if text.isascii() else cyrillic, Meaning(frozenset())
@@ -146,9 +148,14 @@ def _mended(token: Token) -> list[Token]:
         return [token]
     if token.word in morphology.phrase_words():
         return [token]
-    if known := morphology.misspelt(token.word):
-        return [token.as_kind(*known.kinds)]
     pieces = morphology.unglued(token.word)
+    # Capitals are left alone: «Виктория» is no misspelling.
+    if (
+        (not pieces or min(map(len, pieces[1:])) < 2)
+        and token.text.islower()
+        and (known := morphology.misspelt(token.word))
+    ):
+        return [token.as_kind(*known.kinds)]
     if not pieces or (token.text[0].isupper() and len(token.text) < 7):
         return [token]
     result, at = [], 0
