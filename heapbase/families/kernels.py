@@ -26,7 +26,7 @@ _LOCK = threading.Lock()
 
 
 class Family:
-    """`game` is the task's without the shared parameters: it is the one that has a table."""
+    """`game` is the task's without the shared parameters: it is the one that has a table, within `box`."""
 
     def __init__(self, plan: Plan) -> None:
         self.plan, self.task, self.grid = plan, compile_family(plan.spec), Grid(plan.spec)
@@ -35,7 +35,7 @@ class Family:
         self.needs_joins = not (self.starts_are_rows and all(suits(self.task.game, part) for part in self.parts))
         self.plies = 1 + max(horizon(expr) for part in self.parts for expr in part.expressions())
         self._parameters: Box = dict(plan.parameters)
-        self._box = {
+        self.box = {
             name: ends for name, ends in play_box(self.task, self._parameters).items() if name in self.game.names
         }
         fixed = [
@@ -56,10 +56,10 @@ class Family:
     def dense_pass(self, finite: Box) -> DensePass | None:
         """None if the moves seem to go both ways in this box."""
         direction = None if self.game.named("memory", "unknown") else guess_direction(self.game, finite)
-        return self._once(direction, lambda: DensePass(self.game, self._box, direction)) if direction else None
+        return self._once(direction, lambda: DensePass(self.game, self.box, direction)) if direction else None
 
     def explorer(self) -> FamilyExplorer:
-        return self._once(FamilyExplorer, lambda: FamilyExplorer(self.game, self._box))
+        return self._once(FamilyExplorer, lambda: FamilyExplorer(self.game, self.box))
 
 
 @lru_cache(maxsize=4)

@@ -64,7 +64,7 @@ class _Shard:
             lines = np.prod([box[name][1] - box[name][0] + 1.0 for name in family.game.named("heap", "number")[:-1]])
             room = np.maximum(sizes, 4 * lines)[cohort.games]
             most = _LARGEST_BOX if family.plies == inf else np.maximum(BATCH_CELLS, 4 * cohort.starts)
-            suited = room <= (BATCH_CELLS * 4 if family.plan.shared else most)
+            suited = room <= (np.inf if family.plan.shared else most)
             for batch in cohort[suited].batches(room[suited], joins=family.needs_joins):
                 numbers = batch.games[batch.firsts]
                 scores = dense_pass(boxes[numbers], self._progress)
@@ -101,6 +101,9 @@ class _Shard:
         game, starts = self._family.game, self._start_box(cohort)
         own = {name: starts[name] for name in game.names}
         box, endless = starts | enclose(game, own), enclose(replace(game, end=FALSE), own)
+        # Fewer starts can be enclosed more loosely than all, and the kernels are sound only in the family's box.
+        for name, (low, high) in self._family.box.items():
+            box[name] = (max(low, box[name][0]), min(high, box[name][1]))
         boxes = np.zeros((cohort.games[-1] + 1, len(game.fields), 2), np.int64)
         for side, extreme in enumerate((np.minimum, np.maximum)):
             ends = extreme.reduceat(cohort.boxes[:, self._own_fields, side], cohort.firsts)
@@ -113,9 +116,8 @@ class _Shard:
 
     def _explore(self, cohort: Cohort, box: Box, sizes: NDArray[np.float64], budget: float, most: float) -> None:
         """Solve what is reachable, about `budget` positions for each game; and more for those that need it."""
-        for batch in cohort.batches(
-            np.minimum(sizes[cohort.games], np.maximum(budget, _NEAR_A_START * cohort.starts)), joins=True
-        ):
+        expected = np.minimum(sizes[cohort.games], np.maximum(budget, _NEAR_A_START * cohort.starts))
+        for batch in cohort.batches(expected, joins=True):
             try:
                 explorer, early = self._reach(batch, budget)
                 rows = explorer.solve()

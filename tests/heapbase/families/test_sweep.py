@@ -85,6 +85,14 @@ def test_the_cut_into_shards_batches_and_windows_changes_nothing(monkeypatch):
     assert heapbase.verify("cut0")[0].ok
 
 
+def test_a_shard_stores_nothing_beyond_what_its_kernel_was_compiled_for(monkeypatch):
+    """Intervals close the starts of the whole family, 1..20, but not those of its first shard."""
+    monkeypatch.setattr(plan, "SMALLEST_SHARD_CELLS", 1)
+    game = 'moves = [{ do = "=s * s // 40 + 9", when = "s < 11 or s % 25 > 21" }]\nend = "s >= 19 + top"'
+    heapbase.sweep(family("top = [5, 20]", game, 'S = "1..top"'), "fam")
+    assert heapbase.verify("fam")[0].problem is None
+
+
 def test_invalid_members_have_reasons_and_no_other_rows():
     swept = heapbase.sweep(CASES["faulty members"], "fam")
     reasons = {row[:3]: row[3] for row in heapbase.sql("FROM fam.invalid").rows()}
