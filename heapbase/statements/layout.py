@@ -75,7 +75,11 @@ def is_intro(sentence: Sentence) -> bool:
     playing = any(
         token.word in ("играют", "сыграть", "поиграть", "играть", "играли", "придумали") for token in sentence
     )
-    return playing and any(token.word == "игру" or token.has("куча", "камень") for token in sentence)
+    return (
+        playing
+        and not mentions(sentence, "TASK", "описать")
+        and any(token.word == "игру" or token.has("куча", "камень") for token in sentence)
+    )
 
 
 def split_tasks(sentences: Sequence[Sentence]) -> list[Sequence[Sentence]]:

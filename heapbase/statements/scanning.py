@@ -53,7 +53,8 @@ def _span(tokens: Sentence) -> Span:
 
 def _read(sentence: Sentence, roots: Sequence[str]) -> Reading:
     parses = []
-    for lenient, root in product((False, True), roots):
+    # The grammar of questions is the widest, so it is the last resort of a sentence that does not look like one.
+    for lenient, root in sorted(product((False, True), roots), key=lambda way: way[1] == "question" != roots[0]):
         parses.append(parse(root, sentence, lenient=lenient))
         if parses[-1].values is not None:
             return Reading(sentence, parses[-1].values)

@@ -243,6 +243,8 @@ def _claim(node: ast.expr, players: Players) -> str:
         case ast.Call(ast.Name("finished"), []):
             return "игра окончена"
         case ast.Call(ast.Name(name), arguments) if found := re.fullmatch(r"(wins|loses)(_in|_within)?", name):
+            if ast.unparse(node) in ("wins_in(1)", "wins_within(1)"):
+                return f"{players[0]} может выиграть своим первым ходом"
             depth = _depth(found[2], ast.unparse(arguments[0])) if arguments else ""
             return f"{players[found[1] == 'loses']} при любой игре соперника выигрывает{depth}"
     return _formula(ast.unparse(node))

@@ -20,7 +20,7 @@ from heapbase.statements.text.sentences import Sentence
 _LIGHT = """, : - ( ) пусто такой так тот этот то в из к с за при для перед который что чем как бы кто он свой сам
     самый одновременно быть остаться мочь делать игра игрок следующий момент позиция значение число стол камень
     включительно целый примечание"""
-_RULES_LIGHT = f"{_LIGHT} причем количество пара тройка всего сначала координата"
+_RULES_LIGHT = f"{_LIGHT} причем количество пара тройка всего координата"
 LIGHT = {
     "rules": frozenset(_RULES_LIGHT.split()),
     "example": frozenset(f"{_RULES_LIGHT} а у ; ITEM".split()),

@@ -100,7 +100,8 @@ phrase(
     | target? (умножить @verb=multiply | (нацело @whole)? разделить @verb=divide) (detail | нацело @whole)*
         (на factor:(N | DECIMAL | fraction) (comma_or ~на? ~factor:N)* | factors | пополам @half)
             (detail | нацело @whole)*
-    | target? factor:SCALE (~он @place=same)? (comma_or ~factor:SCALE)? detail* @verb=multiply
+    | target? factor:SCALE (~он @place=same | ~place:ORD ^куча ^ход ^число)? (comma_or ~factor:SCALE)? detail*
+        @verb=multiply
     | оставить target? только? share detail* @verb=keep""",
 )
 
@@ -134,7 +135,10 @@ def build_moves(
         return (replace(move, kind=kind, ratio=ratio, share=verb != "keep"),) if ratio > 0 else None
     sign = "+" if verb == "add" else "-"
     texts = [f"{sign}{'1..heap' if each == 'any' else each}" for each in amount]
-    return None if rounding else tuple(replace(move, do=text) for text in texts) or None
+    # «если это возможно» reads as exact division, and for an amount says only that heaps do not go below zero.
+    harmless = rounding == Rounding("exact") and verb == "take"
+    move = replace(move, rounding=None)
+    return None if rounding and not harmless else tuple(replace(move, do=text) for text in texts) or None
 
 
 def _fixed(kind: str, do: str, when: str | None = None) -> Callable[..., Moves]:

@@ -9,8 +9,8 @@ def _run_of(n: tuple[int, ...] = ()) -> Depth | None:
 
 
 phrase("or_next", "~ход? (~',' ~(или | ни)? | ~или | ~ни) на?")
-phrase("ordinals", "или? n:ORD ^игрок (or_next n:ORD)*")
-phrase("depth", "ни? (только | ровно)? на? ordinals (ход | ! !) | ход ~ordinals", _run_of)
+phrase("ordinals", "или? n:ORD ^игрок ^куча (or_next n:ORD)*")
+phrase("depth", "ни? (только | ровно)? на? ordinals (ход ^игра | ! !) | ход ~ordinals", _run_of)
 phrase("depth", "ни? (ровно | только)? n:N (or_next n:N)* ход | за ~n:N ^ход ! !", _run_of)
 phrase("depth", "n:N ~минус ~m:N ход", lambda n, m: Depth(n, m) if n < m else None)
 phrase("depth", "не m:ORD ход? а n:ORD ход", lambda n, m: Depth(n, n) if m < n else None)
@@ -28,7 +28,7 @@ phrase("play", "момент | ход | игра | ответ | действие
 phrase("acting_rival", "rival | rival:SUBJECT")
 phrase(
     "against_any",
-    """(при | после | на | для) (любой | каждый | все) 1й? play rival? | любой 1й? ход rival получить
+    """(при | после | на | для) (любой | каждый | все) 1й? %свой play rival? | любой 1й? ход rival получить
     | (независимо | зависимость) от? (как (ходить | играть) acting_rival | как acting_rival (ходить | играть)
         | (какой | 1й | любой)? play (rival | делать rival:SUBJECT | ~он))
     | как бы (ни | не) (ходить | играть) ~acting_rival? | как бы acting_rival ни (ходить | играть)
@@ -71,7 +71,7 @@ phrase(
 
 
 @rule("claim", "predicate | (~',' ~который | (и | а) ~тот) @which predicate")
-@rule("claim", "(причем | и | а) не @no (мочь | against_any @forced)* depth")
+@rule("claim", "(причем | и | а) (не | нет) @no (мочь | against_any @forced)* depth")
 @rule("claim", "а у ~player:NAME (есть | нет @no) @forced @planned")
 def _claim(
     player: int | None = None,

@@ -69,7 +69,7 @@ phrase(
     | куча ~','? ~в? ~(который | что) (~камень ~by_size | ~by_size ~камень)
     | другой ~heap_noun @place=other
     | (этот | тот ~пусто?) ~куча @place=same
-    | 1й ~и ~2й ~куча @place=both
+    | 1й ~и ~2й ~куча @place=both | 1й ~или ~в? ~heaps:2й ~куча @place=any
     | heaps:N ~кучи @place=plural | кучи @place=plural""",
 )
 phrase("by_size", "больше @place=larger | меньше @place=smaller")

@@ -14,7 +14,11 @@ phrase(
 )
 phrase("pick", "натуральный | quality | quality:digits | и ~extreme | значение ~of:VAR? и extreme")
 phrase("digits", "n:DIGITS", lambda n: f"{10 ** (n - 1)} <= @ < {10**n}")
-phrase("tally", "сумма? количество @tally=count | сумма @tally=sum | произведение @tally=product")
+phrase(
+    "tally",
+    """сумма? (%число количество | он ~число | число ~такой? ~(различный | мочь | все)*
+    ~(значения | пара | позиция)) @tally=count | сумма @tally=sum | произведение @tally=product""",
+)
 phrase("pair", "(пара | позиция)+ количество? (of:tuple | куча)? | of:tuple")
 phrase(
     "stones",
@@ -137,10 +141,11 @@ phrase(
 phrase(
     "layout",
     """(без | через | разделитель) (некоторый | другой | разделитель | и | или)* ~разделитель? | подряд
-    | в ~1 ~разделитель""",
+    | не разделитель+
+    | каждый? отдельный разделитель | точка с разделитель | в ~1 ~разделитель""",
 )
-phrase("format", "(VAR? write (VAR | оба)?)? layout* order layout*", lambda order: order)
-phrase("format", "write (оба | только ~число | ~он | ~найденный)? | (VAR? write VAR?)? layout+", nothing)
+phrase("format", "(VAR? write (VAR | оба)?)? layout* order layout* (например N+)?", lambda order: order)
+phrase("format", "write ^победитель (оба | только ~число | ~он | ~найденный)? | (VAR? write VAR?)? layout+", nothing)
 phrase("code_for", "(если | для) (выиграть | выигрышный стратегия)* named:NAME выиграть?")
 phrase("initial", "буква? (INITIAL | в ^который | NAME)")
 
@@ -168,7 +173,8 @@ phrase("the_task", "условие? ((предыдущий | 1й)? (задани
 phrase(
     "reference",
     """(для | в | по | использовать) (условие игра? | игра) описать? (the_task | выше описать)?
-    | (для | в) (описать выше? | выше описать) игра the_task? | (для | в) the_task""",
+    | (для | в) (описать выше? | выше описать) игра the_task? | (для | в) the_task
+        | both_players? играть игра описать the_task""",
     lambda n=None: Cue("reference", n),
 )
 phrase(

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
-from heapbase.statements.text.morphology import NOMINAL
+from heapbase.statements.text.morphology import MAX_WORD, NOMINAL, meaning, unglued
 from heapbase.statements.text.sentences import Sentence
-from heapbase.statements.text.tokens import Token
+from heapbase.statements.text.tokens import Token, split
 
 Name = tuple[str, ...]
 
@@ -32,7 +32,7 @@ class Cast:
     def mark(self, sentence: Sentence) -> Sentence:
         """A name becomes NAME, and SUBJECT or OBLIQUE by its case; a thing becomes a stone."""
         result: list[Token] = []
-        for token in sentence:
+        for token in (piece for whole in sentence for piece in self._unglued(whole)):
             if self.thing and _is_noun(token) and _root(token.word).startswith(self.thing):
                 token = token.as_kind("камень")
             elif token.has("THING"):
@@ -42,6 +42,18 @@ class Cast:
             if not (token.has("NAME") and result and result[-1].has("NAME") and _one_name(result[-1], token)):
                 result.append(token)
         return tuple(result)
+
+    def _unglued(self, token: Token) -> list[Token]:
+        """«Петянеможет»"""
+        if token.kinds or not token.text[0].isupper() or len(token.text) > MAX_WORD or self._named(token).kinds:
+            return [token]
+        for cut in reversed(range(3, len(token.text))):
+            rest = token.word[cut:]
+            if self._named(replace(token, text=token.text[:cut])).kinds and (
+                pieces := [rest] if meaning(rest) else unglued(rest)
+            ):
+                return split(token, [token.word[:cut], *pieces])
+        return [token]
 
     def _named(self, token: Token) -> Token:
         words = [(seat, word.lower()) for seat, name in enumerate(self.names, 1) for word in name]

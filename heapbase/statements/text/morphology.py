@@ -35,7 +35,9 @@ _VERBAL = (
     | _joined("тие тия")
 )
 # Short words that a paste glues to their neighbours. Other short words would let almost anything be split.
-_GLUED = frozenset(["в", "во", "и", "не", "на", "из", "за", "у", "с", "к", "по", "до", "от", "он", "но", "то"])
+_GLUED = frozenset(
+    ["в", "во", "и", "не", "на", "из", "за", "у", "с", "к", "по", "до", "от", "он", "но", "то", "мы", "бы"]
+)
 
 
 def _entries() -> Iterator[tuple[str, str, int | str | None]]:
@@ -111,10 +113,9 @@ def _slips(stem: str) -> Iterator[str]:
 
 @cache
 def _near_stems() -> dict[str, set[Meaning]]:
-    unforgiving = set(vocabulary.UNFORGIVING.split())
     near: dict[str, set[Meaning]] = {}
     for form, entry in _forms().items():
-        if len(form) > 5 and "_" not in form and entry.value is None and not entry.kinds & unforgiving:
+        if len(form) > 5 and "_" not in form and _is_forgiving(entry):
             for slip in _slips(form):
                 near.setdefault(slip, set()).add(entry)
     return near
@@ -130,6 +131,28 @@ def misspelt(word: str) -> Meaning | None:
         if found:
             shared = frozenset.intersection(*(entry.kinds for entry in found))
             return Meaning(shared | {"MISSPELT"}) if shared else None
+    return _with_misspelt_ending(word) if len(word) > 7 else None
+
+
+def _is_forgiving(entry: Meaning) -> bool:
+    return entry.value is None and entry.kinds.isdisjoint(vocabulary.UNFORGIVING.split())
+
+
+@cache
+def _near_endings(mark: str) -> frozenset[str]:
+    endings = NOMINAL if mark == "-" else _VERBAL
+    return frozenset(slip[2:] for ending in endings for slip in _slips(f"..{ending}"))
+
+
+def _with_misspelt_ending(word: str) -> Meaning | None:
+    for cut, mark in product(range(len(word) - 2, 4, -1), "+-"):
+        entry = _forms().get(word[:cut] + mark)
+        if (
+            entry
+            and _is_forgiving(entry)
+            and any(slip[2:] in _near_endings(mark) for slip in _slips(f"..{word[cut:]}"))
+        ):
+            return Meaning(entry.kinds | {"MISSPELT"})
     return None
 
 
@@ -141,7 +164,7 @@ def unglued(word: str) -> list[str] | None:
         for start in range(max(0, end - 20), end):
             piece = word[start:end]
             shorter = start in best and (end not in best or len(best[start]) + 1 < len(best[end]))
-            if shorter and (piece in _GLUED or (len(piece) > 2 and meaning(piece))):
+            if shorter and (piece in _GLUED or (len(piece) > 2 and (meaning(piece) or piece in phrase_words()))):
                 best[end] = [*best[start], piece]
     pieces = best.get(len(word))
     return pieces if pieces and max(map(len, pieces)) > 2 else None

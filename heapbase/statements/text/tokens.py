@@ -144,24 +144,25 @@ def _rejoined(tokens: list[Token]) -> list[Token]:
 
 
 def _mended(token: Token) -> list[Token]:
-    if token.kinds or not _is_word(token) or token.text.isascii() or len(token.text) > MAX_WORD:
+    unknown = not token.kinds and _is_word(token) and token.word not in morphology.phrase_words()
+    if not unknown or token.text.isascii() or len(token.text) > MAX_WORD:
         return [token]
-    if token.word in morphology.phrase_words():
-        return [token]
-    pieces = morphology.unglued(token.word)
-    # Capitals are left alone: «Виктория» is no misspelling.
-    if (
-        (not pieces or min(map(len, pieces[1:])) < 2)
-        and token.text.islower()
-        and (known := morphology.misspelt(token.word))
-    ):
+    # A short word with a capital is left alone: it may be a name.
+    capital = token.text[0].isupper()
+    pieces = None if capital and len(token.text) < 7 else morphology.unglued(token.word)
+    doubtful = not pieces or len(pieces) < 2 or min(map(len, pieces[1:])) < 2
+    if doubtful and not (capital and len(token.text) < 9) and (known := morphology.misspelt(token.word)):
         return [token.as_kind(*known.kinds)]
-    if not pieces or (token.text[0].isupper() and len(token.text) < 7):
-        return [token]
+    return split(token, pieces) if pieces else [token]
+
+
+def split(token: Token, pieces: list[str]) -> list[Token]:
+    """The words that were glued into one."""
     result, at = [], 0
     for piece in pieces:
         text, (kinds, value) = _word(token.text[at : at + len(piece)])
         end = token.end if at + len(piece) == len(token.text) else token.start + at + len(piece)
+        kinds -= {"VAR"}
         result.append(Token(text, kinds, value, token.start + at, end, "" if at else token.gap))
         at += len(piece)
     return result

@@ -26,7 +26,10 @@ winner = "last if a + b <= 30 else other"
 position = "3, S"
 S = "4.."
 [questions]
-"вопрос 1" = [{ where = "loses_within(3) and not unlucky()", answer = "largest(5)" }, { answer = "winner", start = { S = 9 } }]
+"вопрос 1" = [
+    { where = "loses_within(3) and not unlucky()", answer = "largest(5)" },
+    { answer = "winner", start = { S = 9 } },
+]
 """)
 
 
