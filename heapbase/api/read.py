@@ -53,7 +53,7 @@ def read(
 def read_entry(entry: Entry) -> TaskFile:
     source = entry.source
     understood = source.understood or describe(source.spec)
-    notes = "".join(f"# {line}\n" for line in [*understood.splitlines(), *_cautions(source)])
+    notes = "".join(f"# {line}\n" for note in (understood, *_cautions(source)) for line in note.splitlines())
     return TaskFile(entry.label, f"{notes}\n{to_toml(source.spec)}", understood, dict(source.doubts), source.warnings)
 
 

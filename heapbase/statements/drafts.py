@@ -24,7 +24,11 @@ def quoted(text: str, span: Span) -> str:
 def draft(scanned: Scan, spec: TaskSpec | None, faults: list[str]) -> str:
     """`spec` is the task without the unread words, if it could be put together."""
     notes = ["A draft: what is quoted here is NOT in it. Complete it by hand, then solve it.", *faults]
-    return "".join(f"# {note}\n" for note in notes) + "\n" + to_toml(spec or _pieces(scanned))
+    return (
+        "".join(f"# {line}\n" for note in notes for line in note.splitlines())
+        + "\n"
+        + to_toml(spec or _pieces(scanned))
+    )
 
 
 def _pieces(scanned: Scan) -> TaskSpec:

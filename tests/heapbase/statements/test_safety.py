@@ -17,7 +17,7 @@ from heapbase.statements.text.morphology import concepts
 from heapbase.statements.text.vocabulary import RULE_WORDS
 from heapbase_builder.errors import LimitError
 from heapbase_builder.rules.task import compile_task
-from tests.heapbase.statements.samples import EXAM, STRANGE_CLAUSES, STRANGE_SENTENCES, phrasings, read_one
+from tests.heapbase.statements.samples import EXAM, STRANGE_CLAUSES, STRANGE_SENTENCES, phrasings, read_one, statement
 
 ORIGINAL = read_one(EXAM)
 
@@ -129,6 +129,13 @@ def test_scrambled_statements():
     chance, texts = random.Random(1), [text for _, _, text, _ in phrasings()]
     for _ in range(200):
         check_survives(scrambled(chance, texts))
+
+
+def test_a_depth_beyond_the_engine_is_an_unread_question():
+    check_survives(
+        EXAM.replace("за один ход;", f"за {10**14} ходов;").replace("вторым ходом при любой игре Б", "при любой игре Б")
+    )
+    check_survives(statement(question=f"Найдите S, при котором Петя выигрывает за {10**14} ходов."))
 
 
 def test_a_text_beyond_the_limit_is_refused_unread():
