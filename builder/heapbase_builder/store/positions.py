@@ -21,9 +21,10 @@ from heapbase_builder.store.store import Draft
 FILE_ROWS = 1 << 22
 _GROUP_ROWS = 1 << 20
 _MOST_THREADS = 8
+_LONG_RUN = 1000
 
 
-def _column(values: NDArray[Any], valid: NDArray[np.bool_] | None = None) -> Any:
+def arrow_column(values: NDArray[Any], valid: NDArray[np.bool_] | None = None) -> Any:
     # pa.array() would import pandas wherever that is installed.
     mask = None if valid is None or valid.all() else pa.py_buffer(np.packbits(valid, bitorder="little"))
     data = pa.py_buffer(np.ascontiguousarray(values))
@@ -35,17 +36,24 @@ def _outcome_names() -> Any:
     return pa.StringArray.from_buffers(len(OUTCOMES), pa.py_buffer(offsets), pa.py_buffer("".join(OUTCOMES).encode()))
 
 
-def _arrow(rows: Rows, bounds: bool) -> Any:
-    columns = {name: _column(values) for name, values in rows.fields.items()}
-    columns["outcome"] = pa.DictionaryArray.from_arrays(_column(rows.outcome), _outcome_names(), safe=False)
-    columns["plies"] = _column(rows.min_plies, rows.exact)
+def arrow_table(rows: Rows, bounds: bool) -> Any:
+    columns = {name: arrow_column(values) for name, values in rows.fields.items()}
+    columns["outcome"] = pa.DictionaryArray.from_arrays(arrow_column(rows.outcome), _outcome_names(), safe=False)
+    columns["plies"] = arrow_column(rows.min_plies, rows.exact)
     if bounds:
-        columns["min_plies"] = _column(rows.min_plies, rows.min_plies >= 0)
+        columns["min_plies"] = arrow_column(rows.min_plies, rows.min_plies >= 0)
     if rows.grundy is not None:
-        columns["grundy"] = _column(rows.grundy)
+        columns["grundy"] = arrow_column(rows.grundy)
     optional = () if rows.exact is None else ("plies", "min_plies")
     schema = pa.schema([pa.field(name, column.type, name in optional) for name, column in columns.items()])
     return pa.Table.from_arrays(list(columns.values()), schema=schema)
+
+
+def _encoding(rows: Rows, name: str) -> str:
+    """A field in very long runs compresses as well when it is left plain, and is written four times faster."""
+    sample = rows.fields[name][: _LONG_RUN * 16] if name in rows.fields else ()
+    runs = 1 + np.count_nonzero(np.diff(sample))
+    return "PLAIN" if runs * _LONG_RUN <= len(sample) else "DELTA_BINARY_PACKED"
 
 
 def encode_positions(groups: Iterable[Rows], *, bounds: bool) -> tuple[Any, dict[str, Any]]:
@@ -54,13 +62,13 @@ def encode_positions(groups: Iterable[Rows], *, bounds: bool) -> tuple[Any, dict
     ranges: Ranges = {}
     count = content = 0
     for rows in groups:
-        table = _arrow(rows, bounds)
+        table = arrow_table(rows, bounds)
         writer = writer or pq.ParquetWriter(
             sink,
             table.schema,
             compression="zstd",
             use_dictionary=["outcome"],
-            column_encoding={name: "DELTA_BINARY_PACKED" for name in table.column_names if name != "outcome"},
+            column_encoding={name: _encoding(rows, name) for name in table.column_names if name != "outcome"},
             write_statistics=list(rows.fields),
             store_schema=False,
             data_page_size=1 << 24,
