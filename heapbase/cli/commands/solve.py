@@ -58,7 +58,7 @@ def command(
             shown = {key: getattr(solution, key) for key in ("task", "table", "answers", "status")}
             print_json(
                 shown
-                | {"warnings": [vars(notice) for notice in solution.warnings]}
+                | {"warnings": [{"code": notice.code, "message": notice.message} for notice in solution.warnings]}
                 | ({"sql": solution.sql} if show_sql else {})
             )
         else:
