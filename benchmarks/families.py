@@ -12,6 +12,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -93,14 +94,20 @@ class Sweeper:
 
     def __call__(self) -> float:
         shutil.rmtree(self.folder / "store", ignore_errors=True)
-        began, peak = time.perf_counter(), 0
+        began, peak, ended = time.perf_counter(), [0], threading.Event()
         with psutil.Popen(self._command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-            while process.poll() is None:
+
+            def watch() -> None:
                 with suppress(psutil.NoSuchProcess):
-                    peak = max(peak, process.memory_info().rss)
-                time.sleep(0.01)
-            seconds, self.result = time.perf_counter() - began, json.loads(process.stdout.read())
-        self.peaks.append(peak)
+                    while not ended.wait(0.1):
+                        peak.append(process.memory_info().rss)
+
+            threading.Thread(target=watch).start()
+            output = process.communicate()[0]
+            seconds = time.perf_counter() - began
+            ended.set()
+        self.result = json.loads(output)
+        self.peaks.append(max(peak))
         return seconds
 
     def keys(self, family: Family, members: Sequence[tuple[int, ...]]) -> list[pupils.Key]:
@@ -162,7 +169,7 @@ def main() -> None:
     options = parser.parse_args()
     sys.setrecursionlimit(10_000)
     with tempfile.TemporaryDirectory() as scratch:
-        cases = [("one-heap", ONE_HEAP, 2000), ("two-heaps", TWO_HEAPS, 100)]
+        cases = [("one-heap", ONE_HEAP, 2000), ("two-heaps", TWO_HEAPS, 50)]
         header = [
             "family",
             "job",

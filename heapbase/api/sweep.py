@@ -57,7 +57,12 @@ def sweep(
     chosen = _free_name(tables, spec, entry.name) if name is None else check_name(name)
     if (stored := _replaceable(tables, chosen)) and _serves(tables, stored, spec, answers_only):
         return _result(stored, None)
+    from heapbase.families.kernels import compile_ahead
     from heapbase.families.plan import plan_sweep
+
+    plan = plan_sweep(spec, answers_only, progress)
+    if scheduler is None:
+        compile_ahead(plan)  # while DuckDB and pyarrow load
     from heapbase.families.sweeping import run_sweep
 
     def guard() -> None:
@@ -65,7 +70,7 @@ def sweep(
             raise NameTakenError(chosen, "another family")
 
     tables.tidy()
-    return _result(*run_sweep(tables, chosen, plan_sweep(spec, answers_only, progress), scheduler, progress, guard))
+    return _result(*run_sweep(tables, chosen, plan, scheduler, progress, guard))
 
 
 def _free_name(store: Store, spec: TaskSpec, suggested: str | None) -> str:

@@ -41,6 +41,8 @@ class Cohort:
         return len(self.members)
 
     def __getitem__(self, chosen: slice | Mask) -> "Cohort":
+        if not isinstance(chosen, slice) and chosen.all():
+            return self
         searches = [searched[chosen] for searched in self.searches]
         return Cohort(
             self.members[chosen], self.games[chosen], searches, self.boxes[chosen], self.starts[chosen], self.efforts

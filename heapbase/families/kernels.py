@@ -13,7 +13,7 @@ from heapbase_builder.families.formulas import Formulas
 from heapbase_builder.families.grid import Grid
 from heapbase_builder.families.starts import Survey
 from heapbase_builder.rules.expressions import any_of, names, op
-from heapbase_builder.rules.intervals import Box
+from heapbase_builder.rules.intervals import Box, is_finite
 from heapbase_builder.rules.proofs import horizon
 from heapbase_builder.rules.task import Start
 from heapbase_builder.solvers.ordered import guess_direction
@@ -65,6 +65,20 @@ class Family:
 @lru_cache(maxsize=4)
 def _family(encoded: bytes) -> Family:
     return Family(msgspec.json.decode(encoded, type=Plan))
+
+
+def compile_ahead(plan: Plan) -> None:
+    """Compile what most families need on another thread, which LLVM leaves free of the GIL."""
+    # Not on that thread: it parses, and Python 3.11's `ast` can fail while another thread uses it.
+    family = family_of(plan)
+
+    def job() -> None:
+        for part in family.parts:
+            family.survey(part.start)
+        if is_finite(family.box):
+            family.dense_pass(family.box)
+
+    threading.Thread(target=job).start()
 
 
 def family_of(plan: Plan) -> Family:

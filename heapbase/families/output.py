@@ -82,16 +82,13 @@ class Output:
                     seen = (int(values.min()), int(values.max()), *facts["ranges"].get(name, ()))
                     facts["ranges"][name] = (min(seen), max(seen))
                 facts["has_bounds"] = rows.exact is not None and bool((~rows.exact & (rows.min_plies >= 0)).any())
-                flags = pa.nulls(len(rows), pa.bool_()) if unlucky is None else _booleans(unlucky)
-                field = pa.field("hb_unlucky", pa.bool_(), nullable=unlucky is None)
+                # Booleans are written three times more slowly than numbers.
+                flags = pa.nulls(len(rows), pa.int32()) if unlucky is None else arrow_column(unlucky.astype(np.int32))
+                field = pa.field("hb_unlucky", pa.int32(), nullable=unlucky is None)
                 yield arrow_table(rows, facts["has_bounds"]).append_column(field, flags)
 
         if data := _encode(tables(), self._parameters, tight=relation != "positions"):
             self._files.append(ShardFile(relation, data, facts))
-
-
-def _booleans(flags: Mask) -> Any:
-    return pa.Array.from_buffers(pa.bool_(), len(flags), [None, pa.py_buffer(np.packbits(flags, bitorder="little"))])
 
 
 def _joined(pieces: list[Rows]) -> Rows:

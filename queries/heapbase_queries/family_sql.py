@@ -88,7 +88,7 @@ def stored_starts_sql(task: Task, shared: Sequence[str], games: str, rows: str |
         named += [f"{values[unknown.key]} AS {quote(unknown.name)}" for unknown in start.unknowns]
         selects.append(
             f"SELECT {', '.join(named)}, outcome, plies::BIGINT AS plies, plies::BIGINT AS min_plies,"
-            f" hb_unlucky AS unlucky FROM {_with_members(task, rows, games, shared)}"
+            f" hb_unlucky::BOOLEAN AS unlucky FROM {_with_members(task, rows, games, shared)}"
             f" WHERE {' AND '.join(['hb_unlucky IS NOT NULL', *map(sql.condition, [*fixed, exists])])}"
         )
     return " UNION ALL ".join(selects)
