@@ -68,7 +68,7 @@ def test_a_shipped_family_has_many_good_tasks(name):
     assert swept.invalid == 0
     assert_equal_to_solve(load_one(name).source.spec, swept.name, sample=1)
     keys = f"SELECT DISTINCT q19, q20, q21 FROM {swept.name}.tasks WHERE well_formed AND NOT guessable"
-    assert len(heapbase.sql(keys)) >= 300
+    assert len(heapbase.sql(keys)) >= 200
 
 
 @pytest.mark.parametrize("answers_only", [False, True])

@@ -174,7 +174,7 @@ def test_marks_follow_an_edited_key(lesson, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "narrowed"),
-    [("two-heaps", ('"40..130"', '"40..44"')), ("shrinking", ('"10..60"', "30")), ("overshoot", ('"25..90"', "40"))],
+    [("two-heaps", ('"40..130"', '"40..44"')), ("shrinking", ('"10..60"', "30")), ("overshoot", ('"25..150"', "40"))],
 )
 def test_the_other_families_make_sets_that_read_back(tmp_path, name, narrowed):
     text = catalogue.find(name).read_text(encoding="utf-8")
