@@ -45,12 +45,12 @@ def build_where(said: Said, rules: Rules, before_mistake: str | None, findings: 
         open_to_luck = untimed or (claim.player, claim.depth) == (2, _FIRST)
         if claim.wins and open_to_luck and (claim.past or claim.able) and claim.player not in sure:
             findings.doubt(
-                "assumed-any-play", "it is not said whether this holds after any move or after some; any is taken", span
+                "assumed_any_play", "it is not said whether this holds after any move or after some; any is taken", span
             )
     outcome = _outcome(_with_short_reply(forced, findings), rules)
     if lucky and outcome and outcome[0].startswith("loses_within"):
         message = "starts where every move loses at once are counted, though no move there is a mistake"
-        findings.doubt("assumed-mistake", message, lucky[0][1])
+        findings.doubt("assumed_mistake", message, lucky[0][1])
     return conjunction([*outcome, *extra]) or None
 
 
@@ -58,7 +58,7 @@ def _with_short_reply(claims: list[tuple[Claim, Span]], findings: Findings) -> l
     """«Петя не может выиграть первым ходом, но после любого его хода Ваня может выиграть» means at once."""
     match claims:
         case [(Claim(1, False, Depth(high=1)), _), (Claim(2, True, None, forced=True, planned=False) as reply, span)]:
-            findings.warn("assumed-first-move", "the win after the rival's move is taken to come at once", span)
+            findings.warn("assumed_first_move", "the win after the rival's move is taken to come at once", span)
             return [claims[0], (replace(reply, depth=_FIRST), span)]
     return claims
 
@@ -138,10 +138,10 @@ def _after_a_move(claim: Claim, span: Span, before_mistake: str | None, findings
     if not claim.wins or claim.ways or claim.without or depth is None or depth.low != depth.high:
         raise UnclearError("this win after the rival's move is not read", span)
     if claim.depth is None:
-        findings.warn("assumed-first-move", "the win after the rival's move is taken to come at once", span)
+        findings.warn("assumed_first_move", "the win after the rival's move is taken to come at once", span)
     if claim.after == "move" and (claim.forced or not claim.past):
         findings.doubt(
-            "assumed-some-move", "it is not said whether this holds after any move or after some; some is taken", span
+            "assumed_some_move", "it is not said whether this holds after any move or after some; some is taken", span
         )
     # The rival's move that is meant is by default the last before the win.
     rival_moves = depth.low - (claim.player == 1)
@@ -149,7 +149,7 @@ def _after_a_move(claim: Claim, span: Span, before_mistake: str | None, findings
     if not 1 <= turn <= rival_moves <= 3:
         raise UnclearError("the rival makes no such move before this win", span)
     if rival_moves > 1:
-        findings.doubt("assumed-some-move", "it is not said how well the other moves are played", span)
+        findings.doubt("assumed_some_move", "it is not said how well the other moves are played", span)
     text = f"some_move(wins_in({rival_moves - turn + 1}))"
     if claim.at_once and turn == rival_moves:
         text = "some_move(some_move(finished() and loses()))"

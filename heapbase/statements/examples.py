@@ -57,7 +57,7 @@ class _Replay:
             raise UnclearError("the example gives no position to start from")
         elif event.kind == "alias":
             if event.points[0] != self._point(self.position):
-                self.findings.warn("example-differs", "the example writes its position in two ways", span)
+                self.findings.warn("example_differs", "the example writes its position in two ways", span)
                 self.position = self._full(event.points[0])
         elif event.kind == "over":
             self._over(self.position, event, span)
@@ -72,7 +72,7 @@ class _Replay:
         return tuple(position[at] for at in self.slots)
 
     def _differs(self, how: str, span: Span) -> None:
-        self.findings.doubt("example-differs", f"the example disagrees with the rules as read: {how}", span)
+        self.findings.doubt("example_differs", f"the example disagrees with the rules as read: {how}", span)
 
     def _over(self, position: tuple[int, ...], event: Event, span: Span) -> None:
         last_wins = self.game.holds(self.game.last_mover_wins, position)
@@ -105,7 +105,7 @@ class _Replay:
         for move, point in zip_longest(event.moves, event.points):
             meant = _results(move, here) if move else {point}
             if point and point not in meant:
-                self.findings.warn("example-differs", f"the example's move does not give {_shown({point})}", span)
+                self.findings.warn("example_differs", f"the example's move does not give {_shown({point})}", span)
             results.append(meant & {point} or meant)
         legal = [meant & reached.keys() for meant in results]
         if event.kind == "barred":
@@ -132,7 +132,7 @@ class _Replay:
         # If each move is borne out on some heap, one stray position is a misprint. Otherwise the rules are in doubt.
         borne_out = {_kind(label) for label, point in steps if point in listed} == {_kind(label) for label, _ in steps}
         if borne_out and len(listed - true) <= min(1, len(true - listed)):
-            self.findings.warn("example-differs", f"the example seems to have a misprint: {how}", span)
+            self.findings.warn("example_differs", f"the example seems to have a misprint: {how}", span)
         else:
             self._differs(how, span)
 

@@ -198,7 +198,7 @@ def _ending(
     with blaming(span):
         text = fields.formula(end)
     if len(fields.names) > 1 and is_vague(end) and parts(end)[0].test != ("@ <= 0",):
-        findings.doubt("assumed-sum", "it is not said which heaps end the game, so their sum is taken", span)
+        findings.doubt("assumed_sum", "it is not said which heaps end the game, so their sum is taken", span)
     for other, where in ends[1:]:
         with blaming(where):
             if fields.formula(like(other, end)) != text:
@@ -208,7 +208,7 @@ def _ending(
             again = fields.formula(like(other, end))
         if not _agrees(text, again, like(other, end), fields):
             message = f"the game ends at {text}, but the winner is said to reach {again}; the former is used"
-            findings.doubt("restatement-differs", message, span, where)
+            findings.doubt("restatement_differs", message, span, where)
     return end, span
 
 

@@ -40,13 +40,13 @@ def build_question(said: Said, common: Said, rules: Rules, findings: Findings) -
     if where is None and not any(cue.kind == "any start" for cue, _ in of_kind(said, Cue)):
         raise UnclearError("the question does not say who is to win")
     for none, span in of_kind(said, IfNone):
-        findings.warn("if-none", f"if the answer is empty, the statement wants {none.value} written", span)
+        findings.warn("if_none", f"if the answer is empty, the statement wants {none.value} written", span)
     counts_ways = any(claim.ways and not claim.depth for claim, _ in of_kind(said, Claim))
     if counts_ways and not (where or "").startswith("wins_in(1)"):
         raise UnclearError("ways to win are counted only for a win in one move")
     answer = ask.answer or "only"
     if answer == "any":
-        findings.warn("any-value", "any value that fits will do; the smallest is given")
+        findings.warn("any_value", "any value that fits will do; the smallest is given")
     return Question(
         QuestionSpec(where, "min" if answer == "any" else answer, _of(ask, starts, rules), descending=descending),
         starts.spec,

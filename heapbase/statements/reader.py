@@ -96,7 +96,7 @@ def _read_task(part: Sequence[Sentence], text: str) -> Source | InputError:
         return _refusal(faults or [(str(error), error.spans)], scanned, None, text)
     if not faults and source.questions and not source.spec.questions:
         unread = [
-            notice for notice in source.warnings if isinstance(notice, TextNotice) and notice.code == "unread-question"
+            notice for notice in source.warnings if isinstance(notice, TextNotice) and notice.code == "unread_question"
         ]
         spans = tuple(span for notice in unread for span in notice.spans)
         message = "; ".join(notice.message for notice in unread)
@@ -147,7 +147,7 @@ def _rules(said: Said, everywhere: Said, findings: Findings) -> Rules:
         note = found.warn if len(agreeing) == 1 else found.doubt
         reason = "as the example shows" if len(agreeing) == 1 else "which is a guess"
         note(
-            "assumed-rounding",
+            "assumed_rounding",
             f"it is not said how to divide; read as {_ROUNDINGS[way]}, {reason}",
             *rules.moves.guessed,
         )
@@ -168,7 +168,7 @@ def _question(block: Block, common: Said, rules: Rules) -> _Outcome:
     strays = [r for r in block.readings if r.facts is None or not all(isinstance(f, _QUESTION_FACTS) for f in r.facts)]
     for stray in strays:
         reason, fault = (stray.reason, stray.fault) if stray.facts is None else ("a rule inside a question", stray.span)
-        findings.warn("unread-question", reason, fault)
+        findings.warn("unread_question", reason, fault)
     if strays:
         return _Outcome(None, findings, any(map(_may_be_rule, strays)))
     try:
@@ -179,7 +179,7 @@ def _question(block: Block, common: Said, rules: Rules) -> _Outcome:
             except InputError as error:
                 raise UnclearError(f"as read, it makes no question: {error}") from None
     except UnclearError as error:
-        return _Outcome(None, Findings([TextNotice("unread-question", str(error), error.spans)]))
+        return _Outcome(None, Findings([TextNotice("unread_question", str(error), error.spans)]))
     return _Outcome(question, findings)
 
 
@@ -243,7 +243,7 @@ def _assemble(scanned: Scan, text: str) -> Source:
         if outcome.question is None or unsure or outcome.findings.doubtful:
             doubts[name] = "ambiguous" if outcome.question else "unread"
     if any(outcome.changes_rules for outcome in outcomes) and any(outcome.question for outcome in outcomes):
-        notices.append(TextNotice("unread-rule", "words that were not read may change the rules of every question"))
+        notices.append(TextNotice("unread_rule", "words that were not read may change the rules of every question"))
     questions = {name: outcome.question for name, outcome in zip(names, outcomes, strict=True) if outcome.question}
     spec = _task(rules, {} if base.unsaid else base.spec, questions)
     if not blocks:

@@ -127,7 +127,7 @@ class _Scanner:
             and ((titled and first.word in _SOLUTION) or first.text in CODE_WORDS)
         ):
             self.in_solution = True
-            self.scan.findings.warn("skipped-text", "a solution after a question was passed over", _span(sentence[:3]))
+            self.scan.findings.warn("skipped_text", "a solution after a question was passed over", _span(sentence[:3]))
         elif self.in_solution:
             seen = [chunk.number for chunk in self.scan.chunks] + [self.scan.heading]
             fresh = (
@@ -180,7 +180,7 @@ class _Scanner:
 
     def _skip(self, tokens: Sentence) -> None:
         if _strange_words(tokens) and not is_furniture(tokens):
-            self.scan.findings.warn("skipped-text", "taken for a heading, and passed over", _span(tokens))
+            self.scan.findings.warn("skipped_text", "taken for a heading, and passed over", _span(tokens))
 
     def _take_with_example(self, sentence: Sentence, roots: list[str]) -> bool:
         """An example at the end of a rule, or in brackets within it."""
@@ -200,7 +200,7 @@ class _Scanner:
     def _file(self, reading: Reading) -> None:
         for token in reading.sentence if reading.facts is not None else ():
             if token.has("MISSPELT"):
-                self.scan.findings.warn("misspelt-word", "taken for a misspelling of a known word", _span((token,)))
+                self.scan.findings.warn("misspelt_word", "taken for a misspelling of a known word", _span((token,)))
         self.in_example = reading.says(Event) or (reading.facts == () and mentions(reading.sentence, "например"))
         if reading.facts == () and not self.label:
             return

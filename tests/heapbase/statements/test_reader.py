@@ -36,7 +36,7 @@ def test_an_unread_question_leaves_the_others():
     assert (source.questions, source.doubts) == (("19", "20", "21"), {"20": "unread"})
     assert source.spec.questions == {name: TASK.questions[name] for name in ("19", "21")}
     (notice,) = source.warnings
-    assert (notice.code, quoted(ODD_QUESTION, notice.spans)) == ("unread-question", ["вслепую"])
+    assert (notice.code, quoted(ODD_QUESTION, notice.spans)) == ("unread_question", ["вслепую"])
 
 
 def test_a_question_that_changes_the_game_puts_the_later_ones_in_doubt():
@@ -49,10 +49,10 @@ def test_a_question_that_changes_the_game_puts_the_later_ones_in_doubt():
 @pytest.mark.parametrize(
     ("old", "new", "code", "exact"),
     [
-        ("(8, 6)", "(8, 7)", "example-differs", True),
-        ("(7, 6), (8, 6), (4, 9)", "(6, 6), (8, 6), (4, 8)", "example-differs", False),
-        ("47 или больше", "48 или больше", "restatement-differs", False),
-        ("количество камней становится", "количиство камней становится", "misspelt-word", True),
+        ("(8, 6)", "(8, 7)", "example_differs", True),
+        ("(7, 6), (8, 6), (4, 9)", "(6, 6), (8, 6), (4, 8)", "example_differs", False),
+        ("47 или больше", "48 или больше", "restatement_differs", False),
+        ("количество камней становится", "количиство камней становится", "misspelt_word", True),
     ],
 )
 def test_a_statement_is_checked_against_itself(old, new, code, exact):
