@@ -26,6 +26,7 @@ from heapbase_builder.store.store import Draft, Store
 
 _SAMPLES, _SAMPLE_ABOVE_CELLS = 400, 1 << 24
 _DISK_BYTES_PER_ROW = 0.25
+_LONG_LINE, _TIGHT_MEMORY_CELLS = 1 << 17, 1 << 27
 
 
 def estimate(game: Game, box: Box) -> tuple[float, float]:
@@ -77,7 +78,7 @@ def build_box(game: Game, box: Box, draft: Draft, progress: Progress, *, grundy:
     require_disk(positions * _DISK_BYTES_PER_ROW, draft.folder, job)
     layout = Layout(game, box, progress)
     with suppress(UnorderedError):
-        for bits in () if direction is None else (16, 32) if layout.count > SMALL else (32,):
+        for bits in () if direction is None else _widths(layout):
             require_memory(layout.count * (bits // 8 * scores_each + 4 * grundy), job)
             with suppress(TooDeepError):
                 _write_ordered(OrderedPass(game, layout, direction or 1, bits, grundy), layout, draft, progress)
@@ -86,6 +87,12 @@ def build_box(game: Game, box: Box, draft: Draft, progress: Progress, *, grundy:
     rows = retrograde.solve(graph, FIRST + layout.count, layout.fields(0, layout.count), grundy, progress)
     write_rows(rows, draft, progress)
     return "retrograde"
+
+
+def _widths(layout: Layout) -> tuple[int, ...]:
+    """The sizes of score to try, in bits. One long line is likely to be too deep for 16, unless memory calls for it."""
+    is_long_line = len(layout.box) == 1 and _LONG_LINE < layout.count < _TIGHT_MEMORY_CELLS
+    return (32,) if layout.count <= SMALL or is_long_line else (16, 32)
 
 
 def _write_ordered(solver: OrderedPass, layout: Layout, draft: Draft, progress: Progress) -> None:

@@ -14,8 +14,8 @@ from heapbase_builder.families.grid import Grid
 from heapbase_builder.families.starts import is_wide
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.expressions import names
-from heapbase_builder.rules.intervals import Bounds, Box, cells
-from heapbase_builder.rules.reach import enclose, merge, start_box, with_amounts
+from heapbase_builder.rules.intervals import Box, cells
+from heapbase_builder.rules.reach import enclose, may_fail, merge, start_box
 from heapbase_builder.rules.spec import TaskSpec
 from heapbase_builder.rules.task import Task, compile_task
 from heapbase_builder.store.manifest import Ranges
@@ -102,13 +102,7 @@ def _shared(task: Task, grid: Grid, parameters: Box, box: Box) -> dict[str, int]
     There are none if one member could need a wider table than another, or meet a fault that another does not.
     """
     game = task.game
-    checks = [(box, expr) for expr in (game.end, game.last_mover_wins, game.stuck_loses)]
-    for move in game.moves:
-        before = with_amounts(move, box)
-        after = {name: Bounds(before)(move.result(name)) for name in game.names}
-        both = before | {f"to_{name}": ends for name, ends in after.items()}
-        checks += [*((both, expr) for expr in move.expressions()), (after, game.end), (after, game.last_mover_wins)]
-    if any(Bounds(where).may_fail(expr) for where, expr in checks):
+    if may_fail(game, box):
         return {}
     if any(is_wide(part.start.ranges(parameters)) for part in task.parts()):
         return {}

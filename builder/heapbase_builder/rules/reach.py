@@ -90,6 +90,17 @@ def _last_needed(low: float, high: float, finished_after: Callable[[int], bool])
     return least
 
 
+def may_fail(game: Game, box: Box) -> bool:
+    """Whether the rules can overflow or divide by zero in the box, or in judging a move from it."""
+    checks = [(box, expr) for expr in (game.end, game.last_mover_wins, game.stuck_loses)]
+    for move in game.moves:
+        before = with_amounts(move, box)
+        after = {name: Bounds(before)(move.result(name)) for name in game.names}
+        both = before | {f"to_{name}": ends for name, ends in after.items()}
+        checks += [*((both, expr) for expr in move.expressions()), (after, game.end), (after, game.last_mover_wins)]
+    return any(Bounds(where).may_fail(expr) for where, expr in checks)
+
+
 def cap_overflows(game: Game, box: Box) -> Game:
     """The same game on `box`, with each huge result that is certain to end it cut down to a value that fits."""
     return replace(game, moves=tuple(_capped(game, move, with_amounts(move, box)) for move in game.moves))

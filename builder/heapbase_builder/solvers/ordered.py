@@ -9,10 +9,10 @@ from contextlib import suppress
 
 import numpy as np
 
-from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name, Op, evaluate, names, op
+from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name, Op, all_of, evaluate, names, op
 from heapbase_builder.rules.game import AMOUNT, Game, Move
 from heapbase_builder.rules.intervals import Box
-from heapbase_builder.rules.reach import trim, with_amounts
+from heapbase_builder.rules.reach import may_fail, trim, with_amounts
 from heapbase_builder.solvers.codegen import Scope, each_result, playable_moves, prepare
 from heapbase_builder.solvers.jit import Kernel, Label, Value, Variable
 from heapbase_builder.solvers.layout import ARGUMENTS, SMALL, Layout
@@ -145,9 +145,21 @@ class OrderedPass:
 
                 here = Scope(kernel, position, layout.box, fail)
                 score = kernel.variable(0)
-                with kernel.when(here(self._game.end).eq(0), likely=True):
+                with kernel.when(here(self._game.end).eq(0), likely=True), kernel.block() as won:
+                    score.value = self._top - 1
+                    self._emit_instant_wins(here, won)
                     score.value = self._emit_score(here, line, cell, latest)
                 kernel.array("scores")[cell] = latest.value = score.value
+
+    def _emit_instant_wins(self, here: Scope, won: Label) -> None:
+        """Where a move that multiplies wins at once, as in most of a growing game, nothing need be looked up."""
+        game = self._game
+        if self._grundy or self._rays or not self._large or may_fail(game, here.box):
+            return
+        for move in self._moves:
+            if not move.amounts and any(isinstance(value, Op) and value.op in ("*", "**") for _, value in move.assigns):
+                with each_result(game, move, here) as (there, _):
+                    won.jump(there(all_of(game.end, game.last_mover_wins)).ne(0))
 
     def _emit_score(self, here: Scope, line: Value, cell: Value, latest: Variable) -> Value:
         kernel, top = self._kernel, self._top

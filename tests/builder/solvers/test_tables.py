@@ -47,7 +47,9 @@ def test_games_with_cycles(seed):
     assert heapbase.verify("game")[0].ok
 
 
-@pytest.mark.parametrize(("shape", "seed"), [("growing", 1), ("growing", 2), ("shrinking", 3), ("cyclic", 4)])
+@pytest.mark.parametrize(
+    ("shape", "seed"), [*(("growing", seed) for seed in range(5)), ("shrinking", 3), ("cyclic", 4)]
+)
 def test_a_large_tables_paths_give_the_same_rows_and_hash(shape, seed, request):
     game = random_game(seed, shape)
     small, small_hash = game.build(0, game.top), game.table.content_hash

@@ -82,7 +82,7 @@ def test_a_store_of_format_1_opens(store):
     assert heapbase.sql("SELECT answer FROM demo_2021.answers")["answer"].to_list() == [[18], [31, 34], [30]]
     assert heapbase.sql("SELECT outcome, min_plies FROM edge.positions WHERE s = 49").row(0) == ("unknown", 1)
     verdicts = heapbase.verify()
-    assert len(verdicts) >= 3
+    assert set(heapbase.tables()["kind"]) == {"game", "task", "family", "grundy", "classic"}
     for verdict in verdicts:
         assert verdict.ok, verdict.problem
         assert heapbase.build(name=verdict.name, rebuild=True).content_hash == verdict.content_hash
