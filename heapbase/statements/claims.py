@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from heapbase.statements.conditions import applied, conjunction
 from heapbase.statements.errors import Span, UnclearError
-from heapbase.statements.facts import Blunder, Choice, Claim, Cue, Depth, Draw
+from heapbase.statements.facts import BestPlay, Blunder, Choice, Claim, Cue, Depth, Draw
 from heapbase.statements.findings import Findings, Said, of_kind
 from heapbase.statements.game import Rules
 from heapbase.statements.moves import is_named
@@ -19,7 +19,10 @@ _UNLUCKY = "some_move(wins_in(1))"
 
 def build_where(said: Said, rules: Rules, before_mistake: str | None, findings: Findings) -> str | None:
     """`before_mistake` is what the statement's own meaning of «неудачный ход» asks of the position before it."""
-    claims = _resolved(said)
+    claims = _as_happened(_resolved(said), said)
+    for claim, span in claims:
+        if claim.by_ending and rules.spec.winner != "last":
+            raise UnclearError("in this game, to end it is not to win it", span)
     forced = [(claim, span) for claim, span in claims if not claim.after and not claim.ways and not claim.without]
     lucky = [(claim, span) for claim, span in claims if claim.after]
     # «..., при котором Ваня мог так выиграть» only points back at the win after a mistake.
@@ -31,6 +34,7 @@ def build_where(said: Said, rules: Rules, before_mistake: str | None, findings: 
     ]
     extra = [_one_move(claim, span, rules) for claim, span in claims if claim.ways or claim.without]
     extra += [_after_a_move(claim, span, before_mistake, findings) for claim, span in lucky]
+    extra += [text for claim, span in forced if claim.never for text in _never(claim, span, findings)]
     extra += ["draws()" for _ in of_kind(said, Draw)]
     for choice, span in of_kind(said, Choice):
         if choice.loser != 1 or choice.winner == 1 or choice.depth not in (None, Depth(1, 2)):
@@ -52,6 +56,24 @@ def build_where(said: Said, rules: Rules, before_mistake: str | None, findings: 
         message = "starts where every move loses at once are counted, though no move there is a mistake"
         findings.doubt("assumed_mistake", message, lucky[0][1])
     return conjunction([*outcome, *extra]) or None
+
+
+def _as_happened(claims: list[tuple[Claim, Span]], said: Said) -> list[tuple[Claim, Span]]:
+    """«Ваня выиграл первым ходом. Когда это возможно?» asks for some play, not for the best."""
+    possible = any(cue.kind == "possible" for cue, _ in of_kind(said, Cue)) and not of_kind(said, BestPlay)
+    if possible and [claim for claim, _ in claims] == [Claim(2, depth=_FIRST, past=True)]:
+        return [(replace(claim, after="some"), span) for claim, span in claims]
+    return claims
+
+
+def _never(claim: Claim, span: Span, findings: Findings) -> list[str]:
+    """«После любого хода Пети Ваня не может выиграть первым ходом» says more than that he cannot force it."""
+    at_once = claim.depth is not None and claim.depth.high == 1
+    if claim.wins or not at_once:
+        raise UnclearError("a win that no play allows is read only of the first move", span)
+    if claim.player == 2 and claim.never == "play":
+        findings.doubt("assumed_any_play", "this may deny any such win, or a forced one; any is taken", span)
+    return [f"not {_UNLUCKY}"] if claim.player == 2 else []
 
 
 def _with_short_reply(claims: list[tuple[Claim, Span]], findings: Findings) -> list[tuple[Claim, Span]]:

@@ -135,6 +135,11 @@ class Intro(Fact):
 
 
 @dataclass(frozen=True)
+class BestPlay(Fact):
+    """«Оба игрока играют оптимально»"""
+
+
+@dataclass(frozen=True)
 class FirstMover(Fact):
     player: int
 
@@ -244,7 +249,8 @@ class Claim(Fact):
 
     `forced`: it is said to be so against any play; `planned`: by a strategy. `after`: it is so after a "mistake", after
     "some" move or just after a "move", that of number `turn` if it is said.
-    `rival` is whoever is named as the opponent.
+    `rival` is whoever is named as the opponent. `never`: a win is denied after every "move" or for every "play".
+    `by_ending`: it is said only that the player ends the game.
     """
 
     player: int | None
@@ -261,6 +267,8 @@ class Claim(Fact):
     at_once: bool = False
     ways: Test = ()
     without: MoveName | None = None
+    never: str | None = None
+    by_ending: bool = False
 
 
 @dataclass(frozen=True)
@@ -326,5 +334,5 @@ class IfNone(Fact):
 
 def gist(facts: tuple[Fact, ...]) -> set[Fact]:
     """The facts, without the details that only serve checks."""
-    kept = (fact for fact in facts if fact not in (Cue("known"), Intro()))
+    kept = (fact for fact in facts if fact not in (Cue("known"), Cue("possible"), Intro()))
     return {replace(fact, rival=None) if isinstance(fact, Claim) else fact for fact in kept}

@@ -13,12 +13,16 @@ from heapbase.statements.text.vocabulary import MOVE_WORDS
 
 @dataclass(frozen=True)
 class Reading:
-    """One sentence. If it was not understood it has no `facts`, and `fault` are the words to blame."""
+    """One sentence. If it was not understood it has no `facts`, and `fault` are the words to blame.
+
+    `rivals` are other readings of a question's sentence that are just as good.
+    """
 
     sentence: Sentence
     facts: tuple[Fact, ...] | None
     fault: Span = (0, 0)
     reason: str = "not understood"
+    rivals: tuple[tuple[Fact, ...], ...] = ()
 
     @property
     def span(self) -> Span:

@@ -19,7 +19,7 @@ named after the rule. It is not called, and the reading fails, if a slot has no 
 a parameter whose default is `()` collects all of them. So nothing that was matched can be dropped unnoticed.
 
 Light words, which mean nothing by themselves, may be passed over. Every other word must be matched. The reading that
-matches most words wins; if two such readings differ, the sentence is not read.
+matches most words wins; if two such readings differ, the parser chooses neither.
 """
 
 import inspect
@@ -35,6 +35,7 @@ MAX_SENTENCE_TOKENS = 250
 # A bound on the work for each word keeps the time linear whatever the text. Real sentences need a small part of it.
 _STEPS_PER_TOKEN = 800
 _PENALTY = 3
+_MOST_READINGS = 8
 
 Slots = tuple[tuple[str, Hashable], ...]
 Readings = dict[tuple[int, Slots], int]
@@ -71,11 +72,15 @@ class _Action:
 
 @dataclass(frozen=True)
 class Parse:
-    """The values of the best reading; or none, and the index of the first token that no reading got past."""
+    """The values of the best reading; or none, and the index of the first token that no reading got past.
+
+    If a few readings are equally good, they are `readings`.
+    """
 
     values: tuple[Any, ...] | None
     stuck_at: int = 0
     two_readings: bool = False
+    readings: tuple[tuple[Any, ...], ...] = ()
 
 
 class _TooHardError(Exception):
@@ -191,7 +196,7 @@ class Grammar:
         top = max(score for score, _ in whole)
         best = [tuple(flat(tuple(value for _, value in slots))) for score, slots in whole if score == top]
         if any(self._gist(other) != self._gist(best[0]) for other in best):
-            return Parse(None, two_readings=True)
+            return Parse(None, two_readings=True, readings=tuple(best) if len(best) <= _MOST_READINGS else ())
         return Parse(best[0])
 
 

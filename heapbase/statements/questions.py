@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from heapbase.statements.claims import CLAIMS, build_where
 from heapbase.statements.errors import UnclearError
-from heapbase.statements.facts import Ask, Board, Bound, Claim, Cue, IfNone, Listed, Order, Unlucky
+from heapbase.statements.facts import Ask, BestPlay, Board, Bound, Claim, Cue, IfNone, Listed, Order, Unlucky
 from heapbase.statements.findings import Findings, Said, of_kind
 from heapbase.statements.game import Rules
 from heapbase.statements.starts import Starts, build_starts
@@ -26,7 +26,9 @@ def build_question(said: Said, common: Said, rules: Rules, findings: Findings) -
     meanings = of_kind(common + said, Unlucky)
     if len({meaning for meaning, _ in meanings}) > 1:
         raise UnclearError("«неудачный ход» is defined twice", *(span for _, span in meanings))
-    where = build_where(said, rules, meanings[0][0].before if meanings else None, findings)
+    where = build_where(
+        [*said, *of_kind(common, BestPlay)], rules, meanings[0][0].before if meanings else None, findings
+    )
     ask, descending = _merged(said)
     letter = ask.of if isinstance(ask.of, str) and len(ask.of) == 1 else None
     starts = build_starts(common, said, rules, letter)

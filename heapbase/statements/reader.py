@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
+from math import prod
 from typing import Literal
 
 import msgspec
@@ -11,7 +13,7 @@ from heapbase.statements.claims import CLAIMS
 from heapbase.statements.drafts import draft, quoted
 from heapbase.statements.errors import Span, TextNotice, UnclearError, UnreadStatementError
 from heapbase.statements.examples import check_examples
-from heapbase.statements.facts import Ask, Board, Cue, FirstMover, IfNone, Listed, Order, Unlucky
+from heapbase.statements.facts import Ask, BestPlay, Board, Cue, FirstMover, IfNone, Listed, Order, Unlucky
 from heapbase.statements.findings import Findings, Said, blaming, of_kind
 from heapbase.statements.game import Rules, build_rules, find_fields
 from heapbase.statements.layout import (
@@ -35,8 +37,9 @@ from heapbase_builder.rules.task import compile_task
 
 MAX_CHARACTERS = 1_000_000
 MAX_SENTENCES = 400
+_MOST_READINGS = 16
 
-_QUESTION_FACTS = (*CLAIMS, *START_FACTS, Ask, Board, Cue, IfNone, Listed, Order, Unlucky)
+_QUESTION_FACTS = (*CLAIMS, *START_FACTS, Ask, BestPlay, Board, Cue, IfNone, Listed, Order, Unlucky)
 _ROUNDINGS = {"down": "rounding down", "up": "rounding up", "exact": "only where it comes out whole"}
 
 Doubts = dict[str, Literal["ambiguous", "unread"]]
@@ -164,6 +167,17 @@ class _Outcome:
 
 
 def _question(block: Block, common: Said, rules: Rules) -> _Outcome:
+    """A sentence may be read in several ways, if all of them come to the same question."""
+    knotty = [reading for reading in block.readings if reading.rivals]
+    if prod(len(reading.rivals) + 1 for reading in knotty) <= _MOST_READINGS:
+        ways = [[each, *(replace(each, facts=facts) for facts in each.rivals)] for each in block.readings]
+        outcomes = [_read_one_way(replace(block, readings=list(way)), common, rules) for way in product(*ways)]
+        if all(outcome.question == outcomes[0].question for outcome in outcomes):
+            return max(outcomes, key=lambda outcome: (outcome.changes_rules, outcome.findings.doubtful))
+    return _Outcome(None, Findings([TextNotice("unread_question", "can be read in two ways", (knotty[0].span,))]))
+
+
+def _read_one_way(block: Block, common: Said, rules: Rules) -> _Outcome:
     findings = Findings()
     strays = [r for r in block.readings if r.facts is None or not all(isinstance(f, _QUESTION_FACTS) for f in r.facts)]
     for stray in strays:

@@ -12,12 +12,18 @@ from heapbase.statements.grammar import parse
 from heapbase.statements.layout import Block, Reading, is_intro, is_question, mentions
 from heapbase.statements.starts import START_FACTS
 from heapbase.statements.text.cast import Cast, find_cast
-from heapbase.statements.text.sentences import CODE_WORDS, Sentence, is_furniture, is_signature, speaks_of_game
+from heapbase.statements.text.sentences import (
+    CODE_WORDS,
+    SOLUTION_WORDS,
+    Sentence,
+    is_furniture,
+    is_signature,
+    speaks_of_game,
+)
 from heapbase.statements.text.tokens import Token
 
 _LONGEST_HEADING = 60
 _MOST_TRIES = 12
-_SOLUTION = ("решение", "пояснение", "объяснение")
 
 
 @dataclass
@@ -58,6 +64,8 @@ def _read(sentence: Sentence, roots: Sequence[str]) -> Reading:
         parses.append(parse(root, sentence, lenient=lenient))
         if parses[-1].values is not None:
             return Reading(sentence, parses[-1].values)
+        if (readings := parses[-1].readings) and root == "question":
+            return Reading(sentence, readings[0], rivals=readings[1:])
         if parses[-1].two_readings:
             return Reading(sentence, None, _span(sentence), "can be read in two ways")
     # A number on a line of its own that fits nowhere is the number of a page.
@@ -73,7 +81,8 @@ def _read(sentence: Sentence, roots: Sequence[str]) -> Reading:
 
 
 def _strange_words(tokens: Sentence) -> bool:
-    return any(not token.kinds and token.text.islower() and not token.text.isascii() for token in tokens)
+    unknown = (token for token in tokens if not token.kinds or token.has("MISSPELT"))
+    return any(token.text.islower() and not token.text.isascii() for token in unknown)
 
 
 def _may_open(before: Token, token: Token) -> bool:
@@ -102,6 +111,9 @@ class _Scanner:
         for sentence in map(self.scan.cast.mark, sentences):
             if sentence[0].has("LABEL"):
                 self._labelled(sentence[0].value)
+            elif sentence[0].has("CAPTION"):
+                if not self.in_solution:
+                    self.scan.findings.warn("skipped_text", "taken for a caption, and passed over", _span(sentence))
             elif not self._is_solution(sentence):
                 self._take(sentence)
             self.after_topic = [token.word for token in sentence[-2:]] == ["выигрышная", "стратегия"]
@@ -124,7 +136,7 @@ class _Scanner:
         if (
             self.scan.chunks
             and not self.in_solution
-            and ((titled and first.word in _SOLUTION) or first.text in CODE_WORDS)
+            and ((titled and first.word in SOLUTION_WORDS) or first.text in CODE_WORDS)
         ):
             self.in_solution = True
             self.scan.findings.warn("skipped_text", "a solution after a question was passed over", _span(sentence[:3]))
@@ -160,6 +172,8 @@ class _Scanner:
                 return
             if self._take_with_example(sentence, roots):
                 return
+            if self.scan.chunks and (remark := _read(sentence, ["remark"])).facts is not None:
+                reading = remark
         self._file(reading)
 
     def _take_after_heading(self, sentence: Sentence) -> bool:

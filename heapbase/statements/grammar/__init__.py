@@ -26,6 +26,7 @@ LIGHT = {
     "example": frozenset(f"{_RULES_LIGHT} а у ; ITEM".split()),
     "question": frozenset(f"{_LIGHT} у когда известно найденный различный удовлетворять всего".split()),
 }
+LIGHT["remark"] = LIGHT["question"] - {"мочь", "остаться", "камень", "игрок", "игра", "позиция", "следующий"}
 # Words that have a use, but say nothing where the grammar has none for them. They are passed over at a second try.
 _IDLE = "известно говорить описать условие пусть найденный ответ ответьте вопрос задание результат решили разделитель"
 IDLE = {
@@ -34,6 +35,7 @@ IDLE = {
         f"{_IDLE} играть фишка точка обозначать начало начинать на после ходить действие различный".split()
     ),
     "question": frozenset(f"{_IDLE} играть фишка точка начало начинать на по давать значит использовать пара".split()),
+    "remark": frozenset(),
 }
 
 
@@ -50,6 +52,6 @@ def _sentence(statement: tuple[Fact | tuple[Fact, ...], ...] = ()) -> tuple[obje
 
 
 def parse(root: str, sentence: Sentence, *, lenient: bool = False) -> Parse:
-    """`root` is "rules", "example" or "question"."""
+    """`root` is "rules", "example", "question" or "remark"."""
     light = LIGHT[root] | IDLE[root] if lenient else LIGHT[root]
     return GRAMMAR.parse(root, tuple(Meaning(token.kinds, token.value) for token in sentence), light)

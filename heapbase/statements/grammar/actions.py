@@ -85,7 +85,8 @@ phrase(
 )
 phrase(
     "target",
-    "сразу? ((в | к) @into ~(place | bare_place) | из @out (~place | ~куча) | %из (place | куча | bare_place)) сразу?",
+    """сразу? ((в | к) @into ~(place | bare_place) | из @out (~place | ~куча) | %из (place | куча | bare_place))
+    (~'(' ~любой ~')' @place=any)? сразу?""",
 )
 phrase("target", "(в | из @out | к) ~он @place=same")
 phrase("detail", "target | rounding")
@@ -103,6 +104,16 @@ phrase(
     | target? factor:SCALE (~он @place=same | ~place:ORD ^куча ^ход ^число)? (comma_or ~factor:SCALE)? detail*
         @verb=multiply
     | оставить target? только? share detail* @verb=keep""",
+)
+
+
+phrase("replacing", "заменить target? на? | стереть target? и (найти | быть) вместо он")
+phrase(
+    "action",
+    """replacing (больше @verb=add | меньше @verb=take) на amounts
+    | replacing на amounts (больше @verb=add | меньше @verb=take)
+    | replacing (больше @verb=multiply | меньше @verb=divide) factors
+    | replacing factors (больше @verb=multiply | меньше @verb=divide)""",
 )
 
 
@@ -162,8 +173,10 @@ def _whole_multiple(limit: int, place: Place = None, into: bool = False) -> Move
     return (Move("multiply", "*k", place=place, amounts=f"k in 2..{limit + 1}", when=f"heap * (k - 1) <= {limit}"),)
 
 
-@rule("short_move", "(sign:'+' | sign:минус | sign:'*' | sign:'//') ~n:N")
-def _short(sign: str, n: int) -> Move | None:
+@rule("short_move", "(sign:'+' | sign:минус | sign:'*' | sign:'//' | ! letter:VAR @sign=*) ~n:N")
+def _short(sign: str, n: int, letter: str = "X") -> Move | None:
+    if letter != "X":
+        return None
     if sign in "+-":
         return Move("add" if sign == "+" else "take", f"{sign}{n}")
     if n < 2:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from heapbase.statements.facts import (
     EQUAL_HEAPS,
+    BestPlay,
     Condition,
     End,
     Fact,
@@ -14,7 +15,7 @@ from heapbase.statements.facts import (
     Test,
     Winner,
 )
-from heapbase.statements.grammar.common import negated, nothing, phrase, rule
+from heapbase.statements.grammar.common import negated, phrase, rule
 
 phrase(
     "stuck",
@@ -23,15 +24,22 @@ phrase(
 )
 phrase(
     "by_a_move",
-    "после (любой | некоторый | 1)? ход (1 из игрок)? | 1й | получить | (1 | любой | некоторый) ~из? ~игрок",
+    """после (любой | некоторый | 1)? ход (1 из игрок)? | 1й | получить | достигать ~в
+    | (1 | любой | некоторый) ~из? ~игрок""",
 )
 phrase("game_ends", "сразу? завершаться сразу? | конец ~игра")
 
 
 @rule("statement", "game_ends (если | когда | после | момент | при) когда? by_a_move* condition")
-@rule("statement", "(если | когда) by_a_move* condition game_ends")
+@rule("statement", "(если | когда) by_a_move* condition game_ends | условие game_ends ':' condition")
 def _end(condition: Predicate) -> End:
     return End(condition)
+
+
+@rule("statement", "game_ends (если | когда | момент) когда? condition '('? то_есть again:condition")
+def _end_twice(condition: Predicate, again: Predicate) -> End | None:
+    same = isinstance(condition, Condition) and again in (condition, Condition(condition.test))
+    return End(condition) if same else None
 
 
 phrase("statement", "game_ends (если | когда) stuck", lambda: End(None))
@@ -74,16 +82,21 @@ def _deed(condition: Predicate) -> Predicate | None:
 phrase(
     "last_mover",
     """последний ход | чей? ход последний | ходить последний | последний ходить | этот ~ход | завершаться ~игра
-    | после ход этот быть""",
+    | после ход этот быть | который ~этот ~(мочь | делать) | чей ход получить завершаться ~игра
+    | на чей ход завершаться | последний последний ход""",
 )
-phrase("getting", "получить | оставить | после чей? ход | (чей | свой) ход | ход ~','? ~который | делать")
+phrase(
+    "getting",
+    """получить (~2 ~куча ~','? ~в ~который)? | оставить | после чей? ход | (чей | свой) ход | ход ~','? ~который
+    | делать""",
+)
 phrase(
     "reaching", "1й? getting+ 1й? (reaching:condition | reaching:reached) | 1й reaching:condition | 1й? reaching:deed"
 )
 phrase(
     "achiever",
-    """last_mover (то_есть? и? reaching | то_есть 1й? получить
-    (такой (куча | позиция | количество | сумма) | куча? удовлетворять условие))?""",
+    """last_mover (то_есть? и? reaching | то_есть 1й? (получить | достигать)
+    ((такой | этот) (куча | позиция | количество | сумма | значение | пусто) | куча? удовлетворять условие))?""",
 )
 phrase("achiever", "reaching (то_есть last_mover)?")
 phrase("verdict", "(выиграть+ | цель | выиграть должен) @wins | проиграть @loses")
@@ -119,7 +132,7 @@ phrase("at_the_end", "момент? (завершаться | конец) | по
 phrase("statement", "outcome (и game_ends)?", lambda outcome: outcome)
 
 
-@rule("statement", "outcome а соперник (выиграть @wins | проиграть)")
+@rule("statement", "outcome (а | ',') (соперник | другой ~игрок) (выиграть @wins | проиграть)")
 def _both_outcomes(outcome: Winner, wins: bool = False) -> Winner | None:
     return outcome if outcome.who == ("other" if wins else "last") else None
 
@@ -141,8 +154,7 @@ phrase(
     | этот? быть ход соперник | быть что он делать ход""",
     FoulCounts,
 )
-phrase(
-    "statement", "(оба | игрок) (играть | ходить) правильный (то_есть правильный)? (и стремиться выиграть)?", nothing
-)
+phrase("plays_well", "(играть | ходить) правильный (то_есть правильный)? | не (ошибиться | ошибка)")
+phrase("statement", "(оба | каждый? игрок) plays_well (и (plays_well | стремиться выиграть))*", BestPlay)
 phrase("statement", "выиграть быть ход в goal:N", lambda goal: FoulCounts(goal))
 phrase("statement", "(соперник | он) не делать (еще 1?)? ход", lambda: FoulCounts(counts=False))

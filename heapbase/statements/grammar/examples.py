@@ -27,7 +27,9 @@ phrase(
     lambda n=(): Event("given", (n,)) if len(n) > 1 else None,
 )
 phrase("event", "куча? (обозначать и)? обозначать point", lambda point: Event("alias", (point,)))
-phrase("counted", "(любой | 1) из count:N? точка? | count:N ~следующий? ~(позиция | действие | точка)")
+phrase(
+    "counted", "(любой | 1) из count:N? точка? | count:N ~(следующий | различный | мочь)? ~(позиция | действие | точка)"
+)
 
 
 @rule(
@@ -35,7 +37,7 @@ phrase("counted", "(любой | 1) из count:N? точка? | count:N ~сле�
     """(turn | player | фишка)* (получить | переместить фишка? | делать | ходить | то !) turn? counted? только?
     points turn?""",
 )
-@rule("event", "после (1 | 1й)? ход player? counted? points | turn мочь counted? points")
+@rule("event", "после (1 | 1й)? ход player? counted? points | turn мочь counted? points | мочь ~ход counted? points")
 def _options(
     point: Points = (), moves: tuple[Moves, ...] = (), count: int | None = None, player: int | None = None
 ) -> Event | None:

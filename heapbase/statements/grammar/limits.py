@@ -115,9 +115,10 @@ phrase(
 )
 phrase(
     "statement",
-    "(1 ход)? изменить только 1 (куча | число | of_heaps) | другой (ход | действие) (нет | forbidden)",
+    "(1 ход)? изменить только 1 (куча | число | of_heaps) | другой (ход | действие) (нет | не быть | forbidden)",
     nothing,
 )
+phrase("statement", "(другой | 2й) ~куча ~причем не изменить | причем (другой | 2й) ~куча не изменить", nothing)
 phrase("statement", "(после (этот | ход)? | затем)? (очередь | ход)+ перейти the_rival", nothing)
 phrase("statement", "пропустить ход? forbidden | forbidden пропустить ход?", NoPass)
 phrase("statement", "изменить place forbidden | forbidden изменить place", lambda place: Untouched(place))
@@ -143,7 +144,12 @@ phrase(
 phrase("older", "свой? больше? старый ход?")
 
 
-@rule("statement", "повторять (whose ход и?)? older? мочь | мочь повторять (whose ход и?)? older?")
+@rule("statement", "ходы мочь повторять | мочь повторять ход whose | повторять ход whose мочь")
+@rule(
+    "statement",
+    """(whose ход | ход whose) повторять мочь | повторять (whose ход и?)? older? мочь
+    | мочь повторять (whose ход и?)? older?""",
+)
 def _may_repeat(whose: str | None = None) -> Repeats:
     return Repeats(whose or "older", allowed=True)
 

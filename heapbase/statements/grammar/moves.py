@@ -17,6 +17,14 @@ phrase(
 )
 
 
+phrase(
+    "compared_move",
+    """на amounts (больше @verb=add | меньше @verb=take) | (больше @verb=add | меньше @verb=take) на amounts
+    | factors (больше @verb=multiply | меньше @verb=divide) | (больше @verb=multiply | меньше @verb=divide) factors""",
+    build_moves,
+)
+
+
 def _echoed(first: Move, move: Move) -> Move | None:
     """An echo is read as if it added; this turns it the way of the move that it follows."""
     if first.kind in ("take", "divide"):
@@ -76,6 +84,9 @@ def _on_both(one: Moves, two: Moves | None = None, echo: Moves | None = None) ->
         for a, b in map(tuple, orders.get((one[0].place, two[0].place), []))
     ]
     return tuple(Move("assign", text, heaps=2) for text in texts) or None
+
+
+phrase("group", "moves ((',' | или)+ more:compared_move)+", lambda moves, more=(): sum(more, moves))
 
 
 @rule("group", "moves '(' ~short_move ~')'")
@@ -147,18 +158,20 @@ def _limited(moves: Moves, how_often: tuple[int, bool]) -> Moves | None:
 phrase(
     "lead",
     """(1 | каждый | любой | свой) ~свой? ~ход | ход | каждый ~игрок | каждый ~из ~(игрок | он) | любой ~игрок | owner
-    | по_очереди | за ~1? ~раз | на ~(каждый | свой | 1) ~свой? ~ход | в ~свой ~очередь | ходить | выбрать
+    | по_очереди | когда ~быть ~он ~очередь | за ~1? ~раз | на ~(каждый | свой | 1) ~свой? ~ход | в ~свой ~очередь
+    | ходить | выбрать
         | по? условие""",
 )
 phrase(
     "options",
     """(только | ровно)? (1 | любой)+ ~из ~следующий? ~count:N? ~(следующий | мочь)? ~(действие | ход | способ) ход?
-    | count:N ~мочь? ~различный? ~(действие | способ | ходы) ход? | быть count:N ~мочь? ~различный? ~ход
+    | 1 ~из ~count:N ~':' | count:N ~мочь? ~различный? ~(действие | способ | ходы) ход? | мочь ~count:N ~ход
+    | быть count:N ~мочь? ~различный? ~ход
         | следующий ~(действие | ход) ход? | (только | ровно)? 1 ~действие""",
 )
 phrase(
     "heading",
-    """lead | должен | изменить (количество | куча) | options @listed | player
+    """lead | должен | гарантированно ~мочь | изменить (количество | куча) | options @listed | player
     | (выбрать | изменить) place (и | количество)? | (в | из | с) ~place !""",
 )
 phrase("separator", "(',' | '-' | ')' | а | (';' | ITEM | или) @by_or)+")
@@ -196,5 +209,9 @@ def _move_list(
     return (*moves, MoveCount(count)) if count else tuple(moves)
 
 
-phrase("statement", "lead* options lead* | lead+ ':'", lambda count=None: MoveCount(count) if count else ())
+phrase(
+    "statement",
+    "lead* options lead* | lead+ ':' | каждый ~игрок в ~свой ~очередь 1? ход",
+    lambda count=None: MoveCount(count) if count else (),
+)
 phrase("statement", "rounding", lambda rounding: rounding if rounding.way != "exact" else None)

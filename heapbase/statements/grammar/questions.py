@@ -13,6 +13,7 @@ phrase(
     "extreme ~из? | pick:N | все @pick=all | (любой | некоторый | хотя_бы 1) @pick=any | единственный @pick=only",
 )
 phrase("pick", "натуральный | quality | quality:digits | и ~extreme | значение ~of:VAR? и extreme")
+phrase("pick", "оба", lambda: 2)
 phrase("digits", "n:DIGITS", lambda n: f"{10 ** (n - 1)} <= @ < {10**n}")
 phrase(
     "tally",
@@ -30,7 +31,7 @@ phrase(
     """(начало | конец)? ((значения @plural | значение)+ of:VAR? | число (~of:VAR | !) | of:VAR
     | значение? (pair | stones))""",
 )
-phrase("write", "ответ? найти ответ? | должен найти")
+phrase("write", "ответ? найти ответ? (через ~разделитель)? | должен найти")
 phrase("of_them", "из (он | значение | найденный) of:VAR?")
 
 
@@ -55,10 +56,14 @@ def _answer(picks: tuple[int | str, ...], plural: bool) -> str | None:
     return None
 
 
-@rule("ask", "(write | write? (при | для)? какой равно?) pick* wanted of_them? (~(':' | '(' | '-') extreme и extreme)?")
 @rule(
     "ask",
-    """(write? сколько @tally=count | (write | какой равно?) tally) %камень все? quality? начало?
+    """(write | write? (при | для)? какой (равно | должен)?) pick* wanted (должен куча?)? of_them?
+        (~(':' | '(' | '-') extreme и extreme)?""",
+)
+@rule(
+    "ask",
+    """(write? (при | для)? сколько @tally=count | (write | какой равно?) tally) %камень все? quality? начало?
     (значения | значение | действие)* (of:VAR | pair)?""",
 )
 @rule(
@@ -67,6 +72,7 @@ def _answer(picks: tuple[int | str, ...], plural: bool) -> str | None:
     | (меньше @pick=min | больше @pick=max) of_them)""",
 )
 @rule("ask", "write? сколько ~камень @stones (в ~of:ORD куча? | сумма @of=sum | кучи @of=sum | куча | начало)*")
+@rule("ask", "write (только | pick:1)+ ~число ~'-' (значение of:VAR | найденный количество ~камень)")
 @rule("ask", "'-' extreme и extreme")
 @rule("ask", "быть ровно? pick:N значения of:VAR")
 def _ask(
@@ -93,7 +99,7 @@ phrase("one_end", "write? ((минимальный | меньше) @pick=min | (
 
 @rule(
     "ask",
-    """write? (сначала one_end (и | а)? затем one_end | one_end а затем one_end
+    """write? (сначала one_end (и | а)? затем layout? one_end | one_end а затем one_end
     | 1й разделитель? one_end а? 2й разделитель? one_end)""",
 )
 def _in_sequence(pick: tuple[str, ...] = (), of: str | None = None) -> tuple[Ask] | None:
@@ -142,7 +148,7 @@ phrase(
     "layout",
     """(без | через | разделитель) (некоторый | другой | разделитель | и | или)* ~разделитель? | подряд
     | не разделитель+
-    | каждый? отдельный разделитель | точка с разделитель | в ~1 ~разделитель""",
+    | каждый? отдельный разделитель | точка с разделитель | в ~1 ~разделитель | тот_порядок""",
 )
 phrase("format", "(VAR? write (VAR | оба)?)? layout* order layout* (например N+)?", lambda order: order)
 phrase("format", "write ^победитель (оба | только ~число | ~он | ~найденный)? | (VAR? write VAR?)? layout+", nothing)
@@ -155,7 +161,7 @@ phrase("initial", "буква? (INITIAL | в ^который | NAME)")
     """write (цифра? 1 code_for (и | а | или)? цифра? 2 @numbers | initial code_for (и | а | или)? initial)
     (code_for | иначе)""",
 )
-@rule("format", "write буква (игрок | выиграть)")
+@rule("format", "write буква (игрок | выиграть) (оформление+ буква)?")
 def _codes(named: tuple[int, ...] = (), numbers: bool = False) -> Cue | None:
     """How to write the winner. We write 1 or 2."""
     return None if numbers and named[0] != 1 else Cue("winner")
@@ -173,17 +179,19 @@ phrase("the_task", "условие? ((предыдущий | 1й)? (задани
 phrase(
     "reference",
     """(для | в | по | использовать) (условие игра? | игра) описать? (the_task | выше описать)?
-    | (для | в) (описать выше? | выше описать) игра the_task? | (для | в) the_task
+    | (для | в) (описать выше? | выше описать) игра the_task? | (для | в | использовать) the_task
+        | описать к игра the_task?
         | both_players? играть игра описать the_task""",
     lambda n=None: Cue("reference", n),
 )
 phrase(
     "listed",
-    "(n:N | оба @both | все) условие | условие",
+    "сразу? (n:N | оба @both | все) условие | условие",
     lambda n=None, both=False: Listed(2 if both else n) if n or both else (),
 )
 phrase("known", "известно", lambda: Cue("known"))
 phrase("whatever_play", "against_any", lambda rival=None: Cue("forced", rival))
+phrase("possible", "(такой | этот) ~момент? ~мочь | мочь ~(такой | этот)", lambda: Cue("possible"))
 phrase("any_start", "игра быть смысл", lambda: Cue("any start"))
 phrase(
     "joint", "(',' | ':' | ';' | ITEM | и | причем | а | если | (при | для) ~который | когда | что | то_есть | затем)+"
@@ -192,11 +200,29 @@ phrase(
     "aside",
     """(для | при) этот условие | (при | для) (некоторый | любой | каждый) (значение VAR? | VAR)
     | быть несколько значение VAR? | описать (момент | стратегия) | который (начинать | должен завершаться)
-    | write на вопрос | из все? найденный значение""",
+    | write на вопрос | такой ~значение VAR? гарантированно? быть | количество ход (неважно | любой | не ограничен)
+    | неважно количество ход
+    | из все? найденный значение""",
 )
 phrase(
     "piece",
-    """ask | ! claim | format | reference | listed | known | aside | any_start | ! ! whatever_play | ! start
+    """ask | ! claim | format | reference | listed | known | aside | possible | any_start | ! ! whatever_play | ! start
     | stock | ! ! fact:board""",
 )
 phrase("question", "joint? piece (joint? piece)* joint?")
+
+# A whole sentence on how to write the answer down. In any order, these words can give only a count and an order.
+phrase(
+    "on_writing",
+    """найти | ответ | разделитель | оформление | должен | не (должен | использовать | разделитель | оформление)
+    | разделить ~(разделитель | оформление) | без | через | и | или | а | другой ~разделитель | некоторый
+    | каждый ~отдельный
+    | отдельный | подряд | использовать | ';'
+    | только ~пусто? ~(число | оформление | целый) | в ~1 ~разделитель | задание | TASK | вопрос | на""",
+)
+
+
+@rule("remark", "(on_writing | order | count:N ~(натуральный | целый | найденный)* ~(число | значение))+")
+def _remark(order: Order | None = None, count: int | None = None) -> tuple[Fact, ...] | None:
+    counted = [Ask("only" if count == 1 else f"exactly({count})")] if count else []
+    return None if count == 0 else (*counted, *filter(None, [order]))

@@ -6,10 +6,17 @@ from heapbase.statements.grammar.common import compared, phrase, rule
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
 phrase("both_players", "(2 | двое) ~игрок | двое | NAME (и | с) NAME")
-phrase("in_turns", "(ходить | ход) по_очереди+ | по_очереди (ходить | ход)?")
+phrase("by_turns", "строго? (по_очереди | по ~очередь)")
 phrase(
-    "statement",
-    "(both_players | решили | играть (с ~1? ~куча)? | in_turns | по условие | both_players куча и решили)+",
+    "in_turns",
+    """by_turns (добавить | убрать) ~камень куча? | (ходить | ход) by_turns+ | by_turns (ходить | ход)?
+    | очередь ход ':'""",
+)
+phrase("story", "(на | после | от | у | по)? сюжет")
+phrase(
+    "opening",
+    """(both_players | решили | играть (с ~1? ~куча)? | in_turns | по условие | both_players куча и решили
+    | условие игра? простой | игра ~быть ~в ~следующий)+""",
     Intro,
 )
 phrase(
@@ -17,8 +24,9 @@ phrase(
 )
 phrase("moves_first", "очередь? 1й (ход | ходить) | начинать | ходить 1й")
 phrase(
-    "statement",
-    """moves_first гарантированно? player | player moves_first | 1й ~игрок? player | сначала ходить player
+    "opening",
+    """гарантированно? moves_first гарантированно? player | player гарантированно? moves_first
+    | 1й ~игрок? player | сначала ходить? player
     | 1й ход у ~player""",
     lambda player: FirstMover(player),
 )
@@ -28,18 +36,27 @@ phrase(
     lambda player: FirstMover(3 - player),
 )
 
+phrase("opening", "(both_players | story)* story both_players? (играть | решили)+ story*", Intro)
+phrase("opening", "both_players* (играть | решили)+ (story+ (играть | решили)*)+", Intro)
+# These are told apart even with no comma between them.
+phrase("statement", "opening (! ! (opening | opening:board))*", lambda opening=(): opening)
+phrase("opening", "играть с heaps:N ~куча", lambda heaps: Board("heaps", heaps))
+
 phrase("sign_of_numbers", "натуральный @least=1 | (неотрицательный | не отрицательный) @least=0")
-phrase("at_start", "(перед | до | на ~момент?)? ~начало | начало | начинать | пусть")
+phrase("at_start", "(перед | до | на ~момент?)? ~начало | начало | начинать | пусть | 1й ~момент")
+phrase("first_turn", "(перед | до) ~1й? ~ход ~player:OBLIQUE", lambda player: () if player == 1 else None)
 
 
 @rule(
     "board",
-    "(owner | использовать)? (heaps:N ~куча | больше ~куча | куча) ~камень? (некоторый количество)? @kind=heaps",
+    """(owner | использовать)? (heaps:N ~куча | больше ~куча | куча) ~(равно? камень)? (некоторый количество)?
+        @kind=heaps""",
 )
 @rule(
     "board", "owner? (пара @heaps=2 | тройка @heaps=3 | 2 @heaps=2 | 3 @heaps=3) sign_of_numbers? число @kind=numbers"
 )
 @rule("board", "стол 1? %пара %тройка sign_of_numbers? число ^VAR ^N ^'(' @kind=numbers @heaps=1")
+@rule("board", "стол ~быть? ~камень @kind=heaps")
 @rule("board", "(плоскость фишка | фишка плоскость) @kind=plane @heaps=2")
 @rule(
     "board",
@@ -91,11 +108,16 @@ phrase(
     """ровно? равно? value:formula ^куча ^игрок ^условие ^ход ^раз ^значение ^действие ~камень?
     | '(' ~value:formula ~')'""",
 )
-phrase("size", "(quality:quality_test)? letter:VAR ~камень? about_letter* ! | ! bounds | ! ! test")
+phrase(
+    "size",
+    """(неизвестный и? равно? | некоторый количество)? (quality:quality_test)? letter:VAR ~камень? about_letter* !
+    | ! bounds | ! ! test""",
+)
+phrase("sign_test", "натуральный", lambda: ("@ >= 1",))
 phrase("quality_test", "quality", lambda quality: (quality,))
 phrase("size", "на offset:N ~камень? (больше @sign=+ | меньше @sign=-) (чем (1й | другой) куча?)?")
-phrase("which_heap", "place:ORD (~heap_noun | of_heaps)? | (1 ~куча? | другой ~куча?) @place=next")
-phrase("letter_for", "обозначать через? value:VAR | value:VAR ~'-'")
+phrase("which_heap", "place:ORD (~heap_noun | of_heaps)? | ! place:2 ~куча | (1 ~куча? | другой ~куча?) @place=next")
+phrase("letter_for", "обозначать (через | буква)? value:VAR | value:VAR ~'-'")
 
 
 @rule("holding", "в ~which_heap at_start? size | size в ~which_heap | place:ORD ~(куча | число)? at_start? size")
@@ -103,6 +125,8 @@ phrase("letter_for", "обозначать через? value:VAR | value:VAR ~'-
     "holding",
     "(куча at_start? | стол | начало | начинать | количество) size | size (в ~куча | стол) | перед ~(игрок | он) size",
 )
+@rule("holding", "обозначать at_start? (в ~which_heap | куча) at_start? (через | буква) value:VAR")
+@rule("holding", "стол quality:sign_test ~число letter:VAR about_letter*")
 @rule("holding", "letter_for at_start? (в ~which_heap | куча) at_start?")
 @rule("holding", "(каждый (куча | of_heaps) | оба? heaps:N? куча по) at_start? по? size @place=all")
 def _holding(
@@ -131,11 +155,20 @@ def _holding(
 
 phrase("position", "(фишка | точка | куча | кучи | пара | at_start)* tuple", lambda tuple: StartsAt(tuple))
 phrase(
+    "statement",
+    "at_start? плоскость position фишка? bounds?",
+    lambda position, bounds=(): (Board("plane", 2), position, *bounds),
+)
+phrase(
     "position",
     "(heaps:N? кучи | heaps:N куча | число) item:value (~камень? ~',' ~item:value)* ~камень? ~и ~item:value ^в",
     lambda item=(), heaps=None: StartsAt(item) if heaps in (None, len(item)) else None,
 )
-phrase("start", "(at_start | owner)* (fact:holding | fact:position | fact:bounds) at_start?")
+phrase(
+    "start",
+    """(at_start | owner | (перед | до) ~1й ~ход | fact:first_turn)* (fact:holding | fact:position | fact:bounds)
+        at_start?""",
+)
 phrase(
     "statement",
     "(at_start? fact:board | start) ((и | ',' | ';' | а | ':')* (fact:board | start))*",

@@ -17,17 +17,18 @@ _FLEETING_VOWEL = {"павел": "павл", "лев": "льв"}
 
 @dataclass(frozen=True)
 class Cast:
-    """`names` are the players in the order of play, each as the words of the name."""
+    """`names` are the players in the order of play, each as the words of the name; `role` is what both are."""
 
     names: tuple[Name, Name]
     thing: str | None
+    role: str | None = None
 
     @property
     def players(self) -> tuple[str, str]:
         return " ".join(self.names[0]), " ".join(self.names[1])
 
     def swapped(self) -> "Cast":
-        return Cast((self.names[1], self.names[0]), self.thing)
+        return replace(self, names=(self.names[1], self.names[0]))
 
     def mark(self, sentence: Sentence) -> Sentence:
         """A name becomes NAME, and SUBJECT or OBLIQUE by its case; a thing becomes a stone."""
@@ -35,6 +36,8 @@ class Cast:
         for token in (piece for whole in sentence for piece in self._unglued(whole)):
             if self.thing and _is_noun(token) and _root(token.word).startswith(self.thing):
                 token = token.as_kind("камень")
+            elif self.role and _is_noun(token) and _root(token.word) == self.role:
+                token = token.as_kind("игрок")
             elif token.has("THING"):
                 token = token.as_kind(*token.kinds - {"THING"})
             elif _may_be_name(token) or not token.kinds:
@@ -100,7 +103,7 @@ def _root(word: str) -> str:
 
 
 def find_cast(sentences: Sequence[Sentence]) -> Cast:
-    return Cast(_find_names(sentences), _find_thing(sentences))
+    return Cast(_find_names(sentences), _find_thing(sentences), _find_role(sentences))
 
 
 def _find_names(sentences: Sequence[Sentence]) -> tuple[Name, Name]:
@@ -117,6 +120,17 @@ def _find_names(sentences: Sequence[Sentence]) -> tuple[Name, Name]:
                 if not usual or usual[0][0] == first[0]:
                     return first[::-1], second
     return USUAL_NAMES
+
+
+def _find_role(sentences: Sequence[Sentence]) -> str | None:
+    """«Два пирата, Джек и Билл, ...»"""
+    for sentence in sentences:
+        words = [token for token in sentence[:8] if token.text.isalnum()]
+        match words:
+            case [two, noun, name, joiner, *_] if two.has("2", "двое") and _is_noun(noun) and joiner.has("и"):
+                if noun.text.islower() and _may_be_name(name):
+                    return _root(noun.word)
+    return None
 
 
 def _find_thing(sentences: Sequence[Sentence]) -> str | None:

@@ -6,6 +6,8 @@ from heapbase.statements.text.tokens import Token
 from heapbase.statements.text.vocabulary import MOVE_WORDS
 
 _EDGE = Token("", frozenset(["."]), None, 0, 0, "\n")
+_ABBREVIATIONS = ("мин", "макс", "наим", "наиб", "знач", "кол", "шт")
+_LAST_WORDS = ("ход", "возрастание", "убывание", "соперник")
 _LABELS = ("задание", "задача", "вопрос")
 
 
@@ -61,6 +63,8 @@ def _item(before: Token, token: Token, after: Token, beyond: Token, *, in_bracke
     dotted = short and after.text == "." and bool(beyond.gap or beyond.text.isalpha()) and not beyond.has("LABEL")
     # A number that ends a sentence may be wrapped onto a line of its own.
     placed = (fresh and not before.has(":")) or (token.opens_line and (fresh or beyond.text.islower()))
+    # The last item of a list may have no full stop before the next question.
+    placed |= token.opens_line and token.value in (20, 21) and (before.has(*_LAST_WORDS) or before.text.istitle())
     if closed or (dotted and placed) or (short and after.text == ":" and fresh and token.opens_line):
         exam = short and token.value in (19, 20, 21)
         return token.as_kind("LABEL", value=token.value) if exam else token.as_kind("ITEM"), 2
@@ -69,6 +73,8 @@ def _item(before: Token, token: Token, after: Token, beyond: Token, *, in_bracke
 
 def _sign(before: Token, token: Token, after: Token) -> Token:
     fresh, on_number = _is_fresh(before), after.has("N") and not after.gap
+    if token.has(".") and before.word in _ABBREVIATIONS and not (after.text.istitle() and len(after.text) > 1):
+        return token.as_kind("пусто")
     if token.has("-", "*") and (token.opens_line or (fresh and after.gap)) and not on_number:
         return token.as_kind("ITEM") if token.has("*") or fresh else token.as_kind("ITEM", "-", value="-")
     if token.has("-") and on_number and (token.gap or len(before.text) < 3 or before.has("N")):

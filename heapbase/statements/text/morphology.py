@@ -1,7 +1,7 @@
 """Which concepts a Russian word stands for, by its stem."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -34,6 +34,7 @@ _VERBAL = (
     | _joined("т", _NOUN, "0") - {"то", "та"}
     | _joined("тие тия")
 )
+_ALIKE = str.maketrans("оеяыйэ", "аиииии", "ьъ")
 # Short words that a paste glues to their neighbours. Other short words would let almost anything be split.
 _GLUED = frozenset(
     ["в", "во", "и", "не", "на", "из", "за", "у", "с", "к", "по", "до", "от", "он", "но", "то", "мы", "бы"]
@@ -103,9 +104,9 @@ def meaning(word: str) -> Meaning | None:
     return Meaning(kinds, next((entry.value for entry in found if entry.value is not None), None))
 
 
-def _slips(stem: str) -> Iterator[str]:
-    """The stem with one letter blotted out, and with a blot put in. Its first two letters and its mark stay."""
-    for at in range(2, len(stem) - (stem[-1] in "+-") + 1):
+def _slips(stem: str, kept: int = 2) -> Iterator[str]:
+    """The stem with one letter blotted out, and with a blot put in. Its first `kept` letters and its mark stay."""
+    for at in range(kept, len(stem) - (stem[-1] in "+-") + 1):
         yield f"{stem[:at]}?{stem[at:]}"
         if stem[at : at + 1].isalpha():
             yield f"{stem[:at]}?{stem[at + 1 :]}"
@@ -131,7 +132,59 @@ def misspelt(word: str) -> Meaning | None:
         if found:
             shared = frozenset.intersection(*(entry.kinds for entry in found))
             return Meaning(shared | {"MISSPELT"}) if shared else None
-    return _with_misspelt_ending(word) if len(word) > 7 else None
+    return (_with_misspelt_ending(word) if len(word) > 7 else None) or _with_swap(word) or _by_sound(word)
+
+
+@cache
+def _near_common() -> dict[str, set[str]]:
+    near: dict[str, set[str]] = {}
+    for word in vocabulary.COMMON.split():
+        for slip in (*_slips(word, kept=1), *_swaps(word)):
+            near.setdefault(slip, set()).add(word)
+    return near
+
+
+def common_word(word: str) -> Meaning | None:
+    """The meaning of the common word that this one is a slip away from, if there is just one such meaning."""
+    slips = (word, *_slips(word, kept=1)) if len(word) > 3 else ()
+    found = [meaning(near) for slip in slips for near in _near_common().get(slip, ())]
+    if not found or not (first := found[0]) or any(not each or each.value != first.value for each in found):
+        return None
+    shared = frozenset.intersection(*(each.kinds for each in found if each))
+    return Meaning(shared | {"MISSPELT"}, first.value) if shared else None
+
+
+def _swaps(word: str) -> Iterator[str]:
+    return (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(1, len(word) - 1))
+
+
+def _one_of(entries: Iterable[Meaning | None]) -> Meaning | None:
+    found = [entry for entry in entries if entry]
+    shared = frozenset.intersection(*(entry.kinds for entry in found)) if found else None
+    return Meaning(shared | {"MISSPELT"}) if shared and all(map(_is_forgiving, found)) else None
+
+
+def _with_swap(word: str) -> Meaning | None:
+    """Two neighbouring letters changed places."""
+    return _one_of(map(meaning, _swaps(word))) if len(word) > 5 else None
+
+
+def _sound(letters: str) -> str:
+    return re.sub(r"(.)\1", r"\1", letters.translate(_ALIKE))
+
+
+@cache
+def _sounds() -> dict[str, set[Meaning]]:
+    sounds: dict[str, set[Meaning]] = {}
+    for form, entry in _forms().items():
+        if len(form) > 6:
+            sounds.setdefault(_sound(form), set()).add(entry)
+    return sounds
+
+
+def _by_sound(word: str) -> Meaning | None:
+    """A word written as it is heard: «каличиство»."""
+    return _one_of(entry for stem in (word, *_stems(word)) for entry in _sounds().get(_sound(stem), ()))
 
 
 def _is_forgiving(entry: Meaning) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from heapbase.statements.text.marks import with_marks
 from heapbase.statements.text.tokens import Token, mend, tokenize
@@ -11,6 +12,10 @@ Sentence = tuple[Token, ...]
 
 _RULE_WORDS = frozenset(RULE_WORDS.split())
 _LONGEST_FURNITURE = 30
+_LONGEST_CAPTION = 10
+_ALONE = ("LABEL", "CAPTION")
+_TOPICS = ("куча", "игра", "играть", "условие", "стратегия", "позиция", "начало", "значение", "количество", "VAR")
+SOLUTION_WORDS = ("решение", "пояснение", "объяснение")
 # What a program that was pasted along with its task begins with.
 CODE_WORDS = ("def", "from", "import", "print")
 
@@ -37,7 +42,7 @@ def sentences(text: str) -> list[Sentence]:
     result: list[list[Token]] = [[]]
     for token in with_marks(mend(_without_furniture(tokenize(text)))):
         current = result[-1]
-        if current and (token.has("LABEL") or current[-1].has("LABEL") or _begins_anew(current[-1], token)):
+        if current and (token.has(*_ALONE) or current[-1].has(*_ALONE) or _begins_anew(current[-1], token)):
             result.append([])
         if token.has(".", "?"):
             result.append([])
@@ -71,6 +76,7 @@ def _without_furniture(tokens: list[Token]) -> list[Token]:
     # Whether each line is furniture or the top of a page, with a false entry at either end.
     edges = [False, *(is_furniture(line) or "\f" in line[0].gap for line in lines), False]
     kept: list[Token] = []
+    names = {token.word[:3] for line in lines if speaks_of_game(line) for token in line if _is_name(token)}
     for index, line in enumerate(lines):
         at_edge = any(edges[index : index + 3])
         if is_furniture(line) or _is_running_head(line, at_edge, repeats[texts[index]]):
@@ -80,9 +86,31 @@ def _without_furniture(tokens: list[Token]) -> list[Token]:
             between_sentences = (not kept or kept[-1].has(".", "?", "LABEL")) and following not in ".)"
             if not between_sentences and (not at_edge or _awaits_number(kept[-1], following)):
                 kept += line
+        elif _stands_apart(kept, line, lines[index + 1 : index + 2]) and _is_caption(line, names):
+            kept.append(replace(line[0].as_kind("CAPTION"), end=line[-1].end))
         else:
             kept += [token for token in line if token.text != "©"]
     return kept
+
+
+def _is_name(token: Token) -> bool:
+    return token.text.istitle() and not token.kinds
+
+
+def _stands_apart(kept: list[Token], line: list[Token], following: list[list[Token]]) -> bool:
+    """The line is no part of a sentence before it or after it."""
+    opens = bool(kept) and kept[-1].has(".", "?", *_ALONE) and line[0].text[0].isupper()
+    closes = all(after[0].text[0].isupper() or after[0].has("LABEL", "FURNITURE") for after in following)
+    return opens and closes and (line[-1].text == "!" or not line[-1].has(".", "?", ",", ";", ":", "-"))
+
+
+def _is_caption(line: list[Token], names: set[str]) -> bool:
+    """A button or a title: a few words with no full stop, which speak neither of the game nor of the answer."""
+    if len(line) > _LONGEST_CAPTION or line[0].word in SOLUTION_WORDS or line[0].has("ответ"):
+        return False
+    on_topic = any(token.has(*_TOPICS, "LABEL") or (_is_name(token) and token.word[:3] in names) for token in line)
+    strange = any(token.text.isalpha() and (not token.kinds or token.has("ответьте", "задание")) for token in line)
+    return strange and not on_topic and not speaks_of_game(line)
 
 
 def _awaits_number(before: Token, following: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from fractions import Fraction
 
 from heapbase.statements.text import morphology
@@ -43,14 +44,16 @@ _TOKEN = re.compile(
     | (?P<reference>(?:задани[ияею]|задач[иеау]|вопрос[ае]?)\s{0,3}№?\s{0,3}
         (?P<referred>\d{1,8})(?:[.–-]\d{1,8}){0,3})
     | (?P<то_есть>\b[тТ]\.\s{0,3}е\b\.?) | (?P<потому>\b[тТ]\.\s{0,3}к\b\.?)
+    | (?P<пусто>\bи\s{1,3}т\.\s{0,3}д\b)
+    | (?P<ITEM>\b[Вв]о-(?:первых|вторых)\b|\b[Вв]-третьих\b)
     | (?P<decimal>\d{1,3}[.,]\d{1,2}(?=\s{0,3}раз))
     | (?P<ordinal>\d{1,2})-(?:ы?[йм]|о[йме]|и[йм]|е[йм]|о?го|у?ю|а?я)(?![а-я])
-    | (?P<number>\d{1,3}(?:[ ]000){1,4}(?!\d)|[0-9]{1,15}(?![0-9]))(?:-?(?:х|ух|ех|ти|ми)(?![а-я\d+-]))?
+    | (?P<number>\d{1,3}(?:[ ]000){1,4}(?!\d)|[0-9]{1,15}(?![0-9]))(?:(?:-?(?:х|ух|ех|ти|ми)|-[аеи])(?![а-я\d+-]))?
     | (?P<word>[^\W\d_]++) | \d++ | <=|>=|=<|=>|!=|==|\.\.\.?|//|\S""",
     re.VERBOSE,
 )
 _SIGNS = {"≤": "<=", "=<": "<=", "≥": ">=", "=>": ">=", "≠": "!=", "==": "=", "...": "..", "…": "..", "–": "-"}
-_SIGNS |= {"©": "FURNITURE", "•": "ITEM", "∈": "диапазон", "!": ".", "%": "процент"}
+_SIGNS |= {"©": "FURNITURE", "•": "ITEM", "∈": "диапазон", "!": ".", "→": "получить", "%": "процент"}
 _TO_CYRILLIC = str.maketrans("aceopxykABCEHKMOPTXëË", "асеорхукАВСЕНКМОРТХеЕ")
 _TO_LATIN = {"х": "X", "Х": "X", "у": "Y", "У": "Y", "К": "K", "М": "M", "Ѕ": "S", "ѕ": "S", "С": "S", "Н": "N"}
 _CASE_CHANGE = re.compile(
@@ -153,6 +156,8 @@ def _mended(token: Token) -> list[Token]:
     doubtful = not pieces or len(pieces) < 2 or min(map(len, pieces[1:])) < 2
     if doubtful and not (capital and len(token.text) < 9) and (known := morphology.misspelt(token.word)):
         return [token.as_kind(*known.kinds)]
+    if not pieces and not capital and (known := morphology.common_word(token.word)):
+        return [token.as_kind(*_counted(known).kinds, value=known.value)]
     return split(token, pieces) if pieces else [token]
 
 
@@ -168,6 +173,12 @@ def split(token: Token, pieces: list[str]) -> list[Token]:
     return result
 
 
+def _spells(token: Token, word: str) -> bool:
+    """A long word of a set phrase may have a slip in it."""
+    slipped = len(word) > 5 and token.text.islower() and (not token.kinds or token.has("MISSPELT"))
+    return token.word == word or (slipped and SequenceMatcher(None, token.word, word).ratio() > 0.83)
+
+
 def _phrases(tokens: list[Token]) -> list[Token]:
     result, at = [], 0
     while at < len(tokens):
@@ -176,7 +187,7 @@ def _phrases(tokens: list[Token]) -> list[Token]:
             ahead = [
                 index for index in range(at, min(at + 2 * len(words), len(tokens))) if tokens[index].text not in ",-"
             ]
-            if [tokens[index].word for index in ahead[: len(words)]] == words:
+            if len(ahead) >= len(words) and all(map(_spells, (tokens[index] for index in ahead), words)):
                 last = ahead[len(words) - 1]
                 token, length = _merged(token, tokens[last], " ".join([token.text, *words[1:]]), known), last - at + 1
                 break
