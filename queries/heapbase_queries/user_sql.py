@@ -12,8 +12,8 @@ from typing import TypeVar
 import duckdb
 
 from heapbase_builder.errors import HeapbaseError, InputError, LimitError, did_you_mean
-from heapbase_builder.store.names import derive_name
 from heapbase_builder.progress import Progress, silent
+from heapbase_builder.store.names import derive_name
 from heapbase_builder.store.store import Store
 from heapbase_queries.pruning import files_needed, nodes_of
 from heapbase_queries.relations import MACRO_NAMES
