@@ -95,6 +95,10 @@ def _resolved(said: Said) -> list[tuple[Claim, Span]]:
             if claims[-1][0].player == fact.number or claims[-1][0].after:
                 raise UnclearError("it is not clear whose play this is", span)
             claims[-1] = replace(claims[-1][0], forced=True), claims[-1][1]
+        if fact == Cue("no sooner"):
+            depth = claims[-1][0].depth if claims and claims[-1][0].wins else None
+            if depth is None or depth.low != depth.high:
+                raise UnclearError("it is not clear which move the win cannot come before", span)
         if not isinstance(fact, Claim | Blunder):
             continue
         # «который» and «тот» are the rival of the player just spoken of.

@@ -30,7 +30,7 @@ LIGHT["remark"] = LIGHT["question"] - {"мочь", "остаться", "каме
 # Words that have a use, but say nothing where the grammar has none for them. They are passed over at a second try.
 _IDLE = "известно говорить описать условие пусть найденный ответ ответьте вопрос задание результат решили разделитель"
 IDLE = {
-    "rules": frozenset(f"{_IDLE} играть фишка точка обозначать значит давать".split()),
+    "rules": frozenset(f"{_IDLE} играть фишка точка обозначать значит давать неизвестный".split()),
     "example": frozenset(
         f"{_IDLE} играть фишка точка обозначать начало начинать на после ходить действие различный".split()
     ),

@@ -33,9 +33,10 @@ phrase(
     """(при | после | на | для) (любой | каждый | все) 1й? %свой play rival?
     | любой 1й? ход rival получить
     | (независимо | зависимость) от? (как (ходить | играть) acting_rival | как acting_rival (ходить | играть)
-        | (какой | 1й | любой)? play (rival | (делать | выбрать) rival:SUBJECT | ~он)
+        | (какой | 1й | любой)* play (rival | (делать | выбрать) rival:SUBJECT | ~он)
         | (какой | что) делать rival:SUBJECT | какой 1й? ход rival:SUBJECT (делать | выбрать))
     | (как | что) бы (ни | не) (ходить | играть | делать) (~acting_rival | !)
+    | какой бы ни быть 1й? play rival
     | (как | что) бы acting_rival (ни | не) (ходить | играть | делать)
     | какой бы 1й? ход ((ни | не) (делать | выбрать) (~acting_rival | !)
         | (acting_rival | он) ни (делать | выбрать))""",
@@ -87,6 +88,7 @@ phrase(
     | manner* depth и winning manner*
     | (manner* | before_no* (нет | не ~быть) @no) subject_player? strategy (нет @no)? manner*
         (allowing? manner* выиграть manner*)?
+    | strategy allowing? manner* выиграть manner* (у ~он | subject_player) нет @no
     | нет @no такой ~','? ~который allowing? manner* winning manner* @forced
     | before_no* нет @no manner* winning manner* @able
     | manner* winning manner* не ~мочь @no @able
@@ -103,6 +105,12 @@ phrase(
 @rule(
     "claim", "(причем | и | а) (best_play @forced)* depth (best_play @forced)? он? (не ~мочь @able | нет | нельзя) @no"
 )
+@rule(
+    "claim",
+    """(быть такой? 1й? ход rival | у ~rival:NAME такой? 1й? ход) после ~который player:SUBJECT не мочь? выиграть
+    ((1й | 1) ход | сразу) @no @forced @first""",
+)
+@rule("claim", "(причем | а) (best_play @forced)* depth (best_play @forced)? мочь @able")
 @rule("claim", "а у ~player:NAME (есть | нет @no) @forced @planned")
 def _claim(
     player: int | None = None,
@@ -153,7 +161,8 @@ def _claim(
 
 @rule(
     "claim",
-    """subject_player? специально? (turn:ORD ход)? (ошибиться ~OBLIQUE? | ошибка | turn:ORD? неудачный turn:ORD? ход
+    """(после ~тот ~','? ~как | потому)? subject_player? специально? (turn:ORD ход)?
+        (ошибиться ~OBLIQUE? | ошибка | turn:ORD? неудачный turn:ORD? ход
     | (ходить | играть) неудачный | неудачный (ходить | играть))
     (на? turn:ORD ход)?""",
 )

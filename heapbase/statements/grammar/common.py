@@ -31,6 +31,10 @@ def negated(test: Test) -> Test:
 
 phrase("player", "player:NAME | player:(1й | 2й) ~игрок | игрок ~player:(1й | 2й) !")
 phrase("subject_player", "player:SUBJECT | у ~player:NAME | у? player:(1й | 2й) ~игрок")
+phrase(
+    "subject_player",
+    "у? игрок ~','? ~(который ~ходить | ходить) ~player:(1й | 2й) ^ход | у? ходить ~player:(1й | 2й) ~игрок",
+)
 phrase("rival", "rival:OBLIQUE | rival:(1й | 2й) (~игрок | ^ход ^или !) | соперник | другой ~игрок | ! ! rival:SUBJECT")
 phrase("owner", "у (каждый ~из? | оба)? (игрок | он)")
 phrase("comma_or", "~',' ~или? | ~или | ~';' ~или?")

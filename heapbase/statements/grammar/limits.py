@@ -65,6 +65,7 @@ def _instead(condition: Predicate, moves: tuple[Move, ...], name: MoveName) -> t
 
 
 @rule("statement", "if condition (добавить | убрать | ход | ходить | выбрать) любой of_heaps? куча?")
+@rule("statement", "if condition (любой of_heaps? куча? (больше | меньше) | (больше | меньше) любой of_heaps? куча?)")
 def _either_of_equal(condition: Predicate, heaps: int | None = None) -> tuple[()] | None:
     return () if getattr(condition, "test", None) == EQUAL_HEAPS and heaps in (None, 2) else None
 
@@ -110,7 +111,8 @@ phrase(
 phrase("statement", "named только? если enough", lambda moves: ())
 phrase(
     "statement",
-    "forbidden убрать куча? больше чем куча? | убрать куча? больше чем куча? forbidden | куча? forbidden отрицательный",
+    """forbidden убрать куча? больше чем куча? | убрать куча? больше чем куча? forbidden
+    | куча? forbidden отрицательный | из ~пустой ~куча (убрать forbidden | forbidden убрать)""",
     nothing,
 )
 phrase(
@@ -120,7 +122,10 @@ phrase(
 )
 phrase("statement", "(другой | 2й) ~куча ~причем не изменить | причем (другой | 2й) ~куча не изменить", nothing)
 phrase("statement", "(после (этот | ход)? | затем)? (очередь | ход)+ перейти the_rival", nothing)
-phrase("statement", "пропустить ход? forbidden | forbidden пропустить ход?", NoPass)
+phrase("statement", "позиция ~','? ~в ~который завершаться начало не мочь", nothing)
+phrase(
+    "statement", "каждый? игрок должен (ход | ходить) | пропустить ход? forbidden | forbidden пропустить ход?", NoPass
+)
 phrase("statement", "изменить place forbidden | forbidden изменить place", lambda place: Untouched(place))
 
 phrase("lately", "(только_что | на? (предыдущий | последний) | (перед | до) ~этот) @lately")

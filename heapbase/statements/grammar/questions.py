@@ -14,6 +14,7 @@ phrase(
 )
 phrase("pick", "натуральный | quality | quality:digits | и ~extreme | значение ~of:VAR? и extreme")
 phrase("pick", "оба", lambda: 2)
+phrase("pick", "1й ~pick:N ~минимальный @pick=min")
 phrase("digits", "n:DIGITS", lambda n: f"{10 ** (n - 1)} <= @ < {10**n}")
 phrase(
     "tally",
@@ -94,6 +95,7 @@ def _ask(
     )
 
 
+phrase("lone_end", "extreme of_them?", _ask)
 phrase("one_end", "write? ((минимальный | меньше) @pick=min | (максимальный | больше) @pick=max) of:VAR? of_them?")
 
 
@@ -111,6 +113,7 @@ def _in_sequence(pick: tuple[str, ...] = (), of: str | None = None) -> tuple[Ask
     """если (VAR | пара | ответ | действие | условие)*
     (несколько | больше 1 | больше 2 @beyond_two | не (единственный | 1)) VAR? ask""",
 )
+@rule("ask", "если VAR? несколько ask:lone_end")
 def _if_many(ask: tuple[tuple[Ask, ...], ...] = (), beyond_two: bool = False) -> tuple[Ask] | None:
     first, *more = ask[0]
     two = "," in str(first.answer) or "(2)" in str(first.answer)
@@ -146,7 +149,7 @@ phrase(
 )
 phrase(
     "layout",
-    """(без | через | разделитель) (некоторый | другой | разделитель | и | или)* ~разделитель? | подряд
+    """(без | через | разделитель) (некоторый | другой | разделитель | оформление | и | или)* ~разделитель? | подряд
     | не разделитель+
     | каждый? отдельный разделитель | точка с разделитель | в ~1 ~разделитель | тот_порядок""",
 )
@@ -192,6 +195,7 @@ phrase(
 phrase("known", "известно", lambda: Cue("known"))
 phrase("whatever_play", "against_any", lambda rival=None: Cue("forced", rival))
 phrase("possible", "(такой | этот) ~момент? ~мочь | мочь ~(такой | этот)", lambda: Cue("possible"))
+phrase("no_sooner", "(и | причем | а) он? не (мочь выиграть)? быстрее", lambda: Cue("no sooner"))
 phrase("any_start", "игра быть смысл", lambda: Cue("any start"))
 phrase(
     "joint", "(',' | ':' | ';' | ITEM | и | причем | а | если | (при | для) ~который | когда | что | то_есть | затем)+"
@@ -200,13 +204,15 @@ phrase(
     "aside",
     """(для | при) этот условие | (при | для) (некоторый | любой | каждый) (значение VAR? | VAR)
     | быть несколько значение VAR? | описать (момент | стратегия) | который (начинать | должен завершаться)
-    | write на вопрос | такой ~значение VAR? гарантированно? быть | количество ход (неважно | любой | не ограничен)
+    | write на вопрос | такой ~значение VAR? гарантированно? быть
+    | количество ход (неважно | любой | не ограничен)
     | неважно количество ход
     | из все? найденный значение""",
 )
 phrase(
     "piece",
-    """ask | ! claim | format | reference | listed | known | aside | possible | any_start | ! ! whatever_play | ! start
+    """ask | ! claim | format | reference | listed | known | aside | possible | no_sooner | any_start
+    | ! ! whatever_play | ! start
     | stock | ! ! fact:board""",
 )
 phrase("question", "joint? piece (joint? piece)* joint?")
@@ -216,8 +222,9 @@ phrase(
     "on_writing",
     """найти | ответ | разделитель | оформление | должен | не (должен | использовать | разделитель | оформление)
     | разделить ~(разделитель | оформление) | без | через | и | или | а | другой ~разделитель | некоторый
-    | каждый ~отдельный
-    | отдельный | подряд | использовать | ';'
+    | каждый ~(отдельный | число | значение)
+    | отдельный | подряд | использовать | порядок ответ? (неважно | любой) | любой порядок
+    | ';' | правильный ~(число | ответ | значение)
     | только ~пусто? ~(число | оформление | целый) | в ~1 ~разделитель | задание | TASK | вопрос | на""",
 )
 

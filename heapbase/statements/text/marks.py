@@ -47,6 +47,10 @@ def _label(before: Token, token: Token, after: Token, _: Token) -> tuple[Token, 
             return token.as_kind("LABEL", value=after.value), 2
         if token.has("TASK") and token.word.split()[0] in _LABELS:
             return token.as_kind("LABEL", value=token.value), 1
+        # The exam's paper has the bare number in its margin.
+        bare = token.text in ("19", "20", "21") and token.opens_line and _is_fresh(before) and not before.has(":", ";")
+        if bare and after.text.istitle() and after.kinds and not after.has("VAR") and after.word not in _LABELS:
+            return token.as_kind("LABEL", value=token.value), 1
         if token.has("N", "ORD") and after.word in _LABELS:
             return token.as_kind("LABEL", value=token.value), 2
     if token.has("задание") and token.word not in _LABELS and after.text.isdecimal():

@@ -10,7 +10,9 @@ from heapbase.statements.text import vocabulary
 
 MAX_WORD = 60
 # Concepts that only add a number or a tense to a word's own. A reading that uses one is preferred.
-SHADES = frozenset(["кучи", "значения", "выиграл", "есть", "ходы", "победитель", "один_ход", "один_камень", "еще"])
+SHADES = frozenset(
+    ["кучи", "значения", "выиграл", "есть", "ходы", "победитель", "один_ход", "один_камень", "еще", "каждый_он"]
+)
 
 
 class Meaning(NamedTuple):

@@ -14,7 +14,9 @@ _RULE_WORDS = frozenset(RULE_WORDS.split())
 _LONGEST_FURNITURE = 30
 _LONGEST_CAPTION = 10
 _ALONE = ("LABEL", "CAPTION")
-_TOPICS = ("куча", "игра", "играть", "условие", "стратегия", "позиция", "начало", "значение", "количество", "VAR")
+# Besides unknown words, a caption has only these.
+_CAPTION_WORDS = """пусто в на по с к для и из от у свой этот все быть следующий предыдущий затем сюжет задание вопрос
+    ответ ответьте ошибка теория FURNITURE N ( ) : - , . / *"""
 SOLUTION_WORDS = ("решение", "пояснение", "объяснение")
 # What a program that was pasted along with its task begins with.
 CODE_WORDS = ("def", "from", "import", "print")
@@ -108,7 +110,10 @@ def _is_caption(line: list[Token], names: set[str]) -> bool:
     """A button or a title: a few words with no full stop, which speak neither of the game nor of the answer."""
     if len(line) > _LONGEST_CAPTION or line[0].word in SOLUTION_WORDS or line[0].has("ответ"):
         return False
-    on_topic = any(token.has(*_TOPICS, "LABEL") or (_is_name(token) and token.word[:3] in names) for token in line)
+    allowed = _CAPTION_WORDS.split()
+    on_topic = any(
+        not token.has(*allowed) if token.kinds else _is_name(token) and token.word[:3] in names for token in line
+    )
     strange = any(token.text.isalpha() and (not token.kinds or token.has("ответьте", "задание")) for token in line)
     return strange and not on_topic and not speaks_of_game(line)
 

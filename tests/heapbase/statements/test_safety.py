@@ -150,3 +150,11 @@ def test_the_grammar_names_only_what_exists():
         if word[0].isalpha()
     }
     assert (GRAMMAR.undefined(), words - concepts() - from_tokenizer) == (set(), set())
+
+
+def test_a_caption_is_passed_over_with_a_warning_that_quotes_it():
+    source = read_one(EXAM + "Сообщить об опечатке\n")
+    assert (source.spec, source.doubts) == (ORIGINAL.spec, {})
+    assert [(notice.code, "Сообщить об опечатке" in notice.message) for notice in source.warnings] == [
+        ("skipped_text", True)
+    ]
