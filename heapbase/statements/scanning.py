@@ -6,7 +6,7 @@ from itertools import product
 
 from heapbase.statements.claims import CLAIMS
 from heapbase.statements.errors import Span
-from heapbase.statements.facts import Ask, Cue, End, Event, FirstMover, Move, NoMove, Winner
+from heapbase.statements.facts import Ask, Board, Cue, End, Event, FirstMover, Move, NoMove, Winner
 from heapbase.statements.findings import Findings, Said
 from heapbase.statements.grammar import parse
 from heapbase.statements.layout import Block, Reading, is_intro, is_question, mentions
@@ -172,8 +172,10 @@ class _Scanner:
                 return
             if self._take_with_example(sentence, roots):
                 return
-            if self.scan.chunks and (remark := _read(sentence, ["remark"])).facts is not None:
-                reading = remark
+        # «Ответ — два числа» is not about what is played with.
+        unclear = reading.facts is None or reading.says(Board)
+        if self.scan.chunks and unclear and (remark := _read(sentence, ["remark"])).facts is not None:
+            reading = remark
         self._file(reading)
 
     def _take_after_heading(self, sentence: Sentence) -> bool:

@@ -124,7 +124,9 @@ phrase("statement", "(другой | 2й) ~куча ~причем не изме�
 phrase("statement", "(после (этот | ход)? | затем)? (очередь | ход)+ перейти the_rival", nothing)
 phrase("statement", "позиция ~','? ~в ~который завершаться начало не мочь", nothing)
 phrase(
-    "statement", "каждый? игрок должен (ход | ходить) | пропустить ход? forbidden | forbidden пропустить ход?", NoPass
+    "statement",
+    "каждый? игрок должен (ход | ходить) | (пропустить ход? | ход ~пропустить) forbidden | forbidden пропустить ход?",
+    NoPass,
 )
 phrase("statement", "изменить place forbidden | forbidden изменить place", lambda place: Untouched(place))
 

@@ -77,7 +77,8 @@ def _declines(name: str, word: str) -> bool:
     stem = _FLEETING_VOWEL.get(name) or (
         name[:-2] if name.endswith(("ый", "ая")) else name[: -1 if name[-1] in "аяйьо" else None]
     )
-    return word.startswith(stem) and word[len(stem) :] in NOMINAL
+    stems = [stem, name[:-2] + "к"] if name.endswith(("ок", "ек")) else [stem]
+    return any(word.startswith(each) and word[len(each) :] in NOMINAL for each in stems)
 
 
 def _may_be_name(token: Token) -> bool:

@@ -142,6 +142,8 @@ def _rejoined(tokens: list[Token]) -> list[Token]:
             if (known.kinds and (hyphen or broken)) or (hyphen and broken and token.opens_line):
                 result[-1 - hyphen :] = [_merged(head, token, text, known)]
                 continue
+        if head and hyphen and not token.gap and all(part.text.istitle() and not part.kinds for part in (head, token)):
+            result.pop()  # «Винни-Пух» is a name of two words.
         result.append(token)
     return result
 

@@ -126,3 +126,9 @@ def test_read_of_many_tasks(cli, tmp_path):
     assert parse_spec(heapbase.read(f"{path}#2").text).game.end == "a + b >= 51"
     with pytest.raises(InputError, match="2 tasks"):
         heapbase.read(path)
+
+
+def test_a_name_may_have_a_hyphen_or_lose_a_vowel():
+    intro = "Винни-Пух и Пятачок играют в игру. На столе лежит куча камней. Первым ходит Пятачок."
+    question = "Найдите S, при котором Винни-Пух выигрывает первым ходом при любой игре Пятачка."
+    assert read_one(statement(intro=intro, question=question)).spec.questions["19"].where == "loses_in(1)"
