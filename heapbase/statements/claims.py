@@ -90,11 +90,14 @@ def _resolved(said: Said) -> list[tuple[Claim, Span]]:
     claims: list[tuple[Claim, Span]] = []
     blunders: list[tuple[Blunder, Span]] = []
     last: int | None = None
+    opens_with_denial = any(not claim.wins for claim, _ in of_kind(said, Claim)[:1])
     for fact, span in said:
         if isinstance(fact, Cue) and fact.kind == "forced" and claims:
             if claims[-1][0].player == fact.number or claims[-1][0].after:
                 raise UnclearError("it is not clear whose play this is", span)
             claims[-1] = replace(claims[-1][0], forced=True), claims[-1][1]
+        elif isinstance(fact, Cue) and fact.kind == "forced" and opens_with_denial:
+            raise UnclearError("it is not clear what is denied of every move", span)
         if fact == Cue("no sooner"):
             depth = claims[-1][0].depth if claims and claims[-1][0].wins else None
             if depth is None or depth.low != depth.high:

@@ -28,6 +28,8 @@ phrase("depth", "сразу (1й ход)? | за ~ход | (следующий |
 phrase("play", "момент | ход | игра | ответ | действие | стратегия | действие? сопротивление")
 phrase("acting_rival", "rival | rival:SUBJECT")
 phrase("any_first_move", "(при | после | на) (любой | каждый | все) 1й? %свой ход rival?")
+phrase("before_no", "any_first_move ~subject_player @never=move @forced")
+phrase("before_no", "(любой | каждый) 1й? ход rival позволять @never=move @forced")
 phrase(
     "any_play",
     """(при | после | на | для) (любой | каждый | все) 1й? %свой play rival?

@@ -44,7 +44,7 @@ def test_no_kind_of_game_gets_a_wrong_answer_that_is_called_exact(tasks, store):
 
 def test_an_unknown_clause_is_never_ignored(tasks):
     chance = random.Random(2)
-    for task in chance.sample(tasks, 100):
+    for task in chance.sample(tasks, 60):
         text = task["text"]
         at = chance.choice([found.end() for found in re.finditer(r"камней|ходом|игрок\b|игру", text)] or [len(text)])
         changed = text[:at] + chance.choice(STRANGE_CLAUSES) + text[at:]

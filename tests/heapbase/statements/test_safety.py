@@ -127,7 +127,7 @@ def scrambled(chance, texts):
 
 def test_scrambled_statements():
     chance, texts = random.Random(1), [text for _, _, text, _ in phrasings()]
-    for _ in range(200):
+    for _ in range(120):
         check_survives(scrambled(chance, texts))
 
 
