@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from heapbase.cli.options import EndOption, MovesOption, RangeOption, StoreOption, WinnerOption
+from heapbase.cli.options import EndOption, MovesOption, RangeOption, StartOption, StoreOption, WinnerOption
 from heapbase.cli.output import progress_bar, say
 
 
@@ -19,7 +19,7 @@ def command(
     moves: MovesOption = None,
     end: EndOption = None,
     winner: WinnerOption = None,
-    start: Annotated[str | None, Option("--start", help='The start, such as "7,S". Default: S.')] = None,
+    start: StartOption = None,
     range: RangeOption = None,
     store: StoreOption = None,
 ) -> None:

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from heapbase.cli.options import EndOption, JsonOption, MovesOption, RangeOption, StoreOption, WinnerOption
+from heapbase.cli.options import EndOption, JsonOption, MovesOption, RangeOption, StartOption, StoreOption, WinnerOption
 from heapbase.cli.output import print_json, progress_bar, say
 from heapbase_builder.errors import HeapbaseError, InputError
 
@@ -25,7 +25,7 @@ def command(
     moves: MovesOption = None,
     end: EndOption = None,
     winner: WinnerOption = None,
-    start: Annotated[str | None, Option("--start", help='The start, such as "7,S". Default: S.')] = None,
+    start: StartOption = None,
     range: RangeOption = None,
     name: Annotated[str | None, Option("--name", help="The table's name. Default: made from the task's.")] = None,
     show_sql: Annotated[bool, Option("--show-sql", help="Print the SQL behind each answer.")] = False,
