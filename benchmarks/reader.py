@@ -15,9 +15,9 @@ from pathlib import Path
 from typing import Any
 
 from heapbase.api.solve import solve
+from heapbase.language.reading.grammar.common import GRAMMAR
+from heapbase.language.reading.reader import MAX_CHARACTERS, read_statements
 from heapbase.results import Source
-from heapbase.statements.grammar.common import GRAMMAR
-from heapbase.statements.reader import MAX_CHARACTERS, read_statements
 
 SIZES = (MAX_CHARACTERS // 16, MAX_CHARACTERS // 4, MAX_CHARACTERS)
 ROUNDS = 3

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from heapbase.flags import parse_ranges
+from heapbase.tasks.flags import parse_ranges
 from heapbase_builder import building
 from heapbase_builder.progress import silent
 from heapbase_builder.rules.intervals import Box

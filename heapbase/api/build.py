@@ -2,11 +2,11 @@ import os
 
 from msgspec.structs import replace
 
-from heapbase import flags, sources
-from heapbase.flags import MovesArgument, RangesArgument
-from heapbase.kinds import kind_of
+from heapbase.engine.kinds import kind_of
 from heapbase.results import Table, table_of
-from heapbase.sources import TaskArgument
+from heapbase.tasks import flags, sources
+from heapbase.tasks.flags import MovesArgument, RangesArgument
+from heapbase.tasks.sources import TaskArgument
 from heapbase_builder.building import build_table
 from heapbase_builder.errors import InputError, did_you_mean
 from heapbase_builder.progress import Progress, silent
@@ -57,7 +57,7 @@ def build(
     name, spec = entry.name if name is None else name, entry.source.spec
     if ranges or grundy or not (spec.start or spec.questions):
         return _build(tables, name, spec, ranges, grundy, progress)
-    from heapbase.solving.solver import solve_source
+    from heapbase.engine.solving.solver import solve_source
 
     solution = solve_source(entry.source, tables, progress, name=name, afresh=True)
     return table_of(tables, tables.manifest(solution.table))

@@ -3,20 +3,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from heapbase import sources
 from heapbase.api.solve import gather, solve_entry
-from heapbase.explaining.document import Solved, as_blocks, notation, rules_paragraph
-from heapbase.explaining.places import parse_position
-from heapbase.explaining.position import position_pieces, standing_pieces
-from heapbase.explaining.strategy import Piece
-from heapbase.explaining.tablebases import covering, stored
-from heapbase.explaining.text import as_text
+from heapbase.documents.model import Document, Heading
 from heapbase.files import replacing
-from heapbase.flags import MovesArgument, RangesArgument
-from heapbase.plotting.tree import Tree, draw_tree
 from heapbase.results import Solution
-from heapbase.sheets.model import Document, Heading
-from heapbase.sources import TaskArgument
+from heapbase.tasks import sources
+from heapbase.tasks.flags import MovesArgument, RangesArgument
+from heapbase.tasks.sources import TaskArgument
+from heapbase.teaching.explaining.document import Solved, as_blocks, notation, rules_paragraph
+from heapbase.teaching.explaining.places import parse_position
+from heapbase.teaching.explaining.position import position_pieces, standing_pieces
+from heapbase.teaching.explaining.strategy import Piece
+from heapbase.teaching.explaining.tablebases import covering, stored
+from heapbase.teaching.explaining.text import as_text
+from heapbase.teaching.plotting.tree import Tree, draw_tree
 from heapbase_builder.errors import InputError, did_you_mean
 from heapbase_builder.progress import Progress, silent
 from heapbase_builder.rules.task import compile_task
@@ -95,7 +95,7 @@ def explain(
 def _save(path: Path, title: str, pieces: list[Piece], explanation: Explanation) -> None:
     suffix = path.suffix.lower()
     if suffix in (".docx", ".pdf"):
-        from heapbase.sheets.writing import write_document
+        from heapbase.documents.writing import write_document
 
         write_document(Document(title, as_blocks(pieces)), path)
         return

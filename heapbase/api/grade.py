@@ -2,10 +2,10 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from heapbase.lesson.key import KEY_FILE, read_key, read_records
-from heapbase.lesson.marking import Mark, mark_all
-from heapbase.lesson.marks_sheet import MARKS_FORMATS, write_marks
-from heapbase.lesson.responses import read_responses
+from heapbase.teaching.lesson.key import KEY_FILE, read_key, read_records
+from heapbase.teaching.lesson.marking import Mark, mark_all
+from heapbase.teaching.lesson.marks_sheet import MARKS_FORMATS, write_marks
+from heapbase.teaching.lesson.responses import read_responses
 from heapbase_builder.errors import InputError
 
 _OWN_FILES = (KEY_FILE, "key.xlsx", "responses.xlsx")

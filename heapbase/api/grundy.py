@@ -38,7 +38,7 @@ def grundy(
         return GrundyTable(built_values(game, arguments, last, name, store, progress), None, None)
     values, period = grundy_values(splitting, last, progress)
     if name is not None:
-        from heapbase.kinds.grundy import store_values
+        from heapbase.engine.kinds.grundy import store_values
         from heapbase_builder.store.store import Store
 
         store_values(Store(store), name, splitting, values, period)

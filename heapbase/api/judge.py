@@ -1,6 +1,6 @@
+from heapbase.classics.contests.problems import PROBLEMS
+from heapbase.classics.contests.tokens import Tokens
 from heapbase.classics.words import plain_name
-from heapbase.contests.problems import PROBLEMS
-from heapbase.contests.tokens import Tokens
 from heapbase.files import decode_text, read_bytes
 from heapbase_builder.errors import InputError, did_you_mean
 

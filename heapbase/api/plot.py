@@ -2,16 +2,16 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from heapbase import flags, sources
 from heapbase.api.solve import solve_entry
-from heapbase.explaining.tablebases import stored
 from heapbase.files import replacing
-from heapbase.flags import RangesArgument
-from heapbase.plotting.chart import Chart, make_chart
-from heapbase.plotting.legend import Language
-from heapbase.plotting.picture import draw_chart
-from heapbase.plotting.terminal import chart_text
-from heapbase.sources import TaskArgument
+from heapbase.tasks import flags, sources
+from heapbase.tasks.flags import RangesArgument
+from heapbase.tasks.sources import TaskArgument
+from heapbase.teaching.explaining.tablebases import stored
+from heapbase.teaching.plotting.chart import Chart, make_chart
+from heapbase.teaching.plotting.legend import Language
+from heapbase.teaching.plotting.picture import draw_chart
+from heapbase.teaching.plotting.terminal import chart_text
 from heapbase_builder.errors import InputError
 from heapbase_builder.progress import Progress, silent
 from heapbase_builder.rules.spec import TaskSpec

@@ -2,12 +2,12 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from heapbase import sources
 from heapbase.files import replacing
+from heapbase.language.describing.summary import describe
+from heapbase.language.task_file import to_toml
 from heapbase.results import Notice, Source
-from heapbase.sources import Entry, TaskArgument
-from heapbase.statements.summary import describe
-from heapbase.statements.task_file import to_toml
+from heapbase.tasks import sources
+from heapbase.tasks.sources import Entry, TaskArgument
 from heapbase_builder.errors import InputError
 
 

@@ -3,12 +3,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from heapbase import sources
 from heapbase.api.solve import solve_entry
-from heapbase.lesson.members import Family, family_named_in, is_family, stored_family, swept
 from heapbase.results import Notice
-from heapbase.sheets.answer_sheet import AnswerSheet, Item, check_format, write_sheet
-from heapbase.sources import Entry, TaskArgument
+from heapbase.tasks import sources
+from heapbase.tasks.sources import Entry, TaskArgument
+from heapbase.teaching.lesson.members import Family, family_named_in, is_family, stored_family, swept
+from heapbase.teaching.sheets.answer_sheet import AnswerSheet, Item, check_format, write_sheet
 from heapbase_builder.errors import InputError, LimitError
 from heapbase_builder.progress import Progress, silent
 from heapbase_builder.store.store import Store

@@ -3,11 +3,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, overload
 
-from heapbase import flags, sources
-from heapbase.flags import MovesArgument, RangesArgument, StartArgument
+from heapbase.engine.solving.solver import solve_source
 from heapbase.results import Solution, Source
-from heapbase.solving.solver import solve_source
-from heapbase.sources import Entry, TaskArgument
+from heapbase.tasks import flags, sources
+from heapbase.tasks.flags import MovesArgument, RangesArgument, StartArgument
+from heapbase.tasks.sources import Entry, TaskArgument
 from heapbase_builder.errors import InputError
 from heapbase_builder.progress import Progress, silent
 from heapbase_builder.store.store import Store

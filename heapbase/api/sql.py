@@ -98,6 +98,6 @@ def _save_parquet(connection: "duckdb.DuckDBPyConnection", query: str, path: Pat
 
 
 def _save_xlsx(connection: "duckdb.DuckDBPyConnection", query: str, path: Path) -> None:
-    from heapbase.sheets.query_result import write_result
+    from heapbase.documents.query_result import write_result
 
     write_result(frame_of(connection.sql(query)), path)

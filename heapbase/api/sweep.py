@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import msgspec
 
-from heapbase import flags, sources
-from heapbase.flags import RangesArgument
-from heapbase.solving.naming import NameTakenError
-from heapbase.sources import TaskArgument
+from heapbase.engine.solving.naming import NameTakenError
+from heapbase.tasks import flags, sources
+from heapbase.tasks.flags import RangesArgument
+from heapbase.tasks.sources import TaskArgument
 from heapbase_builder.errors import DamagedTableError
 from heapbase_builder.progress import Progress, silent
 from heapbase_builder.rules.spec import TaskSpec
@@ -57,13 +57,13 @@ def sweep(
     chosen = _free_name(tables, spec, entry.name) if name is None else check_name(name)
     if (stored := _replaceable(tables, chosen)) and _serves(tables, stored, spec, answers_only):
         return _result(stored, None)
-    from heapbase.families.kernels import compile_ahead
-    from heapbase.families.plan import plan_sweep
+    from heapbase.engine.families.kernels import compile_ahead
+    from heapbase.engine.families.plan import plan_sweep
 
     plan = plan_sweep(spec, answers_only, progress)
     if scheduler is None:
         compile_ahead(plan)  # while DuckDB and pyarrow load
-    from heapbase.families.sweeping import run_sweep
+    from heapbase.engine.families.sweeping import run_sweep
 
     def guard() -> None:
         if (now := _replaceable(tables, chosen)) and name is None and now.rules != spec:

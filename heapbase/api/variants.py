@@ -6,18 +6,18 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from heapbase.explaining.document import solution_blocks
-from heapbase.lesson.choosing import Candidate, choose
-from heapbase.lesson.confusions import confused_questions
-from heapbase.lesson.folder import NewFolder
-from heapbase.lesson.handouts import write_handouts
-from heapbase.lesson.key import QuestionRecord, SetRecord, VariantRecord, write_key
-from heapbase.lesson.members import Family, swept
+from heapbase.engine.solving.solver import solve_source
+from heapbase.language.writing.statement import word_task
 from heapbase.results import Notice, Source
-from heapbase.sheets.answer_sheet import AnswerSheet, Item
-from heapbase.solving.solver import solve_source
-from heapbase.sources import TaskArgument
-from heapbase.wording.statement import word_task
+from heapbase.tasks.sources import TaskArgument
+from heapbase.teaching.explaining.document import solution_blocks
+from heapbase.teaching.lesson.choosing import Candidate, choose
+from heapbase.teaching.lesson.confusions import confused_questions
+from heapbase.teaching.lesson.folder import NewFolder
+from heapbase.teaching.lesson.handouts import write_handouts
+from heapbase.teaching.lesson.key import QuestionRecord, SetRecord, VariantRecord, write_key
+from heapbase.teaching.lesson.members import Family, swept
+from heapbase.teaching.sheets.answer_sheet import AnswerSheet, Item
 from heapbase_builder.errors import HeapbaseError, InputError
 from heapbase_builder.progress import Progress, silent
 from heapbase_builder.store.store import Store

@@ -2,11 +2,11 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from heapbase import flags, sources
 from heapbase.files import replacing
-from heapbase.flags import RangesArgument
-from heapbase.sources import TaskArgument
-from heapbase.wording.statement import word_task
+from heapbase.language.writing.statement import word_task
+from heapbase.tasks import flags, sources
+from heapbase.tasks.flags import RangesArgument
+from heapbase.tasks.sources import TaskArgument
 from heapbase_builder.errors import InputError
 from heapbase_builder.rules.spec import TaskSpec
 

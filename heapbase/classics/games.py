@@ -4,6 +4,8 @@ import os
 from collections.abc import Callable, Sequence
 
 from heapbase.classics.base import Position
+from heapbase.classics.contests.problems import read_arena
+from heapbase.classics.contests.tokens import Tokens
 from heapbase.classics.corners import TurningCorners
 from heapbase.classics.edge_list import read_edge_list
 from heapbase.classics.euclid import Euclid
@@ -15,8 +17,6 @@ from heapbase.classics.splitting import SplitHeaps
 from heapbase.classics.sums import Sum
 from heapbase.classics.words import Arguments
 from heapbase.classics.wythoff import Wythoff
-from heapbase.contests.problems import read_arena
-from heapbase.contests.tokens import Tokens
 from heapbase.files import decode_text, read_bytes
 from heapbase_builder.errors import InputError
 from heapbase_builder.progress import Progress

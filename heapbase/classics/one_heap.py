@@ -7,10 +7,10 @@ from contextlib import ExitStack
 import numpy as np
 from msgspec.structs import replace
 
-from heapbase import catalogue
 from heapbase.classics.names import EXAMPLES
 from heapbase.classics.tabled import read_rules
 from heapbase.classics.words import Arguments
+from heapbase.tasks import catalogue
 from heapbase_builder.building import build_table
 from heapbase_builder.classics.sequence import MOST_VALUES
 from heapbase_builder.classics.tables import stored_tables

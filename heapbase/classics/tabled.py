@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from heapbase import catalogue
 from heapbase.classics.base import Heaps, Position
 from heapbase.classics.names import EXAMPLES
 from heapbase.classics.results import Outcome, WinningMove
 from heapbase.classics.words import Arguments, read_numbers
-from heapbase.sources import load_one
+from heapbase.tasks import catalogue
+from heapbase.tasks.sources import load_one
 from heapbase_builder import limits
 from heapbase_builder.classics.probe import Entry, Probe
 from heapbase_builder.errors import InputError, LimitError, did_you_mean

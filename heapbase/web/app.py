@@ -13,7 +13,7 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel
 
-from heapbase.plotting.legend import LOOKS
+from heapbase.teaching.plotting.legend import LOOKS
 from heapbase.web import class_tab, play_tab, see_tab, solve_tab, sql_tab, titles
 from heapbase.web.desk import Desk, Download
 from heapbase.web.guards import MOST_TEXT_BYTES, MOST_UPLOAD_BYTES, UPLOAD_PATH, Guard

@@ -10,10 +10,10 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from heapbase import catalogue
 from heapbase.api.grade import grade
 from heapbase.api.variants import variants
-from heapbase.lesson.key import KEY_FILE, RECORD_FILE, read_key
+from heapbase.tasks import catalogue
+from heapbase.teaching.lesson.key import KEY_FILE, RECORD_FILE, read_key
 from heapbase.web.desk import Desk, Download
 from heapbase.web.jobs import Reply
 from heapbase.web.messages import PageError, warning_text

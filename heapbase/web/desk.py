@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from heapbase.api.solve import solve_entry
-from heapbase.explaining.tablebases import stored
-from heapbase.sources import Entry
+from heapbase.tasks.sources import Entry
+from heapbase.teaching.explaining.tablebases import stored
 from heapbase.web.jobs import Reply, Shelf
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.task import Task

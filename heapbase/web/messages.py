@@ -2,8 +2,8 @@
 
 import re
 
+from heapbase.language.reading.errors import UnreadStatementError
 from heapbase.results import Notice
-from heapbase.statements.errors import UnreadStatementError
 from heapbase_builder.errors import DamagedTableError, HeapbaseError, InputError, LimitError, RuleError, StoreError
 
 

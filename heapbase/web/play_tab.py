@@ -6,12 +6,12 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from heapbase.explaining import words
-from heapbase.explaining.document import rules_paragraph
-from heapbase.explaining.places import parse_position, spelled
-from heapbase.explaining.tablebases import covering
-from heapbase.explaining.words import WHO
-from heapbase.plotting.chart import searched_starts
+from heapbase.teaching.explaining import words
+from heapbase.teaching.explaining.document import rules_paragraph
+from heapbase.teaching.explaining.places import parse_position, spelled
+from heapbase.teaching.explaining.tablebases import covering
+from heapbase.teaching.explaining.words import WHO
+from heapbase.teaching.plotting.chart import searched_starts
 from heapbase.web.desk import Desk
 from heapbase.web.jobs import Reply
 from heapbase.web.messages import PageError

@@ -7,10 +7,10 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from heapbase.explaining import words
-from heapbase.plotting.legend import LOOKS, look_of
-from heapbase.plotting.tree import Tree, draw_tree
-from heapbase.statements.errors import Span
+from heapbase.language.reading.errors import Span
+from heapbase.teaching.explaining import words
+from heapbase.teaching.plotting.legend import LOOKS, look_of
+from heapbase.teaching.plotting.tree import Tree, draw_tree
 from heapbase.web.messages import error_text
 
 _LOADER = PackageLoader("heapbase.web")

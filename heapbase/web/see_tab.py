@@ -6,12 +6,12 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from heapbase.explaining import words
-from heapbase.explaining.places import parse_position, spelled
-from heapbase.explaining.strategy import MOST_LINES, strategy_pieces, why
-from heapbase.explaining.tablebases import covering
-from heapbase.plotting.chart import FINISHED, Axis, Chart, make_chart, searched_starts
-from heapbase.plotting.legend import Look, look_of, looks_in
+from heapbase.teaching.explaining import words
+from heapbase.teaching.explaining.places import parse_position, spelled
+from heapbase.teaching.explaining.strategy import MOST_LINES, strategy_pieces, why
+from heapbase.teaching.explaining.tablebases import covering
+from heapbase.teaching.plotting.chart import FINISHED, Axis, Chart, make_chart, searched_starts
+from heapbase.teaching.plotting.legend import Look, look_of, looks_in
 from heapbase.web.desk import Desk
 from heapbase.web.jobs import Reply
 from heapbase.web.rendering import render

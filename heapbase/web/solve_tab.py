@@ -7,22 +7,22 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from heapbase import catalogue, flags, sources
 from heapbase.api.explain import explain
 from heapbase.api.solve import solve_entry
-from heapbase.explaining import words
-from heapbase.explaining.document import Solved, question_text, question_title, rules_paragraph
+from heapbase.language.reading.errors import TextNotice, UnreadStatementError
+from heapbase.language.task_file import to_toml
+from heapbase.language.writing.statement import word_task
 from heapbase.results import Solution, Source
-from heapbase.sources import Entry
-from heapbase.statements.documents import document_text
-from heapbase.statements.errors import TextNotice, UnreadStatementError
-from heapbase.statements.task_file import to_toml
+from heapbase.tasks import catalogue, flags, sources
+from heapbase.tasks.documents import document_text
+from heapbase.tasks.sources import Entry
+from heapbase.teaching.explaining import words
+from heapbase.teaching.explaining.document import Solved, question_text, question_title, rules_paragraph
 from heapbase.web.desk import Desk, OpenTask
 from heapbase.web.jobs import Reply
 from heapbase.web.messages import STATUSES, PageError, error_text, warning_text
 from heapbase.web.rendering import highlighted, render
 from heapbase.web.titles import title_of
-from heapbase.wording.statement import word_task
 from heapbase_builder.errors import InputError
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.spec import QuestionSpec, StartSpec, TaskSpec

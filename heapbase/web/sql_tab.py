@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from pydantic import BaseModel, Field
 
 from heapbase.api.tables import list_tables
-from heapbase.sheets.workbook import Worksheet, render_csv, render_xlsx
+from heapbase.documents.workbook import Worksheet, render_csv, render_xlsx
 from heapbase.web.desk import Desk, QueryResult
 from heapbase.web.jobs import Reply
 from heapbase.web.rendering import render

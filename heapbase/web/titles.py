@@ -2,7 +2,7 @@
 
 import re
 
-from heapbase import catalogue
+from heapbase.tasks import catalogue
 
 _TITLES = {
     "one-heap": "Одна куча: два сложения и умножение",

@@ -4,7 +4,7 @@ import csv
 import json
 from pathlib import Path
 
-from heapbase import catalogue
+from heapbase.tasks import catalogue
 from heapbase_builder.rules.spec import parse_spec
 
 FILES = {name: path for name, path in catalogue.entries("tasks").items() if path.parent.name == "polyakov"}

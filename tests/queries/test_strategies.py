@@ -2,7 +2,7 @@
 
 import pytest
 
-from heapbase.explaining.tablebases import covering, stored
+from heapbase.teaching.explaining.tablebases import covering, stored
 from heapbase_builder.progress import silent
 from heapbase_builder.rules.spec import TaskSpec
 from heapbase_builder.rules.task import compile_task

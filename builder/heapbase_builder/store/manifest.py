@@ -29,7 +29,7 @@ class DataFile(Struct, frozen=True):
 
 
 class Manifest(Struct, frozen=True, kw_only=True):
-    """`kind` is "game" (the user chose the ranges), "task" (`solve` did), or that of a module in heapbase.kinds.
+    """`kind` is "game" (the user chose the ranges), "task" (`solve` did), or that of a module in heapbase.engine.kinds.
 
     `starts` holds the range that was searched for each unknown. `folder`, `files` and the totals are set on commit.
     """

@@ -8,7 +8,7 @@ from heapbase.cli.output import print_json, print_table, say
 from heapbase_builder.errors import InputError
 
 if TYPE_CHECKING:
-    from heapbase.lesson.marking import Mark
+    from heapbase.teaching.lesson.marking import Mark
 
 
 def command(

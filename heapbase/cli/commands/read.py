@@ -14,8 +14,8 @@ def command(
     out: Annotated[Path | None, Option("--out", help="Write the task file here, in UTF-8.")] = None,
 ) -> None:
     """Turn a Russian statement into a task file, to check or to edit."""
-    from heapbase import sources
     from heapbase.api.read import read, read_entry
+    from heapbase.tasks import sources
 
     entries = sources.load(task)
     if out is not None:

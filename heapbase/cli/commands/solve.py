@@ -34,7 +34,7 @@ def command(
 ) -> None:
     """Answer the questions of tasks, building the tables that they need."""
     from heapbase.api.solve import gather, solve_entry
-    from heapbase.sources import Entry
+    from heapbase.tasks.sources import Entry
     from heapbase_builder.store.store import Store
 
     try:

@@ -7,7 +7,7 @@ import pyarrow.parquet
 import pytest
 
 import heapbase
-from heapbase.solving import tables
+from heapbase.engine.solving import tables
 
 GAME = {"moves": "+1 *2", "end": "s>=29"}
 

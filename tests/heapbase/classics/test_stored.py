@@ -3,7 +3,7 @@
 import pytest
 
 import heapbase
-from heapbase.kinds.grundy import store_values
+from heapbase.engine.kinds.grundy import store_values
 from heapbase_builder.classics.octal import SplittingGame
 from heapbase_builder.classics.sequence import grundy_values
 from heapbase_builder.store.store import Store
@@ -22,7 +22,7 @@ def check_damage_and_rebuilding(store, name):
 
 @pytest.mark.parametrize(("game", "leaves"), [("4.3", reference.octal("4.3")), ("grundy", reference.unequal_splits)])
 def test_a_one_heap_table(store, monkeypatch, game, leaves):
-    monkeypatch.setattr("heapbase.kinds.grundy.FILE_ROWS", 64)
+    monkeypatch.setattr("heapbase.engine.kinds.grundy.FILE_ROWS", 64)
     heapbase.grundy(game, upto=150, name="t")
     expected = [
         (heap, value, "win" if value else "loss") for heap, value in enumerate(reference.heap_values(leaves, 150))

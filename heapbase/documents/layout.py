@@ -1,0 +1,55 @@
+"""The measures that DOCX and PDF share. Lengths are in millimetres."""
+
+import re
+from itertools import zip_longest
+
+from heapbase.documents.model import Grid, Picture
+
+PAGE_WIDTH, PAGE_HEIGHT, MARGIN = 210, 297, 20
+TEXT_WIDTH = PAGE_WIDTH - 2 * MARGIN
+_PICTURE_HEIGHT = 215
+_LETTER, _CELL_PADDING, _NARROWEST = 2.0, 5.0, 14.0
+_SHORT_CELL = 24
+
+
+def printable(text: str) -> str:
+    """Without the characters that XML cannot hold."""
+    return re.sub("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]", "", text)
+
+
+def picture_width(picture: Picture) -> float:
+    from docx.image.image import Image
+
+    image = Image.from_blob(picture.png)
+    width, height = image.width.mm, image.height.mm
+    return min(width, TEXT_WIDTH, width * _PICTURE_HEIGHT / height)
+
+
+def columns_of(grid: Grid) -> list[tuple[str, ...]]:
+    """Each column with its header first; short rows are padded."""
+    return list(zip_longest(grid.header, *grid.rows, fillvalue=""))
+
+
+def column_widths(grid: Grid) -> list[float]:
+    """Room for each column's longest line if the page allows; else for its longest word, and a share of the rest."""
+
+    def room(pieces: list[str]) -> float:
+        return max(_NARROWEST, _CELL_PADDING + _LETTER * max(map(len, pieces), default=0))
+
+    texts = ["\n".join(column) for column in columns_of(grid)]
+    wanted = [room(text.splitlines()) for text in texts]
+    if sum(wanted) <= TEXT_WIDTH:
+        return wanted
+    needed = [room(re.split("[ \n]", text)) for text in texts]
+    if sum(needed) >= TEXT_WIDTH:
+        return [width * TEXT_WIDTH / sum(needed) for width in needed]
+    share = (TEXT_WIDTH - sum(needed)) / (sum(wanted) - sum(needed))
+    return [least + (most - least) * share for least, most in zip(needed, wanted, strict=True)]
+
+
+def centred_columns(grid: Grid) -> list[bool]:
+    """Numbers and short labels are centred; prose is not."""
+    return [
+        all(len(line) <= _SHORT_CELL for cell in column[1:] for line in cell.splitlines())
+        for column in columns_of(grid)
+    ]

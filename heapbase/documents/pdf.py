@@ -1,0 +1,37 @@
+"""A document as PDF. Typst gets the text as data, never as markup, and uses only the fonts that it embeds."""
+
+import json
+import tempfile
+from dataclasses import asdict
+from pathlib import Path
+
+import typst
+
+from heapbase.documents import layout
+from heapbase.documents.model import Block, Document, Grid, Picture
+from heapbase_builder.errors import HeapbaseError
+
+
+def render(document: Document) -> bytes:
+    with tempfile.TemporaryDirectory(prefix="heapbase-", ignore_cleanup_errors=True) as scratch:
+        folder = Path(scratch)
+        blocks = [_data(block, folder / f"{number}.png") for number, block in enumerate(document.blocks)]
+        content = json.dumps({"title": document.title, "margin": layout.MARGIN, "blocks": blocks}, ensure_ascii=False)
+        (folder / "document.json").write_text(layout.printable(content), encoding="utf-8")
+        (folder / "document.typ").write_bytes(Path(__file__).with_name("document.typ").read_bytes())
+        try:
+            return typst.compile(str(folder / "document.typ"), format="pdf", ignore_system_fonts=True)
+        except typst.TypstError as error:
+            raise HeapbaseError(f"cannot lay out the PDF: {error.message}") from None
+
+
+def _data(block: Block, picture_file: Path) -> dict[str, object]:
+    kind = {"kind": type(block).__name__}
+    if isinstance(block, Picture):
+        picture_file.write_bytes(block.png)
+        return {**kind, "file": picture_file.name, "width": layout.picture_width(block), "caption": block.caption}
+    if isinstance(block, Grid):
+        header, *rows = list(zip(*layout.columns_of(block), strict=True)) or [()]
+        shape = {"widths": layout.column_widths(block), "centred": layout.centred_columns(block)}
+        return {**kind, **shape, "header": header if block.header else (), "rows": rows}
+    return kind | asdict(block)

@@ -1,0 +1,142 @@
+"""A document as DOCX."""
+
+import io
+from datetime import UTC, datetime
+from typing import Any
+
+import docx
+from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.shared import Mm, Pt, RGBColor
+
+from heapbase.documents import layout
+from heapbase.documents.layout import printable
+from heapbase.documents.model import Block, Code, Document, Grid, Heading, PageBreak, Paragraph, Picture
+
+_FONT = "Times New Roman"
+# Style: size, space before, space after.
+_STYLES = {
+    "Normal": (12, 0, 6),
+    "Title": (18, 0, 10),
+    "Heading 1": (15, 12, 6),
+    "Heading 2": (13, 10, 4),
+    "Heading 3": (12, 8, 4),
+    "Caption": (10, 2, 8),
+    "Cell": (10.5, 2, 2),
+    "Code": (9.5, 2, 8),
+}
+_UNBROKEN_ROWS = 12
+
+
+def render(document: Document) -> bytes:
+    word = _blank(printable(document.title))
+    if document.title:
+        _paragraph(word, document.title, "Title")
+    breaking = after_grid = False
+    for block in document.blocks:
+        if isinstance(block, PageBreak):
+            breaking = True
+            continue
+        # A break in a paragraph of its own would leave an empty page after a full one.
+        if isinstance(block, Grid) and (breaking or after_grid):
+            word.add_paragraph().paragraph_format.page_break_before = breaking
+        if (first := _add(word, block)) is not None:
+            first.paragraph_format.page_break_before = breaking or None
+            if after_grid:
+                first.paragraph_format.space_before = Pt(10)
+        breaking, after_grid = False, isinstance(block, Grid)
+    stream = io.BytesIO()
+    word.save(stream)
+    return stream.getvalue()
+
+
+def _blank(title: str) -> Any:
+    word: Any = docx.Document()
+    facts = word.core_properties
+    facts.title, facts.author, facts.comments, facts.language = title[:255], "", "", "ru-RU"
+    facts.created = facts.modified = datetime.now(UTC)
+    page = word.sections[0]
+    page.page_width, page.page_height = Mm(layout.PAGE_WIDTH), Mm(layout.PAGE_HEIGHT)
+    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(layout.MARGIN)
+    for language in word.styles.element.iter(qn("w:lang")):
+        language.set(qn("w:val"), "ru-RU")
+    for name, (size, before, after) in _STYLES.items():
+        style = word.styles[name] if name in word.styles else word.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+        for inherited in style.element.xpath(".//w:rFonts | .//w:pBdr"):  # theme fonts would override ours
+            inherited.getparent().remove(inherited)
+        font, spacing = style.font, style.paragraph_format
+        font.name, font.size = "Courier New" if name == "Code" else _FONT, Pt(size)
+        font.color.rgb, font.bold = RGBColor(0, 0, 0), name.startswith(("Title", "Heading"))
+        spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1
+    footer = page.footer.paragraphs[0]
+    footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
+    footer._p.append(OxmlElement("w:fldSimple", {qn("w:instr"): "PAGE"}))
+    footer._p[-1].append(footer.add_run("1")._r)
+    word.styles["Code"].paragraph_format.keep_together = True
+    return word
+
+
+def _paragraph(word: Any, text: str, style_id: str) -> Any:
+    paragraph = word.add_paragraph(printable(text))
+    paragraph._p.style = style_id  # given a name, python-docx would search all the styles each time
+    return paragraph
+
+
+def _add(word: Any, block: Block) -> Any:
+    """Returns the block's first paragraph, unless it is a table."""
+    match block:
+        case Heading(text, level):
+            return _paragraph(word, text, f"Heading{min(max(level, 1), 3)}")
+        case Paragraph(text, lead):
+            paragraph = word.add_paragraph()
+            if lead:
+                paragraph.add_run(f"{printable(lead)} ").bold = True
+            paragraph.add_run(printable(text))
+            return paragraph
+        case Code(text):
+            return _paragraph(word, text.rstrip("\n"), "Code")
+        case Picture(png, caption):
+            paragraph = word.add_paragraph()
+            paragraph.add_run().add_picture(io.BytesIO(png), width=Mm(layout.picture_width(block)))
+            paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
+            if caption:
+                paragraph.paragraph_format.keep_with_next = True
+                _paragraph(word, caption, "Caption").alignment = WD_ALIGN_PARAGRAPH.CENTER
+            return paragraph
+        case Grid():
+            _add_grid(word, block)
+    return None
+
+
+def _add_grid(word: Any, grid: Grid) -> None:
+    widths, centred = layout.column_widths(grid), layout.centred_columns(grid)
+    if not widths:
+        return
+    table = word.add_table(0, len(widths))
+    table._tbl.tblStyle_val = "TableGrid"
+    table.autofit = False
+    for column, width in zip(table.columns, widths, strict=True):
+        column.width = Mm(width)
+    header, *rows = zip(*layout.columns_of(grid), strict=True)
+    for number, texts in enumerate([header, *rows]):
+        if number == 0 and not grid.header:
+            continue
+        row = table.add_row()
+        for setting in ("w:cantSplit", "w:tblHeader") if number == 0 else ("w:cantSplit",):
+            row._tr.get_or_add_trPr().append(OxmlElement(setting))
+        for cell, text, centre in zip(row.cells, texts, centred, strict=True):
+            paragraph = cell.paragraphs[0]
+            paragraph._p.style = "Cell"
+            run = paragraph.add_run(printable(text))
+            if centre or number == 0:
+                paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
+            if number == 0 or number < len(rows) <= _UNBROKEN_ROWS:
+                paragraph.paragraph_format.keep_with_next = True
+            if number == 0:
+                run.bold = True
+                shade = OxmlElement("w:shd", {qn("w:val"): "clear", qn("w:fill"): "EEEEEE"})
+                cell._tc.get_or_add_tcPr().append(shade)
+            cell.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.CENTER

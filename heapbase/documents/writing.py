@@ -1,0 +1,23 @@
+"""A document as a file, in the format that its extension names."""
+
+import os
+from pathlib import Path
+
+from heapbase.documents.model import Document
+from heapbase.files import replacing
+from heapbase_builder.errors import InputError
+
+DOCUMENT_FORMATS = (".docx", ".pdf")
+
+
+def write_document(document: Document, path: str | os.PathLike[str]) -> None:
+    """The file appears only once it is whole."""
+    path = Path(path)
+    if path.suffix.lower() == ".docx":
+        from heapbase.documents.word import render
+    elif path.suffix.lower() == ".pdf":
+        from heapbase.documents.pdf import render
+    else:
+        raise InputError(f"'{path}' must end in {' or '.join(DOCUMENT_FORMATS)}")
+    with replacing(path) as partial:
+        partial.write_bytes(render(document))

@@ -1,0 +1,1 @@
+"""Solving tasks and sweeping families into stored tables."""

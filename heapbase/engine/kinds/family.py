@@ -1,0 +1,74 @@
+"""A table that `sweep` made."""
+
+import hashlib
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from msgspec.structs import replace
+
+from heapbase.engine.families import runners
+from heapbase.engine.families.plan import plan_sweep, shards
+from heapbase.engine.families.sweeping import file_numbers, run_sweep
+from heapbase.engine.kinds.game import wrong_content
+from heapbase.engine.solving.solver import stored_source
+from heapbase_builder.progress import Progress
+from heapbase_builder.store.manifest import Manifest
+from heapbase_builder.store.store import Store, file_name
+from heapbase_queries import audit
+from heapbase_queries.family_sql import tabled
+from heapbase_queries.relations import Relations
+from heapbase_queries.session import Session
+
+_COMPARED_ROWS = 10_000
+
+
+def rebuild(store: Store, manifest: Manifest, progress: Progress) -> Manifest:
+    plan = plan_sweep(stored_source(manifest).spec, manifest.details["answers_only"], progress)
+    return run_sweep(store, manifest.name, plan, None, progress)[0]
+
+
+def first_fault(session: Session, relations: Relations, progress: Progress) -> str | None:
+    """Each position must follow from its successors, in SQL; and all else must be what a new sweep gives."""
+    if relations.task is None:
+        return "its manifest has no rules"
+    task, files = tabled(relations.task, relations.manifest.details["shared"]), relations.manifest.files_of("positions")
+    for done, file in enumerate(files):
+        progress("checking rows", done, len(files))
+        if fault := audit.wrong_row(session, relations, task, file, [file]):
+            return fault
+    return wrong_content(relations, task.game.names) or _unlike_new_sweep(
+        relations.manifest, relations.folder, progress
+    )
+
+
+def _unlike_new_sweep(manifest: Manifest, folder: Path, progress: Progress) -> str | None:
+    plan = plan_sweep(stored_source(manifest).spec, manifest.details["answers_only"], progress)
+    plan = replace(plan, shared=tuple(manifest.details["shared"]), games_each=manifest.details["games_each"])
+    stored = {file.name: file for file in manifest.files}
+    with runners.threads() as runner:
+        for shard, files in runner.run(plan, enumerate(shards(plan)), progress):
+            for number, file in zip(file_numbers(shard, files), files, strict=True):
+                if (own := stored.pop(name := file_name(file.relation, number), None)) is None:
+                    return f"it lacks {name}"
+                if own.sha256 != hashlib.sha256(file.data).hexdigest() and (
+                    fault := _first_difference(_read((folder / name).read_bytes()), _read(file.data))
+                ):
+                    return f"in {name}, {fault}"
+    return f"{min(stored)} does not belong to it" if stored else None
+
+
+def _read(data: bytes) -> Any:
+    return pq.ParquetFile(pa.BufferReader(data)).read()
+
+
+def _first_difference(stored: Any, due: Any) -> str | None:
+    for start in range(0, len(due), _COMPARED_ROWS):
+        pieces = [table.slice(start, _COMPARED_ROWS) for table in (stored, due)]
+        for has, needs in (
+            () if pieces[0].equals(pieces[1]) else zip(*(one.to_pylist() for one in pieces), strict=False)
+        ):
+            if has != needs:
+                return f"a row is stored as {has}, but the rules give {needs}"
+    return None if len(stored) == len(due) else f"there are {len(stored):,} rows, but the rules give {len(due):,}"

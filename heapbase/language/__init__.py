@@ -1,0 +1,1 @@
+"""Russian and English for tasks: reading statements, writing them, and describing rules."""

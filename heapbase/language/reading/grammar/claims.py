@@ -1,0 +1,182 @@
+"""What a question says of the players: who wins, how soon, and against what play."""
+
+from heapbase.language.reading.facts import Blunder, Choice, Claim, Depth, Draw, Fact, MoveName, Test
+from heapbase.language.reading.grammar.common import phrase, rule
+
+
+def _run_of(n: tuple[int, ...] = ()) -> Depth | None:
+    return Depth(min(n), max(n)) if len(set(n)) == len(n) == max(n) - min(n) + 1 else None
+
+
+phrase("or_next", "~ход? (~',' ~(или | ни)? | ~или | ~ни) на?")
+phrase("ordinals", "или? n:ORD ^игрок ^куча (or_next n:ORD)*")
+phrase("depth", "ни? (только | ровно)? на? ordinals (ход ^игра | ! !) | ход ~ordinals", _run_of)
+phrase("depth", "ни? (ровно | только)? n:N (or_next n:N)* ход | за ~n:N ^ход ! !", _run_of)
+phrase("depth", "n:N ~минус ~m:N ход", lambda n, m: Depth(n, m) if n < m else None)
+phrase("depth", "не m:ORD ход? а n:ORD ход", lambda n, m: Depth(n, n) if m < n else None)
+phrase("so_many_moves", "(n:N | на? n:ORD) ход")
+phrase("depth", "(не (больше | позже) | максимальный) so_many_moves | хотя_бы n:ORD ход", lambda n: Depth(0, n))
+phrase("depth", "(n:N | n:ORD) (ход или (меньше | быстрее) | или меньше ход)", lambda n: Depth(0, n))
+phrase("depth", "(меньше | быстрее) so_many_moves", lambda n: Depth(0, n - 1) if n else None)
+phrase("depth", "(больше | позже) so_many_moves", lambda n: Depth(n + 1, None))
+phrase("depth", "не (меньше | быстрее) so_many_moves", lambda n: Depth(n, None))
+phrase("depth", "1 ~свой? ~1й ~ход", lambda: Depth(1, 1))
+phrase("depth", "не делать ни 1 ход", lambda: Depth(0, 0))
+phrase("depth", "(любой | некоторый) количество ход | неважно (сколько | какой) ход", lambda: Depth(0, None))
+phrase("depth", "сразу (1й ход)? | за ~ход | (следующий | свой) ~ход", lambda: Depth(1, 1))
+
+phrase("play", "момент | ход | игра | ответ | действие | стратегия | действие? сопротивление")
+phrase("acting_rival", "rival | rival:SUBJECT")
+phrase("any_first_move", "(при | после | на) (любой | каждый | все) 1й? %свой ход rival?")
+phrase("before_no", "any_first_move ~subject_player @never=move @forced")
+phrase("before_no", "(любой | каждый) 1й? ход rival позволять @never=move @forced")
+phrase(
+    "any_play",
+    """(при | после | на | для) (любой | каждый | все) 1й? %свой play rival?
+    | любой 1й? ход rival получить
+    | (независимо | зависимость) от? (как (ходить | играть) acting_rival | как acting_rival (ходить | играть)
+        | (какой | 1й | любой)* play (rival | (делать | выбрать) rival:SUBJECT | ~он)
+        | (какой | что) делать rival:SUBJECT | какой 1й? ход rival:SUBJECT (делать | выбрать))
+    | (как | что) бы (ни | не) (ходить | играть | делать) (~acting_rival | !)
+    | какой бы ни быть 1й? play rival
+    | (как | что) бы acting_rival (ни | не) (ходить | играть | делать)
+    | какой бы 1й? ход ((ни | не) (делать | выбрать) (~acting_rival | !)
+        | (acting_rival | он) ни (делать | выбрать))""",
+)
+phrase(
+    "best_play",
+    """правильный (игра | стратегия) (оба | сторона | rival)*
+    | (оба игрок | игрок)? (играть правильный | не ошибиться) | гарантированно""",
+)
+phrase("against_any", "any_play | best_play")
+phrase(
+    "bad_move",
+    "(неудачный @after=mistake | turn:ORD)* ход | turn:ORD? ошибка @after=mistake | неудачный ~игра @after=mistake",
+)
+phrase("after_a_move", "(после | момент | при) bad_move rival? @moved")
+phrase("after_a_move", "((после | при) (некоторый | хотя_бы 1) | хотя_бы (при | после) 1) bad_move rival? @moved @some")
+phrase("ways", "n:N различный? способ", lambda n: (f"@ >= {n}",))
+phrase("ways", "(единственный | (ровно | только) n:N) различный? способ", lambda n=1: (f"@ == {n}",))
+phrase("ways", "test различный? способ", lambda test: test)
+phrase(
+    "plain_manner",
+    """subject_player | depth | best_play @forced | after_a_move | мочь ^не @able | ways
+    | и? (не использовать | без использовать?) without:move_name | at_start? fact:position""",
+)
+phrase("manner", "plain_manner | any_play @forced")
+phrase("no_play", "ни (при | после) (какой | 1) 1й? play rival? @never=move")
+# Before a negation, «при любом ходе» is outside it.
+phrase("before_no", "plain_manner | ! (any_first_move @never=move | ! any_play @never=play) @forced | no_play")
+phrase(
+    "winning",
+    """выиграл @past выиграть? | %найти выиграть выиграть? | завершаться? выиграть ~player:OBLIQUE | проиграть @loses
+    | ! завершаться ~игра @by_ending""",
+)
+phrase("strategy", "гарантированно? (выигрышный стратегия | стратегия выиграть?) @forced @planned")
+phrase("allowing", "позволять ~player:OBLIQUE?")
+phrase(
+    "predicate",
+    """allowing? manner* winning manner*
+    | allowing? before_no* %мочь не @no (мочь @able | against_any @forced | depth | позволять @forced)*
+        winning (manner | no_play)*
+    | subject_player? нет @no (выигрышный 1й ход @first
+        | гарантированно @forced (subject_player | depth)* winning manner*)
+    | rival:SUBJECT мочь избежать (он | player:OBLIQUE) выиграть depth @no @forced
+    | выиграть depth (он | player:OBLIQUE)? не @no гарантированно @forced
+    | (player:OBLIQUE | для (гарантированно @forced)? выиграть)* (depth player:OBLIQUE? не хватать | не хватать depth)
+        (для (гарантированно @forced)? выиграть)? @no @able
+    | любой 1й? (ход rival | он 1й? ход) позволять ~player:OBLIQUE manner* winning manner* @forced
+    | manner* game_ends depth ~player:OBLIQUE manner* @by_ending
+    | manner* depth и winning manner*
+    | (manner* | before_no* (нет | не ~быть) @no) subject_player? strategy (нет @no)? manner*
+        (allowing? manner* выиграть manner*)?
+    | strategy allowing? manner* выиграть manner* (у ~он | subject_player) нет @no
+    | нет @no такой ~','? ~который allowing? manner* winning manner* @forced
+    | before_no* нет @no manner* winning manner* @able
+    | manner* winning manner* не ~мочь @no @able
+    | (player:OBLIQUE для выиграть | для выиграть player:OBLIQUE?) должен manner+
+    | subject_player? проиграть @loses ((при любой | независимо от) ~свой play | как бы он? ни (ходить | играть))
+        @forced
+    | manner* depth после game_ends @at_once и subject_player winning""",
+)
+
+
+@rule("claim", "predicate | (~',' ~который | (и | а) ~тот) @which predicate")
+@rule("claim", "(причем | и | а) (не | нет) @no (мочь | against_any @forced)* depth")
+@rule("claim", "(хотя_бы 1 момент | некоторый момент) (он | player:OBLIQUE)? должен 2 ход @no @forced @first")
+@rule(
+    "claim", "(причем | и | а) (best_play @forced)* depth (best_play @forced)? он? (не ~мочь @able | нет | нельзя) @no"
+)
+@rule(
+    "claim",
+    """(быть такой? 1й? ход rival | у ~rival:NAME такой? 1й? ход) после ~который player:SUBJECT не мочь? выиграть
+    ((1й | 1) ход | сразу) @no @forced @first""",
+)
+@rule("claim", "(причем | а) (best_play @forced)* depth (best_play @forced)? мочь @able")
+@rule("claim", "а у ~player:NAME (есть | нет @no) @forced @planned")
+def _claim(
+    player: int | None = None,
+    no: bool = False,
+    depth: Depth | None = None,
+    forced: bool = False,
+    planned: bool = False,
+    after: str | None = None,
+    moved: bool = False,
+    some: bool = False,
+    turn: int | None = None,
+    rival: int | None = None,
+    past: bool = False,
+    able: bool = False,
+    loses: bool = False,
+    at_once: bool = False,
+    ways: Test | None = None,
+    without: MoveName | None = None,
+    which: bool = False,
+    fact: Fact | None = None,
+    never: str | None = None,
+    first: bool = False,
+    by_ending: bool = False,
+) -> tuple[Fact, ...] | None:
+    if player is not None and (player == rival or which):
+        return None
+    after = after or ("some" if some else "move" if moved else None)
+    claim = Claim(
+        0 if which else player,
+        not no,
+        Depth(1, 1) if first else depth,
+        forced,
+        after,
+        turn,
+        rival,
+        past,
+        able,
+        planned,
+        loses,
+        at_once,
+        ways or (),
+        without,
+        never,
+        by_ending,
+    )
+    return (fact, claim) if fact else (claim,)
+
+
+@rule(
+    "claim",
+    """(после ~тот ~','? ~как | потому)? subject_player? специально? (turn:ORD ход)?
+        (ошибиться ~OBLIQUE? | ошибка | turn:ORD? неудачный turn:ORD? ход
+    | (ходить | играть) неудачный | неудачный (ходить | играть))
+    (на? turn:ORD ход)?""",
+)
+@rule("claim", "subject_player (делать turn:1й? ход | ходить) так что @kind=some")
+@rule(
+    "claim", "(быть такой? turn:1й? ход player:OBLIQUE | у ~player:NAME такой? turn:1й? ход) после который @kind=some"
+)
+def _blunder(player: int | None = None, turn: int | None = None, kind: str = "mistake") -> Blunder:
+    return Blunder(player, turn, kind)
+
+
+phrase("claim", "loser:SUBJECT выбрать какой ход выиграть winner:SUBJECT? depth:choice_of_depth?", Choice)
+phrase("choice_of_depth", "ordinals ход?", _run_of)
+phrase("claim", "ни (у 1 из игрок | у кто | у NAME ни у NAME) нет выигрышный стратегия", Draw)
+phrase("claim", "ни (1 из игрок | NAME ни NAME) не (гарантированно выиграть | быть выигрышный стратегия)", Draw)

@@ -1,0 +1,175 @@
+"""Sentences that limit moves which were named before."""
+
+from dataclasses import replace
+
+from heapbase.language.reading.facts import (
+    EQUAL_HEAPS,
+    Condition,
+    Fact,
+    Move,
+    MoveName,
+    MustChange,
+    NoPass,
+    Place,
+    Predicate,
+    Repeats,
+    Restriction,
+    Test,
+    Untouched,
+    Uses,
+)
+from heapbase.language.reading.grammar.common import negated, nothing, phrase, rule
+
+phrase("forbidden", "нельзя | не мочь | не должен")
+phrase(
+    "move_name",
+    """(ход | действие)? (
+        (добавить @kind=add | убрать @kind=take) куча? amount:N? куча?
+        | увеличить куча? на amount:N @kind=add | уменьшить куча? на amount:N @kind=take
+        | (amount:SCALE | умножить куча? (на amount:N)? | увеличить куча? by_times) куча? @kind=multiply
+        | (разделить куча? (на amount:N)? | уменьшить куча? by_times) куча? @kind=divide
+        | пропустить ход? @kind=pass)
+    | amount:ORD ~действие @kind=listed""",
+    MoveName,
+)
+phrase("by_times", "amount:(N | DECIMAL) ~раз | amount:TIMES")
+phrase("any_move", "(любой | каждый)? (ход | действие | ходить)", lambda: MoveName())
+phrase("named", "использовать? (moves:move_name | moves:any_move) использовать?")
+phrase("ban", "named forbidden | forbidden named")
+
+
+@rule("statement", "named мочь ','? только? (если | когда | из | для | при) condition | if condition named ~мочь")
+def _allowed(moves: MoveName, condition: Predicate) -> Restriction:
+    return Restriction(moves, condition)
+
+
+phrase(
+    "statement",
+    "named мочь только condition",
+    lambda moves, condition: _allowed(moves, condition) if "%" in str(condition) else None,
+)
+phrase(
+    "statement",
+    "ban if condition | if condition ban | named в ~который condition forbidden | forbidden named в ~который condition",
+    lambda moves, condition: Restriction(moves, condition, banned=True),
+)
+
+
+@rule(
+    "statement",
+    """if condition lead* moves (',' | ';' | а | причем)+
+    (name:move_name этот момент forbidden | forbidden name:move_name)""",
+)
+def _instead(condition: Predicate, moves: tuple[Move, ...], name: MoveName) -> tuple[Fact, ...]:
+    return (*(replace(move, guard=condition) for move in moves), Restriction(name, condition, banned=True))
+
+
+@rule("statement", "if condition (добавить | убрать | ход | ходить | выбрать) любой of_heaps? куча?")
+@rule("statement", "if condition (любой of_heaps? куча? (больше | меньше) | (больше | меньше) любой of_heaps? куча?)")
+def _either_of_equal(condition: Predicate, heaps: int | None = None) -> tuple[()] | None:
+    return () if getattr(condition, "test", None) == EQUAL_HEAPS and heaps in (None, 2) else None
+
+
+@rule("must_be", "(subject+ | количество) (должен получить? test | forbidden test @no)")
+def _must_be(
+    test: Test,
+    no: bool = False,
+    measure: str | None = None,
+    place: Place = None,
+    heaps: int | None = None,
+    singular: bool = False,
+) -> Condition:
+    return Condition(negated(test) if no else test, measure, place, heaps)
+
+
+phrase("after_move", "после (каждый | любой)? ход")
+
+
+@rule(
+    "statement", "after_move должен получить? condition | condition:must_be after_move | after_move condition:must_be"
+)
+@rule("statement", "named только? если после (он | ход)? получить? condition")
+@rule(
+    "statement",
+    "(forbidden named после который получить? condition | named после который получить? condition forbidden) @banned",
+)
+@rule("statement", "ban если после (он | ход)? получить? condition @banned")
+def _afterwards(condition: Predicate, moves: MoveName | None = None, banned: bool = False) -> Restriction:
+    return Restriction(moves or MoveName(), condition, banned, after=True)
+
+
+@rule("statement", "to_move? (у ~игрок | всего) только? n:N включая куча начало?")
+def _stock(n: int) -> Restriction:
+    return Restriction(MoveName(), Condition((f"@ <= {n}",), "sum"), after=True)
+
+
+phrase("enough", "куча? хватать куча? (убрать | ход)?")
+phrase("statement", "any_move только? если enough и после ход изменить", lambda any_move: MustChange())
+phrase(
+    "statement", "каждый? ход должен изменить куча? | forbidden ход (не изменить | после не изменить) куча?", MustChange
+)
+phrase("statement", "named только? если enough", lambda moves: ())
+phrase(
+    "statement",
+    """forbidden убрать куча? больше чем куча? | убрать куча? больше чем куча? forbidden
+    | куча? forbidden отрицательный | из ~пустой ~куча (убрать forbidden | forbidden убрать)""",
+    nothing,
+)
+phrase(
+    "statement",
+    "(1 ход)? изменить только 1 (куча | число | of_heaps) | другой (ход | действие) (нет | не быть | forbidden)",
+    nothing,
+)
+phrase("statement", "(другой | 2й) ~куча ~причем не изменить | причем (другой | 2й) ~куча не изменить", nothing)
+phrase("statement", "(после (этот | ход)? | затем)? (очередь | ход)+ перейти the_rival", nothing)
+phrase("statement", "позиция ~','? ~в ~который завершаться начало не мочь", nothing)
+phrase(
+    "statement",
+    "каждый? игрок должен (ход | ходить) | (пропустить ход? | ход ~пропустить) forbidden | forbidden пропустить ход?",
+    NoPass,
+)
+phrase("statement", "изменить place forbidden | forbidden изменить place", lambda place: Untouched(place))
+
+phrase("lately", "(только_что | на? (предыдущий | последний) | (перед | до) ~этот) @lately")
+phrase("whose", "(соперник | чужой | (другой | 2й | предыдущий) ~игрок) @whose=opponent")
+phrase("whose", "((этот | тот) ~пусто? ~игрок | сам | свой) @whose=own")
+
+
+@rule("repeated", "(lately | whose | ходы @many | один_ход | действие)+")
+def _repeated(whose: str, lately: bool = False, many: bool = False) -> str | None:
+    """«свои ходы» are all of them, not just the latest."""
+    return None if many and not lately else whose
+
+
+phrase("repeating", "повторять | (такой | тот) ~пусто? ход (что и | как и)?")
+phrase("statement", "forbidden repeating repeated | repeating repeated forbidden", lambda repeated: Repeats(repeated))
+phrase(
+    "statement",
+    "forbidden повторять (ни | и)? one:repeated (ни | и | или) two:repeated",
+    lambda one, two: (Repeats(one), Repeats(two)) if one != two else None,
+)
+phrase("older", "свой? больше? старый ход?")
+
+
+@rule("statement", "ходы мочь повторять | мочь повторять ход whose | повторять ход whose мочь")
+@rule(
+    "statement",
+    """(whose ход | ход whose) повторять мочь | повторять (whose ход и?)? older? мочь
+    | мочь повторять (whose ход и?)? older?""",
+)
+def _may_repeat(whose: str | None = None) -> Repeats:
+    return Repeats(whose or "older", allowed=True)
+
+
+phrase("per_game", "(за | в | на) ~все? ~игра | в ~ход ~игра")
+phrase("times", "(только | не больше | ровно | всего)? (n:N ~раз | n:OFTEN)")
+phrase("by_each", "у? (каждый ~игрок | каждый ~из ~игрок)")
+phrase("by_both", "на двое | на оба | или? NAME или NAME | только? 1 ~из ~игрок")
+phrase("usage", "per_game | times | by_each @each | by_both @both | использовать")
+phrase("how_often", "usage+", lambda n, each=False, both=False: (n, each) if each != both else None)
+phrase("null_move", "ход после куча? не изменить (а? очередь ход? перейти соперник)?")
+
+
+@rule("statement", "usage* moves:move_name null_move? usage*")
+def _uses(moves: MoveName, n: int, each: bool = False, both: bool = False) -> Uses | None:
+    return None if each and both else Uses(moves, n, True if each else False if both else None)

@@ -1,0 +1,235 @@
+"""What a question asks for, and how its parts are joined."""
+
+from dataclasses import replace
+
+from heapbase.language.reading.facts import Ask, Board, Bound, Cue, Fact, IfNone, Listed, Order
+from heapbase.language.reading.grammar.common import nothing, phrase, rule
+
+_EXTREMES = {"min": "smallest", "max": "largest"}
+
+phrase("extreme", "(минимальный | самый ~меньше) @pick=min | (максимальный | самый ~больше) @pick=max")
+phrase(
+    "pick",
+    "extreme ~из? | pick:N | все @pick=all | (любой | некоторый | хотя_бы 1) @pick=any | единственный @pick=only",
+)
+phrase("pick", "натуральный | quality | quality:digits | и ~extreme | значение ~of:VAR? и extreme")
+phrase("pick", "оба", lambda: 2)
+phrase("pick", "1й ~pick:N ~минимальный @pick=min")
+phrase("digits", "n:DIGITS", lambda n: f"{10 ** (n - 1)} <= @ < {10**n}")
+phrase(
+    "tally",
+    """сумма? (%число количество | он ~число | число ~такой? ~(различный | мочь | все)*
+    ~(значения | пара | позиция)) @tally=count | сумма @tally=sum | произведение @tally=product""",
+)
+phrase("pair", "(пара | позиция)+ количество? (of:tuple | куча)? | of:tuple")
+phrase(
+    "stones",
+    """(начало | сумма @of=sum)* количество ~камень @stones (of:VAR | (в | из) ~of:ORD ~куча? | сумма @of=sum | начало
+        | heaps:N? кучи @of=sum | оба куча @of=sum | куча)*""",
+)
+phrase(
+    "wanted",
+    """(начало | конец)? ((значения @plural | значение)+ of:VAR? | число (~of:VAR | !) | of:VAR
+    | значение? (pair | stones))""",
+)
+phrase("write", "ответ? найти ответ? (через ~разделитель)? | должен найти")
+phrase("of_them", "из (он | значение | найденный) of:VAR?")
+
+
+def _answer(picks: tuple[int | str, ...], plural: bool) -> str | None:
+    counts = [pick for pick in picks if isinstance(pick, int)]
+    words = [pick for pick in picks if isinstance(pick, str)]
+    if len(words) > 1 and words[-1] == "all":
+        words.pop()
+    match counts, words:
+        case [], []:
+            return "all" if plural else "only"
+        case (([] | [1]), ["min" | "max" | "any" | "only" as word]) | ([], ["all" as word]):
+            return word
+        case (([] | [2]), (["min", "max"] | ["max", "min"])):
+            return ", ".join(words)
+        case [count], ([] | ["all"]) if count:
+            return f"exactly({count})" if count > 1 else "only"
+        case [count], ["min" | "max" as word] if count:
+            return f"{_EXTREMES[word]}({count})"
+        case [count], ["any"] if count:
+            return f"smallest({count})"
+    return None
+
+
+@rule(
+    "ask",
+    """(write | write? (при | для)? какой (равно | должен)?) pick* wanted (должен куча?)? of_them?
+        (~(':' | '(' | '-') extreme и extreme)?""",
+)
+@rule(
+    "ask",
+    """(write? (при | для)? сколько @tally=count | (write | какой равно?) tally) %камень все? quality? начало?
+    (значения | значение | действие)* (of:VAR | pair)?""",
+)
+@rule(
+    "ask",
+    """write (pick:N? extreme (и extreme)? of_them? | любой @pick=any of_them | ~он? все @pick=all
+    | (меньше @pick=min | больше @pick=max) of_them)""",
+)
+@rule("ask", "write? сколько ~камень @stones (в ~of:ORD куча? | сумма @of=sum | кучи @of=sum | куча | начало)*")
+@rule("ask", "write (только | pick:1)+ ~число ~'-' (значение of:VAR | найденный количество ~камень)")
+@rule("ask", "'-' extreme и extreme")
+@rule("ask", "быть ровно? pick:N значения of:VAR")
+def _ask(
+    pick: tuple[int | str, ...] = (),
+    tally: str | None = None,
+    of: str | int | tuple[str, ...] | None = None,
+    plural: bool = False,
+    heaps: int | None = None,
+    stones: bool = False,
+    quality: str | None = None,
+) -> tuple[Fact, ...] | None:
+    answer = tally or _answer(pick, plural)
+    if not answer or (quality and of is not None and not (isinstance(of, str) and len(of) == 1)):
+        return None
+    return (
+        Ask(answer, of or ("stones" if stones else None)),
+        *([Bound(str(of or "?"), (quality,))] if quality else []),
+        *([Board(heaps=heaps)] if heaps else []),
+    )
+
+
+phrase("lone_end", "extreme of_them?", _ask)
+phrase("one_end", "write? ((минимальный | меньше) @pick=min | (максимальный | больше) @pick=max) of:VAR? of_them?")
+
+
+@rule(
+    "ask",
+    """write? (сначала one_end (и | а)? затем layout? one_end | one_end а затем one_end
+    | 1й разделитель? one_end а? 2й разделитель? one_end)""",
+)
+def _in_sequence(pick: tuple[str, ...] = (), of: str | None = None) -> tuple[Ask] | None:
+    return (Ask(", ".join(pick), of, sequence=True),) if pick[0] != pick[1] else None
+
+
+@rule(
+    "ask",
+    """если (VAR | пара | ответ | действие | условие)*
+    (несколько | больше 1 | больше 2 @beyond_two | не (единственный | 1)) VAR? ask""",
+)
+@rule("ask", "если VAR? несколько ask:lone_end")
+def _if_many(ask: tuple[tuple[Ask, ...], ...] = (), beyond_two: bool = False) -> tuple[Ask] | None:
+    first, *more = ask[0]
+    two = "," in str(first.answer) or "(2)" in str(first.answer)
+    return None if more or (beyond_two and not two) else (replace(first, if_many=True),)
+
+
+phrase("which_player", "NAME или NAME | 1й игрок? ход? или игрок? 2й игрок? ход?")
+phrase(
+    "winner_asked",
+    """(кто | какой ~игрок | какой ~из ~игрок) (из игрок)? which_player?
+    (выиграть | выигрышный стратегия | against_any)+ which_player?""",
+)
+phrase(
+    "ask",
+    """write? winner_asked | write буква (выиграть | выигрышный стратегия | against_any)+
+    | write ~буква? ~победитель ~игра? against_any?""",
+    lambda: (Ask("winner"),),
+)
+
+phrase("smaller_end", "меньше | минимальный")
+phrase("larger_end", "больше | максимальный")
+phrase(
+    "order",
+    """(порядок | по) (возрастание | увеличить) | возрастание порядок | от smaller_end (до | к) larger_end
+    | начинать smaller_end""",
+    lambda: Order(False),
+)
+phrase(
+    "order",
+    """(порядок | по) (убывание | уменьшить) | убывание порядок | от larger_end (до | к) smaller_end
+    | начинать larger_end""",
+    lambda: Order(True),
+)
+phrase(
+    "layout",
+    """(без | через | разделитель) (некоторый | другой | разделитель | оформление | и | или)* ~разделитель? | подряд
+    | не разделитель+
+    | каждый? отдельный разделитель | точка с разделитель | в ~1 ~разделитель | тот_порядок""",
+)
+phrase("format", "(VAR? write (VAR | оба)?)? layout* order layout* (например N+)?", lambda order: order)
+phrase("format", "write ^победитель (оба | только ~число | ~он | ~найденный)? | (VAR? write VAR?)? layout+", nothing)
+phrase("code_for", "(если | для) (выиграть | выигрышный стратегия)* named:NAME выиграть?")
+phrase("initial", "буква? (INITIAL | в ^который | NAME)")
+
+
+@rule(
+    "format",
+    """write (цифра? 1 code_for (и | а | или)? цифра? 2 @numbers | initial code_for (и | а | или)? initial)
+    (code_for | иначе)""",
+)
+@rule("format", "write буква (игрок | выиграть) (оформление+ буква)?")
+def _codes(named: tuple[int, ...] = (), numbers: bool = False) -> Cue | None:
+    """How to write the winner. We write 1 or 2."""
+    return None if numbers and named[0] != 1 else Cue("winner")
+
+
+phrase("format", "если (VAR? нет | не быть) VAR? write n:N", lambda n: IfNone(n))
+
+
+@rule("format", "например (если ответ?)? VAR? n:N ((',' | и) n:N)+ write written:N+")
+def _sample_answer(n: tuple[int, ...] = (), written: tuple[int, ...] = ()) -> tuple[()] | None:
+    return () if "".join(map(str, sorted(n))) == "".join(map(str, written)) else None
+
+
+phrase("the_task", "условие? ((предыдущий | 1й)? (задание | вопрос) | (предыдущий | 1й)? n:TASK | выше)")
+phrase(
+    "reference",
+    """(для | в | по | использовать) (условие игра? | игра) описать? (the_task | выше описать)?
+    | (для | в) (описать выше? | выше описать) игра the_task? | (для | в | использовать) the_task
+        | описать к игра the_task?
+        | both_players? играть игра описать the_task""",
+    lambda n=None: Cue("reference", n),
+)
+phrase(
+    "listed",
+    "сразу? (n:N | оба @both | все) условие | условие",
+    lambda n=None, both=False: Listed(2 if both else n) if n or both else (),
+)
+phrase("known", "известно", lambda: Cue("known"))
+phrase("whatever_play", "against_any", lambda rival=None: Cue("forced", rival))
+phrase("possible", "(такой | этот) ~момент? ~мочь | мочь ~(такой | этот)", lambda: Cue("possible"))
+phrase("no_sooner", "(и | причем | а) он? не (мочь выиграть)? быстрее", lambda: Cue("no sooner"))
+phrase("any_start", "игра быть смысл", lambda: Cue("any start"))
+phrase(
+    "joint", "(',' | ':' | ';' | ITEM | и | причем | а | если | (при | для) ~который | когда | что | то_есть | затем)+"
+)
+phrase(
+    "aside",
+    """(для | при) этот условие | (при | для) (некоторый | любой | каждый) (значение VAR? | VAR)
+    | быть несколько значение VAR? | описать (момент | стратегия) | который (начинать | должен завершаться)
+    | write на вопрос | такой ~значение VAR? гарантированно? быть
+    | количество ход (неважно | любой | не ограничен)
+    | неважно количество ход
+    | из все? найденный значение""",
+)
+phrase(
+    "piece",
+    """ask | ! claim | format | reference | listed | known | aside | possible | no_sooner | any_start
+    | ! ! whatever_play | ! start
+    | stock | ! ! fact:board""",
+)
+phrase("question", "joint? piece (joint? piece)* joint?")
+
+# A whole sentence on how to write the answer down. In any order, these words can give only a count and an order.
+phrase(
+    "on_writing",
+    """найти | ответ | разделитель | оформление | должен | не (должен | использовать | разделитель | оформление)
+    | разделить ~(разделитель | оформление) | без | через | и | или | а | другой ~разделитель | некоторый
+    | каждый ~(отдельный | число | значение)
+    | отдельный | подряд | использовать | порядок ответ? (неважно | любой) | любой порядок
+    | ';' | правильный ~(число | ответ | значение)
+    | только ~пусто? ~(число | оформление | целый) | в ~1 ~разделитель | задание | TASK | вопрос | на""",
+)
+
+
+@rule("remark", "(on_writing | order | count:N ~(натуральный | целый | найденный)* ~(число | значение))+")
+def _remark(order: Order | None = None, count: int | None = None) -> tuple[Fact, ...] | None:
+    counted = [Ask("only" if count == 1 else f"exactly({count})")] if count else []
+    return None if count == 0 else (*counted, *filter(None, [order]))

@@ -1,0 +1,305 @@
+"""A parser for phrases that combine. It finds every reading of a sentence, and accounts for every word.
+
+A pattern is written over the vocabulary's concepts:
+
+    добавить ','       a concept; a sign
+    N  2  1й           a token that carries a value; a certain number; a certain ordinal
+    move               another rule
+    a b   a | b   (a)  sequence, choice, grouping
+    a?  a*  a+         optional, repeated. `(a | b | c)+` is free word order
+    key:a              the value of `a` fills the slot `key`
+    @key  @key=text    fill a slot with True, or with a text
+    ~a                 `a` comes at once, with no light word before it
+    ^a                 the next token is not the concept `a`
+    %a                 nor is it among the light words that come next
+    !                  this reading is less likely
+
+A rule without an action hands its slots on. An action takes them as keyword arguments, and its result fills the slot
+named after the rule. It is not called, and the reading fails, if a slot has no parameter or has two different values;
+a parameter whose default is `()` collects all of them. So nothing that was matched can be dropped unnoticed.
+
+Light words, which mean nothing by themselves, may be passed over. Every other word must be matched. The reading that
+matches most words wins; if two such readings differ, the parser chooses neither.
+"""
+
+import inspect
+import re
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from heapbase.language.reading.text.morphology import SHADES, Meaning
+
+MAX_SENTENCE_TOKENS = 250
+# A bound on the work for each word keeps the time linear whatever the text. Real sentences need a small part of it.
+_STEPS_PER_TOKEN = 800
+_PENALTY = 3
+_MOST_READINGS = 8
+
+Slots = tuple[tuple[str, Hashable], ...]
+Readings = dict[tuple[int, Slots], int]
+Action = TypeVar("Action", bound=Callable[..., Hashable])
+
+
+@dataclass(eq=False)
+class _Node:
+    op: str
+    text: str = ""
+    parts: list["_Node"] = field(default_factory=list)
+    action: "_Action | None" = None
+    first: frozenset[str] = frozenset()
+    optional: bool = False
+
+
+class _Action:
+    def __init__(self, function: Callable[..., Hashable]) -> None:
+        parameters = inspect.signature(function).parameters
+        self.function = function
+        self.known = set(parameters)
+        self.lists = {name for name, parameter in parameters.items() if parameter.default == ()}
+        self.needed = {name for name, parameter in parameters.items() if parameter.default is parameter.empty}
+
+    def __call__(self, slots: Slots) -> Hashable:
+        arguments: dict[str, Any] = {}
+        for key, value in slots:
+            if key in self.lists:
+                arguments[key] = (*arguments.get(key, ()), value)
+            elif key not in self.known or arguments.setdefault(key, value) != value:
+                return None
+        return self.function(**arguments) if self.needed <= arguments.keys() else None
+
+
+@dataclass(frozen=True)
+class Parse:
+    """The values of the best reading; or none, and the index of the first token that no reading got past.
+
+    If a few readings are equally good, they are `readings`.
+    """
+
+    values: tuple[Any, ...] | None
+    stuck_at: int = 0
+    two_readings: bool = False
+    readings: tuple[tuple[Any, ...], ...] = ()
+
+
+class _TooHardError(Exception):
+    pass
+
+
+class Grammar:
+    """`gist` gives what matters of a reading: those that differ in nothing else are not told apart."""
+
+    def __init__(self, gist: Callable[[tuple[Any, ...]], object]) -> None:
+        self._gist = gist
+        self._rules: dict[str, _Node] = {}
+        self._nodes: list[_Node] = []
+        self._ready = False
+        self.parse = lru_cache(maxsize=2048)(self._parse)
+
+    def phrase(self, name: str, pattern: str, action: Callable[..., Hashable] | None = None) -> None:
+        """One more way to say `name`. An action that returns None refuses the reading."""
+        pieces = re.findall(r"'[^']+'|@\w+(?:=[^\s()|]+)?|\w+:?|\S", pattern)[::-1]
+        node = self._choice(pieces)
+        if pieces:
+            raise ValueError(f"unbalanced pattern for {name}: {pattern}")
+        if action:
+            node = self._node("action", name, [node])
+            node.action = _Action(action)
+        self._rule(name).parts.append(node)
+
+    def rule(self, name: str, pattern: str) -> Callable[[Action], Action]:
+        def register(action: Action) -> Action:
+            self.phrase(name, pattern, action)
+            return action
+
+        return register
+
+    def terminals(self) -> set[str]:
+        return {node.text for node in self._nodes if node.op in ("word", "^", "%")}
+
+    def undefined(self) -> set[str]:
+        return {name for name, node in self._rules.items() if not node.parts}
+
+    def _node(self, op: str, text: str = "", parts: Sequence[_Node] = ()) -> _Node:
+        self._nodes.append(_Node(op, text, list(parts)))
+        return self._nodes[-1]
+
+    def _rule(self, name: str) -> _Node:
+        if name not in self._rules:
+            self._rules[name] = self._node("rule", name)
+        return self._rules[name]
+
+    def _choice(self, pieces: list[str]) -> _Node:
+        options: list[list[_Node]] = [[]]
+        while pieces and pieces[-1] != ")":
+            if pieces[-1] == "|":
+                pieces.pop()
+                options.append([])
+            else:
+                options[-1].append(self._item(pieces))
+        nodes = [items[0] if len(items) == 1 else self._node("sequence", parts=items) for items in options]
+        return nodes[0] if len(nodes) == 1 else self._node("choice", parts=nodes)
+
+    def _item(self, pieces: list[str]) -> _Node:
+        node = self._atom(pieces)
+        return self._node(pieces.pop(), parts=[node]) if pieces and pieces[-1] in ("?", "*", "+") else node
+
+    def _atom(self, pieces: list[str]) -> _Node:
+        piece = pieces.pop()
+        if piece == "(":
+            node = self._choice(pieces)
+            pieces.pop()
+            return node
+        if piece == "~" or piece.endswith(":"):
+            return self._node("~" if piece == "~" else "slot", piece[:-1], [self._atom(pieces)])
+        if piece in ("^", "%"):
+            return self._node(piece, pieces.pop().strip("'"))
+        if piece[0] in "@!":
+            return self._node(piece[0], piece[1:])
+        return self._rule(piece) if re.fullmatch("[a-z_]+", piece) else self._node("word", piece.strip("'"))
+
+    def _prepare(self) -> None:
+        """Find the words that each node can begin with, so that hopeless ones are never tried."""
+        changed = True
+        while changed:
+            changed = False
+            for node in self._nodes:
+                first = frozenset([node.text] if node.op == "word" else [])
+                optional = node.op in ("?", "*", "@", "!", "^", "%", "sequence")
+                for part in node.parts:
+                    first |= part.first
+                    if node.op != "sequence":
+                        optional |= part.optional
+                    elif not part.optional:
+                        optional = False
+                        break
+                changed |= (first, optional) != (node.first, node.optional)
+                node.first, node.optional = first, optional
+        self._ready = True
+
+    def _parse(self, root: str, words: tuple[Meaning, ...], light: frozenset[str]) -> Parse:
+        if not self._ready:
+            self._prepare()
+        unknown = next((at for at, word in enumerate(words) if not word.kinds), None)
+        if len(words) > MAX_SENTENCE_TOKENS or unknown is not None:
+            return Parse(None, unknown or 0)
+        run = _Run(words, light)
+        try:
+            readings = run.match(self._rules[root], 0)
+        except _TooHardError:
+            return Parse(None)
+        whole = [(score, slots) for (end, slots), score in readings.items() if run.next_heavy[end] == len(words)]
+        if not whole:
+            stuck = run.next_heavy[run.farthest]
+            return Parse(None, stuck if stuck < len(words) else 0)
+        top = max(score for score, _ in whole)
+        best = [tuple(flat(tuple(value for _, value in slots))) for score, slots in whole if score == top]
+        if any(self._gist(other) != self._gist(best[0]) for other in best):
+            return Parse(None, two_readings=True, readings=tuple(best) if len(best) <= _MOST_READINGS else ())
+        return Parse(best[0])
+
+
+class _Run:
+    """One sentence being parsed."""
+
+    def __init__(self, words: tuple[Meaning, ...], light: frozenset[str]) -> None:
+        self.words = words
+        self.steps = _STEPS_PER_TOKEN * (len(words) + 5)
+        self.farthest = 0
+        self.memo: dict[tuple[_Node, int], Readings] = {}
+        # For each place: the nearest token of each kind with only light words before it.
+        self.reach: list[dict[str, int]] = [{} for _ in range(len(words) + 1)]
+        self.next_heavy = list(range(len(words) + 1))
+        for at in reversed(range(len(words))):
+            if words[at].kinds & light:
+                self.reach[at] = dict(self.reach[at + 1])
+                self.next_heavy[at] = self.next_heavy[at + 1]
+            self.reach[at].update(dict.fromkeys(words[at].kinds, at))
+
+    def match(self, node: _Node, at: int) -> Readings:
+        if node.op == "word":
+            found = self.reach[at].get(node.text)
+            if found is None:
+                return {}
+            self.farthest = max(self.farthest, found + 1)
+            return {(found + 1, ()): 1 + (node.text in SHADES)}
+        if not node.optional and node.first.isdisjoint(self.reach[at]):
+            return {}
+        readings = self.memo.get((node, at))
+        if readings is None:
+            readings = self.memo[node, at] = self._expand(node, at)
+        return readings
+
+    def _expand(self, node: _Node, at: int) -> Readings:
+        result: Readings = {}
+        match node.op:
+            case "rule" | "choice" | "?":
+                if node.op == "?":
+                    result[at, ()] = 0
+                for part in node.parts:
+                    for key, score in self.match(part, at).items():
+                        _keep(result, key, score)
+            case "sequence":
+                result = {(at, ()): 0}
+                for part in node.parts:
+                    result = self._extend(result, part)
+                    if not result:
+                        break
+            case "*" | "+":
+                result = self._repeat(node, at)
+            case "~":
+                if at < len(self.words) and self.words[at].kinds & node.first:
+                    result = self.match(node.parts[0], at)
+            case "slot":
+                for (end, slots), score in self.match(node.parts[0], at).items():
+                    values = [value for _, value in slots] or [self.words[end - 1].value]
+                    _keep(result, (end, tuple((node.text, value) for value in values)), score)
+            case "action":
+                for (end, slots), score in self.match(node.parts[0], at).items():
+                    if node.action and (value := node.action(slots)) is not None:
+                        _keep(result, (end, ((node.text, value),)), score)
+            case "@":
+                name, _, text = node.text.partition("=")
+                result[at, ((name, text or True),)] = 0
+            case "^":
+                if at == len(self.words) or node.text not in self.words[at].kinds:
+                    result[at, ()] = 0
+            case "%":
+                if node.text not in self.reach[at]:
+                    result[at, ()] = 0
+            case "!":
+                result[at, ()] = -_PENALTY
+        return result
+
+    def _extend(self, readings: Readings, node: _Node) -> Readings:
+        result: Readings = {}
+        for (at, slots), score in readings.items():
+            more = self.match(node, at)
+            self.steps -= 1 + len(more)
+            for (end, added), gain in more.items():
+                _keep(result, (end, slots + added), score + gain)
+        if self.steps < 0:
+            raise _TooHardError
+        return result
+
+    def _repeat(self, node: _Node, at: int) -> Readings:
+        result: Readings = {(at, ()): 0} if node.op == "*" else {}
+        fresh: Readings = {(at, ()): 0}
+        while fresh:
+            grown = self._extend(fresh, node.parts[0])
+            fresh = {key: score for key, score in grown.items() if key not in result or score > result[key]}
+            result |= fresh
+        return result
+
+
+def flat(value: Hashable) -> Iterator[Hashable]:
+    if isinstance(value, tuple):
+        yield from (leaf for item in value for leaf in flat(item))
+    else:
+        yield value
+
+
+def _keep(readings: Readings, key: tuple[int, Slots], score: int) -> None:
+    if readings.get(key, score) <= score:
+        readings[key] = score

@@ -1,0 +1,214 @@
+"""Words, numbers and signs, each with its concepts and its place in the original text."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from fractions import Fraction
+
+from heapbase.language.reading.text import morphology
+from heapbase.language.reading.text.cleaning import clean
+from heapbase.language.reading.text.morphology import MAX_WORD, Meaning, meaning
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    """`kinds` are the grammar's terminals that it matches; an unknown word has none. `gap` is the space before it."""
+
+    text: str
+    kinds: frozenset[str]
+    value: int | str | None
+    start: int
+    end: int
+    gap: str
+
+    @property
+    def word(self) -> str:
+        return self.text.lower()
+
+    @property
+    def opens_line(self) -> bool:
+        return "\n" in self.gap or "\f" in self.gap
+
+    def has(self, *kinds: str) -> bool:
+        return not self.kinds.isdisjoint(kinds)
+
+    def as_kind(self, *kinds: str, value: int | str | None = None) -> "Token":
+        return replace(self, kinds=frozenset(kinds), value=value)
+
+
+_TOKEN = re.compile(
+    r"""(?P<label>(?:Задание|Задания|Задача|Вопрос|Тип|Упражнение|Пункт|ЗАДАНИЕ|ЗАДАЧА|ВОПРОС|№)[ ]{0,3}(?:№[ ]{0,3})?
+        (?:\d{1,8}(?:[.–-]\d{1,8}){0,3}|[АБВABC](?=[.:)]))
+        (?:[ ]{1,3}№[ ]?[\dA-F]{1,8})?(?:[ ]{0,3}\([А-Я][а-я]{2,20}\))?)
+    | (?P<reference>(?:задани[ияею]|задач[иеау]|вопрос[ае]?)\s{0,3}№?\s{0,3}
+        (?P<referred>\d{1,8})(?:[.–-]\d{1,8}){0,3})
+    | (?P<то_есть>\b[тТ]\.\s{0,3}е\b\.?) | (?P<потому>\b[тТ]\.\s{0,3}к\b\.?)
+    | (?P<пусто>\bи\s{1,3}т\.\s{0,3}д\b)
+    | (?P<ITEM>\b[Вв]о-(?:первых|вторых)\b|\b[Вв]-третьих\b)
+    | (?P<decimal>\d{1,3}[.,]\d{1,2}(?=\s{0,3}раз))
+    | (?P<ordinal>\d{1,2})-(?:ы?[йм]|о[йме]|и[йм]|е[йм]|о?го|у?ю|а?я)(?![а-я])
+    | (?P<number>\d{1,3}(?:[ ]000){1,4}(?!\d)|[0-9]{1,15}(?![0-9]))(?:(?:-?(?:х|ух|ех|ти|ми)|-[аеи])(?![а-я\d+-]))?
+    | (?P<word>[^\W\d_]++) | \d++ | <=|>=|=<|=>|!=|==|\.\.\.?|//|\S""",
+    re.VERBOSE,
+)
+_SIGNS = {"≤": "<=", "=<": "<=", "≥": ">=", "=>": ">=", "≠": "!=", "==": "=", "...": "..", "…": "..", "–": "-"}
+_SIGNS |= {"©": "FURNITURE", "•": "ITEM", "∈": "диапазон", "!": ".", "→": "получить", "%": "процент"}
+_TO_CYRILLIC = str.maketrans("aceopxykABCEHKMOPTXëË", "асеорхукАВСЕНКМОРТХеЕ")
+_TO_LATIN = {"х": "X", "Х": "X", "у": "Y", "У": "Y", "К": "K", "М": "M", "Ѕ": "S", "ѕ": "S", "С": "S", "Н": "N"}
+_CASE_CHANGE = re.compile(
+    r"(?<=[а-я])(?=[А-ЯA-Z])|(?<=[А-Яа-я])(?=[SNs])|(?<=[SNs])(?=[А-Яа-я])|(?<=[а-я][A-Z])(?=[а-я])"
+)
+
+
+def tokenize(text: str) -> list[Token]:
+    return list(_words(text))
+
+
+def mend(tokens: list[Token]) -> list[Token]:
+    """Repair broken words, and join phrases and numerals. Furniture must be gone by now."""
+    return _numerals(_phrases([piece for token in _rejoined(tokens) for piece in _mended(token)]))
+
+
+def _words(text: str) -> Iterator[Token]:
+    plain, offsets = clean(text)
+    done = 0
+    for found in _TOKEN.finditer(plain):
+        gap = plain[done : found.start()] if done else "\n"
+        at, done = found.span()
+        for piece in _pieces(found[0]) if found["word"] else [found[0]]:
+            shown, (kinds, value) = _word(piece) if found["word"] else (piece, _sign(found))
+            yield Token(shown, kinds, value, offsets[at], offsets[at + len(piece) - 1] + 1, gap)
+            at, gap = at + len(piece), ""
+
+
+def _pieces(word: str) -> list[str]:
+    return [word] if meaning(word.translate(_TO_CYRILLIC).lower()) else _CASE_CHANGE.split(word)
+
+
+def _word(text: str) -> tuple[str, Meaning]:
+    cyrillic = text.translate(_TO_CYRILLIC)
+    known = meaning(cyrillic.lower()) if len(text) <= MAX_WORD else None
+    if len(text) == 1 and (text.isascii() or text in _TO_LATIN):
+        # «у» and «с» may be letters of a formula, and Latin `c` a preposition; K is always a letter.
+        kinds = known.kinds if known and text not in "Kk" else frozenset()
+        return text, Meaning(kinds | {"VAR"}, _TO_LATIN.get(text, text.upper()))
+    if len(text) == 1 and text.isupper() and not known:
+        return cyrillic, Meaning(frozenset(["INITIAL"]))
+    if known:
+        return cyrillic, _counted(known)
+    return text if text.isascii() else cyrillic, Meaning(frozenset())
+
+
+def _counted(known: Meaning) -> Meaning:
+    """The grammar may ask for a certain number, as `2`, or for a certain ordinal, as `2й`."""
+    suffix = "" if "N" in known.kinds else "й" if "ORD" in known.kinds else None
+    return known if suffix is None else Meaning(known.kinds | {f"{known.value}{suffix}"}, known.value)
+
+
+def _sign(found: re.Match[str]) -> Meaning:
+    if found["label"]:
+        number = re.search(r"(\d+)([–-]\d)?", found[0])
+        return Meaning(frozenset(["LABEL"]), int(number[1]) if number and not number[2] else None)
+    if found["reference"]:
+        return Meaning(frozenset(["TASK"]), int(found["referred"]))
+    if found["decimal"]:
+        return Meaning(frozenset(["DECIMAL"]), str(Fraction(found[0].replace(",", "."))))
+    if found["ordinal"]:
+        return _counted(Meaning(frozenset(["ORD"]), int(found["ordinal"])))
+    if found["number"]:
+        return _counted(Meaning(frozenset(["N"]), int(found["number"].replace(" ", ""))))
+    sign = found.lastgroup or _SIGNS.get(found[0], found[0])
+    return Meaning(frozenset([sign]), sign)
+
+
+def _is_word(token: Token) -> bool:
+    return token.text.isalpha()
+
+
+def _merged(first: Token, last: Token, text: str, known: Meaning) -> Token:
+    return Token(text, known.kinds, known.value, first.start, last.end, first.gap)
+
+
+def _rejoined(tokens: list[Token]) -> list[Token]:
+    """Words broken by a hyphen at a line's end, or by a stray space."""
+    result: list[Token] = []
+    for token in tokens:
+        hyphen = len(result) > 1 and result[-1].text == "-" and not result[-1].gap
+        head = result[-1 - hyphen] if result else None
+        if head and _is_word(head) and token.text.islower() and _is_word(token) and len(head.text) < MAX_WORD:
+            text, known = _word(head.text + token.text)
+            broken = not (head.kinds and token.kinds) and not head.has("VAR") and not token.has("VAR")
+            if (known.kinds and (hyphen or broken)) or (hyphen and broken and token.opens_line):
+                result[-1 - hyphen :] = [_merged(head, token, text, known)]
+                continue
+        if head and hyphen and not token.gap and all(part.text.istitle() and not part.kinds for part in (head, token)):
+            result.pop()  # «Винни-Пух» is a name of two words.
+        result.append(token)
+    return result
+
+
+def _mended(token: Token) -> list[Token]:
+    unknown = not token.kinds and _is_word(token) and token.word not in morphology.phrase_words()
+    if not unknown or token.text.isascii() or len(token.text) > MAX_WORD:
+        return [token]
+    # A short word with a capital is left alone: it may be a name.
+    capital = token.text[0].isupper()
+    pieces = None if capital and len(token.text) < 7 else morphology.unglued(token.word)
+    doubtful = not pieces or len(pieces) < 2 or min(map(len, pieces[1:])) < 2
+    if doubtful and not (capital and len(token.text) < 9) and (known := morphology.misspelt(token.word)):
+        return [token.as_kind(*known.kinds)]
+    if not pieces and not capital and (known := morphology.common_word(token.word)):
+        return [token.as_kind(*_counted(known).kinds, value=known.value)]
+    return split(token, pieces) if pieces else [token]
+
+
+def split(token: Token, pieces: list[str]) -> list[Token]:
+    """The words that were glued into one."""
+    result, at = [], 0
+    for piece in pieces:
+        text, (kinds, value) = _word(token.text[at : at + len(piece)])
+        end = token.end if at + len(piece) == len(token.text) else token.start + at + len(piece)
+        kinds -= {"VAR"}
+        result.append(Token(text, kinds, value, token.start + at, end, "" if at else token.gap))
+        at += len(piece)
+    return result
+
+
+def _spells(token: Token, word: str) -> bool:
+    """A long word of a set phrase may have a slip in it."""
+    slipped = len(word) > 5 and token.text.islower() and (not token.kinds or token.has("MISSPELT"))
+    return token.word == word or (slipped and SequenceMatcher(None, token.word, word).ratio() > 0.83)
+
+
+def _phrases(tokens: list[Token]) -> list[Token]:
+    result, at = [], 0
+    while at < len(tokens):
+        token, length = tokens[at], 1
+        for words, known in morphology.phrases().get(token.word, ()):
+            ahead = [
+                index for index in range(at, min(at + 2 * len(words), len(tokens))) if tokens[index].text not in ",-"
+            ]
+            if len(ahead) >= len(words) and all(map(_spells, (tokens[index] for index in ahead), words)):
+                last = ahead[len(words) - 1]
+                token, length = _merged(token, tokens[last], " ".join([token.text, *words[1:]]), known), last - at + 1
+                break
+        result.append(token)
+        at += length
+    return result
+
+
+def _numerals(tokens: list[Token]) -> list[Token]:
+    """«сто двадцать три» is one number."""
+    result: list[Token] = []
+    for token in tokens:
+        head = result[-1] if result else token
+        spelt = result and head.has("N") and token.has("N") and head.text[0].isalpha() and _is_word(token)
+        if spelt and isinstance(head.value, int) and isinstance(token.value, int):
+            room = next((unit for unit in (1000, 100, 10) if head.value % unit == 0 and head.value > 10), 0)
+            if token.value < room or token.value == 1000 > head.value:
+                value = head.value * 1000 if token.value == 1000 else head.value + token.value
+                result[-1] = _merged(head, token, f"{head.text} {token.text}", Meaning(frozenset(["N"]), value))
+                continue
+        result.append(token)
+    return result

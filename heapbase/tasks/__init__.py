@@ -1,0 +1,1 @@
+"""From what the user named (a file, a folder, flags, the catalogue) to tasks."""

@@ -1,0 +1,101 @@
+"""From what the user names (a catalogue entry, a task file, a statement, stdin) to tasks."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from heapbase.files import decode_text, read_bytes
+from heapbase.results import Source
+from heapbase.tasks import catalogue
+from heapbase_builder import limits
+from heapbase_builder.errors import InputError, LimitError, did_you_mean
+from heapbase_builder.rules.spec import TaskSpec, parse_spec
+from heapbase_builder.store.names import derive_name
+
+TaskArgument = str | os.PathLike[str] | TaskSpec | Source
+_DOCUMENT_BYTES = 50_000_000
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One task, or why it cannot be read. `label` is the argument as given, and `name` suggests its table's."""
+
+    label: str
+    name: str | None
+    content: Source | InputError
+
+    @property
+    def source(self) -> Source:
+        if isinstance(self.content, InputError):
+            raise self.content
+        return self.content
+
+
+def load(argument: TaskArgument) -> list[Entry]:
+    """Every task that the argument names. FILE#2 is the second of a file."""
+    if isinstance(argument, TaskSpec | Source):
+        return [Entry("-", None, argument if isinstance(argument, Source) else Source(argument))]
+    if not isinstance(argument, str | os.PathLike):
+        raise InputError(f"a task is a catalogue name or a path, not {type(argument).__name__}")
+    label = os.fspath(argument)
+    if (numbered := re.fullmatch(r"(.+)#([1-9][0-9]{0,5})", label)) and not os.path.exists(label):  # noqa: PTH110
+        entries = load(numbered[1])
+        if int(numbered[2]) > len(entries):
+            return [Entry(label, None, InputError(f"'{numbered[1]}' holds {len(entries)} task(s)"))]
+        chosen = entries[int(numbered[2]) - 1]
+        return [Entry(label, chosen.name, chosen.content)]
+    try:
+        data = read_bytes("-" if label == "-" else _locate(label), _DOCUMENT_BYTES)
+    except InputError as error:
+        return [Entry(label, None, error)]
+    return parse(data, label)
+
+
+def _locate(label: str) -> Path:
+    if os.path.isfile(label):  # noqa: PTH113  (unlike Path's, it does not raise on a name that is too long)
+        return Path(label)
+    if found := catalogue.find(label):
+        return found
+    if re.fullmatch(r"[\w-]{1,100}", label) and not Path(label).exists():
+        hint = did_you_mean(label, catalogue.entries())
+        raise InputError(f"there is no file or catalogue entry '{label}'; {hint}")
+    return Path(label)
+
+
+def parse(data: bytes, label: str = "-") -> list[Entry]:
+    """The tasks in a file's content."""
+    contents: list[Source | InputError]
+    try:
+        contents = _read(data, label.lower().endswith(".toml"))
+    except InputError as error:
+        contents = [error]
+    name = None if label == "-" else derive_name(Path(label).stem)
+    if len(contents) == 1:
+        return [Entry(label, name, contents[0])]
+    return [Entry(f"{label}#{number}", name and f"{name}_{number}", one) for number, one in enumerate(contents, 1)]
+
+
+def _read(data: bytes, is_toml: bool) -> list[Source | InputError]:
+    if not data.startswith(b"PK\x03\x04"):
+        text = decode_text(data)
+        if not text.strip():
+            raise InputError("there is no task here: the text is empty")
+        if is_toml or re.search(r"^[ \t]*(\[ *game *\]|(game\.)?moves *=)", text, re.MULTILINE):
+            if len(data) > limits.TASK_FILE_BYTES:
+                raise LimitError(f"a task file may have at most {limits.TASK_FILE_BYTES:,} bytes")
+            return [Source(parse_spec(text))]
+    from heapbase.language.reading.reader import read_statements
+    from heapbase.tasks.documents import document_text
+
+    return list(read_statements(document_text(data)))
+
+
+def load_one(argument: TaskArgument) -> Entry:
+    return only(load(argument))
+
+
+def only(entries: list[Entry]) -> Entry:
+    if len(entries) > 1:
+        raise InputError(f"there are {len(entries)} tasks here; name one, as in '{entries[1].label}'")
+    return entries[0]

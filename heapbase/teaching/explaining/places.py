@@ -1,0 +1,84 @@
+"""The position that `--at` names, and which of a task's starts it is."""
+
+import re
+from collections.abc import Sequence
+
+from heapbase.teaching.explaining.reasons import Candidate
+from heapbase_builder import limits
+from heapbase_builder.errors import InputError, did_you_mean
+from heapbase_builder.rules.expressions import Const, Name, evaluate, names
+from heapbase_builder.rules.game import Game, Position
+from heapbase_builder.rules.intervals import Box
+from heapbase_builder.rules.task import Part, Task
+from heapbase_queries.strategies import Tablebase
+
+
+def parse_position(text: str, task: Task) -> Position:
+    """ "7,31" gives the heaps, "S=31" the unknowns, and "a=7,b=31,last_move=2" fields by name."""
+    pieces = re.split(r"[\s,;]+", re.sub(r"\s*=\s*", "=", text.replace("−", "-")).strip(" \t()[]"))
+    found = [re.fullmatch(r"(?:([A-Za-z]\w*)=)?([-+]?[0-9]{1,19})", piece) for piece in pieces]
+    if not all(found):
+        raise InputError(f"--at: '{text}' is not a position; write it as {_examples(task)}")
+    bare = [int(one[2]) for one in found if one and not one[1]]
+    named = {one[1].lower(): int(one[2]) for one in found if one and one[1]}
+    if len(bare) + len(named) < len(pieces):
+        raise InputError(f"--at: '{text}' gives a name twice")
+    game, unknowns = task.game, task.start.unknowns if task.start else ()
+    heaps, unknown_names = game.named("heap", "number"), [unknown.name.lower() for unknown in unknowns]
+    if bare and len(bare) not in (len(heaps), len(unknown_names)):
+        raise InputError(f"--at: '{text}' has {len(bare)} number(s); write it as {_examples(task)}")
+    for name in named:
+        if name not in (*game.names, *unknown_names):
+            raise InputError(f"--at: there is no '{name}' here; {did_you_mean(name, [*game.names, *unknown_names])}")
+    fields = dict(zip(heaps, bare, strict=True)) if len(bare) == len(heaps) else {}
+    given = named | ({} if fields or not bare else dict(zip(unknown_names, bare, strict=True)))
+    keys = {unknown.key: given[name] for unknown, name in zip(unknowns, unknown_names, strict=True) if name in given}
+    # S=5 is the unknown, even where it shares the name of a heap that starts at 2*S.
+    is_start = not fields and len(keys) == len(unknowns)
+    fields |= {name: value for name, value in named.items() if not (is_start and name in unknown_names)}
+    defaults = task.start.position if task.start else [field.initial or Name(field.name) for field in game.fields]
+    position = []
+    for name, default in zip(game.names, defaults, strict=True):
+        if name not in fields and not names(default) <= keys.keys():
+            raise InputError(f"--at: '{text}' does not give '{name}'; write it as {_examples(task)}")
+        try:
+            position.append(fields[name] if name in fields else evaluate(default, keys))
+        except ArithmeticError:
+            raise InputError(f"--at: the start's '{name}' has no value at '{text}'") from None
+    return _checked(game, tuple(position))
+
+
+def spelled(game: Game, position: Sequence[int | str]) -> str:
+    """A text that `parse_position` reads back: the heaps, then other fields that are not as at a start."""
+    heaps, fields = game.named("heap", "number"), dict(zip(game.names, position, strict=True))
+    usual = {f.name: f.initial.value for f in game.fields if isinstance(f.initial, Const)}
+    rest = [name for name in game.names if name not in heaps and fields[name] != usual.get(name)]
+    return ", ".join([*(str(fields[name]) for name in heaps), *(f"{name}={fields[name]}" for name in rest)])
+
+
+def _checked(game: Game, position: Position) -> Position:
+    for (name, (low, high)), value in zip(game.domain.items(), position, strict=True):
+        if not max(low, -limits.INT_MAX) <= value <= min(high, limits.INT_MAX):
+            raise InputError(f"--at: '{name}' cannot be {value}")
+    return position
+
+
+def _examples(task: Task) -> str:
+    fields = ",".join(f"{name}=30" for name in task.game.named("heap", "number", "unknown"))
+    unknowns = ",".join(f"{name}=30" for name in task.start.names) if task.start else ""
+    return f"{unknowns} or {fields}" if unknowns and unknowns.lower() != fields else fields
+
+
+def candidate_at(table: Tablebase, part: Part, searched: Box, position: Position) -> Candidate | None:
+    """The part's start that is this position, if there is one."""
+    start, whole = part.start, part.start.ranges()
+    ranges = dict(searched)
+    for field, value in zip(start.position, position, strict=True):
+        if isinstance(field, Const) and field.value != value:
+            return None
+        if isinstance(field, Name):
+            if not whole[field.name][0] <= value <= whole[field.name][1]:
+                return None
+            ranges[field.name] = (value, value)
+    values = table.start_at(start.within(ranges), position)
+    return None if values is None else Candidate(part, values)

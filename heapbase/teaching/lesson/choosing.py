@@ -1,0 +1,43 @@
+"""Which members of a family make a class set."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from heapbase.teaching.lesson.answers import Answer
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A well-formed member: the values of its parameters, and an answer for each question."""
+
+    values: tuple[int, ...]
+    key: tuple[Answer, ...]
+    guessable: bool
+
+    @property
+    def ease(self) -> int:
+        """2 if the key is guessable; 1 if an answer is 0, or the last one is next to any value of the one before."""
+        before, last = ((), *self.key)[-2:]
+        adjacent = any(abs(one - other) == 1 for one in before for other in last)
+        return 2 if self.guessable else int(adjacent or (0,) in self.key)
+
+
+def choose(candidates: Sequence[Candidate], count: int, seed: int) -> list[Candidate]:
+    """Up to `count` with distinct keys. Those hardest to guess come first, and among them those that repeat no answer.
+
+    The order comes from a hash, so a seed gives the same set in any Python and whatever order the rows came in.
+    """
+    shuffled = sorted(candidates, key=lambda one: hashlib.sha256(f"{seed} {one.values}".encode()).digest())
+    chosen: dict[tuple[Answer, ...], Candidate] = {}
+    used: set[tuple[int, Answer]] = set()
+    for ease in range(3):
+        pool = [one for one in shuffled if one.ease == ease]
+        for repeats in range(len(pool[0].key) + 1 if pool else 0):
+            for one in pool:
+                if len(chosen) == count:
+                    return list(chosen.values())
+                if one.key not in chosen and len(used.intersection(enumerate(one.key))) <= repeats:
+                    chosen[one.key] = one
+                    used.update(enumerate(one.key))
+    return list(chosen.values())

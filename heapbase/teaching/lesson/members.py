@@ -1,0 +1,158 @@
+"""The members of a swept family, chosen by SQL."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from heapbase.api.sweep import sweep
+from heapbase.language.describing.brief import with_values
+from heapbase.tasks import catalogue, sources
+from heapbase.tasks.sources import TaskArgument
+from heapbase.teaching.lesson.choosing import Candidate
+from heapbase.teaching.sheets.answer_sheet import Item
+from heapbase_builder.errors import InputError
+from heapbase_builder.progress import Progress
+from heapbase_builder.rules.spec import MoveSpec, TaskSpec
+from heapbase_builder.rules.task import DEFAULT_QUESTIONS, with_parameters
+from heapbase_builder.store.store import Store
+from heapbase_queries.family_sql import answer_column
+from heapbase_queries.translate import quote
+from heapbase_queries.user_sql import run_query
+
+Values = tuple[int, ...]
+_QUOTED = r"'|\\\""  # in JSON
+
+
+@dataclass(frozen=True)
+class Family:
+    """A finished sweep."""
+
+    name: str
+    spec: TaskSpec
+    store: Store
+
+    @property
+    def parameters(self) -> list[str]:
+        return [name for name in self.spec.parameters if name != "constraint"]
+
+    @property
+    def questions(self) -> list[str]:
+        return list(self.spec.questions or DEFAULT_QUESTIONS)
+
+    def named(self, values: Values) -> dict[str, int]:
+        return dict(zip(self.parameters, values, strict=True))
+
+    def label(self, values: Values) -> str:
+        return ", ".join(f"{name}={value}" for name, value in self.named(values).items())
+
+    def member(self, values: Values) -> TaskSpec:
+        """Its moves read +2, not +small, since solutions show them; unless a question names a move by its text."""
+        spec = with_parameters(self.spec, self.named(values))
+        if re.search(_QUOTED, msgspec.json.encode(spec.questions).decode()):
+            return spec
+
+        def numbered(move: str | MoveSpec) -> str | MoveSpec:
+            if isinstance(move, str):
+                return with_values(move, spec)
+            return replace(
+                move, do=with_values(move.do, spec), otherwise=move.otherwise and with_values(move.otherwise, spec)
+            )
+
+        return replace(spec, game=replace(spec.game, moves=tuple(map(numbered, spec.game.moves))))
+
+    def matching(self, where: str | None) -> list[Values]:
+        return self._select(f"SELECT {self._keys} FROM {self._tasks(where)} ORDER BY ALL", where)
+
+    def selected(self, query: str) -> list[Values]:
+        """The members whose parameters a query gives, in its order."""
+        names, rows = run_query(
+            self.store, query, lambda result: ([column[0].lower() for column in result.description], result.fetchall())
+        )
+        if lacking := [name for name in self.parameters if name.lower() not in names]:
+            raise InputError(f"--sql: the result must have the family's parameters; it lacks {', '.join(lacking)}")
+        places = [names.index(name.lower()) for name in self.parameters]
+        if any(type(row[place]) is not int for row in rows for place in places):
+            raise InputError("--sql: the parameters in the result must be whole numbers")
+        return list(dict.fromkeys(tuple(row[place] for place in places) for row in rows))
+
+    def candidates(self, where: str | None) -> list[Candidate]:
+        answers = ", ".join(quote(answer_column(name)) for name in self.questions)
+        query = f"SELECT [{self._keys}], [{answers}], guessable FROM {self._tasks(where)} WHERE well_formed"
+        rows = self._select(query, where)
+        return [Candidate(tuple(values), tuple(map(tuple, key)), guessable) for values, key, guessable in rows]
+
+    def items(self, members: Sequence[Values]) -> list[Item]:
+        """Each with the answers that the sweep found."""
+        listed = ", ".join(str(list(values)) for values in members)
+        query = (
+            f"SELECT [{self._keys}] AS hb_values, question, answer, status FROM {quote(self.name)}.answers"
+            f" WHERE hb_values IN (SELECT unnest([{listed}]))"
+        )
+        found = {(tuple(values), question): rest for values, question, *rest in self._select(query)}
+        items = []
+        for values in members:
+            if (values, self.questions[0]) not in found:
+                raise InputError(f"the family '{self.name}' has no member {self.label(values)}")
+            answers, status = ({name: found[values, name][side] for name in self.questions} for side in (0, 1))
+            items.append(Item(self.label(values), self.member(values), answers, status))
+        return items
+
+    @property
+    def _keys(self) -> str:
+        return ", ".join(quote(name.lower()) for name in self.parameters)
+
+    def _tasks(self, where: str | None) -> str:
+        condition = re.sub(r"^\s*where\b", "", where or "", flags=re.IGNORECASE).strip().removesuffix(";")
+        return f"(SELECT * FROM {quote(self.name)}.tasks WHERE\n{condition or 'true'}\n)"
+
+    def _select(self, query: str, where: str | None = None) -> list[Any]:
+        try:
+            return run_query(self.store, query, lambda result: result.fetchall())
+        except InputError as error:
+            if not where:
+                raise
+            columns = [*self.parameters, *map(answer_column, self.questions), "well_formed", "guessable"]
+            raise InputError(f"--where: {error}\nGive a condition on the columns {', '.join(columns)}") from None
+
+
+def is_family(spec: TaskSpec) -> bool:
+    values = spec.parameters.values()
+    return any(len(value) > 1 if isinstance(value, tuple) else ".." in str(value) for value in values)
+
+
+def stored_family(name: object, store: Store) -> Family | None:
+    """The sweep of this name. A file or a catalogue entry of just that name comes first."""
+    if not isinstance(name, str) or name in catalogue.entries() or os.path.isfile(name):  # noqa: PTH113
+        return None
+    if name.lower() not in store.names():
+        return None
+    manifest = store.manifest(name)
+    return Family(manifest.name, manifest.rules, store) if manifest.kind == "family" and manifest.rules else None
+
+
+def family_named_in(query: str, store: Store) -> Family:
+    named = (stored_family(name, store) for name in set(re.findall(r'([\w-]+)"?\s*\.', query.lower())))
+    families = [family for family in named if family]
+    if len(families) != 1:
+        raise InputError("--sql: the query must read one stored sweep; or else name the family before --sql")
+    return families[0]
+
+
+def swept(argument: TaskArgument, store: Store, progress: Progress) -> Family:
+    """The family, swept now unless it has been. No other table is replaced."""
+    if stored := stored_family(argument, store):
+        return stored
+    entry = sources.load_one(argument)
+    if not entry.source.spec.parameters.keys() - {"constraint"}:
+        known = ", ".join(catalogue.entries("families"))
+        raise InputError(f"'{entry.label}' is one task, with no [parameters]; give a family file, or one of {known}")
+    # Standard input can be read only once.
+    done = sweep(
+        entry.source if entry.label == "-" else argument, answers_only=True, store=store.root, progress=progress
+    )
+    return Family(done.name, entry.source.spec, store)

@@ -1,0 +1,158 @@
+"""Which positions a strip or a map shows, and their values."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+from heapbase.teaching.explaining.tablebases import solved_from
+from heapbase_builder.errors import InputError, LimitError, RuleError, did_you_mean
+from heapbase_builder.progress import Progress
+from heapbase_builder.rules.expressions import TRUE, Const, Name, names
+from heapbase_builder.rules.game import Position
+from heapbase_builder.rules.intervals import Bounds
+from heapbase_builder.rules.parser import parse_bounds
+from heapbase_builder.rules.task import Start, Task, Unknown
+from heapbase_builder.store.manifest import Manifest, Ranges
+from heapbase_queries import regions
+from heapbase_queries.strategies import Tablebase
+
+# The sides of a strip and of a map: shown whole, shown of something larger, and the most that may be asked for.
+_WHOLE, _WINDOW, _MOST = {1: 600, 2: 130}, {1: 200, 2: 80}, {1: 2_000, 2: 400}
+FINISHED = ""
+
+
+@dataclass(frozen=True)
+class Axis:
+    name: str
+    low: int
+    high: int
+
+    @property
+    def values(self) -> range:
+        return range(self.low, self.high + 1)
+
+
+@dataclass(frozen=True)
+class Chart:
+    """`codes[row][column]` is a position's class, such as W2, or FINISHED. A strip has one row and no `y`.
+
+    `fixed` are the other fields, and `starts` the (x, y) of the task's starts, unless nearly all positions are such.
+    """
+
+    x: Axis
+    y: Axis | None
+    fixed: dict[str, int]
+    codes: list[list[str]]
+    starts: list[tuple[int, int]]
+
+    @property
+    def outline(self) -> list[list[tuple[float, float]]]:
+        """The ends of each side of a cell that parts a start from what is none."""
+        cells = set(self.starts)
+        return [
+            [(x + (dx - dy) / 2, y + (dy - dx) / 2), (x + (dx + dy) / 2, y + (dy + dx) / 2)]
+            for x, y in self.starts
+            for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1))
+            if (x + dx, y + dy) not in cells
+        ]
+
+
+def make_chart(
+    table: Tablebase, task: Task, manifest: Manifest, ranges: Mapping[str, str], progress: Progress | None
+) -> Chart:
+    """`ranges` choose the axes and fix other fields. With `progress`, positions that the table lacks are solved."""
+    game, start = task.game, searched_starts(task, manifest)
+    given = _given(task, ranges)
+    anchor = dict(zip(game.names, _anchor(table, start, given), strict=True))
+    axes = _axes(task, given)
+    window = {name: given.get(name) or _side(manifest, table, start, name, anchor[name], len(axes)) for name in axes}
+    for name, (low, high) in window.items():
+        if high - low >= _MOST[len(axes)]:
+            raise LimitError(
+                f"--range: {name} has {high - low + 1:,} values; at most {_MOST[len(axes)]:,} can be drawn"
+            )
+    fixed = {name: given[name][0] if name in given else anchor[name] for name in game.names if name not in axes}
+    box = {name: window.get(name) or (fixed[name], fixed[name]) for name in game.names}
+    values = regions.values_in(table, box, axes[::-1])
+    if progress and not all(value.is_settled for value in values):
+        # Positions that the task never reaches may be ones where its rules fail.
+        with suppress(RuleError, LimitError), solved_from(task, _as_start(box), progress) as wider:
+            found = regions.values_in(wider, box, axes[::-1])
+            values = [
+                old if old.is_settled or new.outcome == "unknown" else new
+                for old, new in zip(values, found, strict=True)
+            ]
+    x, *rest = (Axis(name, *window[name]) for name in axes)
+    codes, width = [FINISHED if value.finished else value.code for value in values], len(x.values)
+    marked = regions.starts_in(table, start, box, axes) if start and rest else []
+    is_line = len(marked) <= 2 * max(len(axis.values) for axis in (x, *rest))
+    rows = [codes[at : at + width] for at in range(0, len(codes), width)]
+    return Chart(x, rest[0] if rest else None, fixed, rows, [(p[0], p[1]) for p in marked] if is_line else [])
+
+
+def searched_starts(task: Task, manifest: Manifest) -> Start | None:
+    """The starts for which the table was made, if it was made for any."""
+    if task.start is None or manifest.kind != "task":
+        return None
+    searched = {name.lower(): ends for name, ends in manifest.starts.items()}
+    return task.start.within({unknown.key: searched[unknown.name.lower()] for unknown in task.start.unknowns})
+
+
+def _given(task: Task, ranges: Mapping[str, str]) -> Ranges:
+    """By field. An unknown stands for the field that starts at it."""
+    game = task.game
+    fields = {}
+    if task.start:
+        spelled = {Name(unknown.key): unknown.name.lower() for unknown in task.start.unknowns}
+        fields = {spelled[at]: name for name, at in zip(game.names, task.start.position, strict=True) if at in spelled}
+    fields |= {name: name for name in game.names}
+    given = {}
+    for written, text in ranges.items():
+        if written.lower() not in fields:
+            raise InputError(f"--range: positions have no '{written}'; {did_you_mean(written.lower(), fields)}")
+        name, (low, high) = fields[written.lower()], parse_bounds(text, f"--range {written}")
+        least, most = game.domain[name]
+        if not least <= low <= high <= most:
+            raise InputError(f"--range: {written} = {text} is empty, or holds values that '{name}' cannot have")
+        given[name] = (low, high)
+    return given
+
+
+def _axes(task: Task, given: Ranges) -> list[str]:
+    """Those asked for, then those along which the starts lie, then other heaps."""
+    game = task.game
+    asked = [name for name, (low, high) in given.items() if low < high]
+    if len(asked) > 2:
+        raise InputError(
+            f"--range: a map has two axes, but {', '.join(asked)} all have ranges; give the rest one value"
+        )
+    along = dict(zip(game.names, task.start.position, strict=True)) if task.start else {}
+    free = [name for name in game.named("heap", "number", "unknown") if name not in given]
+    free.sort(key=lambda name: (not (name in along and names(along[name])), name in game.named("unknown")))
+    return [*asked, *free][:2] or list(given)[:1]
+
+
+def _anchor(table: Tablebase, start: Start | None, given: Ranges) -> Position:
+    """A position near the end of the game, around which a large table is shown."""
+    found = regions.telling_position(table, start, given) or regions.telling_position(table, start, {})
+    if found is None:
+        raise InputError("the table has no positions to draw")
+    return found
+
+
+def _side(
+    manifest: Manifest, table: Tablebase, start: Start | None, name: str, anchor: int, axes: int
+) -> tuple[int, int]:
+    low, high = manifest.ranges[name]
+    if high - low >= _WHOLE[axes] and start and axes == 1:
+        ends = Bounds(start.ranges())(start.position[table.game.names.index(name)])
+        low, high = int(max(low, ends[0])), int(min(high, ends[1]))
+    if high - low < _WHOLE[axes]:
+        return low, high
+    first = max(low, min(anchor - _WINDOW[axes] // 2, high + 1 - _WINDOW[axes]))
+    return first, first + _WINDOW[axes] - 1
+
+
+def _as_start(box: Ranges) -> Start:
+    unknowns = tuple(Unknown(name, Const(low), Const(high)) for name, (low, high) in box.items())
+    return Start(unknowns, tuple(Name(unknown.key) for unknown in unknowns), TRUE)
