@@ -2,11 +2,18 @@
 
 from collections.abc import Iterable
 
+from heapbase_builder.messages import Message
+
 
 class HeapbaseError(Exception):
-    """The base class. The command line prints the message and exits with `exit_status`."""
+    """The base of every error. It is raised with a Message, and the command line exits with its `exit_status`."""
 
     exit_status = 1
+
+    @property
+    def code(self) -> str | None:
+        """What went wrong, whatever the language: the code of its message."""
+        return self.args[0].code if self.args and isinstance(self.args[0], Message) else None
 
 
 class InputError(HeapbaseError):
@@ -31,13 +38,13 @@ class DamagedTableError(StoreError):
     """A stored table is not what its manifest says."""
 
 
-def did_you_mean(word: str, known: Iterable[str]) -> str:
+def did_you_mean(word: str, known: Iterable[str]) -> Message:
     """The end of a message about an unknown `word`: the closest known one, or the list."""
     from difflib import get_close_matches
 
     names = list(dict.fromkeys(known))
     if close := get_close_matches(word, names, n=1):
-        return f"did you mean '{close[0]}'?"
+        return Message("common.did_you_mean", name=close[0])
     if not names:
-        return "none are known here"
-    return "known: " + ", ".join(names[:20]) + (", ..." if len(names) > 20 else "")
+        return Message("common.none_known")
+    return Message("common.known", names=", ".join(names[:20]) + (", ..." if len(names) > 20 else ""))

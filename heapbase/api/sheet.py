@@ -10,6 +10,7 @@ from heapbase.tasks.sources import Entry, TaskArgument
 from heapbase.teaching.lesson.members import Family, family_named_in, is_family, stored_family, swept
 from heapbase.teaching.sheets.answer_sheet import AnswerSheet, Item, check_format, write_sheet
 from heapbase_builder.errors import InputError, LimitError
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress, silent
 from heapbase_builder.store.store import Store
 
@@ -101,7 +102,7 @@ def _parts(task: TaskArgument, store: Store, progress: Progress) -> Iterator[Ent
 
 def _labelled(error: InputError, entry: Entry) -> InputError:
     named = entry.label in ("-", *str(error).split("'"))
-    return error if named else InputError(f"{entry.label}: {error}")
+    return error if named else InputError(Message("common.at", place=entry.label, problem=error))
 
 
 def _short(entry: Entry, parts: Sequence[Entry | Family]) -> str:
