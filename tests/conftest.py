@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,8 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# Tests read the English, whatever the machine's locale. Help is worded on import, so a fixture would come too late.
+os.environ["HEAPBASE_LANGUAGE"] = "en"
 
 
 @pytest.fixture(autouse=True)

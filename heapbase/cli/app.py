@@ -9,7 +9,7 @@ from pathlib import Path
 import typer
 
 from heapbase.cli.interrupts import INTERRUPTED, enforce_ctrl_c
-from heapbase.cli.output import say
+from heapbase.cli.output import say, spoken
 from heapbase_builder.errors import HeapbaseError, InputError
 
 
@@ -26,7 +26,8 @@ def create_app(names: list[str]) -> typer.Typer:
 
     for name in names:
         module = import_module(f"heapbase.cli.commands.{name}")
-        app.command(name, context_settings=getattr(module, "SETTINGS", None))(module.command)
+        help_text = spoken(module.HELP) if hasattr(module, "HELP") else None
+        app.command(name, help=help_text, context_settings=getattr(module, "SETTINGS", None))(module.command)
     return app
 
 

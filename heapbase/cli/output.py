@@ -2,13 +2,16 @@
 
 import codecs
 import json
+import locale
+import os
 import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from heapbase_builder.progress import Progress
+from heapbase_builder.messages import Language, worded
+from heapbase_builder.progress import Progress, silent
 
 _STAND_INS = {"≥": ">=", "≤": "<=", "≠": "!=", "−": "-", "×": "*", "→": "->", "…": "...", "—": "-", "–": "-"}
 _QUIET_SECONDS = 0.7
@@ -24,8 +27,22 @@ def _stand_in(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("heapbase", _stand_in)
 
 
-def say(message: str) -> None:
-    print(message, file=sys.stderr)
+def user_language() -> Language:
+    """The language to print in: HEAPBASE_LANGUAGE's, or else the system's. Any but Russian gives English."""
+    settings = (os.environ.get(name) for name in ("HEAPBASE_LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    # Windows sets none of these, and calls its locale "Russian_Russia".
+    setting = next(filter(None, settings), None) or locale.setlocale(locale.LC_CTYPE)
+    return Language.RUSSIAN if setting.strip().lower().startswith("ru") else Language.ENGLISH
+
+
+def spoken(text: object) -> str:
+    """A message or an error in the user's language."""
+    return worded(text, user_language())
+
+
+def say(message: object) -> None:
+    """Tell the user something that is not a result."""
+    print(spoken(message), file=sys.stderr)
 
 
 def print_json(value: object) -> None:
@@ -44,7 +61,10 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """A bar with the time left. It appears only once the job has proved to be long."""
+    """A bar with the time left. It appears only on a terminal, and only once the job has proved to be long."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
     began = time.monotonic()
     with ExitStack() as stack:
         shown: list[Any] = []
@@ -56,8 +76,8 @@ def progress_bar() -> Iterator[Progress]:
                 from rich.console import Console
                 from rich.progress import Progress as Bar
 
-                bar = Bar(console=Console(stderr=True), transient=sys.stderr.isatty(), redirect_stdout=False)
-                shown.extend([stack.enter_context(bar), bar.add_task(stage)])
-            shown[0].update(shown[1], description=stage, completed=done, total=total or None)
+                bar = Bar(console=Console(stderr=True), transient=True, redirect_stdout=False)
+                shown.extend([stack.enter_context(bar), bar.add_task(spoken(stage))])
+            shown[0].update(shown[1], description=spoken(stage), completed=done, total=total or None)
 
         yield report

@@ -89,10 +89,14 @@ def test_tables_and_drop(cli):
     assert heapbase.tables().is_empty()
 
 
-def test_a_long_job_shows_progress_on_stderr(cli, monkeypatch):
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_a_long_job_shows_progress_on_a_terminal_alone(cli, monkeypatch, is_terminal):
     monkeypatch.setattr("heapbase.cli.output._QUIET_SECONDS", 0)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
+    monkeypatch.setenv("TERM", "xterm")
     run = cli("build", "--name", "demo", *TWO_HEAPS, "--range", "a=1..76", "--range", "b=1..76")
-    assert "100%" in run.stderr and "%" not in run.stdout
+    assert ("100%" in run.stderr) == is_terminal
+    assert "%" not in run.stdout
 
 
 def test_output_survives_cp1251_and_solve_loads_no_heavy_extra():
