@@ -9,8 +9,10 @@ from pathlib import Path
 import typer
 
 from heapbase.cli.interrupts import INTERRUPTED, enforce_ctrl_c
-from heapbase.cli.output import say, spoken
+from heapbase.cli.output import say, spoken, user_language
+from heapbase.cli.russian_usage import RussianCommand, RussianCommands
 from heapbase_builder.errors import HeapbaseError, InputError
+from heapbase_builder.messages import Language, Message
 
 
 def command_names() -> list[str]:
@@ -18,16 +20,19 @@ def command_names() -> list[str]:
 
 
 def create_app(names: list[str]) -> typer.Typer:
+    """The commands of these names. Each is a module of commands/ with a `command`, its `HELP` and any `SETTINGS`."""
+    is_russian = user_language() is Language.RUSSIAN
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-
-    @app.callback()
-    def heapbase() -> None:
-        """Tablebases for heap games. Try: heapbase solve demo-2026"""
-
+    # With no callback, a lone command would become the whole program.
+    app.callback(cls=RussianCommands if is_russian else None, help=spoken(Message("cli.about")))(lambda: None)
     for name in names:
         module = import_module(f"heapbase.cli.commands.{name}")
-        help_text = spoken(module.HELP) if hasattr(module, "HELP") else None
-        app.command(name, help=help_text, context_settings=getattr(module, "SETTINGS", None))(module.command)
+        app.command(
+            name,
+            cls=RussianCommand if is_russian else None,
+            help=spoken(module.HELP) if hasattr(module, "HELP") else None,
+            context_settings=getattr(module, "SETTINGS", None),
+        )(module.command)
     return app
 
 
@@ -35,7 +40,7 @@ def _refuse_repeats(arguments: list[str]) -> None:
     """The parser would keep only the last, and another game would be solved."""
     for flag in ("--moves", "--end", "--winner", "--start"):
         if sum(argument.partition("=")[0] == flag for argument in arguments) > 1:
-            raise InputError(f'{flag} is given twice; say it all at once, as in --moves "+1 *2" --end "a>=30 or b>=30"')
+            raise InputError(Message("cli.repeated_flag", flag=flag))
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -59,14 +64,14 @@ def main(arguments: list[str] | None = None) -> None:
         app = create_app([name for name in names if [name] == arguments[:1]] or names)
         app(arguments, prog_name="heapbase", windows_expand_args=False)
     except HeapbaseError as error:
-        say(f"error: {error}")
+        say(Message("cli.error", error=error))
         sys.exit(error.exit_status)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
     except (OSError, MemoryError) as error:
-        say(f"error: {str(error) or 'out of memory'}")
+        say(Message("cli.error", error=str(error) or Message("cli.out_of_memory")))
         sys.exit(1)
     except KeyboardInterrupt:
-        say("interrupted")
+        say(Message("cli.interrupted"))
         sys.exit(INTERRUPTED)
