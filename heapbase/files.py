@@ -2,12 +2,19 @@
 
 import codecs
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from heapbase_builder.errors import HeapbaseError, InputError, LimitError
+from heapbase_builder.messages import Message
+from heapbase_builder.renaming import rename
+
+# Bytes read in the wrong code page make few of these.
+_RUSSIAN_WORD = re.compile("[А-я][а-я]{2,}")
+_BOX_DRAWING = re.compile("[\u2500-\u2593]")
 
 
 def read_bytes(path: str | Path, limit: int) -> bytes:
@@ -19,24 +26,26 @@ def read_bytes(path: str | Path, limit: int) -> bytes:
             with Path(path).open("rb") as file:
                 data = file.read(limit + 1)
     except FileNotFoundError:
-        raise InputError(f"there is no file '{path}'") from None
+        raise InputError(Message("files.missing", path=path)) from None
     except (OSError, ValueError) as error:
-        raise InputError(f"cannot read '{path}': {getattr(error, 'strerror', error)}") from None
+        raise InputError(Message("files.unreadable", path=path, reason=getattr(error, "strerror", error))) from None
     if len(data) > limit:
-        raise LimitError(f"'{path}' is larger than the limit of {limit:,} bytes")
+        raise LimitError(Message("files.too_large", path=path, limit=limit))
     return data
 
 
 def decode_text(data: bytes) -> str:
-    """UTF-8 with or without a BOM, UTF-16 or cp1251, with any line ends."""
+    """UTF-8 with or without a BOM, UTF-16, cp1251, cp866 or what PowerShell redirected, with any line ends."""
     encoding = _encoding(data)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
-        raise InputError(f"not readable as text: byte {error.start} is not valid {error.encoding}") from None
+        raise InputError(
+            Message("files.bad_byte", offset=error.start, encoding=encoding.removesuffix("-sig"))
+        ) from None
     if "\0" in text:
-        raise InputError("not a text file: it holds zero bytes")
-    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+        raise InputError(Message("files.binary"))
+    return _as_printed(text).replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
 
 
 def _encoding(data: bytes) -> str:
@@ -50,21 +59,40 @@ def _encoding(data: bytes) -> str:
     loose = data.decode("utf-8", "replace")
     damaged = loose.count("\ufffd")
     letters = sum(map(loose.count, "оеаинтср"))
-    return "cp1251" if damaged > letters and not data.startswith(codecs.BOM_UTF8) else "utf-8-sig"
+    if damaged <= letters or data.startswith(codecs.BOM_UTF8):
+        return "utf-8-sig"
+    return max(("cp1251", "cp866"), key=lambda encoding: _russian_letters(data.decode(encoding, "replace")))
+
+
+def _as_printed(text: str) -> str:
+    """PowerShell 5.1 takes a program's output for cp866 before `>` saves it, which turns «Перед» into «╧хЁхф»."""
+    readings = [text]
+    if _BOX_DRAWING.search(text):
+        for encoding in ("utf-8-sig", "cp1251"):
+            with suppress(UnicodeError):
+                readings.append(text.encode("cp866").decode(encoding))
+    return max(readings, key=_russian_letters)
+
+
+def _russian_letters(text: str) -> int:
+    return sum(map(len, _RUSSIAN_WORD.findall(text)))
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A file to write, which takes the place of `path` only if all goes well."""
+    if path.is_dir():
+        raise InputError(Message("files.target_is_folder", path=path))
+    if not path.parent.is_dir():
+        raise InputError(Message("files.no_target_folder", path=path))
     partial = path.with_name(f".{os.urandom(4).hex()}.{path.name}")
-    if not path.parent.is_dir() or path.is_dir():
-        raise InputError(f"cannot write '{path}': {'it is a folder' if path.is_dir() else 'its folder does not exist'}")
     try:
         yield partial
-        partial.replace(path)
+        rename(partial, path)
+    except PermissionError as error:
+        raise HeapbaseError(Message("files.held", path=path, reason=error.strerror or error)) from None
     except OSError as error:
-        hint = "; is it open in another program?" if isinstance(error, PermissionError) else ""
-        raise HeapbaseError(f"cannot write '{path}': {error.strerror or error}{hint}") from None
+        raise HeapbaseError(Message("files.unwritable", path=path, reason=error.strerror or error)) from None
     finally:
         with suppress(OSError):
             partial.unlink()

@@ -24,7 +24,8 @@ class Source:
     """One task as it came from a file, a statement or flags.
 
     `questions` names all questions in order, unread ones too, and `doubts` caps the status of some.
-    `understood` is the task in plain Russian, if it was read from a statement.
+    `understood` is the task in plain Russian, if it was read from a statement, and `statement` is that statement's
+    own text, without the rest of its file.
     """
 
     spec: TaskSpec
@@ -32,6 +33,7 @@ class Source:
     questions: tuple[str, ...] = ()
     doubts: dict[str, Literal["ambiguous", "unread"]] = field(default_factory=dict)
     understood: str | None = None
+    statement: str | None = field(default=None, repr=False, compare=False)
 
 
 @dataclass(frozen=True)

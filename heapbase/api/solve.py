@@ -35,12 +35,13 @@ def solve(  # type: ignore[misc]
     """Answer a task's questions, building and storing the table that they need.
 
     A task is a catalogue name or the path of a task file or statement; or give its `text`, or `moves`, `end`, `start`
-    and `range`. Several tasks, or a list, give a list. Trust an answer only where its status is "exact".
+    and `range`. Several tasks, a list, a folder or a pattern such as "kp-*" give a list. Trust an answer only where its
+    status is "exact".
 
     >>> solve("demo-2021").answers
     {'19': [18], '20': [31, 34], '21': [30]}
     """
-    several = isinstance(task, list | tuple)
+    several = isinstance(task, list | tuple) or sources.names_several(task)
     given: Any = [*task, *more] if isinstance(task, list | tuple) else [] if task is None else [task, *more]
     entries = gather(given, text=text, moves=moves, end=end, winner=winner, start=start, ranges=range, name=name)
     if not (several or more):

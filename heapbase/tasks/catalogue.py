@@ -15,5 +15,10 @@ def entries(kind: str = "") -> dict[str, Path]:
     return {path.stem: path for path in sorted(files)}
 
 
+def spelling(name: str) -> str:
+    """The name as the catalogue writes it: Demo_2025 is demo-2025."""
+    return name.lower().replace("_", "-")
+
+
 def find(name: str) -> Path | None:
-    return entries().get(name.lower().replace("_", "-"))
+    return entries().get(spelling(name))

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from heapbase_builder.errors import InputError, did_you_mean
+from heapbase_builder.messages import Message
 from heapbase_builder.rules.parser import tidy
 from heapbase_builder.rules.spec import GameSpec, QuestionSpec, StartSpec, TaskSpec, convert_spec
 
@@ -25,9 +26,9 @@ def parse_ranges(given: RangesArgument) -> dict[str, str]:
             text = f"{between[2]}={between[1]}..{between[3]}"
         name, equals, ends = (piece.strip() for piece in str(text).partition("="))
         if not (name.isidentifier() and equals):
-            raise InputError(f"--range: '{text}' needs a name; write it as S=1..69")
+            raise InputError(Message("flags.unnamed_range", text=text))
         if name.lower() in map(str.lower, ranges):
-            raise InputError(f"--range: '{name}' is given twice")
+            raise InputError(Message("flags.repeated_range", name=name))
         ranges[name] = ends
     return ranges
 
@@ -40,14 +41,14 @@ def _range_text(name: str, value: object) -> str:
             return "..".join("" if end is None else str(end) for end in (low, high))
         case str() | int():
             return str(value)
-    raise InputError(f"range: give '{name}' as \"1..69\", (1, 69) or range(1, 70)")
+    raise InputError(Message("flags.bad_range", name=name))
 
 
 def _split(text: str, separators: str) -> list[str]:
     """The pieces between separators that are not in brackets."""
     pieces, depth = [""], 0
     for sign in text:
-        depth += (sign == "(") - (sign == ")")
+        depth += {"(": 1, ")": -1}.get(sign, 0)
         if depth <= 0 and re.match(separators, sign):
             pieces.append("")
         else:
@@ -57,11 +58,11 @@ def _split(text: str, separators: str) -> list[str]:
 
 def game_from_flags(moves: MovesArgument, end: str | None, winner: str | None, heaps: int) -> GameSpec:
     if not moves:
-        raise InputError('--moves is missing; write it as --moves "+1 *2"')
+        raise InputError(Message("flags.no_moves"))
     if isinstance(moves, str):
         moves = _split(re.sub(r"(?<=[-+*/:])\s+", "", moves), r"[\s,;]")
     if heaps > 3:
-        raise InputError("flags describe up to three heaps; write a task file for more")
+        raise InputError(Message("flags.too_many_heaps"))
     names = list("abc"[:heaps] if heaps > 1 else "s")
     return convert_spec({"game": {"heaps": names, "moves": moves, "end": end, "winner": winner or "last"}}).game
 
@@ -79,16 +80,14 @@ def task_from_flags(
         start = ", ".join(map(str, start)) if isinstance(start, list | tuple) else str(start).replace(";", ",")
     if not ranges:
         if start is None or re.search("[A-Za-z]", start):
-            raise InputError("--range is missing; give the unknown's range, as in --range S=1..69")
+            raise InputError(Message("flags.no_range"))
         game = game_from_flags(moves, end, winner, len(_split(start.strip("() "), ",")))
         return TaskSpec(game=game, start={"position": start}, questions={"winner": QuestionSpec(answer="winner")})
     starts: StartSpec = dict(ranges)
     if start is None:
         heaps = heaps_named(end or "")
         if heaps > len(ranges):
-            raise InputError(
-                f'--start is missing: --end names {heaps} heaps, so write it as --start "{"7," * (heaps - 1)}S"'
-            )
+            raise InputError(Message("flags.no_start", heaps=heaps, example="7," * (heaps - 1) + "S"))
     else:
         heaps, starts["position"] = len(_split(re.sub(r"^\s*\((.*,.*)\)\s*$", r"\1", start), ",")), start
     return TaskSpec(game=game_from_flags(moves, end, winner, heaps), start=starts)
@@ -100,7 +99,7 @@ def with_ranges(spec: TaskSpec, ranges: dict[str, str]) -> TaskSpec:
     known = [name for name in (*spec.parameters, *spec.start) if name not in ("constraint", "position", "filter")]
     for name in ranges:
         if name.lower() not in map(str.lower, known):
-            raise InputError(f"--range: the task has no unknown or parameter '{name}'; {did_you_mean(name, known)}")
+            raise InputError(Message("flags.unknown_range", name=name, hint=did_you_mean(name, known)))
     parameters = {name: given.get(name.lower(), old) for name, old in spec.parameters.items()}
     return replace(
         spec, parameters=parameters, start={name: given.get(name.lower(), old) for name, old in spec.start.items()}

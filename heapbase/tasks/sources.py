@@ -1,20 +1,22 @@
-"""From what the user names (a catalogue entry, a task file, a statement, stdin) to tasks."""
+"""From what the user names (a catalogue entry, a task file, a statement, a folder, a pattern, stdin) to tasks."""
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from heapbase.files import decode_text, read_bytes
 from heapbase.results import Source
-from heapbase.tasks import catalogue
+from heapbase.tasks import catalogue, paths
 from heapbase_builder import limits
 from heapbase_builder.errors import InputError, LimitError, did_you_mean
+from heapbase_builder.messages import Message
 from heapbase_builder.rules.spec import TaskSpec, parse_spec
 from heapbase_builder.store.names import derive_name
 
 TaskArgument = str | os.PathLike[str] | TaskSpec | Source
 _DOCUMENT_BYTES = 50_000_000
+_NUMBERED = r"(.+)#([1-9][0-9]{0,5})"
 
 
 @dataclass(frozen=True)
@@ -37,19 +39,35 @@ def load(argument: TaskArgument) -> list[Entry]:
     if isinstance(argument, TaskSpec | Source):
         return [Entry("-", None, argument if isinstance(argument, Source) else Source(argument))]
     if not isinstance(argument, str | os.PathLike):
-        raise InputError(f"a task is a catalogue name or a path, not {type(argument).__name__}")
+        raise InputError(Message("files.not_a_name", type=type(argument).__name__))
     label = os.fspath(argument)
-    if (numbered := re.fullmatch(r"(.+)#([1-9][0-9]{0,5})", label)) and not os.path.exists(label):  # noqa: PTH110
+    if (numbered := re.fullmatch(_NUMBERED, label)) and not os.path.exists(label):  # noqa: PTH110
         entries = load(numbered[1])
+        if len(entries) == 1 and isinstance(entries[0].content, InputError):
+            return [replace(entries[0], label=label)]
         if int(numbered[2]) > len(entries):
-            return [Entry(label, None, InputError(f"'{numbered[1]}' holds {len(entries)} task(s)"))]
-        chosen = entries[int(numbered[2]) - 1]
-        return [Entry(label, chosen.name, chosen.content)]
+            return [Entry(label, None, InputError(Message("files.fewer_tasks", path=numbered[1], count=len(entries))))]
+        return [replace(entries[int(numbered[2]) - 1], label=label)]
     try:
+        if paths.is_folder(label):
+            return _load_each(paths.files_in(label))
+        if paths.is_pattern(label):
+            return _load_each(paths.matches(label))
         data = read_bytes("-" if label == "-" else _locate(label), _DOCUMENT_BYTES)
     except InputError as error:
         return [Entry(label, None, error)]
     return parse(data, label)
+
+
+def names_several(argument: object) -> bool:
+    """Whether it is a folder or a pattern, however many tasks it turns out to name."""
+    label = os.fspath(argument) if isinstance(argument, str | os.PathLike) else ""
+    return paths.is_folder(label) or (paths.is_pattern(label) and not re.fullmatch(_NUMBERED, label))
+
+
+def _load_each(labels: list[str]) -> list[Entry]:
+    # `**` names a folder and also its files.
+    return list({entry.label: entry for label in labels for entry in load(label)}.values())
 
 
 def _locate(label: str) -> Path:
@@ -59,7 +77,7 @@ def _locate(label: str) -> Path:
         return found
     if re.fullmatch(r"[\w-]{1,100}", label) and not Path(label).exists():
         hint = did_you_mean(label, catalogue.entries())
-        raise InputError(f"there is no file or catalogue entry '{label}'; {hint}")
+        raise InputError(Message("files.unknown_name", name=label, hint=hint))
     return Path(label)
 
 
@@ -80,10 +98,10 @@ def _read(data: bytes, is_toml: bool) -> list[Source | InputError]:
     if not data.startswith(b"PK\x03\x04"):
         text = decode_text(data)
         if not text.strip():
-            raise InputError("there is no task here: the text is empty")
+            raise InputError(Message("files.empty_text"))
         if is_toml or re.search(r"^[ \t]*(\[ *game *\]|(game\.)?moves *=)", text, re.MULTILINE):
             if len(data) > limits.TASK_FILE_BYTES:
-                raise LimitError(f"a task file may have at most {limits.TASK_FILE_BYTES:,} bytes")
+                raise LimitError(Message("files.task_file_too_large", limit=limits.TASK_FILE_BYTES))
             return [Source(parse_spec(text))]
     from heapbase.language.reading.reader import read_statements
     from heapbase.tasks.documents import document_text
@@ -97,5 +115,5 @@ def load_one(argument: TaskArgument) -> Entry:
 
 def only(entries: list[Entry]) -> Entry:
     if len(entries) > 1:
-        raise InputError(f"there are {len(entries)} tasks here; name one, as in '{entries[1].label}'")
+        raise InputError(Message("files.several_tasks", count=len(entries), example=entries[1].label))
     return entries[0]

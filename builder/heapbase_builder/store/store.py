@@ -3,7 +3,6 @@
 import hashlib
 import os
 import shutil
-import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from heapbase_builder.errors import HeapbaseError, InputError, StoreError, did_you_mean
+from heapbase_builder.renaming import rename
 from heapbase_builder.store.manifest import DataFile, Manifest, damaged_manifest, damaged_table, decode, encode
 from heapbase_builder.store.names import check_name
 
@@ -26,16 +26,6 @@ def _write(path: Path, data: Any) -> None:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
-
-
-def _rename(source: Path, target: Path) -> None:
-    for pause in (0.01, 0.05, 0.2, 0.5, 1, 2):
-        try:
-            source.replace(target)
-            return
-        except PermissionError:  # Windows refuses while a reader or a virus scanner holds the target
-            time.sleep(pause)
-    source.replace(target)
 
 
 def file_name(relation: str, number: int) -> str:
@@ -201,10 +191,10 @@ class Store:
             if guard:
                 guard()
             if table.exists():
-                _rename(draft.folder, table / manifest.folder)
-                _rename(home / MANIFEST, table / MANIFEST)
+                rename(draft.folder, table / manifest.folder)
+                rename(home / MANIFEST, table / MANIFEST)
             else:
-                _rename(home, table)
+                rename(home, table)
             self._clear_litter()
         return manifest
 
@@ -219,7 +209,7 @@ class Store:
         if name not in self:
             raise self.missing(name)
         with self.locked():
-            _rename(self._tables / name, self._drafts / os.urandom(6).hex())
+            rename(self._tables / name, self._drafts / os.urandom(6).hex())
             self._clear_litter()
 
     def tidy(self) -> None:

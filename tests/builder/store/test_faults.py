@@ -77,13 +77,13 @@ def test_a_crash_between_the_renames_of_a_commit(earlier, store, renames):
 import os, sys
 from heapbase.cli.app import main
 from heapbase_builder.store import store
-rename, done = store._rename, []
+rename, done = store.rename, []
 def crashing(source, target):
     if len(done) < {renames}:
         done.append(rename(source, target))
     if len(done) == {renames}:
         os._exit(9)
-store._rename = crashing
+store.rename = crashing
 main(sys.argv[1:])
 """
     assert subprocess.run([sys.executable, "-c", script, *build_arguments(50)]).returncode == 9
