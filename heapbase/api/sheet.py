@@ -7,7 +7,7 @@ from heapbase.api.solve import solve_entry
 from heapbase.results import Notice
 from heapbase.tasks import sources
 from heapbase.tasks.sources import Entry, TaskArgument
-from heapbase.teaching.lesson.members import Family, family_named_in, is_family, stored_family, swept
+from heapbase.teaching.lesson.members import SweptFamily, family_named_in, is_family, stored_family, swept
 from heapbase.teaching.sheets.answer_sheet import AnswerSheet, Item, check_format, write_sheet
 from heapbase_builder.errors import InputError, LimitError
 from heapbase_builder.messages import Message
@@ -55,12 +55,12 @@ def sheet(
         raise InputError("name a task, as in `heapbase sheet demo-2026 --out key.xlsx`")
     chooses = where is not None or sql is not None
     parts = [part for task in given for part in _parts(task, tables, progress)] or [family_named_in(sql or "", tables)]
-    if chooses and not any(isinstance(part, Family) for part in parts):
+    if chooses and not any(isinstance(part, SweptFamily) for part in parts):
         raise InputError("--where and --sql choose members of a family, but no family is named")
     items: list[Item] = []
     warnings: list[Notice] = []
     for part in parts:
-        if isinstance(part, Family):
+        if isinstance(part, SweptFamily):
             items += _members(part, where, sql)
             continue
         try:
@@ -87,7 +87,7 @@ def _check_target(path: Path, tasks: Sequence[TaskArgument], store: Store) -> No
             raise InputError(f"--out: the sheet would replace '{name}', which holds the tasks; choose another file")
 
 
-def _parts(task: TaskArgument, store: Store, progress: Progress) -> Iterator[Entry | Family]:
+def _parts(task: TaskArgument, store: Store, progress: Progress) -> Iterator[Entry | SweptFamily]:
     if stored := stored_family(task, store):
         yield stored
         return
@@ -105,14 +105,14 @@ def _labelled(error: InputError, entry: Entry) -> InputError:
     return error if named else InputError(Message("common.at", place=entry.label, problem=error))
 
 
-def _short(entry: Entry, parts: Sequence[Entry | Family]) -> str:
+def _short(entry: Entry, parts: Sequence[Entry | SweptFamily]) -> str:
     """Without its folders, unless they are all that tells it from another."""
     name = Path(entry.label).name
     others = (part.label for part in parts if isinstance(part, Entry) and part.label != entry.label)
     return entry.label if any(Path(label).name == name for label in others) else name
 
 
-def _members(family: Family, where: str | None, sql: str | None) -> list[Item]:
+def _members(family: SweptFamily, where: str | None, sql: str | None) -> list[Item]:
     members = family.matching(where) if sql is None else family.selected(sql)
     if not members:
         raise InputError(f"no member of '{family.name}' is chosen, so there is nothing to write")

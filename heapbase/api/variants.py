@@ -16,7 +16,7 @@ from heapbase.teaching.lesson.confusions import confused_questions
 from heapbase.teaching.lesson.folder import NewFolder
 from heapbase.teaching.lesson.handouts import write_handouts
 from heapbase.teaching.lesson.key import QuestionRecord, SetRecord, VariantRecord, write_key
-from heapbase.teaching.lesson.members import Family, swept
+from heapbase.teaching.lesson.members import SweptFamily, swept
 from heapbase.teaching.sheets.answer_sheet import AnswerSheet, Item
 from heapbase_builder.errors import HeapbaseError, InputError
 from heapbase_builder.progress import Progress, silent
@@ -104,7 +104,7 @@ def variants(
     return ClassSet(folder, seed, made, tuple(files), tuple(warnings))
 
 
-def _chosen(family: Family, where: str | None, count: int, seed: int) -> list[Candidate]:
+def _chosen(family: SweptFamily, where: str | None, count: int, seed: int) -> list[Candidate]:
     candidates = family.candidates(where)
     if not candidates and not where:
         raise InputError(
@@ -120,7 +120,7 @@ def _chosen(family: Family, where: str | None, count: int, seed: int) -> list[Ca
     return choose(candidates, count, seed)
 
 
-def _checked(family: Family, candidate: Candidate, store: Store) -> VariantRecord:
+def _checked(family: SweptFamily, candidate: Candidate, store: Store) -> VariantRecord:
     """The member solved afresh, with the answers that a pupil's confusion would give."""
     spec = family.member(candidate.values)
     confused = {f"hb_confused_{name}": question for name, question in confused_questions(spec).items()}

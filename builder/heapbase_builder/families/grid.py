@@ -65,7 +65,7 @@ def _check_count(combinations: int) -> None:
         )
 
 
-class Grid:
+class ParameterGrid:
     def __init__(self, spec: TaskSpec) -> None:
         self.axes: dict[str, _Axis] = {}
         for name, written in spec.parameters.items():

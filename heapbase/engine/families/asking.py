@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from heapbase.engine.families.cohort import Cohort, Reject
-from heapbase.engine.families.kernels import Family
+from heapbase.engine.families.batch import Batch, Reject
+from heapbase.engine.families.compiled import CompiledFamily
 from heapbase_builder.errors import RuleError
 from heapbase_builder.families.dense import Scores
 from heapbase_builder.families.formulas import Mask
@@ -35,7 +35,7 @@ _WORTH_TWO_QUERIES = 200_000
 class Replies:
     """A table from `members_sql` for each part of the questions, with a row for each of the cohort."""
 
-    cohort: Cohort
+    cohort: Batch
     parts: Sequence[Any]
 
     def _each(self, column: str) -> NDArray[Any]:
@@ -57,7 +57,7 @@ class Replies:
         return np.asarray(bounded & ~undecided & self._each("hb_lacking"))
 
 
-def games_columns(family: Family, cohort: Cohort, start: Start, ranges: Boxes) -> dict[str, Any]:
+def games_columns(family: CompiledFamily, cohort: Batch, start: Start, ranges: Boxes) -> dict[str, Any]:
     named = dict(zip(family.grid.names, cohort.members.T, strict=True))
     for unknown, ends in zip(start.unknowns, ranges.swapaxes(0, 1), strict=True):
         named.update(zip(range_columns(unknown), ends.T, strict=True))
@@ -74,7 +74,7 @@ def _select(session: Session, sql: str, place: str, **tables: Any) -> Any:
         return session.connection.sql(sql).to_arrow_table()
 
 
-def start_positions(session: Session, family: Family, cohort: Cohort) -> NDArray[np.int64]:
+def start_positions(session: Session, family: CompiledFamily, cohort: Batch) -> NDArray[np.int64]:
     rules, found = RulesSql(family.task.game, {}, ""), []
     for start in dict.fromkeys(part.start for part in family.parts):
         games = pa.table(games_columns(family, cohort, start, cohort.ranges(family, start)))
@@ -101,7 +101,7 @@ class Table:
     """The solved positions of a batch, which lie in `box`: `rows`, or `scores` of the games with these `numbers`."""
 
     def __init__(
-        self, session: Session, family: Family, box: Box, solved: Rows | Scores, numbers: NDArray[np.intp]
+        self, session: Session, family: CompiledFamily, box: Box, solved: Rows | Scores, numbers: NDArray[np.intp]
     ) -> None:
         self._session, self._family, self._solved, self._numbers = session, family, solved, numbers
         self._suspect = 0
@@ -114,7 +114,7 @@ class Table:
         solved = self._solved
         return arrow_table(solved.rows(solved.solved)[0] if isinstance(solved, Scores) else solved, bounds=True)
 
-    def _query(self, sql: str, place: str, cohort: Cohort, games: dict[str, Any], scored: bool) -> Any:
+    def _query(self, sql: str, place: str, cohort: Batch, games: dict[str, Any], scored: bool) -> Any:
         games["hb_member"] = arrow_column(np.arange(len(cohort), dtype=np.int32))
         if not (scored and isinstance(solved := self._solved, Scores)):
             return _select(self._session, sql, place, hb_games=pa.table(games), hb_rows=self._rows)
@@ -126,7 +126,7 @@ class Table:
         )
         return _select(self._session, sql, place, hb_games=pa.table(games))
 
-    def ask(self, cohort: Cohort, reject: Reject, first: int = 0) -> Iterator[tuple[slice, Replies]]:
+    def ask(self, cohort: Batch, reject: Reject, first: int = 0) -> Iterator[tuple[slice, Replies]]:
         """Replies for runs of members: for all but those at which a question's own formula is faulty."""
         if not len(cohort):
             return
@@ -142,7 +142,7 @@ class Table:
         yield from self.ask(cohort[: len(cohort) // 2], reject, first)
         yield from self.ask(cohort[len(cohort) // 2 :], reject, first + len(cohort) // 2)
 
-    def _parts(self, cohort: Cohort) -> list[Any]:
+    def _parts(self, cohort: Batch) -> list[Any]:
         """The part that last met a fault is asked first: it is the likeliest to meet one again."""
         family, found = self._family, {}
         places = [f"questions.{title}" for title, parts in family.task.questions.items() for _ in parts]
@@ -154,11 +154,11 @@ class Table:
                 raise
         return [found[number] for number in sorted(found)]
 
-    def _part(self, place: str, part: Part, cohort: Cohort, searched: Searched) -> Any:
+    def _part(self, place: str, part: Part, cohort: Batch, searched: Searched) -> Any:
         scores = self._scores if suits(self._family.task.game, part) else None
         sql = members_sql(self._rules, part, "hb_games", scores)
 
-        def replies(members: Cohort, search: Searched) -> Any:
+        def replies(members: Batch, search: Searched) -> Any:
             games = games_columns(self._family, members, part.start, search.ranges)
             for name, ends in zip(("hb_least", "hb_most"), search.unsearched.T, strict=True):
                 games[name] = arrow_column(ends, search.unproved)
@@ -182,7 +182,7 @@ class Table:
         table = pa.table(wide) if kept.all() else pa.table(wide).take(np.flatnonzero(kept))
         return _select(self._session, answers_sql(self._family.task, "hb_replies"), "questions", hb_replies=table)
 
-    def starts(self, cohort: Cohort, start: Start) -> Any:
+    def starts(self, cohort: Batch, start: Start) -> Any:
         """The rows of the relation `starts`."""
         games = games_columns(self._family, cohort, start, cohort.ranges(self._family, start))
         sql = packed_starts_sql(starts_sql(self._rules, start, "hb_games"))

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from heapbase_builder.errors import InputError
 from heapbase_builder.families.formulas import Members, box_around, run_starts
-from heapbase_builder.families.grid import Grid
+from heapbase_builder.families.grid import ParameterGrid
 from heapbase_builder.families.starts import is_wide
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.expressions import names
@@ -73,7 +73,7 @@ def play_box(task: Task, parameters: Box) -> Box:
 
 
 def plan_sweep(spec: TaskSpec, answers_only: bool, progress: Progress) -> Plan:
-    task, grid = compile_family(spec), Grid(spec)
+    task, grid = compile_family(spec), ParameterGrid(spec)
     count, parameters = 0, Box()
     for block in grid.blocks():
         count, seen = count + len(block), box_around(grid.names, block)
@@ -96,7 +96,7 @@ def plan_sweep(spec: TaskSpec, answers_only: bool, progress: Progress) -> Plan:
     return Plan(spec, answers_only, count, ranges, tuple(shared), max(1, int(min(games, _MOST_MEMBERS // sharing))))
 
 
-def _shared(task: Task, grid: Grid, parameters: Box, box: Box) -> dict[str, int]:
+def _shared(task: Task, grid: ParameterGrid, parameters: Box, box: Box) -> dict[str, int]:
     """Parameters that the rules do not name, with how many values each has.
 
     There are none if one member could need a wider table than another, or meet a fault that another does not.
@@ -119,7 +119,7 @@ def _shared(task: Task, grid: Grid, parameters: Box, box: Box) -> dict[str, int]
 def shards(plan: Plan) -> Iterator[Members]:
     """The members of `games_each` games at a time."""
     pending = np.zeros((0, len(plan.parameters)), np.int64)
-    for block in Grid(plan.spec).blocks(plan.shared):
+    for block in ParameterGrid(plan.spec).blocks(plan.shared):
         pending = np.concatenate([pending, block])
         *whole, pending = np.split(
             pending, run_starts(pending[:, plan.rule_columns])[plan.games_each :: plan.games_each]

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from heapbase.engine.families.asking import Table, games_columns, start_positions
-from heapbase.engine.families.cohort import Cohort, gather
-from heapbase.engine.families.kernels import Family, family_of
+from heapbase.engine.families.batch import Batch, gather
+from heapbase.engine.families.compiled import CompiledFamily, family_of
 from heapbase.engine.families.output import GROUP_ROWS, Output, ShardFile
 from heapbase.engine.families.plan import BATCH_CELLS, Plan
 from heapbase_builder.errors import InputError, LimitError
@@ -48,7 +48,7 @@ def solve_shard(plan: Plan, members: Members, progress: Progress = silent) -> li
 
 
 class _Shard:
-    def __init__(self, family: Family, session: Session, progress: Progress) -> None:
+    def __init__(self, family: CompiledFamily, session: Session, progress: Progress) -> None:
         self._family, self._session, self._progress = family, session, progress
         self.output = Output(family.grid.names)
         self._own_fields = [family.task.game.names.index(name) for name in family.game.names]
@@ -76,7 +76,7 @@ class _Shard:
         first, most_reachable = (inf, inf) if family.plan.shared else _BOUNDED if finite else _UNBOUNDED
         self._explore(cohort[left[cohort.games]], box, sizes, first, most_reachable)
 
-    def _keep_scores(self, scores: Scores, games: Mask, batch: Cohort) -> None:
+    def _keep_scores(self, scores: Scores, games: Mask, batch: Batch) -> None:
         flagged = self._family.starts_are_rows
         if not self._family.plan.answers_only:
             groups = scores.groups(games, GROUP_ROWS)
@@ -92,11 +92,11 @@ class _Shard:
 
             self.output.write_rows(START_ROWS, starmap(near_starts, scores.groups(games, 4 * GROUP_ROWS)))
 
-    def _start_box(self, cohort: Cohort) -> Box:
+    def _start_box(self, cohort: Batch) -> Box:
         names = self._family.task.game.names
         return box_around(names, cohort.boxes.swapaxes(1, 2).reshape(-1, len(names)))
 
-    def _play_boxes(self, cohort: Cohort) -> tuple[Box, Boxes]:
+    def _play_boxes(self, cohort: Batch) -> tuple[Box, Boxes]:
         """A box that holds play in all these games, and by its number a likely one for each."""
         game, starts = self._family.game, self._start_box(cohort)
         own = {name: starts[name] for name in game.names}
@@ -114,7 +114,7 @@ class _Shard:
             boxes[cohort.games[cohort.firsts], :, side] = ends
         return box, boxes
 
-    def _explore(self, cohort: Cohort, box: Box, sizes: NDArray[np.float64], budget: float, most: float) -> None:
+    def _explore(self, cohort: Batch, box: Box, sizes: NDArray[np.float64], budget: float, most: float) -> None:
         """Solve what is reachable, about `budget` positions for each game; and more for those that need it."""
         expected = np.minimum(sizes[cohort.games], np.maximum(budget, _NEAR_A_START * cohort.starts))
         for batch in cohort.batches(expected, joins=True):
@@ -141,11 +141,11 @@ class _Shard:
                 self._explore(wider, box, sizes, min(most, 20 * budget), most)
 
     @staticmethod
-    def _halves(batch: Cohort) -> list[Cohort]:
+    def _halves(batch: Batch) -> list[Batch]:
         middle = batch.firsts[len(batch.firsts) // 2]
         return [batch[:middle], batch[middle:]] if middle else []
 
-    def _reach(self, batch: Cohort, budget: float) -> tuple[FamilyExplorer, dict[int, str]]:
+    def _reach(self, batch: Batch, budget: float) -> tuple[FamilyExplorer, dict[int, str]]:
         """The explorer, and the faults that are so near a start that any question may meet them."""
         starts = start_positions(self._session, self._family, batch)
         explorer = self._family.explorer().from_starts(starts, self._progress)
@@ -154,7 +154,7 @@ class _Shard:
         explorer.widen(inf, budget * len(batch.firsts))
         return explorer, early
 
-    def _faults(self, explorer: FamilyExplorer, batch: Cohort) -> dict[int, str]:
+    def _faults(self, explorer: FamilyExplorer, batch: Batch) -> dict[int, str]:
         """The first fault of each game that has one, by its number."""
         positions, columns = explorer.faulty_positions(), self._family.plan.rule_columns
         if not len(positions):
@@ -170,7 +170,7 @@ class _Shard:
                     faults[number] = str(error)
         return faults
 
-    def _turn_away(self, cohort: Cohort, faults: dict[int, str]) -> Cohort:
+    def _turn_away(self, cohort: Batch, faults: dict[int, str]) -> Batch:
         faulty = np.isin(cohort.games, list(faults))
         for member in np.flatnonzero(faulty):
             self.output.reject(cohort.members[member : member + 1], faults[int(cohort.games[member])])
@@ -185,7 +185,7 @@ class _Shard:
         chosen = np.array([tuple(key) in wanted for key in keys[firsts].tolist()], np.bool_)
         return rows if chosen.all() else rows[chosen.repeat(np.diff(firsts, append=len(rows)))]
 
-    def _answer(self, batch: Cohort, table: Table, undecided: Mask | None = None, *, list_starts: bool = True) -> Mask:
+    def _answer(self, batch: Batch, table: Table, undecided: Mask | None = None, *, list_starts: bool = True) -> Mask:
         """Output the members whose answers stand, and say which they are.
 
         Those that need a wider table are marked in `undecided`, if that is given. Those that need more starts get them.

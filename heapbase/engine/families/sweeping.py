@@ -32,8 +32,9 @@ def run_sweep(
     store: Store,
     name: str,
     plan: Plan,
-    scheduler: str | None,
     progress: Progress,
+    *,
+    scheduler: str | None = None,
     guard: Callable[[], None] | None = None,
 ) -> tuple[Manifest, int]:
     """The stored table, and how many of its members an interrupted run had done."""

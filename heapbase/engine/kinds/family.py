@@ -26,7 +26,7 @@ _COMPARED_ROWS = 10_000
 
 def rebuild(store: Store, manifest: Manifest, progress: Progress) -> Manifest:
     plan = plan_sweep(stored_source(manifest).spec, manifest.details["answers_only"], progress)
-    return run_sweep(store, manifest.name, plan, None, progress)[0]
+    return run_sweep(store, manifest.name, plan, progress)[0]
 
 
 def first_fault(session: Session, relations: Relations, progress: Progress) -> str | None:

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from heapbase.api.sweep import sweep
+from heapbase.engine.families.storing import stored_sweep
 from heapbase.language.describing.brief import with_values
 from heapbase.tasks import catalogue, sources
 from heapbase.tasks.sources import TaskArgument
@@ -29,7 +29,7 @@ _QUOTED = r"'|\\\""  # in JSON
 
 
 @dataclass(frozen=True)
-class Family:
+class SweptFamily:
     """A finished sweep."""
 
     name: str
@@ -125,17 +125,17 @@ def is_family(spec: TaskSpec) -> bool:
     return any(len(value) > 1 if isinstance(value, tuple) else ".." in str(value) for value in values)
 
 
-def stored_family(name: object, store: Store) -> Family | None:
+def stored_family(name: object, store: Store) -> SweptFamily | None:
     """The sweep of this name. A file or a catalogue entry of just that name comes first."""
     if not isinstance(name, str) or name in catalogue.entries() or os.path.isfile(name):  # noqa: PTH113
         return None
     if name.lower() not in store.names():
         return None
     manifest = store.manifest(name)
-    return Family(manifest.name, manifest.rules, store) if manifest.kind == "family" and manifest.rules else None
+    return SweptFamily(manifest.name, manifest.rules, store) if manifest.kind == "family" and manifest.rules else None
 
 
-def family_named_in(query: str, store: Store) -> Family:
+def family_named_in(query: str, store: Store) -> SweptFamily:
     named = (stored_family(name, store) for name in set(re.findall(r'([\w-]+)"?\s*\.', query.lower())))
     families = [family for family in named if family]
     if len(families) != 1:
@@ -143,7 +143,7 @@ def family_named_in(query: str, store: Store) -> Family:
     return families[0]
 
 
-def swept(argument: TaskArgument, store: Store, progress: Progress) -> Family:
+def swept(argument: TaskArgument, store: Store, progress: Progress) -> SweptFamily:
     """The family, swept now unless it has been. No other table is replaced."""
     if stored := stored_family(argument, store):
         return stored
@@ -151,8 +151,6 @@ def swept(argument: TaskArgument, store: Store, progress: Progress) -> Family:
     if not entry.source.spec.parameters.keys() - {"constraint"}:
         known = ", ".join(catalogue.entries("families"))
         raise InputError(f"'{entry.label}' is one task, with no [parameters]; give a family file, or one of {known}")
-    # Standard input can be read only once.
-    done = sweep(
-        entry.source if entry.label == "-" else argument, answers_only=True, store=store.root, progress=progress
-    )
-    return Family(done.name, entry.source.spec, store)
+    spec = entry.source.spec
+    manifest, _ = stored_sweep(store, spec, suggested_name=entry.name, answers_only=True, progress=progress)
+    return SweptFamily(manifest.name, spec, store)

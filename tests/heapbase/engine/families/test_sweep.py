@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 import heapbase
-from heapbase.engine.families import asking, cohort, plan, runners
+from heapbase.engine.families import asking, batch, plan, runners
 from heapbase_builder.store.store import Store
 from tests.heapbase.engine.families.cases import CASES, family, family_text
 
@@ -77,7 +77,7 @@ def test_the_cut_into_shards_batches_and_windows_changes_nothing(monkeypatch):
         heapbase.sweep(one, f"whole{number}")
     monkeypatch.setattr(plan, "_WANTED_SHARDS", 2)
     monkeypatch.setattr(plan, "SMALLEST_SHARD_CELLS", 1)
-    monkeypatch.setattr(cohort, "BATCH_CELLS", 60)
+    monkeypatch.setattr(batch, "BATCH_CELLS", 60)
     monkeypatch.setattr(asking, "_WORTH_TWO_QUERIES", 0)
     for number, one in enumerate((spec, late)):
         heapbase.sweep(one, f"cut{number}")

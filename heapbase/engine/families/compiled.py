@@ -10,7 +10,7 @@ import msgspec
 from heapbase.engine.families.plan import Plan, compile_family, play_box
 from heapbase_builder.families.dense import DensePass
 from heapbase_builder.families.formulas import Formulas
-from heapbase_builder.families.grid import Grid
+from heapbase_builder.families.grid import ParameterGrid
 from heapbase_builder.families.starts import Survey
 from heapbase_builder.rules.expressions import any_of, names, op
 from heapbase_builder.rules.intervals import Box, is_finite
@@ -25,11 +25,11 @@ Made = TypeVar("Made")
 _LOCK = threading.Lock()
 
 
-class Family:
+class CompiledFamily:
     """`game` is the task's without the shared parameters: it is the one that has a table, within `box`."""
 
     def __init__(self, plan: Plan) -> None:
-        self.plan, self.task, self.grid = plan, compile_family(plan.spec), Grid(plan.spec)
+        self.plan, self.task, self.grid = plan, compile_family(plan.spec), ParameterGrid(plan.spec)
         self.parts, self.game = list(self.task.parts()), tabled(self.task, plan.shared).game
         self.starts_are_rows = unknown_fields(self.task) is not None
         self.needs_joins = not (self.starts_are_rows and all(suits(self.task.game, part) for part in self.parts))
@@ -63,8 +63,8 @@ class Family:
 
 
 @lru_cache(maxsize=4)
-def _family(encoded: bytes) -> Family:
-    return Family(msgspec.json.decode(encoded, type=Plan))
+def _family(encoded: bytes) -> CompiledFamily:
+    return CompiledFamily(msgspec.json.decode(encoded, type=Plan))
 
 
 def compile_ahead(plan: Plan) -> None:
@@ -81,6 +81,6 @@ def compile_ahead(plan: Plan) -> None:
     threading.Thread(target=job).start()
 
 
-def family_of(plan: Plan) -> Family:
+def family_of(plan: Plan) -> CompiledFamily:
     with _LOCK:
         return _family(msgspec.json.encode(plan))

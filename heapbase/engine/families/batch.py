@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from heapbase.engine.families.kernels import Family
+from heapbase.engine.families.compiled import CompiledFamily
 from heapbase.engine.families.plan import BATCH_CELLS, NO_STARTS
 from heapbase_builder import limits
 from heapbase_builder.families.formulas import Mask, Members, run_starts
@@ -24,7 +24,7 @@ _FAULT = "overflows or divides by zero"
 
 
 @dataclass(frozen=True)
-class Cohort:
+class Batch:
     """For each member: the number of its game, the search for each part of the questions, and a box around its starts.
 
     `efforts` are those of the searches. The members of one game are next to each other.
@@ -40,11 +40,11 @@ class Cohort:
     def __len__(self) -> int:
         return len(self.members)
 
-    def __getitem__(self, chosen: slice | Mask) -> "Cohort":
+    def __getitem__(self, chosen: slice | Mask) -> "Batch":
         if not isinstance(chosen, slice) and chosen.all():
             return self
         searches = [searched[chosen] for searched in self.searches]
-        return Cohort(
+        return Batch(
             self.members[chosen], self.games[chosen], searches, self.boxes[chosen], self.starts[chosen], self.efforts
         )
 
@@ -53,11 +53,11 @@ class Cohort:
         """The first member of each game."""
         return run_starts(self.games[:, None])
 
-    def ranges(self, family: Family, start: Start | None) -> Boxes:
+    def ranges(self, family: CompiledFamily, start: Start | None) -> Boxes:
         """How far any question searches these starts."""
         return _ranges(family, self.searches, start)
 
-    def batches(self, sizes: NDArray[np.float64], *, joins: bool) -> Iterator["Cohort"]:
+    def batches(self, sizes: NDArray[np.float64], *, joins: bool) -> Iterator["Batch"]:
         """Runs of whole games that fit in memory together. `sizes` has each member's game's number of positions."""
         weights = sizes[self.firsts]
         if joins and len(self):
@@ -67,11 +67,13 @@ class Cohort:
         return (self[start:stop] for start, stop in pairwise(edges))
 
 
-def _ranges(family: Family, searches: Sequence[Searched], start: Start | None) -> Boxes:
+def _ranges(family: CompiledFamily, searches: Sequence[Searched], start: Start | None) -> Boxes:
     return hull_of([own.ranges for part, own in zip(family.parts, searches, strict=True) if part.start == start])
 
 
-def gather(family: Family, members: Members, efforts: tuple[int, ...], reject: Reject, progress: Progress) -> Cohort:
+def gather(
+    family: CompiledFamily, members: Members, efforts: tuple[int, ...], reject: Reject, progress: Progress
+) -> Batch:
     valid = np.ones(len(members), np.bool_)
 
     def refuse(wrong: Mask, reason: str) -> None:
@@ -106,4 +108,4 @@ def gather(family: Family, members: Members, efforts: tuple[int, ...], reject: R
         boxes.append(box)
     refuse(starts == 0, NO_STARTS)
     games = run_starts(members[:, family.plan.rule_columns]).searchsorted(np.arange(len(members)), "right") - 1
-    return Cohort(members, games, searches, hull_of(boxes), starts, efforts)[valid]
+    return Batch(members, games, searches, hull_of(boxes), starts, efforts)[valid]
