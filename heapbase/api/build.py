@@ -2,7 +2,7 @@ import os
 
 from msgspec.structs import replace
 
-from heapbase.engine.kinds import kind_of
+from heapbase.api.kinds import kind_of
 from heapbase.results import Table, table_of
 from heapbase.tasks import flags, sources
 from heapbase.tasks.flags import MovesArgument, RangesArgument

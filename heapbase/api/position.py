@@ -31,7 +31,7 @@ def position(
     name, typed = name if name is None else check_name(name), split_words(game, words)
     title, found = read_position(typed, store, progress)
     if name is not None:
-        from heapbase.engine.kinds.classic import store_position
+        from heapbase.classics.stored import store_position
         from heapbase_builder.store.store import Store
 
         store_position(Store(store), name, typed, found)

@@ -1,7 +1,7 @@
 import os
 from dataclasses import dataclass
 
-from heapbase.engine.kinds import kind_of
+from heapbase.api.kinds import kind_of
 from heapbase_builder.errors import RuleError, StoreError
 from heapbase_builder.progress import Progress, silent
 from heapbase_builder.store.manifest import damaged_table

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, cast
 
 import numpy as np
 
+from heapbase_builder import table_policy as policy
 from heapbase_builder.building import check_impartial, estimate
 from heapbase_builder.errors import InputError, RuleError
 from heapbase_builder.progress import Progress
@@ -14,14 +15,15 @@ from heapbase_builder.rules.game import Game, Position
 from heapbase_builder.rules.intervals import Box, cells, is_finite
 from heapbase_builder.rules.reach import enclose
 from heapbase_builder.solvers.layout import Layout
-from heapbase_builder.solvers.ordered import OrderedPass, UnorderedError, guess_direction, is_ray
+from heapbase_builder.solvers.ordered import OrderedPass, UnorderedError, guess_direction
 from heapbase_builder.solvers.reachable import Explorer
 from heapbase_builder.solvers.rows import OUTCOMES, Rows
 
-_BOX_CELLS, _BOX_MOVES = 30_000_000, 30_000_000_000
+# `position` answers while one waits, so it tries no more moves than these: in a box, and in the general pass.
+_BOX_MOVES, _GRAPH_MOVES = 30_000_000_000, 100_000_000
 # Grundy values need every move listed, even those for which a running best would do.
 _GRUNDY_RAY_MOVES = 5_000_000_000
-_GRAPH_POSITIONS, _GRAPH_MOVES = (10_000, 300_000, 5_000_000), 100_000_000
+_QUICK_POSITIONS = 5_000_000
 _TOO_LARGE = "play reaches too many positions"
 
 Outcome = Literal["win", "loss", "draw", "unknown"]
@@ -73,10 +75,12 @@ class Probe:
     def _solve_box(self, box: Box) -> bool:
         """The ordered pass, if it serves."""
         game = self._game
-        if not is_finite(box) or cells(box) > _BOX_CELLS or not (direction := guess_direction(game, box)):
+        if not is_finite(box) or cells(box) > policy.most_cells(1, inf, policy.LARGEST_HELD_BOX):
+            return False
+        if not (direction := guess_direction(game, box)):
             return False
         positions, moves_each = estimate(game, box)
-        only_rays = all(is_ray(move) or not move.amounts for move in game.moves)
+        only_rays = policy.lists_no_amounts(game)
         if positions * moves_each > _BOX_MOVES and not only_rays:
             return False
         grundy = not self.no_grundy and not (only_rays and positions * moves_each > _GRUNDY_RAY_MOVES)
@@ -93,8 +97,9 @@ class Probe:
     def _explore(self, box: Box) -> None:
         """The general pass, over ever more positions until all are in or the moves from the start are settled."""
         explorer = Explorer(self._game, box, np.array([self._start], np.int64), self._progress, large=True)
-        for positions in _GRAPH_POSITIONS:
-            explorer.widen(inf, min(positions, _GRAPH_MOVES // max(1, len(self.steps))))
+        most = min(_QUICK_POSITIONS, _GRAPH_MOVES // max(1, len(self.steps)))
+        for budget in dict.fromkeys(min(budget, most) for budget in policy.budgets(bounded=is_finite(box))):
+            explorer.widen(inf, budget)
             if explorer.complete and not self.no_grundy:
                 try:
                     self._rows = explorer.solve(grundy=True)

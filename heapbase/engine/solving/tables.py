@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from heapbase_builder import limits
+from heapbase_builder import table_policy as policy
 from heapbase_builder.building import build_box, estimate, write_rows
 from heapbase_builder.errors import DamagedTableError, InputError, LimitError, RuleError
 from heapbase_builder.progress import Progress
@@ -17,7 +18,6 @@ from heapbase_builder.rules.intervals import Box, cells, is_finite
 from heapbase_builder.rules.proofs import horizon
 from heapbase_builder.rules.reach import enclose, merge, start_box
 from heapbase_builder.rules.task import Start, Task
-from heapbase_builder.solvers.ordered import is_ray
 from heapbase_builder.solvers.reachable import Explorer
 from heapbase_builder.store.manifest import Manifest
 from heapbase_builder.store.store import Draft, Store
@@ -25,13 +25,6 @@ from heapbase_queries.session import Session, translated
 from heapbase_queries.steps import RulesSql
 from heapbase_queries.translate import columns
 
-_EASY_BOX, _EASY_MOVES = 4_000_000, 500_000_000
-_LARGEST_BOX = 2_000_000_000
-# Reachable positions taken in unasked, where play is bounded and where it is not; and the most for any question.
-_EASY_BOUNDED, _EASY_UNBOUNDED, _MOST_UNBOUNDED, _MOST_REACHABLE = 1_000_000, 10_000, 3_000_000, 60_000_000
-_USUAL_PLIES = 6
-# Taking in one more ply costs as much as this many positions, however few it holds.
-_POSITIONS_A_PLY = 200
 _NO_STARTS = "there are no starts: each is finished already, negative or filtered out; check the end and the range"
 
 
@@ -72,7 +65,7 @@ class TablePlan:
 
     def reusable(self, store: Store) -> Manifest | None:
         """A sound table that serves, and is not so large that reading it takes longer than building anew."""
-        most_rows = max(_EASY_BOX, 16 * self._count) if self._plies < inf else inf
+        most_rows = max(policy.EASY_BOX, 16 * self._count) if self._plies < inf else inf
         for stored in store.with_rules(self.task.game.key):
             if stored.kind in ("game", "task") and self.is_served_by(stored) and stored.rows <= most_rows:
                 with suppress(DamagedTableError):
@@ -80,22 +73,9 @@ class TablePlan:
                     return stored
         return None
 
-    def _takes_whole_box(self) -> bool:
-        game = self.task.game
-        if not is_finite(self.box) or game.named("memory", "unknown"):
-            return False
-        if cells(self.box) > (max(_EASY_BOX, 4 * self._count) if self._plies < inf else _LARGEST_BOX):
-            return False
-        positions, moves_each = estimate(game, self.box)
-        return (
-            self._plies == inf
-            or all(is_ray(move) or not move.amounts for move in game.moves)
-            or positions * moves_each <= _EASY_MOVES
-        )
-
     def fill(self, draft: Draft, manifest: Manifest) -> Iterator[Manifest]:
         """Fill the draft with ever wider tables, for as long as the caller asks and it is possible."""
-        if self._takes_whole_box():
+        if policy.takes_whole_box(self.task.game, self.box, self._count, self._plies, policy.LARGEST_STORED_BOX):
             # The box may hold a faulty position that play never reaches.
             with suppress(RuleError):
                 solver = build_box(self.task.game, self.box, draft, self.progress)
@@ -105,26 +85,19 @@ class TablePlan:
                 yield draft.describe(manifest)
                 return
         positions, bounded = self._start_positions(), is_finite(self.box)
-        budget, most = (_EASY_BOUNDED, _MOST_REACHABLE) if bounded else (_EASY_UNBOUNDED, _MOST_UNBOUNDED)
-        large = len(positions) > 20_000 or (bounded and cells(self.box) > _EASY_BOX)
+        large = len(positions) > 20_000 or (bounded and cells(self.box) > policy.EASY_BOX)
         explorer = Explorer(self.task.game, self.box, positions, self.progress, large=large)
-        explorer.widen(min(_USUAL_PLIES, max(3, self._plies)), _MOST_REACHABLE)
+        explorer.widen(policy.first_plies(self._plies), policy.BOUNDED_BUDGETS[-1])
         if explorer.fault:
             raise explorer.fault
-        size = 0
-        while True:
-            explorer.widen(budget // _POSITIONS_A_PLY, budget)
-            if explorer.size > size:
-                size, rows = explorer.size, explorer.solve()
-                draft.clear()
-                write_rows(rows, draft, self.progress)
-                ranges = {name: (int(values.min()), int(values.max())) for name, values in rows.fields.items()}
-                yield draft.describe(replace(manifest, ranges=ranges, reachable_only=True, solver="retrograde"))
-            if explorer.fault:
-                raise explorer.fault
-            if explorer.complete or budget >= most:
-                return
-            budget = min(most, 20 * budget)
+        for _ in policy.widenings(explorer, policy.budgets(bounded=bounded)):
+            rows = explorer.solve()
+            draft.clear()
+            write_rows(rows, draft, self.progress)
+            ranges = {name: (int(values.min()), int(values.max())) for name, values in rows.fields.items()}
+            yield draft.describe(replace(manifest, ranges=ranges, reachable_only=True, solver="retrograde"))
+        if explorer.fault:
+            raise explorer.fault
 
     def _starts_sql(self) -> str:
         rules, fields = RulesSql(self.task.game, {}, ""), ", ".join(columns(self.task.game.names))

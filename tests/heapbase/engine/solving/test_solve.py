@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 import heapbase
-from heapbase.engine.solving import tables
+from heapbase_builder import table_policy
 from heapbase_builder.rules.spec import QuestionSpec, TaskSpec
 from tests import reference
 from tests.random_games import random_game
@@ -51,8 +51,8 @@ def task_of(game, high, questions=None):
 @pytest.mark.parametrize("shape", ["growing", "shrinking", "cyclic"])
 def test_random_games_equal_the_pupils_recursion(shape, seed, monkeypatch):
     if seed % 2:  # only the positions within a few moves of a start
-        monkeypatch.setattr(tables.TablePlan, "_takes_whole_box", lambda self: False)
-        monkeypatch.setattr(tables, "_EASY_BOUNDED", 1)
+        monkeypatch.setattr(table_policy, "takes_whole_box", lambda *_: False)
+        monkeypatch.setattr(table_policy, "BOUNDED_BUDGETS", (1, 1_000_000))
     game = random_game(seed, shape, plain=True)
     spec, position = task_of(game, game.top)
     expected = reference.pupils_lists(game.rules, {s: position(s) for s in range(1, game.top + 1)})
@@ -128,7 +128,7 @@ def test_the_search_goes_on_until_it_finds_a_least_value():
 
 
 def test_an_undecided_start_is_never_dropped_silently(monkeypatch):
-    monkeypatch.setattr(tables, "_MOST_UNBOUNDED", 20_000)
+    monkeypatch.setattr(table_policy, "UNBOUNDED_BUDGETS", (10_000, 20_000))
     solution = solve(
         'moves = ["+2", "*2"]\nend = "s == 20"',
         'S = "1..19"',

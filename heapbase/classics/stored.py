@@ -7,6 +7,7 @@ from heapbase.classics.base import Position
 from heapbase.classics.games import read_position
 from heapbase_builder.classics.tables import first_difference, store_table
 from heapbase_builder.errors import LimitError
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 from heapbase_builder.store.manifest import Manifest
 from heapbase_builder.store.store import Store
@@ -21,7 +22,7 @@ _FILE_CHARACTERS = 5_000_000
 def store_position(store: Store, name: str, words: Sequence[str], position: Position) -> Manifest:
     """The manifest keeps the words and the user's file, so that the table can be built again."""
     if len(position.file_text or "") > _FILE_CHARACTERS:
-        raise LimitError(f"a table can be stored for a file of at most {_FILE_CHARACTERS:,} characters")
+        raise LimitError(Message("store.file_too_long", limit=_FILE_CHARACTERS))
     details = {"game": " ".join(words), "words": list(words), "file_text": position.file_text}
     manifest = Manifest(name=name, kind="classic", grundy=position.grundy is not None, details=details)
     return store_table(store, manifest, position.table())
