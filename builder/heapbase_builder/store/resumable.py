@@ -8,9 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
-from filelock import FileLock, Timeout
 
-from heapbase_builder.errors import StoreError
 from heapbase_builder.store.manifest import DataFile
 from heapbase_builder.store.store import Draft, Store
 
@@ -43,29 +41,17 @@ class ResumableDraft(Draft):
             journal.write(b"\n" + msgspec.json.encode((shard, files)))
         self.done.add(shard)
 
-
-@contextmanager
-def _claimed(store: Store, name: str) -> Iterator[Path]:
-    try:
-        store.unfinished.mkdir(parents=True, exist_ok=True)
-        with FileLock(store.unfinished / f"{name}.lock", blocking=False):
-            yield store.unfinished / name
-    except Timeout:
-        raise StoreError(f"another process is sweeping '{name}'; wait for it to finish") from None
-    except OSError as error:
-        raise store.unwritable(error) from None
+    def clear(self) -> None:
+        self._journal.write_bytes(b"")
+        self.done.clear()
+        super().clear()
 
 
 @contextmanager
 def resumable_draft(store: Store, name: str, key: str) -> Iterator[ResumableDraft]:
     """The draft of table `name`, with what an earlier job of the same `key` left. An error leaves it for the next."""
-    with _claimed(store, name) as folder:
+    with store.claim_unfinished(name) as folder:
         if not (folder / key).exists():
             shutil.rmtree(folder, ignore_errors=True)
         yield ResumableDraft(folder / key)
         shutil.rmtree(folder, ignore_errors=True)
-
-
-def discard(store: Store, name: str) -> None:
-    with _claimed(store, name) as folder:
-        shutil.rmtree(folder)

@@ -11,12 +11,15 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from heapbase_builder.errors import HeapbaseError, InputError, StoreError, did_you_mean
+from heapbase_builder.messages import Message
 from heapbase_builder.renaming import rename
 from heapbase_builder.store.manifest import DataFile, Manifest, damaged_manifest, damaged_table, decode, encode
 from heapbase_builder.store.names import check_name
 
 Result = TypeVar("Result")
 MANIFEST = "manifest.json"
+# What sets the folder of an unfinished build apart from that of a sweep.
+BUILD_KEY_PREFIX = "build-"
 _READ_ATTEMPTS = 20
 _LINK_ABOVE_BYTES = 500_000
 
@@ -92,9 +95,14 @@ class Store:
     def owns(self, path: Path) -> bool:
         return any(path.resolve().is_relative_to(folder) for folder in (self._tables, self._drafts, self.unfinished))
 
+    def _has_unfinished_build(self, name: str) -> bool:
+        return any((self.unfinished / name).glob(f"{BUILD_KEY_PREFIX}*"))
+
     def missing(self, name: str) -> InputError:
+        if self._has_unfinished_build(name):
+            return InputError(Message("unfinished.build", name=name))
         if (self.unfinished / name).is_dir():
-            return InputError(f"the sweep of '{name}' is not finished; repeat `heapbase sweep` to resume it")
+            return InputError(Message("unfinished.sweep", name=name))
         names = self.names()
         hint = did_you_mean(name, names) if names else "it is empty: run `heapbase solve` or `heapbase build` first"
         return InputError(f"there is no table '{name}' in the store; {hint}")
@@ -182,6 +190,23 @@ class Store:
                     raise
                 raise self.unwritable(error) from None
 
+    @contextmanager
+    def claim_unfinished(self, name: str) -> Iterator[Path]:
+        """The folder in which a job that can be resumed keeps table `name`. One process at a time may have it."""
+        from filelock import FileLock, Timeout
+
+        try:
+            self.unfinished.mkdir(parents=True, exist_ok=True)
+            with FileLock(self.unfinished / f"{name}.lock", blocking=False):
+                yield self.unfinished / name
+        except Timeout:
+            code = "unfinished.claimed_by_build" if self._has_unfinished_build(name) else "unfinished.claimed_by_sweep"
+            raise StoreError(Message(code, name=name)) from None
+        except OSError as error:
+            if error.errno is None:  # not the system's: a progress callback may cancel with TimeoutError
+                raise
+            raise self.unwritable(error) from None
+
     def commit(self, draft: Draft, manifest: Manifest, guard: Callable[[], None] | None = None) -> Manifest:
         """Make the draft the table `manifest.name`. `guard` runs under the lock, and may refuse by raising."""
         manifest, home = draft.describe(manifest), draft.folder.parent
@@ -201,9 +226,8 @@ class Store:
     def drop(self, name: str) -> None:
         name = check_name(name)
         if (self.unfinished / name).is_dir():
-            from heapbase_builder.store.resumable import discard
-
-            discard(self, name)
+            with self.claim_unfinished(name) as folder:
+                shutil.rmtree(folder)
             if name not in self:
                 return
         if name not in self:
