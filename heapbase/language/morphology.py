@@ -90,7 +90,9 @@ def cardinal(number: int, case: Case = Case.NOMINATIVE, gender: Gender = Gender.
     """A word up to ten, digits beyond."""
     if not 1 <= number <= len(_CARDINALS):
         return str(number)
-    return _inflected(_CARDINALS[number - 1], case, *([gender] if number <= 2 else []))
+    if number == 1 or (number == 2 and case in (Case.NOMINATIVE, Case.ACCUSATIVE)):
+        return _inflected(_CARDINALS[number - 1], case, gender)
+    return _inflected(_CARDINALS[number - 1], case)
 
 
 def ordinal(number: int, case: Case = Case.NOMINATIVE, gender: Gender = Gender.MASCULINE) -> str:
