@@ -1,7 +1,5 @@
 """One SELECT for one part of a question: the values that fit, the answer, and whether the table proves it."""
 
-from typing import TYPE_CHECKING
-
 from msgspec.structs import replace
 
 from heapbase_builder.rules.expressions import Const, Expr, Name, names
@@ -10,9 +8,6 @@ from heapbase_builder.rules.task import Part, Pick
 from heapbase_queries.conditions import Frame, Query
 from heapbase_queries.steps import RulesSql, as_searched
 from heapbase_queries.translate import Translator, columns, quote
-
-if TYPE_CHECKING:
-    from heapbase_queries.scores import ScoresSql
 
 _ENDLESS = 2**64
 
@@ -31,23 +26,29 @@ def part_sql(rules: RulesSql, part: Part, unsearched: Interval | None = None) ->
     return query.text(f"SELECT {_answer(part)},\n  hb_fits, hb_undecided\nFROM {totals}")
 
 
-def members_sql(rules: RulesSql, part: Part, games: str, scores: "ScoresSql | None" = None) -> str:
+def fit_columns(part: Part) -> list[str]:
+    """The columns in which starts that are known to fit have the values of the part's `of`, and then of its `by`."""
+    return [f"hb_fit_{place}" for place in range(len(part.of) + len(part.by))]
+
+
+def members_sql(rules: RulesSql, part: Part, games: str, fits: str | None = None) -> str:
     """A row for each row of `games`, in order of `hb_member`: `answer`, `status`, and what is left open.
 
     `games` has the parameters, the ranges to search, and `hb_least` and `hb_most`: NULL, or bounds on the values of
-    the starts beyond. `hb_lacking` says that a longer search may settle the answer.
+    the starts beyond. `hb_lacking` says that a longer search may settle the answer. `fits`, if given, has
+    `hb_member` and the `fit_columns` of each start that fits, so that no table is looked at.
     """
     query = Query(rules)
-    if scores:
-        keys = "hb_member, "
-        fitting, sql = scores.fitting(part.start, part.where, games)
-        candidates = _candidates(query, part, keys, query.step("fitting", fitting), sql, "true")
+    if fits:
+        keys, values = "hb_member, ", tuple(map(Name, fit_columns(part)))
+        known = replace(part, of=values[: len(part.of)], by=values[len(part.of) :])
+        candidates = _candidates(query, known, keys, fits, Translator({}), "true")
     else:
         keys = "".join(f"{key}, " for key in columns(rules.game.named("parameter")))
         candidates = _joined_candidates(query, replace(part, start=as_searched(part.start)), keys, games)
     kinds = {pick.kind for pick in part.picks}
     only = next(iter(kinds)) if kinds in ({"min"}, {"max"}) else None
-    found = _found(query, part, candidates, keys, only, bool(scores))
+    found = _found(query, part, candidates, keys, only, bool(fits))
     found = f"{games} AS hb_games LEFT JOIN {found} USING ({keys.rstrip(', ')})"
     totals = _totals(query, found, "hb_member, ", ["hb_least", "hb_most"])
     wanted = max(pick.count or 1 for pick in part.picks) if kinds <= {"min", "smallest", "max", "largest"} else 0

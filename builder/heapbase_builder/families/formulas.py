@@ -26,11 +26,12 @@ def run_starts(rows: Integers) -> NDArray[np.intp]:
 
 
 def load_row(kernel: Kernel, array: str, row: Value, names: Sequence[str]) -> dict[str, Value]:
+    """Emit the loads of one row of an array that has a column for each name."""
     return {name: kernel.array(array)[row * len(names) + place] for place, name in enumerate(names)}
 
 
 class Formulas:
-    """Compiled expressions over `names`."""
+    """Evaluates expressions over `names` for many rows at once, in machine code."""
 
     def __init__(self, names: Sequence[str], exprs: Sequence[Expr]) -> None:
         self._count = len(exprs)

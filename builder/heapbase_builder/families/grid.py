@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from heapbase_builder.errors import InputError, LimitError
 from heapbase_builder.families.formulas import Formulas, Mask, Members
+from heapbase_builder.messages import Message
 from heapbase_builder.rules.expressions import Const, Expr, Name, names
 from heapbase_builder.rules.parser import Parser, parse_range
 from heapbase_builder.rules.spec import TaskSpec
@@ -17,8 +18,11 @@ _LARGEST_VALUE = 2**61
 _BLOCK = 1 << 15
 
 
-class _Axis:
-    """One parameter: a list, or a range whose ends may name earlier parameters. `most` is 0 for the latter."""
+class _ParameterValues:
+    """The values of one parameter: a list, or a range whose ends may name the earlier parameters that it `needs`.
+
+    `count` is how many values it has, or None if that depends on others.
+    """
 
     def __init__(self, name: str, written: str | int | tuple[int, ...], earlier: list[str]) -> None:
         self.name, self._place = name.lower(), f"parameters.{name}"
@@ -26,18 +30,18 @@ class _Axis:
         ends: tuple[Expr | None, Expr | None]
         if isinstance(written, tuple):
             if not written or max(map(abs, written)) > _LARGEST_VALUE:
-                raise InputError(f"{self._place}: a list needs at least one value, and none beyond 2**61")
+                raise InputError(Message("families.bad_list", place=self._place))
             self._listed = np.array(sorted(set(written)), np.int64)
             ends = Const(0), Const(len(self._listed) - 1)
         else:
             ends = parse_range(written, self._place, {other: Name(other) for other in earlier})
         low, high = ends
         if low is None or high is None:
-            raise InputError(f"{self._place}: the range '{written}' needs both ends, as in 1..100")
+            raise InputError(Message("families.open_range", place=self._place, range=written))
         self.needs = [other for other in earlier if other in names(low, high)]
         self._fixed = [end.value for end in ends if isinstance(end, Const)]
         self._formulas = None if len(self._fixed) == 2 else Formulas(self.needs, [low, high])
-        self.most = 0 if self._formulas else self._fixed[1] - self._fixed[0] + 1
+        self.count = None if self._formulas else self._fixed[1] - self._fixed[0] + 1
 
     def extend(self, rows: Members, order: Sequence[str]) -> Iterator[Members]:
         """Each row with each of this parameter's values."""
@@ -46,7 +50,7 @@ class _Axis:
             ends, faulty = self._formulas(rows[:, [order.index(name) for name in self.needs]])
         for row in rows[faulty | ((ends > _LARGEST_VALUE) | (ends < -_LARGEST_VALUE)).any(axis=1)][:1]:
             where = "".join(f", {name}={value}" for name, value in zip(order, row, strict=False) if name in self.needs)
-            raise InputError(f"{self._place}: an end of the range divides by zero or is beyond 2**61{where}")
+            raise InputError(Message("families.range_fault", place=self._place, where=where))
         counts = (ends[:, 1] - ends[:, 0] + 1).clip(0, MOST_COMBINATIONS + 1)
         stops = counts.cumsum()
         _check_count(int(stops[-1]))
@@ -59,23 +63,22 @@ class _Axis:
 
 def _check_count(combinations: int) -> None:
     if combinations > MOST_COMBINATIONS:
-        raise LimitError(
-            f"parameters: they have at least {combinations:,} combinations, and the limit is {MOST_COMBINATIONS:,};"
-            " narrow them"
-        )
+        raise LimitError(Message("families.too_many", count=combinations, limit=MOST_COMBINATIONS))
 
 
 class ParameterGrid:
+    """The members of a family: the combinations of its parameters that the constraint allows."""
+
     def __init__(self, spec: TaskSpec) -> None:
-        self.axes: dict[str, _Axis] = {}
+        self.axes: dict[str, _ParameterValues] = {}
         for name, written in spec.parameters.items():
             if name != "constraint":
-                self.axes[name.lower()] = _Axis(name, written, list(self.axes))
+                self.axes[name.lower()] = _ParameterValues(name, written, list(self.axes))
         self.names = list(self.axes)
-        _check_count(prod(axis.most or 1 for axis in self.axes.values()))
+        _check_count(prod(axis.count or 1 for axis in self.axes.values()))
         constraint, scope = spec.parameters.get("constraint", "1"), {name: Name(name) for name in self.names}
         if isinstance(constraint, tuple):
-            raise InputError('parameters.constraint: must be a condition in quotes, such as "small < large"')
+            raise InputError(Message("families.constraint_is_list"))
         self._constraint = Formulas(self.names, [Parser(str(constraint), "parameters.constraint", scope).condition()])
 
     def undecidable(self, members: Members) -> Mask:

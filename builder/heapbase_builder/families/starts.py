@@ -1,7 +1,7 @@
 """The starts of many members: how far each unknown is searched, and where the starts lie."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from heapbase_builder.families.formulas import Formulas, Mask, Members, box_around, load_row
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.expressions import Const
 from heapbase_builder.rules.game import Game
@@ -17,7 +18,7 @@ from heapbase_builder.rules.proofs import Prover
 from heapbase_builder.rules.search import MOST_PROVED_STARTS, Search, plan_search
 from heapbase_builder.rules.task import Part, Start
 from heapbase_builder.solvers.codegen import Scope
-from heapbase_builder.solvers.jit import Kernel
+from heapbase_builder.solvers.jit import Kernel, Value
 from heapbase_builder.solvers.slices import slices
 
 # Stands for an open end.
@@ -32,45 +33,43 @@ Boxes = NDArray[np.int64]
 
 
 def volumes(boxes: Boxes) -> NDArray[np.float64]:
+    """The number of cells in each box."""
     # Far from 0 floats cannot tell the ends apart, so only the product is taken in them.
     widths = np.diff(boxes.clip(-FAR, FAR))[..., 0] + 1
     return np.asarray(widths.clip(0).prod(axis=1, dtype=np.float64))
 
 
 def hull_of(boxes: Sequence[Boxes]) -> Boxes:
+    """For each member, the least box around all of its boxes."""
     stacked = np.stack(boxes)
     return np.stack([stacked[..., 0].min(axis=0), stacked[..., 1].max(axis=0)], axis=-1)
 
 
-def _held(ends: Sequence[float]) -> list[int]:
+def _within_far(ends: Sequence[float]) -> list[int]:
     return [int(max(-FAR, min(end, FAR))) for end in ends]
 
 
 @dataclass(frozen=True)
-class Searched:
-    """Finite `ranges` of the unknowns. Where `unproved`, starts beyond them may fit, with values in `unsearched`."""
+class SearchedRanges:
+    """How far each member's unknowns are searched: finite `ranges`.
+
+    Where `unproved`, starts beyond them may fit, with values in `unsearched`.
+    """
 
     ranges: Boxes
     unproved: Mask
     unsearched: NDArray[np.int64]
 
-    def __getitem__(self, chosen: slice | NDArray[np.bool_]) -> "Searched":
-        return Searched(self.ranges[chosen], self.unproved[chosen], self.unsearched[chosen])
-
-    def first_third(self) -> "Searched":
-        """A search of the first third of the range of a single unknown, which is itself the value asked for."""
-        low, high = self.ranges[:, 0].T
-        cut = low + (high - low) // 3
-        least = np.where(self.unproved, np.minimum(self.unsearched[:, 0], cut + 1), cut + 1)
-        unsearched = np.column_stack([least, np.full(len(cut), FAR)])
-        return Searched(np.column_stack([low, cut])[:, None], np.ones(len(cut), np.bool_), unsearched)
+    def __getitem__(self, chosen: slice | NDArray[np.bool_]) -> "SearchedRanges":
+        return SearchedRanges(self.ranges[chosen], self.unproved[chosen], self.unsearched[chosen])
 
 
 def is_wide(ranges: Box) -> bool:
+    """Whether some range is too long to search whole."""
     return any(high - low > MOST_PROVED_STARTS for low, high in ranges.values())
 
 
-class Searcher:
+class RangeCutter:
     """Cuts open ranges down as `solve` would. One proof serves a whole box of members where it can."""
 
     def __init__(self, game: Game, members: Members, progress: Progress) -> None:
@@ -78,21 +77,21 @@ class Searcher:
         # The questions' proofs about one box share their work.
         self._prover = lru_cache(_KEPT_PROVERS)(lambda _box: Prover(game))
 
-    def __call__(self, part: Part, written: Boxes, effort: int) -> Searched:
-        found = Searched(written.copy(), np.zeros(len(written), np.bool_), np.zeros((len(written), 2), np.int64))
+    def __call__(self, part: Part, written: Boxes, effort: int) -> SearchedRanges:
+        found = SearchedRanges(written.copy(), np.zeros(len(written), np.bool_), np.zeros((len(written), 2), np.int64))
         wide = written[..., 1] - written[..., 0] > MOST_PROVED_STARTS
         for rows, plan in self._plans(part, np.flatnonzero(wide.any(axis=1)), effort) if wide.any() else ():
             for place, unknown in enumerate(part.start.unknowns):
-                cut, (least, most) = rows[wide[rows, place]], _held(plan.ranges[unknown.key])
+                cut, (least, most) = rows[wide[rows, place]], _within_far(plan.ranges[unknown.key])
                 low, high = written[cut, place].T
                 found.ranges[cut, place, 0] = np.maximum(low, np.minimum(least, high - _SHORTEST_SEARCH))
                 found.ranges[cut, place, 1] = np.minimum(high, np.maximum(most, low + _SHORTEST_SEARCH))
             if plan.unsearched is not None:
-                found.unproved[rows], found.unsearched[rows] = True, _held(plan.unsearched)
+                found.unproved[rows], found.unsearched[rows] = True, _within_far(plan.unsearched)
         return found
 
     def _plans(self, part: Part, rows: NDArray[np.intp], effort: int) -> Iterator[tuple[NDArray[np.intp], Search]]:
-        self._progress("closing open ranges", 0, 0)
+        self._progress(Message("families.closing_ranges"), 0, 0)
         members = self._members[rows]
         box = box_around(self._game.named("parameter"), members)
         plan = plan_search(self._game, part, self._prover(tuple(box.values())), effort, box)
@@ -107,31 +106,42 @@ class Searcher:
         yield from self._plans(part, rows[~lower], effort)
 
 
-class Survey:
-    """Compiled code for one set of starts, over members within `parameters`."""
+@contextmanager
+def each_start(
+    kernel: Kernel, game: Game, start: Start, member: Value, parameters: Box, fail: Callable[[], None]
+) -> Iterator[Scope]:
+    """Code that runs at each start of a member, in ascending order, with its parameters and unknowns in scope.
+
+    The kernel has the arrays `members` and `ranges`, with a row for each member.
+    """
+    values, ranges = load_row(kernel, "members", member, list(parameters)), kernel.array("ranges")
+    unknowns = {key: (max(low, -FAR), min(high, FAR)) for key, (low, high) in start.ranges(parameters).items()}
+    with ExitStack() as loops:
+        for place, key in enumerate(unknowns):
+            low = 2 * (member * len(unknowns) + place)
+            values[key] = loops.enter_context(kernel.range(ranges[low], ranges[low + 1] + 1))
+        scope = Scope(kernel, values, parameters | unknowns, fail)
+        with kernel.when(scope(start.admits(game))):
+            yield scope
+
+
+class StartSurvey:
+    """Counts one set of starts and finds where they lie, for any members within `parameters`."""
 
     def __init__(self, game: Game, start: Start, parameters: Box) -> None:
         self._width = len(game.fields)
         ends = [end for u in start.unknowns for end in (u.low or Const(-FAR), u.high or Const(FAR))]
         self._ends = Formulas(list(parameters), ends)
-        box = parameters | {
-            key: (max(low, -FAR), min(high, FAR)) for key, (low, high) in start.ranges(parameters).items()
-        }
 
         kernel = Kernel(start="i64", stop="i64", members="i64*", ranges="i64*", counts="i64*", boxes="i64*")
-        ranges, boxes = kernel.array("ranges"), kernel.array("boxes")
+        boxes = kernel.array("boxes")
         with kernel.range(kernel.number("start"), kernel.number("stop")) as member, kernel.block() as faulty:
-            values, count = load_row(kernel, "members", member, list(parameters)), kernel.variable(0)
+            count = kernel.variable(0)
             extremes = [kernel.variable(end) for _ in game.fields for end in (FAR, -FAR)]
-            with ExitStack() as loops:
-                for place, unknown in enumerate(start.unknowns):
-                    at = member * len(ends) + 2 * place
-                    values[unknown.key] = loops.enter_context(kernel.range(ranges[at], ranges[at + 1] + 1))
-                scope = Scope(kernel, values, box, faulty.jump)
-                with kernel.when(scope(start.admits(game))):
-                    count.value += 1
-                    for value, low, high in zip(map(scope, start.position), extremes[::2], extremes[1::2], strict=True):
-                        low.value, high.value = kernel.min(low.value, value), kernel.max(high.value, value)
+            with each_start(kernel, game, start, member, parameters, faulty.jump) as scope:
+                count.value += 1
+                for value, low, high in zip(map(scope, start.position), extremes[::2], extremes[1::2], strict=True):
+                    low.value, high.value = kernel.min(low.value, value), kernel.max(high.value, value)
             kernel.array("counts")[member] = count.value
             for place, extreme in enumerate(extremes):
                 boxes[member * len(extremes) + place] = extreme.value
@@ -148,5 +158,5 @@ class Survey:
         arrays = {"members": np.ascontiguousarray(members), "ranges": np.ascontiguousarray(ranges)}
         for start, stop in slices(len(members), int(max(1, 2**30 // volumes(ranges).max(initial=1)))):
             self._survey(start=start, stop=stop, counts=counts, boxes=boxes, **arrays)
-            progress("finding starts", stop, len(members))
+            progress(Message("families.finding_starts"), stop, len(members))
         return counts, boxes

@@ -1,21 +1,25 @@
+"""`heapbase sweep`."""
+
 from typing import Annotated
 
 from typer import Argument, Option
 
 from heapbase.cli.options import JsonOption, RangeOption, StoreOption
-from heapbase.cli.output import print_json, progress_bar, say
+from heapbase.cli.output import print_json, progress_bar, say, spoken
+from heapbase_builder.messages import Message
+
+HELP = Message("families.help")
 
 
 def command(
-    family: Annotated[str, Argument(help="A task file with [parameters], or a catalogue name such as one-heap.")],
-    name: Annotated[str | None, Option("--name", help="The table's name. An earlier family of it is replaced.")] = None,
-    answers_only: Annotated[bool, Option("--answers-only", help="Keep no positions and no moves.")] = False,
-    scheduler: Annotated[str | None, Option("--scheduler", help="The address of a Dask cluster to run on.")] = None,
+    family: Annotated[str, Argument(help=spoken(Message("families.help_family")))],
+    name: Annotated[str | None, Option("--name", help=spoken(Message("families.help_name")))] = None,
+    answers_only: Annotated[bool, Option("--answers-only", help=spoken(Message("families.help_answers_only")))] = False,
+    scheduler: Annotated[str | None, Option("--scheduler", help=spoken(Message("families.help_scheduler")))] = None,
     range: RangeOption = None,
     json: JsonOption = False,
     store: StoreOption = None,
 ) -> None:
-    """Solve every combination of a family's parameters. An interrupted sweep resumes."""
     from heapbase.api.sweep import sweep
     from heapbase_builder.capacity import size_text
 
@@ -24,11 +28,16 @@ def command(
             family, name, answers_only=answers_only, scheduler=scheduler, range=range, store=store, progress=progress
         )
     if swept.reused:
-        say(f"{swept.reused:,} of {swept.tasks + swept.invalid:,} combinations were done by an earlier run")
+        say(Message("families.reused", reused=swept.reused, total=swept.tasks + swept.invalid))
     if json:
         print_json(vars(swept))
         return
-    kept = "no positions" if swept.answers_only else f"{swept.positions:,} positions"
-    print(f"Swept {swept.name}: {swept.tasks:,} tasks, {kept}, {size_text(swept.size)}")
+    size = size_text(swept.size)
+    if swept.answers_only:
+        print(spoken(Message("families.swept_answers", name=swept.name, tasks=swept.tasks, size=size)))
+    else:
+        print(
+            spoken(Message("families.swept", name=swept.name, tasks=swept.tasks, positions=swept.positions, size=size))
+        )
     if swept.invalid:
-        print(f"{swept.invalid:,} combination(s) are no valid task; the reasons are in {swept.name}.invalid")
+        print(spoken(Message("families.some_invalid", count=swept.invalid, name=swept.name)))

@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from heapbase.engine.families.compiled import CompiledFamily
-from heapbase.engine.families.plan import BATCH_CELLS, NO_STARTS
+from heapbase.engine.families.plan import BATCH_CELLS
 from heapbase_builder import limits
 from heapbase_builder.families.formulas import Mask, Members, run_starts
-from heapbase_builder.families.starts import Boxes, Searched, Searcher, hull_of, volumes
+from heapbase_builder.families.starts import Boxes, RangeCutter, SearchedRanges, hull_of, volumes
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.task import Start
 
@@ -20,21 +21,19 @@ from heapbase_builder.rules.task import Start
 Reject = Callable[[Members, str], None]
 # A start that SQL joins to its moves takes the memory of this many positions.
 _JOINED_START = 12
-_FAULT = "overflows or divides by zero"
 
 
 @dataclass(frozen=True)
 class Batch:
-    """For each member: the number of its game, the search for each part of the questions, and a box around its starts.
+    """Valid members of a family. Every array has a row for each, and the members of one game are next to each other."""
 
-    `efforts` are those of the searches. The members of one game are next to each other.
-    """
-
+    family: CompiledFamily
     members: Members
-    games: NDArray[np.intp]
-    searches: Sequence[Searched]
-    boxes: Boxes
-    starts: NDArray[np.int64]
+    game_numbers: NDArray[np.intp]
+    start_boxes: Boxes
+    start_counts: NDArray[np.int64]
+    # One of each for each part of the questions.
+    searches: Sequence[SearchedRanges]
     efforts: tuple[int, ...]
 
     def __len__(self) -> int:
@@ -43,69 +42,102 @@ class Batch:
     def __getitem__(self, chosen: slice | Mask) -> "Batch":
         if not isinstance(chosen, slice) and chosen.all():
             return self
-        searches = [searched[chosen] for searched in self.searches]
         return Batch(
-            self.members[chosen], self.games[chosen], searches, self.boxes[chosen], self.starts[chosen], self.efforts
+            self.family,
+            members=self.members[chosen],
+            game_numbers=self.game_numbers[chosen],
+            start_boxes=self.start_boxes[chosen],
+            start_counts=self.start_counts[chosen],
+            searches=[searched[chosen] for searched in self.searches],
+            efforts=self.efforts,
         )
 
     @cached_property
     def firsts(self) -> NDArray[np.intp]:
-        """The first member of each game."""
-        return run_starts(self.games[:, None])
+        """The place of each game's first member."""
+        return run_starts(self.game_numbers[:, None])
 
-    def ranges(self, family: CompiledFamily, start: Start | None) -> Boxes:
+    @property
+    def games(self) -> NDArray[np.intp]:
+        """The number of each game, once."""
+        return self.game_numbers[self.firsts]
+
+    def ranges(self, start: Start) -> Boxes:
         """How far any question searches these starts."""
-        return _ranges(family, self.searches, start)
+        return _widest_ranges(self.family, self.searches, start)
 
-    def batches(self, sizes: NDArray[np.float64], *, joins: bool) -> Iterator["Batch"]:
+    def halves(self) -> list["Batch"]:
+        """Two batches of whole games; none if there is only one game."""
+        middle = self.firsts[len(self.firsts) // 2]
+        return [self[:middle], self[middle:]] if middle else []
+
+    def fitting_memory(self, sizes: NDArray[np.float64], *, joins: bool) -> Iterator["Batch"]:
         """Runs of whole games that fit in memory together. `sizes` has each member's game's number of positions."""
         weights = sizes[self.firsts]
         if joins and len(self):
-            weights = np.maximum(weights, _JOINED_START * np.add.reduceat(self.starts, self.firsts))
+            weights = np.maximum(weights, _JOINED_START * np.add.reduceat(self.start_counts, self.firsts))
         before = weights.cumsum() - weights
         edges = [*self.firsts[run_starts((before // BATCH_CELLS).astype(np.int64)[:, None])], len(self)]
         return (self[start:stop] for start, stop in pairwise(edges))
 
 
-def _ranges(family: CompiledFamily, searches: Sequence[Searched], start: Start | None) -> Boxes:
+def _widest_ranges(family: CompiledFamily, searches: Sequence[SearchedRanges], start: Start) -> Boxes:
     return hull_of([own.ranges for part, own in zip(family.parts, searches, strict=True) if part.start == start])
 
 
-def gather(
+class _Sieve:
+    """Keeps track of which members are still `valid`. Each is rejected once, for the first reason that applies."""
+
+    def __init__(self, members: Members, reject: Reject) -> None:
+        self._members, self._reject = members, reject
+        self.valid = np.ones(len(members), np.bool_)
+
+    def refuse(self, wrong: Mask, reason: Message) -> None:
+        self._reject(self._members[wrong & self.valid], reason)
+        self.valid[wrong] = False
+
+
+def survey_members(
     family: CompiledFamily, members: Members, efforts: tuple[int, ...], reject: Reject, progress: Progress
 ) -> Batch:
-    valid = np.ones(len(members), np.bool_)
-
-    def refuse(wrong: Mask, reason: str) -> None:
-        reject(members[wrong & valid], reason)
-        valid[wrong] = False
-
-    refuse(family.grid.undecidable(members), f"parameters.constraint: {_FAULT}")
-    empty, faulty = family.has_empty_move(members)
-    refuse(faulty, f"game.moves: the range of a move {_FAULT}")
-    refuse(empty[:, 0] != 0, "game.moves: the range of a move is empty")
-    written = {}
-    for start in dict.fromkeys(part.start for part in family.parts):
-        written[start], faulty = family.survey(start).written(members)
-        refuse(faulty, f"start: the range of an unknown {_FAULT}")
-        for unknown, ends in zip(start.unknowns, written[start].swapaxes(0, 1), strict=True):
-            refuse(ends[:, 0] > ends[:, 1], f"start.{unknown.name}: the range is empty")
-    members = members[valid]
-    search = Searcher(family.task.game, members, progress)
-    searches = [
-        search(part, written[part.start][valid], effort) for part, effort in zip(family.parts, efforts, strict=True)
-    ]
-
-    valid = np.ones(len(members), np.bool_)
-    starts, boxes = np.zeros(len(members), np.int64), []
-    for start in written:
-        ranges = _ranges(family, searches, start)
-        refuse(volumes(ranges) > limits.STARTS, f"start: the ranges give over {limits.STARTS:,} starts, the limit")
-        ranges[~valid] = (1, 0)
+    """The batch of those members that are valid tasks. `efforts` say how hard each part's open ranges are searched."""
+    members, written = _written_ranges(family, members, reject)
+    cut = RangeCutter(family.task.game, members, progress)
+    searches = [cut(part, written[part.start], effort) for part, effort in zip(family.parts, efforts, strict=True)]
+    sieve, start_counts, boxes = _Sieve(members, reject), np.zeros(len(members), np.int64), []
+    for start in family.starts:
+        ranges = _widest_ranges(family, searches, start)
+        sieve.refuse(volumes(ranges) > limits.STARTS, Message("families.too_many_starts", limit=limits.STARTS))
+        ranges[~sieve.valid] = (1, 0)
         counts, box = family.survey(start)(members, ranges, progress)
-        refuse(counts < 0, f"start: the position, the filter or the end {_FAULT} at a start")
-        starts += counts
+        sieve.refuse(counts < 0, Message("families.start_fault"))
+        start_counts += counts
         boxes.append(box)
-    refuse(starts == 0, NO_STARTS)
-    games = run_starts(members[:, family.plan.rule_columns]).searchsorted(np.arange(len(members)), "right") - 1
-    return Batch(members, games, searches, hull_of(boxes), starts, efforts)[valid]
+    sieve.refuse(start_counts == 0, Message("families.no_starts"))
+    firsts = run_starts(members[:, family.plan.rule_columns])
+    batch = Batch(
+        family,
+        members,
+        game_numbers=firsts.searchsorted(np.arange(len(members)), "right") - 1,
+        start_boxes=hull_of(boxes),
+        start_counts=start_counts,
+        searches=searches,
+        efforts=efforts,
+    )
+    return batch[sieve.valid]
+
+
+def _written_ranges(family: CompiledFamily, members: Members, reject: Reject) -> tuple[Members, dict[Start, Boxes]]:
+    """The members all of whose ranges can be computed and are not empty, and their ranges of the unknowns."""
+    sieve = _Sieve(members, reject)
+    sieve.refuse(family.grid.undecidable(members), Message("families.constraint_fault"))
+    empty, faulty = family.has_empty_move(members)
+    sieve.refuse(faulty, Message("families.move_range_fault"))
+    sieve.refuse(empty[:, 0] != 0, Message("families.move_range_empty"))
+    written = {}
+    for start in family.starts:
+        written[start], faulty = family.survey(start).written(members)
+        sieve.refuse(faulty, Message("families.start_range_fault"))
+        for unknown, ends in zip(start.unknowns, written[start].swapaxes(0, 1), strict=True):
+            sieve.refuse(ends[:, 0] > ends[:, 1], Message("families.start_range_empty", name=unknown.name))
+    return members[sieve.valid], {start: ranges[sieve.valid] for start, ranges in written.items()}

@@ -15,22 +15,24 @@ from heapbase_builder.solvers.rows import Rows
 from heapbase_builder.store.content import hash_rows
 from heapbase_builder.store.positions import FILE_ROWS, arrow_column, arrow_table
 
-GROUP_ROWS = 1 << 17
-_PAGE_ROWS = 1 << 20
-_TEXTS = ("question", "status", "outcome", "reason")
+GROUP_ROWS = 1 << 20
+# Columns of positions with few values and short runs. The others are long runs or count up, and are left plain:
+# that is the quickest to write, and zstd sees in it that neighbouring games nearly repeat each other.
+_DICTIONARY_COLUMNS = ["outcome", "plies", "min_plies"]
+_WORTH_COMPILED_HASH = 1 << 16
 
 
 @dataclass(frozen=True)
 class ShardFile:
-    """`facts` are for `Draft.add`."""
+    """One Parquet file of a relation, with its `facts` for `Draft.add`."""
 
     relation: str
     data: bytes
     facts: dict[str, Any]
 
 
-class Output:
-    """Collects rows. All positions of one game go into one file, which can therefore be checked alone."""
+class ShardOutput:
+    """Collects a shard's rows into files. All positions of one game go into one, which can so be checked alone."""
 
     def __init__(self, parameters: list[str]) -> None:
         self._parameters = parameters
@@ -39,7 +41,7 @@ class Output:
         self._invalid: list[tuple[Members, str]] = []
 
     def add(self, relation: str, rows: Any) -> None:
-        """Rows of positions, or an Arrow table."""
+        """Add Rows to `positions`, or an Arrow table to another relation."""
         if len(rows):
             self._pending[relation].append(rows)
             if sum(map(len, self._pending[relation])) >= FILE_ROWS:
@@ -64,7 +66,7 @@ class Output:
         if relation == "positions":
             self.write_rows(relation, [(_joined(pieces), None)])
         else:
-            data = _encode([pa.concat_tables(pieces)], self._parameters)
+            data = _encode([pa.concat_tables(pieces)], self._parameters, dictionary=True, level=3)
             self._files.append(ShardFile(relation, data, {"rows": sum(map(len, pieces))}))
 
     def write_rows(self, relation: str, groups: Iterable[tuple[Rows, Mask | None]]) -> None:
@@ -77,7 +79,9 @@ class Output:
                     continue
                 facts["rows"] += len(rows)
                 if relation == "positions":
-                    facts["content"] = (facts["content"] + hash_rows(rows, many=len(rows) > GROUP_ROWS // 2)) % 2**64
+                    facts["content"] = (
+                        facts["content"] + hash_rows(rows, many=len(rows) > _WORTH_COMPILED_HASH)
+                    ) % 2**64
                 for name, values in rows.fields.items():
                     seen = (int(values.min()), int(values.max()), *facts["ranges"].get(name, ()))
                     facts["ranges"][name] = (min(seen), max(seen))
@@ -87,7 +91,7 @@ class Output:
                 field = pa.field("hb_unlucky", pa.int32(), nullable=unlucky is None)
                 yield arrow_table(rows, facts["has_bounds"]).append_column(field, flags)
 
-        if data := _encode(tables(), self._parameters, tight=relation != "positions"):
+        if data := _encode(tables(), self._parameters, dictionary=_DICTIONARY_COLUMNS, level=1):
             self._files.append(ShardFile(relation, data, facts))
 
 
@@ -101,26 +105,24 @@ def _joined(pieces: list[Rows]) -> Rows:
     )
 
 
-def _encode(tables: Iterable[Any], parameters: list[str], *, tight: bool = False) -> bytes:
-    """Neighbouring games nearly repeat each other. zstd sees that in split bytes, and not in packed deltas."""
+def _encode(tables: Iterable[Any], parameters: list[str], *, dictionary: bool | list[str], level: int) -> bytes:
+    """A Parquet file in the two encodings that every reader knows: plain, and `dictionary` for some or all columns."""
     sink, rest = pa.BufferOutputStream(), iter(tables)
     if (first := next(rest, None)) is None:
         return b""
-    schema = first.schema
-    numbers = [field.name for field in schema if pa.types.is_integer(field.type)]
     with pq.ParquetWriter(
         sink,
-        schema,
+        first.schema,
         compression="zstd",
-        compression_level=9 if tight else 1,
-        use_dictionary=[name for name in schema.names if name in _TEXTS],
-        column_encoding=dict.fromkeys([*numbers, "answer.list.element"], "BYTE_STREAM_SPLIT"),
-        write_statistics=[name for name in parameters if name in numbers],
+        compression_level=level,
+        use_dictionary=dictionary,
+        write_statistics=[name for name in parameters if name in first.schema.names],
         write_batch_size=1 << 16,
         store_schema=False,
         data_page_size=1 << 24,
-        max_rows_per_page=_PAGE_ROWS,
+        max_rows_per_page=2 * GROUP_ROWS,
     ) as writer:
         for table in chain([first], rest):
-            writer.write_table(table, row_group_size=_PAGE_ROWS)
+            # A group ends with a whole game, so it is mostly a little over GROUP_ROWS.
+            writer.write_table(table, row_group_size=2 * GROUP_ROWS)
     return bytes(sink.getvalue())

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
-from math import inf, prod
+from math import prod
 
 import msgspec
 import numpy as np
@@ -12,16 +12,16 @@ from heapbase_builder.errors import InputError
 from heapbase_builder.families.formulas import Members, box_around, run_starts
 from heapbase_builder.families.grid import ParameterGrid
 from heapbase_builder.families.starts import is_wide
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.expressions import names
-from heapbase_builder.rules.intervals import Box, cells
+from heapbase_builder.rules.intervals import Box, cells, is_finite
 from heapbase_builder.rules.reach import enclose, may_fail, merge, start_box
 from heapbase_builder.rules.spec import TaskSpec
 from heapbase_builder.rules.task import Task, compile_task
 from heapbase_builder.store.manifest import Ranges
 from heapbase_queries.family_sql import TASK_FLAGS, answer_column
 
-NO_STARTS = "there are no starts: each is finished already, negative or filtered out"
 # Positions that are solved at once, and the most that one game gets as a whole box unless its questions need more.
 BATCH_CELLS = 4_000_000
 SMALLEST_SHARD_CELLS = 600_000
@@ -30,7 +30,11 @@ _UNBOUNDED_CELLS = 1_000
 
 
 class Plan(Struct, frozen=True):
-    """Members that differ only in the `shared` parameters are one game, with one table."""
+    """How a family's `members`, which lie within the ranges `parameters`, are swept: `games_each` games to a shard.
+
+    Members that differ only in the `shared` parameters are one game, with one table. An interrupted sweep is found by
+    the hash of these fields, so a change to them loses the work of an earlier release.
+    """
 
     spec: TaskSpec
     answers_only: bool
@@ -45,21 +49,23 @@ class Plan(Struct, frozen=True):
 
     @property
     def rule_columns(self) -> list[int]:
+        """The places of the parameters that tell games apart."""
         return [place for place, name in enumerate(self.parameters) if name not in self.shared]
 
 
 def compile_family(spec: TaskSpec) -> Task:
+    """The task whose game has the parameters as fields, if it can be swept."""
     task = compile_task(spec, family=True)
     if not (parameters := task.game.named("parameter")):
-        raise InputError('this is no family: add [parameters] with a range such as goal = "40..90", or use `solve`')
+        raise InputError(Message("families.no_family"))
     if not task.questions:
-        raise InputError('there are no starts to solve; add [start] with a range such as S = "1..goal-1"')
+        raise InputError(Message("families.no_start_section"))
     taken = [*TASK_FLAGS, "reason", *(answer_column(question).lower() for question in task.questions)]
     for name in taken:
         if name in parameters:
-            raise InputError(f"parameters: '{name}' is a column of a family's relations; choose another name")
+            raise InputError(Message("families.column_taken", name=name))
         if taken.count(name) > 1:
-            raise InputError(f"questions: two would have the column '{name}' (names ignore letter case)")
+            raise InputError(Message("families.column_twice", name=name))
     return task
 
 
@@ -68,7 +74,7 @@ def play_box(task: Task, parameters: Box) -> Box:
     starts = dict.fromkeys(part.start for part in task.parts())
     boxes = [box for start in starts if (box := start_box(task.game, start, parameters | start.ranges(parameters)))]
     if not boxes:
-        raise InputError(f"{NO_STARTS}; check the end and the range")
+        raise InputError(Message("families.no_starts_at_all", problem=Message("families.no_starts")))
     return enclose(task.game, merge(boxes)) | parameters
 
 
@@ -78,25 +84,29 @@ def plan_sweep(spec: TaskSpec, answers_only: bool, progress: Progress) -> Plan:
     for block in grid.blocks():
         count, seen = count + len(block), box_around(grid.names, block)
         parameters = merge([parameters or seen, seen])
-        progress("counting members", count, 0)
+        progress(Message("families.counting"), count, 0)
     if not count:
-        raise InputError("parameters: no combination is left; check their ranges and the constraint")
+        raise InputError(Message("families.no_combination"))
     box = play_box(task, parameters)
-    each = cells({name: ends for name, ends in box.items() if name not in parameters})
-    shared = _shared(task, grid, parameters, box) if each <= BATCH_CELLS else {}
-    if each > BATCH_CELLS:
-        each = (
-            _UNBOUNDED_CELLS
-            if min(map(min, box.values())) == -inf or max(map(max, box.values())) == inf
-            else BATCH_CELLS // 4
-        )
-    sharing = prod(shared.values())
-    games = min(BATCH_CELLS // each, max(count // sharing // _WANTED_SHARDS, SMALLEST_SHARD_CELLS // each))
-    ranges = {name: (int(low), int(high)) for name, (low, high) in parameters.items()}
-    return Plan(spec, answers_only, count, ranges, tuple(shared), max(1, int(min(games, _MOST_MEMBERS // sharing))))
+    game_cells, shared = cells({name: ends for name, ends in box.items() if name not in parameters}), dict[str, int]()
+    if game_cells <= BATCH_CELLS:
+        shared = _shared_parameters(task, grid, parameters, box)
+    else:
+        game_cells = BATCH_CELLS // 4 if is_finite(box) else _UNBOUNDED_CELLS
+    members_each = prod(shared.values())
+    wanted = max(count // members_each // _WANTED_SHARDS, SMALLEST_SHARD_CELLS // game_cells)
+    games_each = min(wanted, BATCH_CELLS // game_cells, _MOST_MEMBERS // members_each)
+    return Plan(
+        spec,
+        answers_only=answers_only,
+        members=count,
+        parameters={name: (int(low), int(high)) for name, (low, high) in parameters.items()},
+        shared=tuple(shared),
+        games_each=max(1, int(games_each)),
+    )
 
 
-def _shared(task: Task, grid: ParameterGrid, parameters: Box, box: Box) -> dict[str, int]:
+def _shared_parameters(task: Task, grid: ParameterGrid, parameters: Box, box: Box) -> dict[str, int]:
     """Parameters that the rules do not name, with how many values each has.
 
     There are none if one member could need a wider table than another, or meet a fault that another does not.
@@ -108,7 +118,7 @@ def _shared(task: Task, grid: ParameterGrid, parameters: Box, box: Box) -> dict[
         return {}
     needed, shared = names(*game.expressions()), dict[str, int]()
     for name, axis in reversed(grid.axes.items()):
-        values = axis.most or int(cells({name: parameters[name]}))
+        values = axis.count or int(cells({name: parameters[name]}))
         if name in needed or values * prod(shared.values()) > _MOST_SHARING:
             needed.update(axis.needs)
         else:

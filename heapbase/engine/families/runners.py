@@ -16,6 +16,7 @@ from heapbase.engine.families.plan import Plan
 from heapbase.engine.families.shard import solve_shard
 from heapbase_builder.errors import HeapbaseError, InputError
 from heapbase_builder.families.formulas import Members
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 
 _POLL_SECONDS = 0.1
@@ -24,7 +25,7 @@ _CONNECT_SECONDS = 10
 
 @dataclass(frozen=True)
 class Runner:
-    """`width` says how many shards keep it busy; it is 0 while there is nobody to run them."""
+    """Somewhere to run shards. `width` says how many shards keep it busy; it is 0 while there is nobody to run them."""
 
     submit: Callable[[Plan, Members], Future[list[ShardFile]]]
     width: Callable[[], int]
@@ -36,7 +37,7 @@ class Runner:
         running: dict[Future[list[ShardFile]], tuple[int, int]] = {}
         while True:
             width = self.width()
-            progress("sweeping" if width else "waiting for workers", done, plan.members)
+            progress(Message("families.sweeping") if width else Message("families.waiting"), done, plan.members)
             for number, members in islice(shards, max(0, 2 * max(1, width) - len(running))):
                 running[self.submit(plan, members)] = number, len(members)
             if not running:
@@ -49,7 +50,7 @@ class Runner:
 
 @contextmanager
 def threads() -> Iterator[Runner]:
-    """Kernels, DuckDB and the Parquet writer all release the GIL."""
+    """A thread for each core: kernels, DuckDB and the Parquet writer all release the GIL."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     pool, abandoned = ThreadPoolExecutor(cores), threading.Event()
 
@@ -66,35 +67,35 @@ def threads() -> Iterator[Runner]:
 
 @contextmanager
 def cluster(address: str) -> Iterator[Runner]:
-    """A shard whose worker dies is run again by the scheduler."""
+    """The Dask cluster at an address. A shard whose worker dies is run again by the scheduler."""
     try:
         import distributed
         from distributed.comm.addressing import get_address_host_port
     except ImportError:
-        raise InputError('--scheduler needs Dask: pip install "heapbase[dask]"') from None
+        raise InputError(Message("families.needs_dask")) from None
     try:
         # Given no address, a client would start a cluster of its own.
         get_address_host_port(address)
     except ValueError:
-        raise InputError(f"--scheduler: '{address}' is not an address; write it as tcp://HOST:8786") from None
+        raise InputError(Message("families.bad_address", address=address)) from None
     with _quiet("distributed.client"):
         try:
             client: Any = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
-            raise InputError(f"--scheduler: cannot reach a Dask scheduler at '{address}': {error}") from None
+            raise InputError(Message("families.no_scheduler", address=address, cause=str(error))) from None
         executor = client.get_executor(pure=False)
         try:
             yield Runner(partial(executor.submit, solve_shard), lambda: sum(client.nthreads().values()))
         except _cluster_failures() as error:
-            cause = str(error) or "the connection was lost"
-            raise HeapbaseError(f"the cluster at '{address}' failed: {cause}; repeat the command to resume") from None
+            cause = str(error) or Message("families.connection_lost")
+            raise HeapbaseError(Message("families.cluster_failed", address=address, cause=cause)) from None
         finally:
             executor.shutdown(wait=False)
             client.close()
 
 
 def _cluster_failures() -> tuple[type[BaseException], ...]:
-    """A worker that lacks heapbase gives one of the last two."""
+    """The errors that mean that the cluster failed. A worker that lacks heapbase gives one of the last two."""
     import asyncio
 
     from distributed import KilledWorker
@@ -105,7 +106,7 @@ def _cluster_failures() -> tuple[type[BaseException], ...]:
 
 @contextmanager
 def _quiet(name: str) -> Iterator[None]:
-    """Dask logs a traceback for each error that it also raises."""
+    """Silence a logger: Dask logs a traceback for each error that it also raises."""
     logger = logging.getLogger(name)
     level = logger.level
     logger.setLevel(logging.CRITICAL)

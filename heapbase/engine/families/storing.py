@@ -6,6 +6,7 @@ import msgspec
 
 from heapbase.engine.solving.naming import NameTakenError
 from heapbase_builder.errors import DamagedTableError
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress, silent
 from heapbase_builder.rules.spec import TaskSpec
 from heapbase_builder.store.manifest import Manifest
@@ -41,7 +42,7 @@ def stored_sweep(
 
     def name_is_still_free() -> None:
         if (now := _replaceable(store, chosen)) and name is None and now.rules != spec:
-            raise NameTakenError(chosen, "another family")
+            raise NameTakenError(chosen, Message("families.another_family"))
 
     store.tidy()
     return run_sweep(store, chosen, plan, progress, scheduler=scheduler, guard=name_is_still_free)
@@ -63,7 +64,7 @@ def _holds_another(store: Store, name: str, spec: TaskSpec) -> bool:
 def _replaceable(store: Store, name: str) -> Manifest | None:
     stored = store.manifest(name) if name in store else None
     if stored and stored.kind != "family":
-        raise NameTakenError(name, "a game that is no family")
+        raise NameTakenError(name, Message("families.not_a_family"))
     return stored
 
 

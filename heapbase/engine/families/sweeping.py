@@ -10,6 +10,7 @@ from heapbase.engine.families.output import ShardFile
 from heapbase.engine.families.plan import Plan, shards
 from heapbase_builder.errors import InputError
 from heapbase_builder.families.formulas import Members
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.intervals import Box
 from heapbase_builder.rules.reach import merge
@@ -48,10 +49,10 @@ def run_sweep(
         for number, files in runner.run(plan, todo, progress, resumed):
             numbered = zip(file_numbers(number, files), files, strict=True)
             draft.finish(number, [draft.add(file.relation, own, file.data, **file.facts) for own, file in numbered])
-        refusal = None if any(file.relation == "games" for file in draft.files) else _first_reason(draft)
+        refusal = None if any(file.relation == "games" for file in draft.files) else _none_valid(draft)
         manifest = None if refusal else store.commit(draft, _manifest(name, plan, draft), guard)
     if manifest is None:
-        raise InputError(f"no member of the family is a valid task; {refusal}")
+        raise InputError(refusal)
     return manifest, resumed
 
 
@@ -69,8 +70,9 @@ def _manifest(name: str, plan: Plan, draft: ResumableDraft) -> Manifest:
     )
 
 
-def _first_reason(draft: ResumableDraft) -> str:
+def _none_valid(draft: ResumableDraft) -> Message:
     with (draft.folder / min(file.name for file in draft.files)).open("rb") as data:
         first = pq.ParquetFile(data).read().slice(0, 1).to_pylist()[0]
     reason = first.pop("reason")
-    return f"at {', '.join(f'{name}={value}' for name, value in first.items())}: {reason}"
+    member = ", ".join(f"{name}={value}" for name, value in first.items())
+    return Message("families.none_valid", member=member, reason=reason)

@@ -13,6 +13,7 @@ from heapbase.engine.families.plan import plan_sweep, shards
 from heapbase.engine.families.sweeping import file_numbers, run_sweep
 from heapbase.engine.kinds.game import wrong_content
 from heapbase.engine.solving.solver import stored_source
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 from heapbase_builder.store.manifest import Manifest
 from heapbase_builder.store.store import Store, file_name
@@ -32,10 +33,10 @@ def rebuild(store: Store, manifest: Manifest, progress: Progress) -> Manifest:
 def first_fault(session: Session, relations: Relations, progress: Progress) -> str | None:
     """Each position must follow from its successors, in SQL; and all else must be what a new sweep gives."""
     if relations.task is None:
-        return "its manifest has no rules"
+        return Message("families.no_rules")
     task, files = tabled(relations.task, relations.manifest.details["shared"]), relations.manifest.files_of("positions")
     for done, file in enumerate(files):
-        progress("checking rows", done, len(files))
+        progress(Message("families.checking_rows"), done, len(files))
         if fault := audit.wrong_row(session, relations, task, file, [file]):
             return fault
     return wrong_content(relations, task.game.names) or _unlike_new_sweep(
@@ -51,24 +52,26 @@ def _unlike_new_sweep(manifest: Manifest, folder: Path, progress: Progress) -> s
         for shard, files in runner.run(plan, enumerate(shards(plan)), progress):
             for number, file in zip(file_numbers(shard, files), files, strict=True):
                 if (own := stored.pop(name := file_name(file.relation, number), None)) is None:
-                    return f"it lacks {name}"
+                    return Message("families.lacks_file", name=name)
                 if own.sha256 != hashlib.sha256(file.data).hexdigest() and (
-                    fault := _first_difference(_read((folder / name).read_bytes()), _read(file.data))
+                    fault := _first_difference(name, _read((folder / name).read_bytes()), _read(file.data))
                 ):
-                    return f"in {name}, {fault}"
-    return f"{min(stored)} does not belong to it" if stored else None
+                    return fault
+    return Message("families.stray_file", name=min(stored)) if stored else None
 
 
 def _read(data: bytes) -> Any:
     return pq.ParquetFile(pa.BufferReader(data)).read()
 
 
-def _first_difference(stored: Any, due: Any) -> str | None:
+def _first_difference(name: str, stored: Any, due: Any) -> str | None:
     for start in range(0, len(due), _COMPARED_ROWS):
-        pieces = [table.slice(start, _COMPARED_ROWS) for table in (stored, due)]
-        for has, needs in (
-            () if pieces[0].equals(pieces[1]) else zip(*(one.to_pylist() for one in pieces), strict=False)
-        ):
-            if has != needs:
-                return f"a row is stored as {has}, but the rules give {needs}"
-    return None if len(stored) == len(due) else f"there are {len(stored):,} rows, but the rules give {len(due):,}"
+        stored_piece, due_piece = stored.slice(start, _COMPARED_ROWS), due.slice(start, _COMPARED_ROWS)
+        if stored_piece.equals(due_piece):
+            continue
+        for stored_row, due_row in zip(stored_piece.to_pylist(), due_piece.to_pylist(), strict=False):
+            if stored_row != due_row:
+                return Message("families.wrong_row", name=name, stored=stored_row, due=due_row)
+    if len(stored) != len(due):
+        return Message("families.wrong_count", name=name, stored=len(stored), due=len(due))
+    return None

@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 import heapbase
-from heapbase.engine.families import asking, batch, plan, runners
+from heapbase.engine.families import batch, plan, runners
 from heapbase_builder.store.store import Store
 from tests.heapbase.engine.families.cases import CASES, family, family_text
 
@@ -70,7 +70,7 @@ def test_only_sound_shards_of_the_same_family_are_resumed(four_shards, store):
     assert not list(store.rglob("journal"))
 
 
-def test_the_cut_into_shards_batches_and_windows_changes_nothing(monkeypatch):
+def test_the_cut_into_shards_and_batches_changes_nothing(monkeypatch):
     spec = family('first = "2..3"; step = "0..2"; goal = [9, 30, 31]', start='S = "first..goal-1"')
     late = family('goal = "30..33"; step = [1]', questions='a = { where = "some_move(loses_in(2))", answer = "min" }')
     for number, one in enumerate((spec, late)):
@@ -78,7 +78,6 @@ def test_the_cut_into_shards_batches_and_windows_changes_nothing(monkeypatch):
     monkeypatch.setattr(plan, "_WANTED_SHARDS", 2)
     monkeypatch.setattr(plan, "SMALLEST_SHARD_CELLS", 1)
     monkeypatch.setattr(batch, "BATCH_CELLS", 60)
-    monkeypatch.setattr(asking, "_WORTH_TWO_QUERIES", 0)
     for number, one in enumerate((spec, late)):
         heapbase.sweep(one, f"cut{number}")
         assert content(f"cut{number}") == content(f"whole{number}")
