@@ -7,6 +7,7 @@ import numpy as np
 
 from heapbase.engine.families.asking import start_positions
 from heapbase.engine.families.batch import Batch
+from heapbase_builder import table_policy
 from heapbase_builder.errors import InputError
 from heapbase_builder.families.formulas import run_starts
 from heapbase_builder.progress import Progress
@@ -16,7 +17,6 @@ from heapbase_queries.session import Session
 
 # The first fault of each game that has one, by the game's number.
 Faults = dict[int, str]
-_USUAL_PLIES, _MOST_REACHABLE = 6, 60_000_000
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Exploration:
 def explore(session: Session, batch: Batch, budget: float, progress: Progress) -> Exploration:
     """Take in the plies that the questions look at, and then about `budget` positions for each game."""
     explorer = batch.family.explorer().from_starts(start_positions(session, batch), progress)
-    explorer.widen(min(_USUAL_PLIES, max(3, batch.family.plies)), _MOST_REACHABLE)
+    explorer.widen(table_policy.first_plies(batch.family.plies), table_policy.BOUNDED_BUDGETS[-1])
     near_faults = _faults(explorer, batch)
     explorer.widen(inf, budget * len(batch.games))
     return Exploration(explorer.solve(), explorer.complete, near_faults, _faults(explorer, batch))

@@ -22,7 +22,7 @@ from heapbase_builder.rules.task import Task, compile_task
 from heapbase_builder.store.manifest import Ranges
 from heapbase_queries.family_sql import TASK_FLAGS, answer_column
 
-# Positions that are solved at once, and the most that one game gets as a whole box unless its questions need more.
+# Positions that are solved at once.
 BATCH_CELLS = 4_000_000
 SMALLEST_SHARD_CELLS = 600_000
 _WANTED_SHARDS, _MOST_MEMBERS, _MOST_SHARING = 16, 16_384, 1_000

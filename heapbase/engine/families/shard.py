@@ -16,7 +16,8 @@ from heapbase.engine.families.boxes import PlayBoxes, box_of_starts, play_boxes
 from heapbase.engine.families.compiled import CompiledFamily, compiled_family
 from heapbase.engine.families.exploring import Faults, explore, rows_of
 from heapbase.engine.families.output import GROUP_ROWS, ShardFile, ShardOutput
-from heapbase.engine.families.plan import BATCH_CELLS, Plan
+from heapbase.engine.families.plan import Plan
+from heapbase_builder import table_policy
 from heapbase_builder.errors import LimitError
 from heapbase_builder.families.dense import Scores, leading_fields
 from heapbase_builder.families.formulas import Mask, Members
@@ -28,9 +29,6 @@ from heapbase_builder.solvers.rows import Rows
 from heapbase_queries.family_sql import LISTED_STARTS, START_ROWS
 from heapbase_queries.session import Session
 
-_LARGEST_BOX = 50_000_000
-# Reachable positions for each game, at first and at most: where play is bounded, and where it is not.
-_BOUNDED, _UNBOUNDED = (1_000_000, 60_000_000), (500, 3_000_000)
 # A guess at how many positions lie within the plies that questions look at, for each start.
 _NEAR_A_START = 16
 # A line of a dense table takes the memory of this many positions, even if it is empty.
@@ -61,11 +59,9 @@ class _Shard:
             return
         play = play_boxes(batch)
         left = self._solve_whole_boxes(batch, play)
-        if self._family.plan.shared:
-            first, most = inf, inf  # members that share a table must need the same one
-        else:
-            first, most = _BOUNDED if play.is_finite else _UNBOUNDED
-        self._solve_reachable(left, play, first, most)
+        # Members that share a table must all need the same one, so it is complete.
+        budgets = (inf,) if self._family.plan.shared else table_policy.budgets(bounded=play.is_finite, in_sweep=True)
+        self._solve_reachable(left, play, budgets)
 
     def _solve_whole_boxes(self, batch: Batch, play: PlayBoxes) -> Batch:
         """Solve the games that suit the dense pass; the rest are returned."""
@@ -74,7 +70,7 @@ class _Shard:
             return batch
         lines = prod(play.whole[name][1] - play.whole[name][0] + 1.0 for name in leading_fields(family.game))
         sizes = np.maximum(volumes(play.by_game), _CELLS_IN_A_LINE * lines)[batch.game_numbers]
-        most = _LARGEST_BOX if family.plies == inf else np.maximum(BATCH_CELLS, 4 * batch.start_counts)
+        most = np.vectorize(table_policy.most_cells)(batch.start_counts, family.plies, table_policy.LARGEST_HELD_BOX)
         small = sizes <= (inf if family.plan.shared else most)
         solved = np.zeros(len(play.by_game), np.bool_)
         for run in batch[small].fitting_memory(sizes[small], joins=family.needs_joins):
@@ -94,8 +90,9 @@ class _Shard:
         elif flagged and wanted.any():
             self.output.write_rows(START_ROWS, _within(box_of_starts(batch), scores, groups))
 
-    def _solve_reachable(self, batch: Batch, play: PlayBoxes, budget: float, most: float) -> None:
-        """Solve about `budget` positions of each game, and up to `most` of those that need more."""
+    def _solve_reachable(self, batch: Batch, play: PlayBoxes, budgets: tuple[float, ...]) -> None:
+        """Solve as many positions of each game as the first budget allows; those that need more get the next."""
+        budget, further = budgets[0], budgets[1:]
         sizes = volumes(play.by_game)[batch.game_numbers]
         expected = np.minimum(sizes, np.maximum(budget, _NEAR_A_START * batch.start_counts))
         for run in batch.fitting_memory(expected, joins=True):
@@ -105,11 +102,11 @@ class _Shard:
                 if len(run.games) == 1:
                     self.output.reject(run.members, str(error))
                 for half in run.halves():
-                    self._solve_reachable(half, play, budget, most)
+                    self._solve_reachable(half, play, budgets)
                 continue
             asked = self._reject_faulty(run, found.near_faults)
             # Past the last budget only a neighbour's fault widens a game: it is asked once more, without.
-            can_widen = bool(found.faults) or not (found.complete or budget >= most)
+            can_widen = bool(found.faults) or (bool(further) and not found.complete)
             table = BatchTable(self._session, asked, play.whole, found.rows, self._progress)
             done, undecided = self._answer(asked, table, can_widen=can_widen, list_starts=True)
             if not self._family.plan.answers_only:
@@ -117,7 +114,7 @@ class _Shard:
             wider = self._reject_faulty(asked[undecided], found.faults)
             del table, found
             if len(wider):
-                self._solve_reachable(wider, play, min(most, 20 * budget), most)
+                self._solve_reachable(wider, play, further or budgets)
 
     def _reject_faulty(self, batch: Batch, faults: Faults) -> Batch:
         """The members whose games have none of the faults."""
