@@ -127,6 +127,10 @@ def op(name: str, *args: Expr | int) -> Expr:
     return Op(name, nodes)
 
 
+def ceil_div(dividend: Expr, divisor: Expr) -> Expr:
+    return op("-", 0, op("//", op("-", 0, dividend), divisor))
+
+
 def _join(name: str, neutral: Expr, conditions: tuple[Expr, ...]) -> Expr:
     parts = [as_condition(part) for whole in conditions for part in operands(name, whole)]
     parts = [part for part in parts if part != neutral]

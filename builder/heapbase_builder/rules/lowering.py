@@ -1,90 +1,53 @@
-"""The [game] table of a task, turned into a Game."""
+"""The rules of the model, turned into a Game: every option becomes guards and memory fields."""
 
-import keyword
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import assert_never
 
 from msgspec.structs import replace
 
 from heapbase_builder import limits
-from heapbase_builder.errors import InputError, LimitError
+from heapbase_builder.errors import LimitError
+from heapbase_builder.messages import Message
 from heapbase_builder.rules import memory
-from heapbase_builder.rules.expressions import FALSE, TRUE, Const, Expr, Name, Op, all_of, names, op
+from heapbase_builder.rules.expressions import FALSE, TRUE, Expr, Name, all_of, names, op
 from heapbase_builder.rules.game import AMOUNT, Field, Game, Move
 from heapbase_builder.rules.intervals import Bounds, Box
-from heapbase_builder.rules.moves import Board, spell_out, split_guard
-from heapbase_builder.rules.parser import Parser, Scope
-from heapbase_builder.rules.spec import GameSpec, MoveSpec
-
-RESERVED = (
-    *("outcome", "plies", "min_plies", "depth", "grundy", "move", "unlucky", "question", "answer", "status"),
-    *("heap", "other", *memory.AUTOMATIC, "position", "filter", "constraint"),
-)
-RESERVED_PREFIXES = ("to_", "hb_", "left_", "rival_left_")
-# Whether the last mover wins, for each name that `winner` may give. `player` is the one who would move next.
-_WINNERS = {"last": TRUE, "other": FALSE, "first": op("==", Name("player"), 2), "second": op("==", Name("player"), 1)}
+from heapbase_builder.rules.model import GameRules, NoMove, Seat, Winner, WinnerChoice
+from heapbase_builder.rules.moves import MoveSpelling, spell_out, split_guard
 
 
-def check_names(written: Iterable[str], place: str) -> list[str]:
-    """The names in lower case, if they are free and distinct."""
-    checked: list[str] = []
-    for spelling in written:
-        name = spelling.lower()
-        if not re.fullmatch(r"[A-Za-z]\w{0,39}", spelling, re.ASCII):
-            raise InputError(f"{place}: '{spelling}' is not a name; use up to 40 Latin letters, digits and _")
-        if name in (*RESERVED, "true", "false") or name.startswith(RESERVED_PREFIXES) or keyword.iskeyword(name):
-            raise InputError(f"{place}: '{spelling}' is a reserved word; choose another name")
-        if name in checked:
-            raise InputError(f"{place}: the name '{spelling}' is used twice (names ignore letter case)")
-        checked.append(name)
-    return checked
+def lower_game(
+    rules: GameRules, spellings: Sequence[MoveSpelling], parameters: Sequence[str], unknowns: Iterable[str], ranges: Box
+) -> Game:
+    """A family's `parameters` become fields, as does an unknown that the rules name.
 
-
-def lower_game(spec: GameSpec, parameters: Scope, unknowns: Iterable[str], values: Box | None = None) -> Game:
-    """A parameter is a Const, or its own Name if it is to become a field. So does an unknown that the rules name."""
-    heaps = spec.heaps or (() if spec.numbers else ("s",))
-    own = check_names([*parameters, *heaps, *spec.numbers, *spec.memory], "game")[len(parameters) :]
-    heap_names, targets = own[: len(heaps)], own[: len(heaps) + len(spec.numbers)]
-    if not 0 < len(spec.moves) <= limits.MOVES:
-        raise InputError(f'game.moves: give from 1 to {limits.MOVES} moves, as in ["+1", "*2"]')
-    if len(own) > limits.FIELDS:
-        raise LimitError(f"game: more than the limit of {limits.FIELDS} fields")
-    move_specs = [MoveSpec(move) if isinstance(move, str) else move for move in spec.moves]
-    stocks = memory.stock_fields(move_specs)
-    free = [name for name in unknowns if name not in own]
-    visible = [*own, *free, *memory.AUTOMATIC, *(field.name for field in stocks)]
-    board = Board({**{name: Name(name) for name in visible}, **parameters}, targets, own)
-
-    written = [move for rule, entry in enumerate(move_specs, 1) for move in spell_out(entry, rule, board)]
-    after = {f"to_{name}": Name(f"to_{name}") for name in own}
-    guard = TRUE if spec.when is None else Parser(spec.when, "game.when", {**board.scope, **after}).condition()
-    domain: Box = dict.fromkeys(heap_names, (0, limits.INT_MAX))
-    guarded = [_guarded(move, guard, domain) for move in written]
-    numbered = memory.restrict(guarded, move_specs, spec.no_repeat, values or {})
-
-    end = FALSE if spec.end is None else Parser(spec.end, "game.end", board.scope).condition()
-    if names(end) & set(free) and names(end) <= {*free, *parameters}:
-        raise InputError(
-            f"game.end: '{spec.end}' names no heap, so play cannot change it; the heaps are {', '.join(targets)}"
-        )
-    winner = _winner(spec.winner, board.scope)
-    stuck_loses = {"loses": TRUE, "wins": FALSE, "ends": winner}[spec.no_move or ("loses" if spec.end else "ends")]
-    used = names(end, winner, *(expr for _, move in numbered for expr in move.expressions()))
-    kept = [*memory.automatic_fields(used, max(number for number, _ in numbered)), *stocks]
-    initial = [
-        Parser(str(value), f"game.memory.{name}", parameters).expression() for name, value in spec.memory.items()
+    `no_repeat` numbers the amounts of a ranged move by the parameters' `ranges`.
+    """
+    domain: Box = dict.fromkeys(rules.heaps, (0, limits.INT_MAX))
+    guarded = [
+        _guarded(move, rules.when, domain)
+        for number, (rule, spelling) in enumerate(zip(rules.moves, spellings, strict=True), 1)
+        for move in spell_out(rule, number, rules.targets, spelling)
+    ]
+    numbered = memory.restrict(guarded, rules, ranges)
+    winner = _last_mover_wins(rules.winner)
+    used = names(rules.end, winner, *(expr for _, move in numbered for expr in move.expressions()))
+    kept = [
+        *memory.automatic_fields(used, max(number for number, _ in numbered)),
+        *memory.stock_fields([rule.uses for rule in rules.moves]),
     ]
     fields = (
-        *(Field(name, "parameter") for name, value in parameters.items() if not isinstance(value, Const)),
-        *(Field(name, "unknown") for name in free if name in used),
-        *(Field(name, "heap", 0) if name in heap_names else Field(name, "number") for name in targets),
-        *(Field(name, "memory", initial=value) for name, value in zip(own[len(targets) :], initial, strict=True)),
+        *(Field(name, "parameter") for name in parameters),
+        *(Field(name, "unknown") for name in unknowns if name in used and name not in (*rules.fields, *parameters)),
+        *(Field(name, "heap", 0) for name in rules.heaps),
+        *(Field(name, "number") for name in rules.numbers),
+        *(Field(name, "memory", initial=value) for name, value in rules.memory),
         *kept,
     )
     if len(fields) > limits.FIELDS or len(numbered) > limits.MOVES:
-        raise LimitError(f"game: spelled out, it is over the limit of {limits.FIELDS} fields or {limits.MOVES} moves")
+        raise LimitError(Message("rules.too_big", fields=limits.FIELDS, moves=limits.MOVES))
     moves = tuple(memory.remember(number, move, [field.name for field in kept]) for number, move in numbered)
-    return Game(fields, moves, end, winner, stuck_loses, spec.losing_move_counts)
+    return Game(fields, moves, rules.end, winner, _stuck_loses(rules.no_move, winner), rules.losing_move_counts)
 
 
 def _guarded(move: Move, guard: Expr, heaps: Box) -> Move:
@@ -95,17 +58,30 @@ def _guarded(move: Move, guard: Expr, heaps: Box) -> Move:
     return replace(move, when=all_of(when, move.when), allowed=all_of(*floors, move.allowed, allowed))
 
 
-def _winner(text: str, scope: Scope) -> Expr:
-    markers: dict[str, Expr] = {name: Name(f"hb_{name}") for name in _WINNERS}
+def _last_mover_wins(winner: Winner | WinnerChoice) -> Expr:
+    """At a final position, where `player` is the one who would move next."""
+    match winner:
+        case Winner.LAST:
+            return TRUE
+        case Winner.OTHER:
+            return FALSE
+        case Winner.FIRST:
+            return op("==", Name("player"), Seat.SECOND.value)
+        case Winner.SECOND:
+            return op("==", Name("player"), Seat.FIRST.value)
+        case WinnerChoice(condition, then, otherwise):
+            return op("if", condition, _last_mover_wins(then), _last_mover_wins(otherwise))
+        case _:
+            assert_never(winner)
 
-    def judged(expr: Expr) -> Expr:
-        if isinstance(expr, Op) and expr.op == "if" and not names(expr.args[0]) & names(*markers.values()):
-            return op("if", expr.args[0], judged(expr.args[1]), judged(expr.args[2]))
-        if expr not in markers.values():
-            raise InputError(
-                'game.winner: must be "last", "other", "first" or "second", or a choice such as'
-                ' "last if s <= 79 else other"'
-            )
-        return next(_WINNERS[name] for name, marker in markers.items() if marker == expr)
 
-    return judged(Parser(text, "game.winner", {**scope, **markers}).expression())
+def _stuck_loses(no_move: NoMove, last_mover_wins: Expr) -> Expr:
+    match no_move:
+        case NoMove.LOSES:
+            return TRUE
+        case NoMove.WINS:
+            return FALSE
+        case NoMove.ENDS:
+            return last_mover_wins
+        case _:
+            assert_never(no_move)

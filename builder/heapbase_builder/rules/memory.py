@@ -1,50 +1,71 @@
 """Options that need the past (no repeats, limited uses, whose turn it is), turned into fields and guards."""
 
 from collections.abc import Sequence
+from typing import assert_never
 
 from msgspec.structs import replace
 
 from heapbase_builder import limits
 from heapbase_builder.errors import InputError
+from heapbase_builder.messages import Message
 from heapbase_builder.rules.expressions import Const, Expr, Name, all_of, names, op, substitute
 from heapbase_builder.rules.game import AMOUNT, Field, Move
 from heapbase_builder.rules.intervals import Bounds, Box
-from heapbase_builder.rules.spec import MoveSpec
+from heapbase_builder.rules.model import GameRules, MoveTime, NoRepeat, UseLimit
 
 AUTOMATIC = ("player", "started", "last_move", "previous_move")
-_BANNED_BY = {"opponent": ["last_move"], "own": ["previous_move"], "both": ["last_move", "previous_move"]}
 
 
-def stock_fields(specs: Sequence[MoveSpec]) -> list[Field]:
+def stock_fields(limits_of_moves: Sequence[UseLimit | None]) -> list[Field]:
+    """The fields that count the uses left of each move that has a limit."""
     fields = []
-    for rule, spec in enumerate(specs, 1):
-        given = [uses for uses in (spec.uses, spec.uses_each) if uses is not None]
-        if len(given) > 1 or not all(0 <= uses < 2**31 for uses in given):
-            raise InputError(f"move {rule}: give either 'uses' or 'uses_each', as a number from 0")
-        for uses in given:
-            owners = ["left"] if spec.uses is not None else ["left", "rival_left"]
-            fields += [Field(f"{owner}_{rule}", "memory", 0, uses, Const(uses)) for owner in owners]
+    for number, uses in enumerate(limits_of_moves, 1):
+        if uses is not None:
+            owners = ["left", "rival_left"] if uses.each else ["left"]
+            fields += [Field(f"{owner}_{number}", "memory", 0, uses.count, Const(uses.count)) for owner in owners]
     return fields
 
 
-def restrict(
-    moves: list[Move], specs: Sequence[MoveSpec], no_repeat: str | None, parameters: Box
-) -> list[tuple[int, Move]]:
+def restrict(moves: list[Move], rules: GameRules, parameters: Box) -> list[tuple[int, Move]]:
     """Each move with the guards that its options ask for, and the number by which it is remembered."""
     numbers: dict[tuple[int, int], int] = {}
     restricted = []
     for written in moves:
-        for amount, move in _each_amount(written, parameters) if no_repeat else [(0, written)]:
-            number, spec = numbers.setdefault((move.rule, amount), len(numbers) + 1), specs[move.rule - 1]
-            guards = [op("!=", Name(field), number) for field in _BANNED_BY.get(no_repeat or "", [])]
-            if spec.player:
-                guards.append(op("==", Name("player"), spec.player))
-            if spec.turn:
-                guards.append(op("==", Name("started"), int(spec.turn == "later")))
-            if spec.uses is not None or spec.uses_each is not None:
+        for amount, move in _each_amount(written, parameters) if rules.no_repeat else [(0, written)]:
+            number, rule = numbers.setdefault((move.rule, amount), len(numbers) + 1), rules.moves[move.rule - 1]
+            guards = [op("!=", Name(field), number) for field in _banned_by(rules.no_repeat)]
+            if rule.player:
+                guards.append(op("==", Name("player"), rule.player.value))
+            if rule.turn:
+                guards.append(_guard_of(rule.turn))
+            if rule.uses:
                 guards.append(op(">", Name(f"left_{move.rule}"), 0))
             restricted.append((number, replace(move, when=all_of(*guards, move.when))))
     return restricted
+
+
+def _banned_by(no_repeat: NoRepeat | None) -> list[str]:
+    match no_repeat:
+        case None:
+            return []
+        case NoRepeat.OPPONENT:
+            return ["last_move"]
+        case NoRepeat.OWN:
+            return ["previous_move"]
+        case NoRepeat.BOTH:
+            return ["last_move", "previous_move"]
+        case _:
+            assert_never(no_repeat)
+
+
+def _guard_of(turn: MoveTime) -> Expr:
+    match turn:
+        case MoveTime.FIRST:
+            return op("==", Name("started"), 0)
+        case MoveTime.LATER:
+            return op("==", Name("started"), 1)
+        case _:
+            assert_never(turn)
 
 
 def _each_amount(move: Move, parameters: Box) -> list[tuple[int, Move]]:
@@ -53,10 +74,8 @@ def _each_amount(move: Move, parameters: Box) -> list[tuple[int, Move]]:
     low, high = move.amounts
     least, most = Bounds(parameters)(low)[0], Bounds(parameters)(high)[1]
     if not (names(low, high) <= parameters.keys() and most - least < limits.MOVES):
-        raise InputError(
-            f"move {move.rule}: no_repeat needs a range of at most {limits.MOVES} plain numbers;"
-            " otherwise keep the last amount in a `memory` field"
-        )
+        place = Message("rules.move", number=move.rule)
+        raise InputError(Message("rules.no_repeat_range", place=place, limit=limits.MOVES))
     # In a family these are the amounts of all members, and each member is held to its own.
     held = replace(move, when=all_of(op("<=", low, Name(AMOUNT)), op("<=", Name(AMOUNT), high), move.when))
     fixed = move if isinstance(low, Const) and isinstance(high, Const) else held

@@ -1,165 +1,119 @@
-"""The written forms of a move, spelled out as guarded assignments."""
+"""One move of the model, spelled out as guarded assignments: one for each heap that it can be made on."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, assert_never
 
-from heapbase_builder.errors import InputError, did_you_mean
 from heapbase_builder.rules.expressions import TRUE, Expr, Name, all_of, names, op, operands, substitute
-from heapbase_builder.rules.game import AMOUNT, Move
-from heapbase_builder.rules.parser import DIVISION_HINT, Parser, Scope, parse_range, tidy
-from heapbase_builder.rules.spec import MoveSpec
-
-_SHORT = re.compile(r"(\*\*|//|/up:|/exact:|[-+*%/=])\s*(.*)", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Board:
-    """What a move may name and change: `scope` has all names, `targets` the fields that short moves apply to."""
-
-    scope: Scope
-    targets: list[str]
-    settable: list[str]
-
-
-@dataclass(frozen=True)
-class _Action:
-    label: str
-    assigns: dict[str, Expr]
-    needs: Expr = TRUE
-    amounts: tuple[Expr, Expr] | None = None
+from heapbase_builder.rules.game import Move
+from heapbase_builder.rules.model import (
+    HEAP,
+    HEAP_AFTER,
+    OTHER_HEAP,
+    Assign,
+    Divide,
+    HeapAction,
+    HeapChoice,
+    MoveAction,
+    MoveRule,
+    Node,
+    Pass,
+    Rounding,
+    mapped,
+    new_size,
+)
 
 
-def spell_out(spec: MoveSpec, rule: int, board: Board) -> Iterator[Move]:
-    """The moves that one entry of `moves` stands for."""
-    place = f"move {rule}"
-    amount = re.fullmatch(r"([A-Za-z]\w*) in (.+)", tidy(spec.for_), re.ASCII) if spec.for_ is not None else None
-    if spec.for_ is not None and (not amount or amount[1].lower() in board.scope):
-        raise InputError(f'{place}, for: write a new name and its range, as in "k in 1..heap"')
-    for heaps, chosen in _choices(spec, place, board):
-        scope = dict(board.scope)
-        if len(heaps) == 1:
-            scope |= _heap_names(heaps[0], board)
-        amounts = _closed_range(amount[2], f"{place}, for", scope) if amount else None
-        if amount:
-            scope[amount[1].lower()] = Name(AMOUNT)
-        action = _action(spec.do, place, heaps, scope, board)
-        if (amounts and action.amounts) or ((amounts or action.amounts) and spec.otherwise is not None):
-            raise InputError(f"{place}: a ranged move takes neither a second range nor 'otherwise'")
-        after = {f"to_{name}": Name(f"to_{name}") for name in board.settable}
-        if len(heaps) == 1:
-            after["to_heap"] = Name(f"to_{heaps[0]}")
-        guard = TRUE if spec.when is None else Parser(spec.when, f"{place}, when", scope | after).condition()
-        guard = all_of(action.needs, guard)
-        label = _label(spec, action, heaps, board, amount[1] if amount else None)
-        yield _move(spec, rule, label, action.assigns, all_of(chosen, guard), amounts or action.amounts)
-        if spec.otherwise is not None:
-            instead = _action(spec.otherwise, f"{place}, otherwise", heaps, scope, board)
-            if guard == TRUE or instead.amounts:
-                raise InputError(f"{place}: 'otherwise' needs a 'when', and cannot be ranged")
-            results: dict[Expr, Expr] = {Name(f"to_{n}"): action.assigns.get(n, Name(n)) for n in board.settable}
-            guard = all_of(chosen, op("not", substitute(guard, results)), instead.needs)
-            yield _move(spec, rule, _label(spec, instead, heaps, board, None), instead.assigns, guard, None)
+class MoveSpelling(NamedTuple):
+    """A move as its author wrote it. `parts` is its action, cut where the amount of a ranged move goes."""
+
+    text: str
+    label: str | None
+    parts: tuple[str, ...]
+    otherwise: str
 
 
-def _move(
-    spec: MoveSpec,
-    rule: int,
-    label: tuple[str, ...],
-    assigns: dict[str, Expr],
-    guard: Expr,
-    amounts: tuple[Expr, Expr] | None,
-) -> Move:
-    when, allowed = split_guard(guard)
-    return Move(rule, spec.label or tidy(spec.do), label, when, tuple(sorted(assigns.items())), allowed, amounts)
+def spell_out(rule: MoveRule, number: int, targets: Sequence[str], spelling: MoveSpelling) -> Iterator[Move]:
+    """The moves that entry `number` of `moves` stands for."""
+    name = spelling.label or spelling.text
+    for heaps, chosen in _choices(rule, targets):
+        here = _on_heap(rule, heaps[0], targets) if len(heaps) == 1 else rule
+        assigns, needs = _effect(here.action, heaps, targets)
+        guard = all_of(needs, here.when)
+        amounts = (here.amounts.low, here.amounts.high) if here.amounts else None
+        prefix = ",".join(heaps) if len(targets) > 1 else ""
+        when, allowed = split_guard(all_of(chosen, guard))
+        label = _label(rule, rule.action, prefix, spelling.parts, spelling.label)
+        yield Move(number, name, label, when, tuple(sorted(assigns.items())), allowed, amounts)
+        if here.otherwise is not None:
+            results: dict[Expr, Expr] = {
+                Name(result): assigns.get(result[3:], Name(result[3:])) for result in _results_in(guard)
+            }
+            instead, needs = _effect(here.otherwise, heaps, targets)
+            when, allowed = split_guard(all_of(chosen, op("not", substitute(guard, results)), needs))
+            label = _label(rule, here.otherwise, prefix, (spelling.otherwise,), spelling.label)
+            yield Move(number, name, label, when, tuple(sorted(instead.items())), allowed)
 
 
 def split_guard(guard: Expr) -> tuple[Expr, Expr]:
     """The leading conditions that need no result, and the rest."""
     parts = operands("and", guard)
-    needs_result = [any(name.startswith("to_") for name in names(part)) for part in parts]
-    first = [*needs_result, True].index(True)
+    first = next((index for index, part in enumerate(parts) if _results_in(part)), len(parts))
     return all_of(*parts[:first]), all_of(*parts[first:])
 
 
-def _choices(spec: MoveSpec, place: str, board: Board) -> list[tuple[list[str], Expr]]:
+def _results_in(guard: Expr) -> list[str]:
+    return [name for name in names(guard) if name.startswith("to_")]
+
+
+def _choices(rule: MoveRule, targets: Sequence[str]) -> list[tuple[Sequence[str], Expr]]:
     """Each set of heaps that the move can be made on, and when."""
-    on = spec.on.lower() if isinstance(spec.on, str) else spec.on
-    if not any(text is not None and _SHORT.match(tidy(text)) for text in (spec.do, spec.otherwise)):
-        if on != "any":
-            raise InputError(f"{place}: 'on' is for short moves; an assignment names its fields itself")
-        return [(board.targets if len(board.targets) == 1 else [], TRUE)]
-    if on == "all":
-        return [(board.targets, TRUE)]
-    if on in ("larger", "smaller"):
-        sign = ">=" if on == "larger" else "<="
-        return [
-            ([heap], all_of(*(op(sign, Name(heap), Name(rest)) for rest in board.targets if rest != heap)))
-            for heap in board.targets
-        ]
-    heaps = board.targets if on == "any" else [on] if isinstance(on, str) else [name.lower() for name in on]
-    for heap in heaps or [""]:
-        if heap not in board.targets:
-            known = [*board.targets, "any", "all", "larger", "smaller"]
-            raise InputError(f"{place}, on: unknown heap '{heap}'; {did_you_mean(heap, known)}")
-    return [([heap], TRUE) for heap in heaps]
+    if not rule.chooses_heap:
+        return [(targets if len(targets) == 1 else [], TRUE)]
+    match rule.on:
+        case HeapChoice.ANY:
+            return [([heap], TRUE) for heap in targets]
+        case HeapChoice.ALL:
+            return [(targets, TRUE)]
+        case HeapChoice.LARGER | HeapChoice.SMALLER:
+            sign = ">=" if rule.on is HeapChoice.LARGER else "<="
+            return [
+                ([heap], all_of(*(op(sign, Name(heap), Name(rest)) for rest in targets if rest != heap)))
+                for heap in targets
+            ]
+        case tuple():
+            return [([heap], TRUE) for heap in rule.on]
+        case _:
+            assert_never(rule.on)
 
 
-def _heap_names(heap: str, board: Board) -> dict[str, Expr]:
-    others = [name for name in board.targets if name != heap]
-    return {"heap": Name(heap), "other": Name(others[0])} if len(others) == 1 else {"heap": Name(heap)}
+def _on_heap(node: Node, heap: str, targets: Sequence[str]) -> Node:
+    """With fields in place of `heap`, `to_heap` and `other`."""
+    fields: dict[Expr, Expr] = {HEAP: Name(heap), HEAP_AFTER: Name(f"to_{heap}")}
+    if len(targets) == 2:
+        fields[OTHER_HEAP] = Name(targets[1 - targets.index(heap)])
+    return mapped(node, lambda expr: substitute(expr, fields))
 
 
-def _action(text: str, place: str, heaps: list[str], scope: Scope, board: Board) -> _Action:
-    text = tidy(text)
-    if text.lower() == "pass":
-        return _Action("pass", {})
-    if not (short := _SHORT.fullmatch(text)):
-        if text.startswith((":", "÷")):
-            raise InputError(f"{place}: '{text}' does not say how to round; {DIVISION_HINT}")
-        if re.fullmatch(r"[xXхХ^]\d+", text):
-            raise InputError(
-                f"{place}: '{text}' is not a move; write *{text[1:]} to multiply, **{text[1:]} for a power"
-            )
-        return _Action(text, Parser(text, place, scope).assignments(board.settable))
-    sign, operand = short[1].lower(), short[2]
-    if sign == "/":
-        raise InputError(f"{place}: '{text}' does not say how to round; {DIVISION_HINT.replace('k', operand or 'k')}")
-    if re.match(r"\d+ [-+*/]+\d", operand) or (sign in "+-" and re.fullmatch(r"\d+(?: ?(?:[-+*]|//) ?\d+)+", operand)):
-        raise InputError(
-            f'{place}: \'{text}\' looks like several moves; write them apart: --moves "+1 *2", or ["+1", "*2"] in a'
-            " file. If it is one amount, put that in brackets"
-        )
-    amounts = None
-    if ".." in operand:
-        amounts, operand, scope = _closed_range(operand, place, scope), AMOUNT, {**scope, AMOUNT: Name(AMOUNT)}
-    assigns: dict[str, Expr] = {}
-    needs = []
-    for heap in heaps:
-        own = {**scope, **_heap_names(heap, board)}
-        if sign in ("/up:", "/exact:", "="):
-            value = Parser(operand, f"{place} '{text}'", own).expression()
-            if sign == "/exact:":
-                needs.append(op("==", op("%", Name(heap), value), 0))
-                value = op("//", Name(heap), value)
-            elif sign == "/up:":
-                value = op("-", 0, op("//", op("-", 0, Name(heap)), value))
-        else:
-            value = Parser(f"{heap}{sign}{operand}", f"{place} '{text}'", own).expression()
-        assigns[heap] = value
-    return _Action(sign + operand, assigns, all_of(*needs), amounts)
+def _effect(action: MoveAction, heaps: Sequence[str], targets: Sequence[str]) -> tuple[dict[str, Expr], Expr]:
+    """The new values of fields, and the condition without which the action cannot be done."""
+    if isinstance(action, HeapAction):
+        needs: Expr = TRUE
+        if isinstance(action, Divide) and action.rounding is Rounding.EXACT:
+            needs = op("==", op("%", HEAP, action.amount), 0)
+        sizes = {heap: _on_heap(new_size(action), heap, targets) for heap in heaps}
+        return sizes, all_of(*(_on_heap(needs, heap, targets) for heap in heaps))
+    match action:
+        case Pass():
+            return {}, TRUE
+        case Assign(values):
+            return dict(values), TRUE
+        case _:
+            assert_never(action)
 
 
-def _closed_range(text: str, place: str, scope: Scope) -> tuple[Expr, Expr]:
-    low, high = parse_range(text, place, scope)
-    if low is None or high is None:
-        raise InputError(f"{place}: the range '{text}' needs both ends")
-    return low, high
-
-
-def _label(spec: MoveSpec, action: _Action, heaps: list[str], board: Board, amount: str | None) -> tuple[str, ...]:
-    prefix = ",".join(heaps) if len(board.targets) > 1 and _SHORT.match(action.label) else ""
-    if spec.label:
-        text = f"{prefix}: {spec.label}" if prefix else spec.label
-        return (f"{text} (", ")") if amount or action.amounts else (text,)
-    return tuple(re.split(rf"\b{amount or AMOUNT}\b", prefix + action.label, flags=re.IGNORECASE))
+def _label(rule: MoveRule, action: MoveAction, heaps: str, parts: tuple[str, ...], own: str | None) -> tuple[str, ...]:
+    prefix = heaps if isinstance(action, HeapAction) else ""
+    if own:
+        text = f"{prefix}: {own}" if prefix else own
+        return (f"{text} (", ")") if rule.amounts else (text,)
+    return (prefix + parts[0], *parts[1:])

@@ -10,6 +10,9 @@ from typing import NoReturn
 
 from heapbase_builder import limits
 from heapbase_builder.errors import InputError, LimitError, did_you_mean
+from heapbase_builder.messages import Message
+from heapbase_builder.rules.claims import UNLUCKY as UNLUCKY
+from heapbase_builder.rules.claims import Loses, Wins
 from heapbase_builder.rules.expressions import (
     QUANTIFIERS,
     Const,
@@ -18,6 +21,7 @@ from heapbase_builder.rules.expressions import (
     all_of,
     any_of,
     as_condition,
+    ceil_div,
     is_condition,
     op,
     walk,
@@ -25,7 +29,6 @@ from heapbase_builder.rules.expressions import (
 
 Scope = Mapping[str, Expr]
 
-DIVISION_HINT = "write //k to round down, /up:k to round up, or /exact:k to divide only where it comes out whole"
 _SIGNS = str.maketrans({"≥": ">=", "≤": "<=", "≠": "!=", "−": "-", "–": "-", "—": "-", "×": "*", "·": "*", "…": ".."})
 _BINARY: dict[type, str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Mod: "%", ast.Pow: "**"},
@@ -34,7 +37,6 @@ _BINARY: dict[type, str] = {
 }
 _FUNCTIONS = {"abs": 1, "min": 2, "max": 2, "gcd": 2, "isqrt": 1, "ceil_div": 2, "digit_sum": 1, "prime": 1}
 _DEPTH_PROBES = ("wins_in", "loses_in", "wins_within", "loses_within")
-UNLUCKY = Op("some_move", (Op("win", (Const(1), Const(2))),))
 _PLAIN_PROBES: dict[str, Expr] = {
     "wins": Op("win"),
     "loses": Op("loss"),
@@ -54,7 +56,7 @@ class Parser:
 
     def __init__(self, text: str, place: str, scope: Scope, after_move: Scope | None = None) -> None:
         if len(text) > limits.EXPRESSION_CHARACTERS:
-            raise LimitError(f"{place}: longer than the limit of {limits.EXPRESSION_CHARACTERS:,} characters")
+            raise LimitError(Message("formula.too_long", place=place, limit=limits.EXPRESSION_CHARACTERS))
         self._text, self._place, self._scope, self._after_move = tidy(text), place, scope, after_move
         self._depth = self._moves_deep = 0
 
@@ -79,25 +81,25 @@ class Parser:
             elif isinstance(statement, ast.Assign) and len(statement.targets) == 1:
                 targets, values = _items(statement.targets[0]), _items(statement.value)
             else:
-                self._fail(statement, "a move is short, such as '+1' or '*2', or an assignment, such as 'a += 1'")
+                self._fail(statement, Message("formula.not_a_move"))
             if len(targets) != len(values):
-                self._fail(statement, f"{len(targets)} name(s) are given {len(values)} value(s)")
+                self._fail(statement, Message("formula.uneven_assignment", names=len(targets), values=len(values)))
             for target, value in zip(targets, values, strict=True):
                 name = ast.unparse(target).lower()
                 if name not in fields:
-                    self._fail(target, f"'{name}' is not a field that a move can set; {did_you_mean(name, fields)}")
+                    self._fail(target, Message("formula.not_settable", name=name, hint=did_you_mean(name, fields)))
                 if name in assigned:
-                    self._fail(target, f"'{name}' is set twice in one move")
+                    self._fail(target, Message("formula.set_twice", name=name))
                 assigned[name] = self._root(value)
         return assigned
 
     def _parse(self, mode: str) -> ast.AST:
         if not self._text:
-            raise InputError(f"{self._place}: is empty")
+            raise InputError(Message("formula.empty", place=self._place))
         unquoted = re.sub(r"""'[^']*'|"[^"]*\"""", lambda quoted: " " * len(quoted[0]), self._text)
         if strange := re.search(r"[^ -~]|[#\\]", unquoted):
-            hint = "; names are written in Latin letters" if strange[0].isalpha() else ""
-            self._fail(strange.start(), f"unexpected character {strange[0]!r}{hint}")
+            code = "formula.strange_letter" if strange[0].isalpha() else "formula.strange_character"
+            self._fail(strange.start(), Message(code, character=repr(strange[0])))
         source = "".join(low if low != " " else sign for low, sign in zip(unquoted.lower(), self._text, strict=True))
         try:
             with warnings.catch_warnings():
@@ -105,26 +107,27 @@ class Parser:
                 tree = ast.parse(source, mode=mode)
         except SyntaxError as error:
             column = (error.offset or len(source) + 1) - 1
-            self._fail(column, f"cannot read this expression: {_syntax_hint(source, error, mode)}")
+            self._fail(column, Message("formula.unreadable", hint=_syntax_hint(source, error, mode)))
         except (ValueError, RecursionError, MemoryError):
-            self._fail(0, "cannot read this expression: it is nested too deeply or holds a control character")
+            self._fail(0, Message("formula.unreadable", hint=Message("formula.hint_nested")))
         return tree
 
-    def _fail(self, where: ast.AST | int, message: str) -> NoReturn:
+    def _fail(self, where: ast.AST | int, message: Message) -> NoReturn:
         column = where if isinstance(where, int) else getattr(where, "col_offset", 0)
         first = max(0, column - 60)
-        raise InputError(f"{self._place}: {message}\n  {self._text[first : first + 100]}\n  {' ' * (column - first)}^")
+        text, indent = self._text[first : first + 100], " " * (column - first)
+        raise InputError(Message("formula.at", place=self._place, problem=message, text=text, indent=indent))
 
     def _root(self, node: ast.expr) -> Expr:
         expr = self._convert(node)
         if next(islice(walk(expr), limits.EXPRESSION_NODES, None), None) is not None:
-            raise LimitError(f"{self._place}: more than the limit of {limits.EXPRESSION_NODES:,} operations")
+            raise LimitError(Message("formula.too_many_operations", place=self._place, limit=limits.EXPRESSION_NODES))
         return expr
 
     def _convert(self, node: ast.expr) -> Expr:
         self._depth += 1
         if self._depth > limits.EXPRESSION_DEPTH:
-            raise LimitError(f"{self._place}: nested deeper than the limit of {limits.EXPRESSION_DEPTH} operations")
+            raise LimitError(Message("formula.too_deep", place=self._place, limit=limits.EXPRESSION_DEPTH))
         expr = self._node(node)
         self._depth -= 1
         return expr
@@ -133,7 +136,7 @@ class Parser:
         match node:
             case ast.Constant(value=int(number)):
                 if number > limits.INT_MAX:
-                    self._fail(node, "this number overflows 64 bits")
+                    self._fail(node, Message("formula.overflow"))
                 return Const(int(number))
             case ast.Name():
                 return self._name(node)
@@ -141,7 +144,9 @@ class Parser:
                 value = self._convert(operand)
                 if isinstance(sign, ast.Not):
                     return op("not", as_condition(value))
-                return value if isinstance(sign, ast.UAdd) else op("-", -isinstance(sign, ast.Invert), value)
+                if isinstance(sign, ast.UAdd):
+                    return value
+                return op("-", -1 if isinstance(sign, ast.Invert) else 0, value)
             case ast.BinOp():
                 return self._binary(node)
             case ast.BoolOp(op=sign, values=values):
@@ -150,7 +155,7 @@ class Parser:
                 for middle in rest[:-1]:
                     bitwise = isinstance(middle, ast.BinOp) and isinstance(middle.op, ast.BitOr | ast.BitAnd)
                     if bitwise and not self._text[: middle.col_offset].rstrip().endswith("("):
-                        self._fail(middle, "| and & work on bits; join conditions with 'or' and 'and'")
+                        self._fail(middle, Message("formula.bits"))
                 pairs = zip(signs, pairwise([left, *rest]), strict=True)
                 converted: dict[ast.expr, Expr] = {}
                 return all_of(*(self._compare(sign, *pair, converted) for sign, pair in pairs))
@@ -158,7 +163,7 @@ class Parser:
                 return op("if", as_condition(self._convert(test)), self._convert(body), self._convert(orelse))
             case ast.Call(func=ast.Name(id=name), args=args, keywords=[]):
                 return self._call(node, name, args)
-        self._fail(node, "only whole numbers, names, arithmetic, comparisons and the listed functions are allowed here")
+        self._fail(node, Message("formula.not_allowed"))
 
     def _name(self, node: ast.Name) -> Expr:
         scope = (self._after_move or {}) if self._moves_deep else self._scope
@@ -167,18 +172,17 @@ class Parser:
         if node.id in ("true", "false"):
             return Const(int(node.id == "true"))
         if node.id in self._scope:
-            self._fail(node, f"'{node.id}' belongs to the start; after a move, name the position's fields")
+            self._fail(node, Message("formula.start_name", name=node.id))
         if self._after_move is not None and node.id in _PLAIN_PROBES:
-            self._fail(node, f"'{node.id}' is a function: write {node.id}()")
-        self._fail(node, f"unknown name '{node.id}'; {did_you_mean(node.id, scope)}")
+            self._fail(node, Message("formula.is_a_function", name=node.id))
+        self._fail(node, Message("formula.unknown_name", name=node.id, hint=did_you_mean(node.id, scope)))
 
     def _binary(self, node: ast.BinOp) -> Expr:
         left, right = self._convert(node.left), self._convert(node.right)
         if isinstance(node.op, ast.LShift | ast.RShift):
             return op("*" if isinstance(node.op, ast.LShift) else "//", left, op("**", 2, right))
         if type(node.op) not in _BINARY:
-            hint = "x // k rounds down, ceil_div(x, k) rounds up, and the guard x % k == 0 keeps division exact"
-            self._fail(node.left.end_col_offset or 0, f"this is not a whole-number operation; {hint}")
+            self._fail(node.left.end_col_offset or 0, Message("formula.not_whole"))
         return op(_BINARY[type(node.op)], left, right)
 
     def _compare(self, sign: ast.cmpop, left: ast.expr, right: ast.expr, converted: dict[ast.expr, Expr]) -> Expr:
@@ -187,7 +191,7 @@ class Parser:
             member = any_of(*(op("==", subject, self._convert(item)) for item in right.elts))
             return member if isinstance(sign, ast.In) else op("not", member)
         if type(sign) not in _BINARY:
-            self._fail(right, "compare with ==, !=, <, <=, > or >=, or write a list: x in (1, 2)")
+            self._fail(right, Message("formula.bad_comparison"))
         converted[right] = self._convert(right)
         return op(_BINARY[type(sign)], subject, converted[right])
 
@@ -195,38 +199,37 @@ class Parser:
         probes = [*_DEPTH_PROBES, *_PLAIN_PROBES, *QUANTIFIERS]
         if name in probes:
             if self._after_move is None:
-                self._fail(node, f"{name}() belongs in a question")
+                self._fail(node, Message("formula.only_in_question", name=name))
             return self._probe(node, name, args)
         if name not in _FUNCTIONS:
             known = [*_FUNCTIONS, *(() if self._after_move is None else probes)]
-            self._fail(node, f"unknown function '{name}'; {did_you_mean(name, known)}")
+            self._fail(node, Message("formula.unknown_function", name=name, hint=did_you_mean(name, known)))
         values = [self._convert(arg) for arg in args]
         if name in ("min", "max", "gcd") and 2 < len(values) <= limits.FIELDS:
             return reduce(lambda left, right: op(name, left, right), values)
         if len(values) != _FUNCTIONS[name]:
-            self._fail(node, f"{name}() takes {_FUNCTIONS[name]} argument(s), not {len(values)}")
+            self._fail(node, Message("formula.argument_count", name=name, needed=_FUNCTIONS[name], given=len(values)))
         if name == "ceil_div":
-            return op("-", 0, op("//", op("-", 0, values[0]), values[1]))
+            return ceil_div(*values)
         return op(name, *values)
 
     def _probe(self, node: ast.expr, name: str, args: list[ast.expr]) -> Expr:
         if name in _PLAIN_PROBES:
             if args:
-                self._fail(node, f"{name}() takes no arguments")
+                self._fail(node, Message("formula.no_arguments", name=name))
             return _PLAIN_PROBES[name]
         if name in _DEPTH_PROBES:
             depth = self._convert(args[0]) if len(args) == 1 else None
             if not isinstance(depth, Const) or not 0 <= depth.value <= _BIGGEST_DEPTH:
-                self._fail(node, f"{name}() takes a number of moves, as in {name}(2)")
-            most = 2 * depth.value + name.startswith("loses")
-            least = max(0, most - 1) if name.endswith("_in") else 0
-            return Op("win" if name.startswith("wins") else "loss", (Const(least), Const(most)))
+                self._fail(node, Message("formula.needs_depth", name=name))
+            claim = Wins if name.startswith("wins") else Loses
+            return claim(depth.value, within=name.endswith("_within")).condition
         labels = [arg.value for arg in args[1:] if isinstance(arg, ast.Constant) and isinstance(arg.value, str)]
         if len(labels) != len(args) - 1:
-            self._fail(node, f"{name}() takes a condition, then any labels of moves: {name}(wins_in(1), '+1')")
+            self._fail(node, Message("formula.needs_condition", name=name))
         self._moves_deep += 1
         if self._moves_deep > limits.NESTED_MOVES:
-            raise LimitError(f"{self._place}: looks more than the limit of {limits.NESTED_MOVES} moves ahead")
+            raise LimitError(Message("formula.too_far_ahead", place=self._place, limit=limits.NESTED_MOVES))
         condition = as_condition(self._convert(args[0]))
         self._moves_deep -= 1
         return Op(name, (condition,), tuple(labels))
@@ -244,34 +247,44 @@ def _logic(conjunction: bool, parts: list[Expr]) -> Expr:
     if conjunction:
         return op("if", join(*parts[:-1]), parts[-1], 0)
     if len(parts) > limits.EXPRESSION_DEPTH:
-        raise LimitError(f"more than the limit of {limits.EXPRESSION_DEPTH} numbers are joined by 'or'")
+        raise LimitError(Message("formula.too_many_ors", limit=limits.EXPRESSION_DEPTH))
     return reduce(lambda rest, part: op("if", as_condition(part), part, rest), reversed(parts))
 
 
-def _syntax_hint(source: str, error: SyntaxError, mode: str) -> str:
+def _syntax_hint(source: str, error: SyntaxError, mode: str) -> Message:
     if "=>" in source or "=<" in source:
-        return "write >= or <="
+        return Message("formula.hint_order")
     if mode == "eval" and re.search(r"(?<![<>=!])=(?!=)", source):
-        return "write == to compare"
+        return Message("formula.hint_equals")
     if "&&" in source or "||" in source:
-        return "write 'and' or 'or'"
+        return Message("formula.hint_logic")
     if re.search(r"\b\d+[a-z]", source):
-        return "write the * of a product, as in 2*S"
+        return Message("formula.hint_product")
     if source[-1] in "+-*/%<>=":
-        return "it stops short"
-    return error.msg
+        return Message("formula.hint_short")
+    return Message("formula.hint_syntax", python=error.msg)
+
+
+def has_caret_for_power(text: str) -> bool:
+    """Whether a valid expression, move or range has `^2` or `^3`, which is seldom meant as XOR."""
+    if "^" not in text:
+        return False
+    from tokenize import generate_tokens
+
+    tokens = (token.string for token in generate_tokens(iter([tidy(text).replace("..", " ")]).__next__))
+    return any(sign in ("^", "^=") and number in ("2", "3") for sign, number in pairwise(tokens))
 
 
 def parse_range(text: str | int, place: str, scope: Scope) -> tuple[Expr | None, Expr | None]:
     """The ends of "low..high"; an end that is left out is None."""
     ends = tidy(str(text)).split("..")
     if len(ends) > 2 or (re.fullmatch(r"\d+ ?[-:] ?\d+", ends[0]) and len(ends) == 1):
-        raise InputError(f"{place}: '{text}' is not a range; write it as 1..69")
+        raise InputError(Message("formula.not_a_range", place=place, text=text))
     low, high = (
         Parser(end, place, scope).expression() if end.strip() or len(ends) == 1 else None for end in (ends[0], ends[-1])
     )
     if isinstance(low, Const) and isinstance(high, Const) and low.value > high.value:
-        raise InputError(f"{place}: the range {low.value}..{high.value} is empty; write the smaller end first")
+        raise InputError(Message("formula.empty_range", place=place, low=low.value, high=high.value))
     return low, high
 
 
@@ -279,5 +292,5 @@ def parse_bounds(text: str | int, place: str) -> tuple[int, int]:
     """The ends of a closed range of plain numbers."""
     low, high = parse_range(text, place, {})
     if not (isinstance(low, Const) and isinstance(high, Const)):
-        raise InputError(f"{place}: '{text}' needs a number at both ends, as in 1..100")
+        raise InputError(Message("formula.needs_numbers", place=place, text=text))
     return low.value, high.value

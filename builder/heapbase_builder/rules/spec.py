@@ -2,15 +2,25 @@
 
 import re
 import tomllib
+from functools import reduce
 from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct, field
 
 from heapbase_builder.errors import InputError, did_you_mean
+from heapbase_builder.messages import Message
 
 TASK_FORMAT = 1
+LONGEST_PLAYER_NAME = 40
 StartSpec = dict[str, str | int]
+_TYPES = ("str", "int", "float", "bool", "array", "object")
+_CHOICES = {
+    "no_repeat": ('"opponent"', '"own"', '"both"'),
+    "no_move": ('"loses"', '"wins"', '"ends"'),
+    "turn": ('"first"', '"later"'),
+    "player": ("1", "2"),
+}
 
 
 class _Strict(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -42,6 +52,10 @@ class GameSpec(_Strict, frozen=True, kw_only=True):
     losing_move_counts: bool = False
     no_move: Literal["loses", "wins", "ends"] | None = None
 
+    @property
+    def long_moves(self) -> list[MoveSpec]:
+        return [MoveSpec(move) if isinstance(move, str) else move for move in self.moves]
+
 
 class QuestionSpec(_Strict, frozen=True):
     where: str | None = None
@@ -57,10 +71,19 @@ class TaskSpec(_Strict, frozen=True, kw_only=True):
     format: int = TASK_FORMAT
     title: str | None = None
     source: str | None = None
+    players: tuple[str, str] | None = None
     parameters: dict[str, str | int | tuple[int, ...]] = {}
     game: GameSpec
     start: StartSpec = {}
     questions: dict[str, QuestionSpec | tuple[QuestionSpec, ...]] = {}
+
+    @property
+    def question_parts(self) -> dict[str, tuple[QuestionSpec, ...]]:
+        return {name: entry if isinstance(entry, tuple) else (entry,) for name, entry in self.questions.items()}
+
+
+def unknown_names(start: StartSpec) -> list[str]:
+    return [name for name in start if name not in ("position", "filter")]
 
 
 def parse_spec(text: str) -> TaskSpec:
@@ -72,15 +95,16 @@ def parse_spec(text: str) -> TaskSpec:
         place = re.search(r"at line (\d+)", str(error))
         lines = text.split("\n")
         shown = f"\n  {lines[int(place[1]) - 1].strip()[:200]}" if place and int(place[1]) <= len(lines) else ""
-        raise InputError(f"not valid TOML (texts, ranges and moves go in straight quotes): {error}{shown}") from None
+        where = Message("rules.toml_line", number=place[1]) if place else ""
+        raise InputError(Message("rules.not_toml", error=str(error), where=where, line=shown)) from None
     except RecursionError:
-        raise InputError("not valid TOML: brackets are nested too deeply") from None
+        raise InputError(Message("rules.toml_too_deep")) from None
 
 
 def convert_spec(data: dict[str, Any]) -> TaskSpec:
     """The task in parsed TOML or JSON."""
     if data.get("format", TASK_FORMAT) != TASK_FORMAT:
-        raise InputError(f"format = {data['format']!r}: this heapbase reads task format {TASK_FORMAT}; upgrade it")
+        raise InputError(Message("rules.newer_format", given=repr(data["format"]), known=TASK_FORMAT))
     questions = data.get("questions")
     # msgspec does not say which key of a mapping is at fault, so each question is tried under its own name first.
     for name, question in questions.items() if isinstance(questions, dict) else ():
@@ -99,25 +123,29 @@ def _convert(data: object, kind: Any, place: str) -> Any:
     except msgspec.ValidationError as error:
         message, _, path = str(error).partition(" - at `$")
         place = (place + path.rstrip("`")).lstrip(".")
-        raise InputError(f"{place or 'the task'}: {_reword(message, place)}") from None
+        raise InputError(_reworded(message, place)) from None
 
 
-def _reword(message: str, place: str) -> str:
-    if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", message, re.DOTALL):
+def _reworded(problem: str, path: str) -> Message:
+    """What msgspec found at `path`, in the format's own words."""
+    place = path or Message("rules.the_task")
+    if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
         owners = {"questions": QuestionSpec, "game.moves": MoveSpec, "game": GameSpec, "": TaskSpec}
-        owner: Any = next(kind for prefix, kind in owners.items() if place.startswith(prefix))
-        return f"unknown key '{unknown[1]}'; {did_you_mean(unknown[1], owner.__struct_encode_fields__)}"
-    if missing := re.fullmatch(r"Object missing required field `(.*)`", message):
-        return f"the key '{missing[1]}' is missing"
-    choices = {
-        "no_repeat": '"opponent", "own" or "both"',
-        "no_move": '"loses", "wins" or "ends"',
-        "turn": '"first" or "later"',
-        "player": "1 or 2",
-    }
-    if (key := place.rpartition(".")[2]) in choices:
-        return f"must be {choices[key]}"
-    words = {"`": "", " | null": "", " | ": " or ", "str": "a text in quotes", "array": "a [list]", "object": "a table"}
-    for old, new in words.items():
-        message = message.replace(old, new)
-    return message[0].lower() + message[1:]
+        owner: Any = next(kind for prefix, kind in owners.items() if path.startswith(prefix))
+        hint = did_you_mean(unknown[1], owner.__struct_encode_fields__)
+        return Message("rules.unknown_key", place=place, key=unknown[1], hint=hint)
+    if missing := re.fullmatch(r"Object missing required field `(.*)`", problem):
+        return Message("rules.missing_key", place=place, key=missing[1])
+    if path.startswith("players"):
+        return Message("rules.bad_players", limit=LONGEST_PLAYER_NAME)
+    if choices := _CHOICES.get(path.rpartition(".")[2]):
+        return Message("rules.must_be", place=place, choices=", ".join(choices[:-1]), last=choices[-1])
+    if types := re.fullmatch(r"Expected `([^`]*)`, got `([^`]*)`", problem):
+        return Message("rules.wrong_type", place=place, expected=_type_words(types[1]), given=_type_words(types[2]))
+    return Message("rules.bad_value", place=place, problem=problem[0].lower() + problem[1:].replace("`", ""))
+
+
+def _type_words(union: str) -> str:
+    kinds = union.removesuffix(" | null").split(" | ")
+    words = [Message(f"rules.type_{kind}") if kind in _TYPES else kind for kind in kinds]
+    return reduce(lambda one, other: Message("rules.either", one=one, other=other), words)

@@ -9,8 +9,8 @@ from heapbase.language.writing.moves import word_labelled
 from heapbase.language.writing.russian import MOVE, PLAYERS, cardinal, listed, ordinal
 from heapbase.language.writing.scene import Scene
 from heapbase.language.writing.traits import Traits
+from heapbase_builder.rules.claims import UNLUCKY
 from heapbase_builder.rules.expressions import PROBES, TRUE, Const, Expr, Op, names, operands, walk
-from heapbase_builder.rules.parser import UNLUCKY
 from heapbase_builder.rules.spec import GameSpec
 
 _MOST_ORDINALS = 3

@@ -13,7 +13,8 @@ from heapbase.language.writing.russian import STONE, TIME, cardinal, listed
 from heapbase.language.writing.scene import Scene
 from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name, Op, all_of, names, op, operands, substitute
 from heapbase_builder.rules.game import AMOUNT, Move
-from heapbase_builder.rules.moves import Board, spell_out
+from heapbase_builder.rules.moves import spell_out
+from heapbase_builder.rules.parse_game import spelling_of
 from heapbase_builder.rules.parser import tidy
 from heapbase_builder.rules.spec import MoveSpec
 
@@ -78,15 +79,15 @@ def _with(move: Move, replacements: dict[Expr, Expr], ranged: bool = True) -> Mo
 
 def _spelled(spec: MoveSpec, rule: int, scene: Scene) -> tuple[str | None, list[Move]]:
     """The heap that the entry changes, and its moves in terms of `heap`; or None, and its moves in terms of fields."""
-    fields = list(scene.fields)
+    fields, parsed = list(scene.fields), scene.rules.moves[rule - 1]
     on = spec.on.lower() if isinstance(spec.on, str) else spec.on[0].lower() if len(spec.on) == 1 else None
     if on is None and {name.lower() for name in spec.on} == set(fields):
         on = "any"
     short = [tidy(text)[0] in "+-*/%=" for text in (spec.do, spec.otherwise) if text is not None]
     if scene.kind == "heaps" and not scene.single and all(short) and on in ("any", "all", "larger", "smaller"):
         heaps = ["heap", "other"] if len(fields) == 2 else ["heap"]
-        return on, list(spell_out(replace(spec, on="heap"), rule, Board(scene.scope, heaps, ["heap", *fields])))
-    moves = list(spell_out(spec, rule, Board(scene.scope, fields, fields)))
+        return on, list(spell_out(replace(parsed, on=("heap",)), rule, heaps, spelling_of(spec)))
+    moves = list(spell_out(parsed, rule, fields, spelling_of(spec)))
     changed = {name for move in moves for name, _ in move.assigns}
     if scene.kind == "plane" or len(changed) != 1:
         return None, moves

@@ -10,7 +10,8 @@ from heapbase.language.writing.russian import Noun, cardinal, listed
 from heapbase.language.writing.scene import Scene
 from heapbase_builder.rules.expressions import Expr, Name, substitute
 from heapbase_builder.rules.game import Game
-from heapbase_builder.rules.task import Part, Pick
+from heapbase_builder.rules.model import Pick, PickKind
+from heapbase_builder.rules.task import Part
 
 VALUE = Noun("значение", "значения", "значений")
 _EXTREMES = {"min": "наименьш", "smallest": "наименьш", "max": "наибольш", "largest": "наибольш"}
@@ -23,7 +24,7 @@ def word_part(part: Part, game: Game, claims: Claims) -> str:
     scene, place = claims.scene, claims.place
     clauses = claims.clauses(part.where)
     free = [Name(unknown.key) for unknown in part.start.unknowns if unknown.low is None or unknown.low != unknown.high]
-    if part.picks == (Pick("winner"),):
+    if part.picks == (Pick(PickKind.WINNER),):
         if clauses or free or part.first_move:
             raise UnwordableError(place, "the winner of anything but one start")
         return "Кто выигрывает при правильной игре: Петя или Ваня? Запишите 1, если это Петя, и 2, если Ваня."

@@ -7,6 +7,7 @@ from typing import Literal
 from heapbase.language.writing.errors import UnwordableError
 from heapbase.language.writing.russian import cardinal, ordinal, preposition
 from heapbase_builder.rules.expressions import Expr, Name
+from heapbase_builder.rules.model import GameRules
 from heapbase_builder.rules.parser import parse_range
 from heapbase_builder.rules.task import Task
 
@@ -36,6 +37,7 @@ class Scene:
     fields: tuple[str, ...]
     scope: dict[str, Expr]
     letters: dict[str, str]
+    rules: GameRules
 
     @property
     def single(self) -> bool:
@@ -95,4 +97,4 @@ def scene_of(task: Task) -> Scene:
     starts = [*([task.start] if task.start else []), *(part.start for part in task.parts())]
     letters = {unknown.key: unknown.name.upper() for start in starts for unknown in start.unknowns}
     letters |= {name: name.upper() for name in task.game.named("unknown")}
-    return Scene("plane" if numbers else "heaps", (*heaps, *numbers), scope, letters)
+    return Scene("plane" if numbers else "heaps", (*heaps, *numbers), scope, letters, task.model.rules)

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from heapbase_builder.rules.expressions import OPERATIONS, Const
 from heapbase_builder.rules.game import Game, Position
-from heapbase_builder.rules.lowering import RESERVED_PREFIXES
 from heapbase_builder.rules.memory import AUTOMATIC
-from heapbase_builder.rules.task import Part, Pick
+from heapbase_builder.rules.model import Pick, PickKind
+from heapbase_builder.rules.names import RESERVED_PREFIXES
+from heapbase_builder.rules.task import Part
 from heapbase_queries.strategies import Step, Value
 
 WHO, WHOSE, WHOM = ("Петя", "Ваня"), ("Пети", "Вани"), ("Пете", "Ване")
@@ -98,9 +99,9 @@ def runs(values: Sequence[int | tuple[int, ...]], most: int = _MOST_RUNS) -> str
 
 def answer_text(parts: Sequence[Part], answer: Sequence[int]) -> str:
     """As it is written at the exam, unless it is a player, a list of tuples, or very long."""
-    if len(parts) == 1 and parts[0].picks == (Pick("winner"),) and len(answer) == 1:
+    if len(parts) == 1 and parts[0].picks == (Pick(PickKind.WINNER),) and len(answer) == 1:
         return f"{WHO[answer[0] - 1]} ({answer[0]})"
-    if len(parts) == 1 and (size := len(parts[0].of)) > 1 and Pick("count") not in parts[0].picks:
+    if len(parts) == 1 and (size := len(parts[0].of)) > 1 and Pick(PickKind.COUNT) not in parts[0].picks:
         return runs([tuple(answer[at : at + size]) for at in range(0, len(answer), size)], _MOST_ANSWER_RUNS)
     return " ".join(map(str, answer)) if len(answer) <= _MOST_LISTED else runs(answer, _MOST_ANSWER_RUNS)
 

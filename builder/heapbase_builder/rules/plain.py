@@ -1,0 +1,99 @@
+"""The plainest form of a move with the same meaning: what descriptions word, and what a family's member is given."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from heapbase_builder.rules.expressions import FALSE, TRUE, Const, Expr, Name, Op, op, operands, substitute
+from heapbase_builder.rules.model import (
+    ANY_AMOUNT,
+    HEAP,
+    HEAP_AFTER,
+    OTHER_HEAP,
+    Add,
+    Assign,
+    GameRules,
+    HeapChoice,
+    MoveAction,
+    MoveRule,
+    Multiply,
+    SetHeap,
+    Take,
+    action_giving,
+    mapped,
+)
+from heapbase_builder.rules.spec import TaskSpec
+from heapbase_builder.rules.task import compile_task, labels_in, with_parameters
+from heapbase_builder.rules.written import spec_of
+
+
+def member_spec(family: TaskSpec, values: Mapping[str, int]) -> TaskSpec:
+    """One member of a family, whose moves read +3 and not +p+1; unless a question chooses a move by its text."""
+    spec = with_parameters(family, values)
+    model = compile_task(spec).model
+    if labels_in(model.questions):
+        return spec
+    moves = tuple(
+        replace(move, action=plain_action(move.action), otherwise=move.otherwise and plain_action(move.otherwise))
+        for move in model.rules.moves
+    )
+    written = spec_of(replace(model, rules=replace(model.rules, moves=moves)))
+    return replace(spec, game=replace(spec.game, moves=written.game.moves))
+
+
+def plain_action(action: MoveAction) -> MoveAction:
+    """With its numbers gathered: `+2+1` is Add(3), `+(-2)` is Take(2), and `=2*heap` is Multiply(2)."""
+    match action:
+        case Add(Const(amount)) if amount < 0:
+            return Take(Const(-amount))
+        case Take(Const(amount)) if amount < 0:
+            return Add(Const(-amount))
+        case SetHeap(Op("+" | "*" as sign, (amount, Name("heap")))) if isinstance(amount, Const):
+            return plain_action(action_giving(op(sign, HEAP, amount)))
+        case SetHeap(Op("+" | "-" | "*" as sign, (inner, amount))):
+            match plain_action(action_giving(inner)), sign:
+                case Add(first), "+" | "-":
+                    return plain_action(Add(op(sign, first, amount)))
+                case Take(first), "+" | "-":
+                    return plain_action(Take(op("-" if sign == "+" else "+", first, amount)))
+                case Multiply(first), "*":
+                    return Multiply(op("*", first, amount))
+    return action
+
+
+def plain_move(move: MoveRule, rules: GameRules) -> MoveRule | None:
+    """None for a move that can never be made. A move of one given heap is a HeapAction, and calls that heap HEAP."""
+    if FALSE in operands("and", move.when):
+        if move.otherwise is None:
+            return None
+        move = replace(move, action=move.otherwise, when=TRUE, otherwise=None)
+    if move.uses and move.uses.count == 0:
+        return None
+    targets = rules.targets
+    assigned = [action for action in (move.action, move.otherwise) if isinstance(action, Assign)]
+    changed = {name for action in assigned for name, _ in action.values}
+    if len(changed) == 1 and changed <= set(targets) and (len(targets) == 1 or not move.chooses_heap):
+        move = replace(
+            move, on=tuple(changed), action=_short(move.action), otherwise=move.otherwise and _short(move.otherwise)
+        )
+    if len(targets) == 1:
+        move = replace(move, on=targets)
+    if isinstance(move.on, tuple) and len(move.on) == 1:
+        (heap,) = move.on
+        generic: dict[Expr, Expr] = {Name(heap): HEAP, Name(f"to_{heap}"): HEAP_AFTER}
+        generic |= {Name(name): OTHER_HEAP for name in targets if name != heap and len(targets) == 2}
+        move = mapped(move, lambda expr: substitute(expr, generic))
+    if isinstance(move.on, tuple) and set(move.on) == set(targets):
+        move = replace(move, on=HeapChoice.ANY)
+    if move.amounts and move.amounts.low == move.amounts.high:
+        only: dict[Expr, Expr] = {ANY_AMOUNT: move.amounts.low}
+        move = mapped(replace(move, amounts=None), lambda expr: substitute(expr, only))
+    return replace(move, action=_plain(move.action), otherwise=move.otherwise and _plain(move.otherwise))
+
+
+def _short(action: MoveAction) -> MoveAction:
+    return SetHeap(action.values[0][1]) if isinstance(action, Assign) else action
+
+
+def _plain(action: MoveAction) -> MoveAction:
+    return plain_action(action_giving(action.value) if isinstance(action, SetHeap) else action)
