@@ -12,7 +12,8 @@ from msgspec.structs import replace
 from heapbase_builder.errors import LimitError, RuleError
 from heapbase_builder.rules.expressions import Expr, Name
 from heapbase_builder.rules.game import Position
-from heapbase_builder.rules.task import Part, Pick, Start
+from heapbase_builder.rules.model import Pick, PickKind
+from heapbase_builder.rules.task import Part, Start
 from heapbase_queries.conditions import Query
 from heapbase_queries.questions import part_sql
 from heapbase_queries.session import Session
@@ -182,7 +183,7 @@ class Tablebase:
     def start_with(self, part: Part, value: Sequence[int]) -> tuple[int, ...] | None:
         """The unknowns of the first start that fits with this value. The part's starts must be finite."""
         unknowns = tuple(Name(unknown.key) for unknown in part.start.unknowns)
-        listed = part_sql(self.rules, replace(part, of=(*part.of, *unknowns), by=(), picks=(Pick("count"),)))
+        listed = part_sql(self.rules, replace(part, of=(*part.of, *unknowns), by=(), picks=(Pick(PickKind.COUNT),)))
         size = len(part.of)
         rows = self.session.rows(
             f"SELECT hb_fit[{size + 1}:] FROM (SELECT unnest(hb_fits) AS hb_fit FROM ({listed}))"

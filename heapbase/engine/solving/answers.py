@@ -1,15 +1,14 @@
 """Asking a table a task's questions, and saying what the replies leave open."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-import msgspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 from msgspec.structs import replace
 
 from heapbase.results import Notice, Status
+from heapbase_builder.rules.remarks import remarks_on
 from heapbase_builder.rules.search import Search
 from heapbase_builder.rules.task import Part, Task
 from heapbase_builder.store.store import Draft
@@ -85,8 +84,8 @@ def notices(reply: Reply, rows: int) -> Iterator[Notice]:
 
 def task_notices(task: Task, answers: Mapping[str, list[int]]) -> Iterator[Notice]:
     """Signs that the rules are not what their author meant."""
-    if re.search(rb"\^ ?[23]\b", msgspec.json.encode(task.spec.game)):
-        yield Notice("xor", "in the rules ^ is XOR, as in Python; a power is written **")
+    for code, message in remarks_on(task):
+        yield Notice(code, message)
     if not task.spec.questions and not any(answers.values()):
         yield Notice("none_fit", "no start is won or lost within two moves; check the end and the range")
 

@@ -19,10 +19,11 @@ from heapbase_builder.progress import silent
 from heapbase_builder.rules.expressions import Name
 from heapbase_builder.rules.game import Game
 from heapbase_builder.rules.intervals import Box
+from heapbase_builder.rules.model import Pick, PickKind
 from heapbase_builder.rules.proofs import Prover, horizon
 from heapbase_builder.rules.search import plan_search
 from heapbase_builder.rules.spec import TaskSpec
-from heapbase_builder.rules.task import DEFAULT_QUESTIONS, Part, Pick, Task, compile_task
+from heapbase_builder.rules.task import DEFAULT_QUESTIONS, Part, Task, compile_task
 from heapbase_builder.store.store import Store
 from heapbase_queries.strategies import Tablebase, TooManyMovesError
 
@@ -122,7 +123,7 @@ class Solved:
     def answer(self, name: str) -> Paragraph:
         status, answer = self.solution.status[name], self.solution.answers[name]
         parts = self.task.questions.get(name, ())
-        if [part.picks for part in parts] == [(Pick("winner"),)] and status != "bounded" and not answer:
+        if [part.picks for part in parts] == [(Pick(PickKind.WINNER),)] and status != "bounded" and not answer:
             return Paragraph("при правильной игре не выигрывает никто.", "Ответ:")
         shown = words.answer_text(parts, answer)
         if status == "exact":

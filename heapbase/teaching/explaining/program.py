@@ -8,8 +8,9 @@ from heapbase.teaching.explaining.formulas import python_text
 from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name, Op, all_of, op, operands, substitute, walk
 from heapbase_builder.rules.game import AMOUNT, Game, Move
 from heapbase_builder.rules.intervals import Bounds, Box, assume
+from heapbase_builder.rules.model import Pick, PickKind
 from heapbase_builder.rules.proofs import horizon
-from heapbase_builder.rules.task import Part, Pick, Task
+from heapbase_builder.rules.task import Part, Task
 
 _UNUSUAL = ("gcd", "isqrt", "digit_sum", "prime", "count_moves", "every_move", "finished")
 _OWN_NAMES = {"moves", "win", "lose", "fits", "k", "n", "p", "any", "all", "min", "max", "abs", "len", "sum", "range"}
@@ -40,7 +41,7 @@ def _is_usual(game: Game, part: Part, ranges: Box) -> bool:
     if len(part.start.unknowns) != 1 or part.first_move is not None or part.by or part.descending:
         return False
     (unknown,) = part.start.unknowns
-    if part.of != (Name(unknown.key),) or unknown.name in _OWN_NAMES or Pick("product") in part.picks:
+    if part.of != (Name(unknown.key),) or unknown.name in _OWN_NAMES or Pick(PickKind.PRODUCT) in part.picks:
         return False
     nodes = [node for expr in (part.where, part.start.filter, *part.start.position) for node in walk(expr)]
     if any(isinstance(node, Op) and (node.op in _UNUSUAL or node.labels) for node in nodes):
