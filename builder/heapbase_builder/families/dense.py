@@ -106,23 +106,22 @@ class Scores:
     def _fields(self, first: int, stop: int) -> dict[str, Integers]:
         """The position in each cell of the games numbered from `first` up to `stop`."""
         offsets = self.offsets[first : stop + 1] - self.offsets[first]
-        lengths, types = self.lengths[first:stop].ravel(), self._types
-        fields: dict[str, Integers] = {}
-        for place, name in enumerate(self.game.named("parameter")):
-            fields[name] = self.boxes[first:stop, place, 0].astype(types[name]).repeat(np.diff(offsets))
-        rest = np.arange(self.lines)
-        for name, origin, stride in zip(leading_fields(self.game), self.origin, self.strides, strict=True):
+        boxes, rest = self.boxes[first:stop], np.arange(self.lines)
+        parameters = len(self.game.named("parameter"))
+        by_line = np.empty((len(self.game.fields), stop - first, self.lines), self._type)
+        by_line[:parameters] = boxes[:, :parameters, 0].T[..., None]
+        for place, (origin, stride) in enumerate(zip(self.origin, self.strides, strict=True), parameters):
             rank, rest = np.divmod(rest, stride)
-            fields[name] = np.tile((rank + origin).astype(types[name]), stop - first).repeat(lengths)
-        last = self.game.names[-1]
-        fields[last] = np.arange(offsets[-1], dtype=types[last])
-        fields[last] -= (self.bases[first:stop] + offsets[:-1, None]).astype(types[last]).repeat(lengths)
-        return fields
+            by_line[place] = origin + rank
+        by_line[-1] = -self.bases[first:stop] - offsets[:-1, None]
+        # One block for all fields, because the allocator keeps a large one for the next group.
+        by_cell = by_line.reshape(len(by_line), -1).repeat(self.lengths[first:stop].ravel(), axis=1)
+        by_cell[-1] += np.arange(offsets[-1], dtype=self._type)
+        return dict(zip(self.game.names, by_cell, strict=True))
 
     @cached_property
-    def _types(self) -> dict[str, type[np.integer[Any]]]:
-        by_field = zip(self.game.names, self.boxes.swapaxes(0, 1), strict=True)
-        return {name: narrowest(ends.min(), ends.max()) for name, ends in by_field}
+    def _type(self) -> type[np.integer[Any]]:
+        return narrowest(self.boxes.min(), self.boxes.max())
 
 
 class DensePass:

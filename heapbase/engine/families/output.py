@@ -1,9 +1,8 @@
 """What a shard hands back: the bytes of its Parquet files. So a worker needs no disk."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -13,9 +12,13 @@ import pyarrow.parquet as pq
 from heapbase_builder.families.formulas import Mask, Members
 from heapbase_builder.solvers.rows import Rows
 from heapbase_builder.store.content import hash_rows
+from heapbase_builder.store.manifest import Ranges
 from heapbase_builder.store.positions import FILE_ROWS, arrow_column, arrow_table
 
-GROUP_ROWS = 1 << 20
+# Smaller groups compress worse, and larger ones need memory that the allocator does not keep for the next.
+GROUP_ROWS = 1 << 19
+# A group ends with a whole game, so it is mostly a little over GROUP_ROWS.
+_MOST_GROUP_ROWS = 2 * GROUP_ROWS
 # Columns of positions with few values and short runs. The others are long runs or count up, and are left plain:
 # that is the quickest to write, and zstd sees in it that neighbouring games nearly repeat each other.
 _DICTIONARY_COLUMNS = ["outcome", "plies", "min_plies"]
@@ -66,33 +69,33 @@ class ShardOutput:
         if relation == "positions":
             self.write_rows(relation, [(_joined(pieces), None)])
         else:
-            data = _encode([pa.concat_tables(pieces)], self._parameters, dictionary=True, level=3)
-            self._files.append(ShardFile(relation, data, {"rows": sum(map(len, pieces))}))
+            writer = _Writer(self._parameters, dictionary=True, level=3)
+            writer.write(pa.concat_tables(pieces))
+            self._files.append(ShardFile(relation, writer.finish(), {"rows": writer.rows}))
 
     def write_rows(self, relation: str, groups: Iterable[tuple[Rows, Mask | None]]) -> None:
         """One file of positions, with their flags for `hb_unlucky`. If there are several groups, all rows are exact."""
-        facts: dict[str, Any] = {"rows": 0, "ranges": {}, "content": 0}
+        writer = _Writer(self._parameters, dictionary=_DICTIONARY_COLUMNS, level=1)
+        ranges, content, has_bounds = Ranges(), 0, False
+        for rows, unlucky in groups:
+            if not len(rows):
+                continue
+            if relation == "positions":
+                content = (content + hash_rows(rows, many=len(rows) > _WORTH_COMPILED_HASH)) % 2**64
+            for name, values in rows.fields.items():
+                seen = (int(values.min()), int(values.max()), *ranges.get(name, ()))
+                ranges[name] = (min(seen), max(seen))
+            has_bounds = rows.exact is not None and bool((~rows.exact & (rows.min_plies >= 0)).any())
+            writer.write(_with_unlucky(arrow_table(rows, has_bounds), unlucky))
+        if writer.rows:
+            facts = {"rows": writer.rows, "ranges": ranges, "content": content, "has_bounds": has_bounds}
+            self._files.append(ShardFile(relation, writer.finish(), facts))
 
-        def tables() -> Iterator[Any]:
-            for rows, unlucky in groups:
-                if not len(rows):
-                    continue
-                facts["rows"] += len(rows)
-                if relation == "positions":
-                    facts["content"] = (
-                        facts["content"] + hash_rows(rows, many=len(rows) > _WORTH_COMPILED_HASH)
-                    ) % 2**64
-                for name, values in rows.fields.items():
-                    seen = (int(values.min()), int(values.max()), *facts["ranges"].get(name, ()))
-                    facts["ranges"][name] = (min(seen), max(seen))
-                facts["has_bounds"] = rows.exact is not None and bool((~rows.exact & (rows.min_plies >= 0)).any())
-                # Booleans are written three times more slowly than numbers.
-                flags = pa.nulls(len(rows), pa.int32()) if unlucky is None else arrow_column(unlucky.astype(np.int32))
-                field = pa.field("hb_unlucky", pa.int32(), nullable=unlucky is None)
-                yield arrow_table(rows, facts["has_bounds"]).append_column(field, flags)
 
-        if data := _encode(tables(), self._parameters, dictionary=_DICTIONARY_COLUMNS, level=1):
-            self._files.append(ShardFile(relation, data, facts))
+def _with_unlucky(table: Any, unlucky: Mask | None) -> Any:
+    # Booleans are written three times more slowly than numbers.
+    flags = pa.nulls(len(table), pa.int32()) if unlucky is None else arrow_column(unlucky.astype(np.int32))
+    return table.append_column(pa.field("hb_unlucky", pa.int32(), nullable=unlucky is None), flags)
 
 
 def _joined(pieces: list[Rows]) -> Rows:
@@ -105,24 +108,31 @@ def _joined(pieces: list[Rows]) -> Rows:
     )
 
 
-def _encode(tables: Iterable[Any], parameters: list[str], *, dictionary: bool | list[str], level: int) -> bytes:
-    """A Parquet file in the two encodings that every reader knows: plain, and `dictionary` for some or all columns."""
-    sink, rest = pa.BufferOutputStream(), iter(tables)
-    if (first := next(rest, None)) is None:
-        return b""
-    with pq.ParquetWriter(
-        sink,
-        first.schema,
-        compression="zstd",
-        compression_level=level,
-        use_dictionary=dictionary,
-        write_statistics=[name for name in parameters if name in first.schema.names],
-        write_batch_size=1 << 16,
-        store_schema=False,
-        data_page_size=1 << 24,
-        max_rows_per_page=2 * GROUP_ROWS,
-    ) as writer:
-        for table in chain([first], rest):
-            # A group ends with a whole game, so it is mostly a little over GROUP_ROWS.
-            writer.write_table(table, row_group_size=2 * GROUP_ROWS)
-    return bytes(sink.getvalue())
+class _Writer:
+    """Makes a Parquet file in the two encodings that every reader knows: plain, and `dictionary` for some or all."""
+
+    def __init__(self, parameters: list[str], *, dictionary: bool | list[str], level: int) -> None:
+        self._parameters, self._dictionary, self._level = parameters, dictionary, level
+        self._sink = pa.BufferOutputStream()
+        self._parquet: Any = None
+        self.rows = 0
+
+    def write(self, table: Any) -> None:
+        self._parquet = self._parquet or pq.ParquetWriter(
+            self._sink,
+            table.schema,
+            compression="zstd",
+            compression_level=self._level,
+            use_dictionary=self._dictionary,
+            write_statistics=[name for name in self._parameters if name in table.column_names],
+            write_batch_size=1 << 16,
+            store_schema=False,
+            data_page_size=1 << 24,
+            max_rows_per_page=_MOST_GROUP_ROWS,
+        )
+        self._parquet.write_table(table, row_group_size=_MOST_GROUP_ROWS)
+        self.rows += len(table)
+
+    def finish(self) -> bytes:
+        self._parquet.close()
+        return bytes(self._sink.getvalue())

@@ -70,8 +70,10 @@ class _Shard:
             return batch
         lines = prod(play.whole[name][1] - play.whole[name][0] + 1.0 for name in leading_fields(family.game))
         sizes = np.maximum(volumes(play.by_game), _CELLS_IN_A_LINE * lines)[batch.game_numbers]
-        most = np.vectorize(table_policy.most_cells)(batch.start_counts, family.plies, table_policy.LARGEST_HELD_BOX)
-        small = sizes <= (inf if family.plan.shared else most)
+        small = sizes <= (inf if family.plan.shared else table_policy.EASY_BOX)
+        for place in np.flatnonzero(~small):
+            most = table_policy.most_cells(batch.start_counts[place], family.plies, table_policy.LARGEST_HELD_BOX)
+            small[place] = sizes[place] <= most
         solved = np.zeros(len(play.by_game), np.bool_)
         for run in batch[small].fitting_memory(sizes[small], joins=family.needs_joins):
             scores = dense_pass(play.by_game[run.games], self._progress)
