@@ -7,8 +7,10 @@ from heapbase_builder.errors import HeapbaseError, InputError
 
 if TYPE_CHECKING:
     from heapbase.api.build import build
+    from heapbase.api.connect import connect
     from heapbase.api.drop import drop
     from heapbase.api.explain import explain
+    from heapbase.api.export import export
     from heapbase.api.grade import grade
     from heapbase.api.grundy import grundy
     from heapbase.api.judge import judge
@@ -33,8 +35,10 @@ __all__ = [
     "Solution",
     "Table",
     "build",
+    "connect",
     "drop",
     "explain",
+    "export",
     "grade",
     "grundy",
     "judge",

@@ -32,11 +32,12 @@ class Download:
 
 @dataclass(frozen=True)
 class QueryResult:
-    """`is_cut` says that there were more rows."""
+    """`is_cut` says that there were more rows, and `notices` how far a partial result goes."""
 
     columns: list[str]
     rows: list[tuple[object, ...]]
     is_cut: bool
+    notices: tuple[str, ...] = ()
 
 
 class Desk:

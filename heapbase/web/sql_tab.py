@@ -1,28 +1,37 @@
-"""SQL: the stored tables, and queries that can only read them."""
+"""SQL: the stored tables and the catalogue's, and queries that can only read them."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from dataclasses import replace
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from heapbase.api.tables import list_tables
+from heapbase.api.tables import list_catalogue, list_tables
 from heapbase.documents.workbook import Worksheet, render_csv, render_xlsx
+from heapbase.engine.querying.overview import OVERVIEW_RELATIONS
+from heapbase.engine.querying.ready import ready_columns, ready_tables
+from heapbase.engine.querying.scripts import PendingQuery, run_script
 from heapbase.web.desk import Desk, QueryResult
 from heapbase.web.jobs import Reply
 from heapbase.web.rendering import render
 from heapbase_builder.errors import HeapbaseError
+from heapbase_builder.messages import Language, worded
 from heapbase_builder.progress import Progress
 from heapbase_builder.store.store import Store
-from heapbase_queries.session import Session
+from heapbase_queries.confinement import Confinement
+from heapbase_queries.listing import relations_of
 from heapbase_queries.translate import quote
-from heapbase_queries.user_sql import Confinement, run_query
-
-if TYPE_CHECKING:
-    import duckdb
 
 SECONDS, MEMORY_BYTES, MOST_ROWS, PAGE_ROWS = 15, 1_000_000_000, 50_000, 50
 _MOST_CHARACTERS = 20_000_000
 _BATCH_ROWS = 100
 _LONGEST_CELL = 300
+_FIRST_CHOICE = "demo_2026"
+_CATALOGUE_EXAMPLES = {
+    "Ключи ко всем задачам": "SELECT name, rules, q19, q20, q21\nFROM all_tasks",
+    "Задачи Полякова с запретом повтора": (
+        "SELECT name, rules, q19, q20, q21\nFROM all_tasks\nWHERE name LIKE 'kp%' AND 'no_repeat' IN features"
+    ),
+}
 
 
 class TablesRequest(BaseModel):
@@ -42,27 +51,34 @@ class ResultRequest(BaseModel):
 
 
 def show_tables(desk: Desk, request: TablesRequest, progress: Progress) -> Reply:
-    """All tables by name, and the columns and examples of one."""
-    tables = list_tables(desk.store)
-    chosen = next((table for table in tables if table["name"] == request.table), tables[0] if tables else None)
+    """The stored tables and the catalogue's by name, and the columns and examples of one."""
+    stored = list_tables(desk.store)
+    ready = [table for table in list_catalogue(desk.store) if not table["stored"]]
+    by_name = {table["name"]: table for table in (*stored, *ready)}
+    chosen = by_name.get(request.table) or (stored[0] if stored else by_name[_FIRST_CHOICE])
     relations, problem = {}, ""
     try:
-        relations = _relations(desk.store, chosen["name"]) if chosen else {}
+        relations = _relations(desk.store, chosen["name"])
     except HeapbaseError as error:
-        problem = str(error)
-    examples = _examples(chosen["name"], relations) if chosen else {}
-    html = render("tables.html", tables=tables, chosen=chosen, relations=relations, examples=examples, problem=problem)
-    return {"html": html, "example": next(iter(examples.values()), "")}
+        problem = worded(error, Language.RUSSIAN)
+    examples = _examples(chosen["name"], relations) | _CATALOGUE_EXAMPLES
+    html = render(
+        "tables.html",
+        stored=stored,
+        ready=ready,
+        chosen=chosen,
+        relations=relations | OVERVIEW_RELATIONS,
+        examples=examples,
+        problem=problem,
+    )
+    return {"html": html, "example": next(iter(examples.values()))}
 
 
 def _relations(store: Store, name: str) -> dict[str, list[str]]:
-    manifest = store.manifest(name)
-    with Session() as session:
-        session.attach(store, manifest, list({file.relation: file for file in manifest.files}.values()))
-        sql = "SELECT table_name, list(column_name ORDER BY column_index) FROM duckdb_columns() WHERE NOT internal"
-        rows = session.rows(f"{sql} GROUP BY table_name ORDER BY table_name != 'positions', table_name", "tables")
-    # A family that was swept for its answers alone has these two only to say so.
-    return {name: own for name, own in rows if manifest.files_of("positions") or name not in ("positions", "moves")}
+    if name not in store and name in ready_tables():
+        return ready_columns(name)
+    found = relations_of(store, store.manifest(name))
+    return {relation: list(found[relation]) for relation in sorted(found, key=lambda relation: relation != "positions")}
 
 
 def _examples(name: str, relations: dict[str, list[str]]) -> dict[str, str]:
@@ -88,15 +104,18 @@ def _examples(name: str, relations: dict[str, list[str]]) -> dict[str, str]:
 
 def run(desk: Desk, request: QueryRequest, progress: Progress) -> Reply:
     """The rows are kept, so that pages and the download all come from one run."""
-    result = run_query(desk.store, request.query, _fetch, Confinement(SECONDS, MEMORY_BYTES, progress))
+    confinement = Confinement(SECONDS, MEMORY_BYTES)
+    ran = run_script(desk.store, request.query, _fetch, progress=progress, confinement=confinement)
+    notices = tuple(worded(notice.message, Language.RUSSIAN) for notice in ran.notices)
+    result = replace(ran.fetched or QueryResult([], [], is_cut=False), notices=notices)
     return show_result(desk, ResultRequest(result=desk.results.put(result)), progress)
 
 
-def _fetch(connection: "duckdb.DuckDBPyConnection") -> QueryResult:
-    columns = [column[0] for column in connection.description]
+def _fetch(query: PendingQuery) -> QueryResult:
+    columns, cursor = query.start()
     rows: list[tuple[object, ...]] = []
     size = 0
-    while batch := connection.fetchmany(_BATCH_ROWS if rows else 1):
+    while batch := cursor.fetchmany(_BATCH_ROWS if rows else 1):
         for row in batch:
             size += len(str(row))
             if len(rows) == MOST_ROWS or size > _MOST_CHARACTERS:
@@ -124,4 +143,6 @@ def _cell(value: object) -> tuple[str, str]:
     if value is None:
         return "NULL", "null"
     text = str(value).lower() if isinstance(value, bool) else str(value)
-    return text[:_LONGEST_CELL] + "…" * (len(text) > _LONGEST_CELL), "number" if type(value) in (int, float) else ""
+    if len(text) > _LONGEST_CELL:
+        text = text[:_LONGEST_CELL] + "…"
+    return text, "number" if type(value) in (int, float) else ""

@@ -24,6 +24,7 @@ _ORDER: dict[str, Callable[[int, int], bool]] = {
 
 
 def nodes_of(tree: object) -> Iterator[Node]:
+    """Every node of a syntax tree, in no order."""
     pending = [tree]
     while pending:
         node = pending.pop()
@@ -34,8 +35,11 @@ def nodes_of(tree: object) -> Iterator[Node]:
             pending.extend(node)
 
 
-def files_needed(tree: object, manifest: Manifest, mentions: int) -> list[DataFile]:
-    """`mentions` counts NAME. in the query's text. One that is no plain table in the tree needs everything."""
+def files_needed(tree: Node, manifest: Manifest, mentions: int) -> list[DataFile]:
+    """The files of one table that the query can read.
+
+    `mentions` counts the query's references to the table. One that is no plain relation, such as a macro, needs all.
+    """
     nodes = list(nodes_of(tree))
     tables = [n for n in nodes if n.get("type") == "BASE_TABLE" and n.get("schema_name", "").lower() == manifest.name]
     relations = {table["table_name"].lower() for table in tables}
@@ -81,9 +85,10 @@ def _may_compare(column: Node, sign: str, constant: Node, file: DataFile) -> boo
 
 
 def _integer(node: Node) -> int | None:
-    written = node.get("literal", {}) if node.get("class") == "CONSTANT" else {}
-    return (
-        int(written["text"])
-        if written.get("kind") == "INTEGER" and re.fullmatch(r"-?[0-9]{1,30}", written["text"])
-        else None
-    )
+    if node.get("class") != "CONSTANT":
+        return None
+    if "literal" in node:
+        kind, text = node["literal"].get("kind"), node["literal"].get("text", "")
+    else:  # DuckDB 1
+        kind, text = node["value"]["type"]["id"], str(node["value"].get("value"))
+    return int(text) if kind in ("INTEGER", "BIGINT") and re.fullmatch(r"-?[0-9]{1,30}", text) else None

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from heapbase_builder.messages import Message
 from heapbase_builder.rules.task import Start, Task, compile_task
 from heapbase_builder.store.manifest import DataFile, Manifest
 from heapbase_queries import family_sql
@@ -29,7 +30,12 @@ def read_files(folder: Path, files: Sequence[DataFile]) -> str:
 
 
 class Relations:
-    """SQL for a table whose files are in `folder`."""
+    """SQL for a table whose files are in `folder`.
+
+    `on_reading_starts` may be set to a condition that holds always, and is evaluated whenever the starts are read.
+    """
+
+    on_reading_starts = "true"
 
     def __init__(self, manifest: Manifest, folder: Path, task: Task | None = None) -> None:
         self.manifest, self.folder, self.schema = manifest, folder, quote(manifest.name)
@@ -99,12 +105,12 @@ class Relations:
 
     def _macros(self, asked: str, names: list[str]) -> Iterator[str]:
         shown = ", ".join(columns(names)) or "outcome"
-        refusal = literal(f"table {self.manifest.name} is too narrow to decide this for every row; see min_plies")
+        refusal = literal(Message("sql.too_narrow", name=self.manifest.name))
         for name, (outcome, least, most) in _MACROS.items():
             yield (
                 f"CREATE OR REPLACE MACRO {self.schema}.{name}(hb_depth) AS TABLE SELECT {shown} FROM {asked}"
                 f" WHERE CASE WHEN {has_value(outcome, least, most)} IS NULL THEN error({refusal})"
-                f" ELSE {has_value(outcome, least, most)} END ORDER BY ALL"
+                f" ELSE {has_value(outcome, least, most)} END AND {self.on_reading_starts} ORDER BY ALL"
             )
 
     def _view(self, relation: str, select: str) -> str:
@@ -112,7 +118,9 @@ class Relations:
 
     def _moves(self, task: Task) -> str:
         rules = self.rules(task)
-        kept = [*columns(task.game.names), "outcome", "plies", "min_plies", "depth", *["grundy"] * self.manifest.grundy]
+        kept = [*columns(task.game.names), "outcome", "plies", "min_plies", "depth"]
+        if self.manifest.grundy:
+            kept.append("grundy")
         query = Query(rules, inline=self._is_family)
         after = query.after_move(rules.positions, kept)
         reached = [rules.shown_result(name) for name in task.game.named("heap", "number", "memory")]
@@ -128,4 +136,5 @@ class Relations:
 
     def _starts(self, task: Task, start: Start, asked: str) -> str:
         names = columns([*task.game.named("parameter"), *start.names])
-        return f"SELECT {', '.join([*names, 'outcome', 'plies', f'{depth_sql()} AS depth', 'unlucky'])} FROM ({asked})"
+        selected = ", ".join([*names, "outcome", "plies", f"{depth_sql()} AS depth", "unlucky"])
+        return f"SELECT {selected} FROM ({asked}) WHERE {self.on_reading_starts}"

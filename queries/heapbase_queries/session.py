@@ -11,6 +11,7 @@ from typing import Any, Self
 import duckdb
 
 from heapbase_builder.errors import HeapbaseError, InputError, LimitError, RuleError, StoreError
+from heapbase_builder.messages import Message
 from heapbase_builder.store.manifest import DataFile, Manifest
 from heapbase_builder.store.store import Store
 from heapbase_queries.relations import Relations
@@ -25,23 +26,30 @@ def translated(kind: type[InputError], place: str) -> Iterator[None]:
     try:
         yield
     except duckdb.InterruptException:
-        raise HeapbaseError("the query was stopped") from None
+        raise HeapbaseError(Message("sql.stopped")) from None
     except duckdb.OutOfMemoryException:
-        raise LimitError(f"{place}: needs more memory than it may use") from None
+        raise LimitError(Message("sql.out_of_memory", place=place)) from None
     except duckdb.Error as error:
         message = re.sub(r"^[\w ]+ Error: ", "", str(error)).strip()
         if isinstance(error, duckdb.IOException) and kind is RuleError:
-            raise StoreError(message) from None
-        if kind is RuleError:
-            message = re.sub(r"Overflow in (\w+) of INT64", r"overflow beyond 64 bits in the \1", message)
-        raise kind(f"{place}: {message if kind is InputError else message.splitlines()[0]}") from None
+            raise StoreError(Message("sql.unreadable", problem=message)) from None
+        problem = _rule_fault(message.splitlines()[0]) if kind is RuleError else message
+        raise kind(Message("common.at", place=place, problem=problem)) from None
     except RuntimeError as error:
         if "interrupted" not in str(error):  # how DuckDB passes on Ctrl-C
             raise
         raise KeyboardInterrupt from None
 
 
+def _rule_fault(message: str) -> str:
+    if overflow := re.match(r"Overflow in (\w+) of INT64(.*)", message):
+        return Message("sql.overflow", operation=overflow[1], operands=overflow[2])
+    return Message("sql.division_by_zero") if message == "division by zero" else message
+
+
 class Session:
+    """One in-memory database, in which tables are defined as views of their files."""
+
     def __init__(self, **settings: Any) -> None:
         spill = Path(tempfile.gettempdir()) / f"heapbase-{os.urandom(6).hex()}"
         config = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
@@ -75,7 +83,7 @@ class Session:
 
     def define(self, relations: Relations, files: Sequence[DataFile], *, derived: bool = True) -> None:
         """Make a table's relations from files that are known to be sound."""
-        with translated(RuleError, f"table '{relations.manifest.name}'"):
+        with translated(RuleError, Message("sql.table", name=relations.manifest.name)):
             for statement in relations.views(files, derived):
                 self.execute(statement)
 

@@ -4,11 +4,12 @@ import polars
 import pytest
 
 import heapbase
+from heapbase.engine.querying.scripts import all_rows, run_script
 from heapbase_builder import building
 from heapbase_builder.errors import DamagedTableError, LimitError
 from heapbase_builder.store import positions
 from heapbase_builder.store.store import Store
-from heapbase_queries.user_sql import Confinement, run_query
+from heapbase_queries.confinement import Confinement
 
 QUESTION_20 = "SELECT S FROM demo_2021.starts WHERE outcome = 'win' AND depth = 2"
 
@@ -96,7 +97,7 @@ def test_out_cannot_name_a_stored_file(demo, store):
         ("FROM demo-2021.starts", "demo_2021"),
         ("FROM demo_2021.start", "starts"),
         ("SELECT dept FROM demo_2021.starts", "depth"),
-        ("", "exactly one statement"),
+        ("", "no statement"),
     ],
 )
 def test_broken_sql(demo, query, message):
@@ -127,7 +128,7 @@ def test_only_files_that_a_query_can_touch_are_hashed(monkeypatch):
 
 def test_a_confined_query(demo, tmp_path):
     def run(query):
-        return run_query(Store(), query, lambda result: result.fetchall(), Confinement(0.3, 200_000_000))
+        return run_script(Store(), query, all_rows, confinement=Confinement(0.3, 200_000_000)).fetched[1]
 
     (tmp_path / "private.csv").write_text("secret\n1\n")
     assert run("SELECT count(*) FROM demo_2021.positions") == [(2415,)]

@@ -10,6 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from heapbase.engine.families.storing import stored_sweep
+from heapbase.engine.querying.scripts import all_rows, run_script
 from heapbase.language.describing.brief import with_values
 from heapbase.tasks import catalogue, sources
 from heapbase.tasks.sources import TaskArgument
@@ -22,7 +23,6 @@ from heapbase_builder.rules.task import DEFAULT_QUESTIONS, with_parameters
 from heapbase_builder.store.store import Store
 from heapbase_queries.family_sql import answer_column
 from heapbase_queries.translate import quote
-from heapbase_queries.user_sql import run_query
 
 Values = tuple[int, ...]
 _QUOTED = r"'|\\\""  # in JSON
@@ -70,9 +70,8 @@ class SweptFamily:
 
     def selected(self, query: str) -> list[Values]:
         """The members whose parameters a query gives, in its order."""
-        names, rows = run_query(
-            self.store, query, lambda result: ([column[0].lower() for column in result.description], result.fetchall())
-        )
+        columns, rows = self._run(query)
+        names = [column.lower() for column in columns]
         if lacking := [name for name in self.parameters if name.lower() not in names]:
             raise InputError(f"--sql: the result must have the family's parameters; it lacks {', '.join(lacking)}")
         places = [names.index(name.lower()) for name in self.parameters]
@@ -110,9 +109,12 @@ class SweptFamily:
         condition = re.sub(r"^\s*where\b", "", where or "", flags=re.IGNORECASE).strip().removesuffix(";")
         return f"(SELECT * FROM {quote(self.name)}.tasks WHERE\n{condition or 'true'}\n)"
 
+    def _run(self, query: str) -> tuple[list[str], list[Any]]:
+        return run_script(self.store, query, all_rows).fetched or ([], [])
+
     def _select(self, query: str, where: str | None = None) -> list[Any]:
         try:
-            return run_query(self.store, query, lambda result: result.fetchall())
+            return self._run(query)[1]
         except InputError as error:
             if not where:
                 raise

@@ -1,0 +1,1 @@
+"""Users' SQL over the store and the catalogue: tables built on demand, scripts, connections and export."""

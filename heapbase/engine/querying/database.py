@@ -1,0 +1,146 @@
+"""The store as a DuckDB database: each table a schema, defined over checked files once something needs it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+from heapbase.engine.querying.open_ranges import all_starts, shortfall
+from heapbase.engine.querying.overview import overview_json, overview_views
+from heapbase.results import Notice
+from heapbase_builder.progress import Progress
+from heapbase_builder.store.manifest import DataFile, Manifest
+from heapbase_builder.store.store import Store
+from heapbase_queries.relations import MACRO_NAMES, Relations
+from heapbase_queries.session import Session
+from heapbase_queries.translate import literal, quote
+
+
+@dataclass
+class _DefinedTable:
+    """A table as the database has it now: over these `files`, under these `schemas`."""
+
+    manifest: Manifest
+    files: dict[str, DataFile] = field(default_factory=dict)
+    schemas: set[str] = field(default_factory=set)
+    shortfall: Notice | None = None
+    macro_results: dict[tuple[str, int], tuple[list[list[int]], Notice | None]] = field(default_factory=dict)
+
+
+class StoreDatabase:
+    """Defines the store's relations in a session.
+
+    Some of them call back into Python as a query runs, so they behave alike however they are reached: directly, through
+    a user's view, or on a bare connection. `warn` hears when a result is partial, and `progress` of any solving.
+    """
+
+    def __init__(self, store: Store, session: Session, progress: Progress, warn: Callable[[Notice], None]) -> None:
+        self.store, self.session, self.progress = store, session, progress
+        # What a callback last raised: DuckDB passes on only its text.
+        self.failure: BaseException | None = None
+        self._warn = warn
+        self._tables: dict[str, _DefinedTable] = {}
+        self._functions: set[str] = set()
+        self._overview: str | None = None
+        session.load_macros()
+
+    @property
+    def folders(self) -> list[Path]:
+        return [self.store.folder(table.manifest) for table in self._tables.values()]
+
+    def define(self, manifest: Manifest, files: Iterable[DataFile], spelling: str | None = None) -> None:
+        """Make the table's relations, over these files and any that it had before. `spelling` is a query's for it."""
+        table = self._tables.get(manifest.name)
+        if table is None or table.manifest != manifest:
+            table = _DefinedTable(manifest)
+        added = {file.name: file for file in files if file.name not in table.files}
+        # DuckDB ignores the case of Latin letters only, so another spelling may need a schema of its own.
+        schemas = {*table.schemas, manifest.name, (spelling or manifest.name).encode().lower().decode()}
+        if not added and schemas == table.schemas:
+            return
+        self.store.check(manifest, added.values())
+        table.files |= added
+        checked = [file for file in manifest.files if file.name in table.files]
+        relations = Relations(manifest, self.store.folder(manifest))
+        if len(checked) == len(manifest.files):
+            table.shortfall = shortfall(self.session, relations)
+        if table.shortfall:
+            self._register("hb_warn_of_shortfall", self._warn_of_shortfall, ["VARCHAR"], "BOOLEAN")
+            relations.on_reading_starts = f"hb_warn_of_shortfall({literal(manifest.name)})"
+        has_each_relation = {file.relation for file in checked} == {file.relation for file in manifest.files}
+        for schema in schemas:
+            relations.schema = quote(schema)
+            self.session.define(relations, checked, derived=has_each_relation)
+            if table.shortfall and manifest.kind != "family":
+                self._define_complete_macros(relations)
+        table.schemas = schemas
+        self._tables[manifest.name] = table
+
+    def define_whole(self, name: str) -> Manifest:
+        """Make a stored table's relations over all its files."""
+
+        def attempt() -> Manifest:
+            manifest = self.store.manifest(name)
+            self.define(manifest, manifest.files)
+            return manifest
+
+        return self.store.reading([name], attempt)
+
+    def shortfall_of(self, name: str) -> Notice | None:
+        """How far a defined table's starts go, if not through their whole range."""
+        return self._tables[name].shortfall
+
+    def define_overview(self) -> None:
+        """Make all_tasks and all_answers. Their rows are found on first use, or by `refresh_overview`."""
+        self._register("hb_overview", self._overview_json, [], "VARCHAR")
+        for statement in overview_views("hb_overview()"):
+            self.session.execute(statement)
+
+    def refresh_overview(self) -> str:
+        self._overview = overview_json(self.store, self.progress, self._warn)
+        return self._overview
+
+    def _overview_json(self) -> str:
+        return self._overview or self.refresh_overview()
+
+    def _warn_of_shortfall(self, name: str) -> bool:
+        if notice := self.shortfall_of(name):
+            self._warn(notice)
+        return True
+
+    def _define_complete_macros(self, relations: Relations) -> None:
+        self._register("hb_all_starts", self._all_starts, ["VARCHAR", "VARCHAR", "BIGINT"], "BIGINT[][]")
+        assert relations.task is not None and relations.task.start is not None
+        names = enumerate(relations.task.start.names, 1)
+        selected = ", ".join(f"hb_start[{place}] AS {quote(name)}" for place, name in names)
+        for macro in MACRO_NAMES:
+            found = f"hb_all_starts({literal(relations.manifest.name)}, '{macro}', hb_depth::BIGINT)"
+            self.session.execute(
+                f"CREATE OR REPLACE MACRO {relations.schema}.{macro}(hb_depth) AS TABLE"
+                f" SELECT {selected} FROM (SELECT unnest({found}) AS hb_start) ORDER BY ALL"
+            )
+
+    def _all_starts(self, name: str, macro: str, depth: int) -> list[list[int]]:
+        table = self._tables[name]
+        if (macro, depth) not in table.macro_results:
+            table.macro_results[macro, depth] = all_starts(table.manifest, macro, depth, self.progress)
+        rows, notice = table.macro_results[macro, depth]
+        if notice:
+            self._warn(notice)
+        return rows
+
+    def _register(self, name: str, function: Callable[..., object], parameters: list[Any], result: Any) -> None:
+        """Let SQL call the function. Most queries need none, and the first takes time to load NumPy."""
+
+        @wraps(function)
+        def remembering_failure(*arguments: object) -> object:
+            try:
+                return function(*arguments)
+            except BaseException as error:
+                self.failure = error
+                raise
+
+        if name not in self._functions:
+            self.session.connection.create_function(name, remembering_failure, parameters, result)
+            self._functions.add(name)

@@ -1,0 +1,62 @@
+"""Our own hints for a name that DuckDB cannot find. It would guess among its internal tables."""
+
+import re
+from collections.abc import Iterable
+
+from heapbase.engine.querying.overview import OVERVIEW_RELATIONS
+from heapbase.engine.querying.ready import ready_tables
+from heapbase_builder.errors import InputError, did_you_mean
+from heapbase_builder.messages import Message
+from heapbase_builder.store.names import derive_name
+from heapbase_builder.store.store import Store
+from heapbase_queries.listing import relations_of, stored_relations
+from heapbase_queries.relations import MACRO_NAMES
+from heapbase_queries.statements import SqlStatement
+
+# Where a relation of each name can be had, even in an empty store.
+_READY_EXAMPLES = {
+    **dict.fromkeys(("positions", "moves", "starts", "answers", *MACRO_NAMES), "demo_2025"),
+    **dict.fromkeys(("tasks", "games", "invalid"), "two_heaps"),
+}
+
+
+def hyphen_mistake(store: Store, script: str) -> InputError | None:
+    """For a script that does not parse: a table that is spelled as its task is, demo-2025."""
+    for written in re.findall(r"(?i)\b(?:from|join|describe|summarize|pivot)\s+(\w+(?:-\w+)+)", script):
+        if written.lower() in store:
+            return InputError(Message("sql.hyphenated", written=written, name=f'"{written}"'))
+        if (name := derive_name(written)) in store or name in ready_tables():
+            return InputError(Message("sql.hyphenated", written=written, name=name))
+    return None
+
+
+def name_mistake(store: Store, statement: SqlStatement, complaint: str, temporary: Iterable[str]) -> InputError | None:
+    """For DuckDB's `complaint` that a table or a table function does not exist."""
+    missing = re.search(r'(?:Table|Table Function|View) with name "?(.+?)"? does not exist', complaint)
+    if missing is None:
+        return None
+    name = missing[1].lower()
+    for schema, relation in statement.references():
+        if relation == name and schema.lower() in store:
+            known = list(relations_of(store, store.manifest(schema)))
+            hint = did_you_mean(name, [*known, *MACRO_NAMES] if "moves" in known or "starts" in known else known)
+            if name in MACRO_NAMES and hint.arguments.get("name") == name:
+                hint = Message("sql.macro_needs_depth", name=f"{schema}.{name}")
+            return InputError(Message("sql.no_relation", table=schema, name=name, hint=hint))
+    return InputError(Message("sql.unknown_name", name=name, hint=_unqualified_hint(store, name, temporary)))
+
+
+def _unqualified_hint(store: Store, name: str, temporary: Iterable[str]) -> Message:
+    table = name if name in store else derive_name(name)
+    if table in store:
+        relations = relations_of(store, store.manifest(table))
+        return Message("sql.name_a_relation", examples=", ".join(f"{table}.{relation}" for relation in relations))
+    if table in ready_tables():
+        relation = "tasks" if table in ready_tables("families") else "starts"
+        return Message("sql.name_a_relation", examples=f"{table}.{relation}, {table}.answers")
+    relation = "starts" if name in MACRO_NAMES else name
+    owners = [alike.names[0] for alike in stored_relations(store) if relation in alike.relations]
+    if owner := next(iter(owners), _READY_EXAMPLES.get(name)):
+        return Message("sql.name_the_table", example=f"{owner}.{name}(2)" if name in MACRO_NAMES else f"{owner}.{name}")
+    hint = did_you_mean(name, [*temporary, *OVERVIEW_RELATIONS, *store.names(), *_READY_EXAMPLES, *ready_tables()])
+    return hint if hint.code == "common.did_you_mean" else Message("sql.see_tables")

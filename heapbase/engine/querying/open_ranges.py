@@ -1,0 +1,81 @@
+"""Tables whose starts stop short of their range, as with S = "57..": no result over them is silently partial."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from tempfile import TemporaryDirectory
+
+from msgspec.structs import replace
+
+from heapbase.results import Notice, Source
+from heapbase_builder.errors import InputError
+from heapbase_builder.messages import Message
+from heapbase_builder.progress import Progress
+from heapbase_builder.rules.spec import QuestionSpec, TaskSpec
+from heapbase_builder.store.manifest import Manifest, Ranges
+from heapbase_builder.store.store import Store
+from heapbase_queries.relations import Relations, read_files
+from heapbase_queries.session import Session, translated
+from heapbase_queries.steps import range_columns
+from heapbase_queries.translate import quote
+
+
+def shortfall(session: Session, relations: Relations) -> Notice | None:
+    """The warning that says how far the starts go, unless they are all there. The table's files must be checked."""
+    manifest, start = relations.manifest, relations.task.start if relations.task else None
+    if start is None:
+        return None
+    if manifest.kind == "family":
+        open_ended = [unknown for unknown in start.unknowns if unknown.low is None or unknown.high is None]
+        games, searched = read_files(relations.folder, manifest.files_of("games")), {}
+        for unknown in open_ended:
+            low, high = range_columns(unknown)
+            (searched[unknown.name],) = session.rows(f"SELECT min({low}), max({high}) FROM {games}", manifest.name)
+        message = Message("sql.family_stops_short", name=manifest.name, searched=_ranges_text(searched))
+    else:
+        whole = start.ranges()
+        searched = {
+            unknown.name: manifest.starts[unknown.name]
+            for unknown in start.unknowns
+            if manifest.starts.get(unknown.name, whole[unknown.key]) != whole[unknown.key]
+        }
+        message = Message("sql.stops_short", name=manifest.name, searched=_ranges_text(searched))
+    return Notice("partial_starts", message) if searched else None
+
+
+def _ranges_text(ranges: Ranges) -> str:
+    return ", ".join(f"{name} = {low}..{high}" for name, (low, high) in ranges.items())
+
+
+@contextmanager
+def scratch_store() -> Iterator[Store]:
+    """A store for tables that the user did not ask to keep."""
+    with TemporaryDirectory(prefix="heapbase-", ignore_cleanup_errors=True) as folder:
+        yield Store(folder)
+
+
+def all_starts(manifest: Manifest, macro: str, depth: int, progress: Progress) -> tuple[list[list[int]], Notice | None]:
+    """What a macro gives over the whole range, and a warning if it is not proved that no further start fits.
+
+    The macro's condition is solved as a question, in a table as wide as that takes. The stored one stays as it is.
+    """
+    from heapbase.engine.solving.solver import solve_source
+
+    assert manifest.rules is not None
+    call = f"{macro}({depth})"
+    with scratch_store() as scratch, Session() as session:
+        solution = solve_source(Source(_asking(manifest.rules, call)), scratch, progress, name=manifest.name)
+        wider = scratch.manifest(manifest.name)
+        session.attach(scratch, wider)
+        with translated(InputError, "SQL"):
+            rows = [list(row) for row in session.execute(f"FROM {quote(wider.name)}.{call}").fetchall()]
+    if solution.status["starts"] == "exact":
+        return rows, None
+    message = Message("sql.macro_unproved", name=manifest.name, call=call, searched=_ranges_text(wider.starts))
+    return rows, Notice("open_range", message)
+
+
+def _asking(spec: TaskSpec, condition: str) -> TaskSpec:
+    """The task with one question, about the starts of its `starts` relation."""
+    parts = [part for entry in spec.questions.values() for part in (entry if isinstance(entry, tuple) else (entry,))]
+    own_start = parts[0].start if parts and all(part.start for part in parts) else {}
+    return replace(spec, questions={"starts": QuestionSpec(where=condition, start=own_start)})
