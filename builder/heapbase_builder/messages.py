@@ -1,6 +1,7 @@
 """Errors, warnings and help in English and Russian, worded from the catalogue in data/messages."""
 
 import tomllib
+from collections.abc import Sequence
 from enum import StrEnum
 from functools import cache
 from string import Formatter
@@ -40,23 +41,27 @@ def worded(text: object, language: Language) -> str:
     return _word(text.code, text.arguments, language) if isinstance(text, Message) else str(text)
 
 
-def joined(separator: str, parts: list[str]) -> Message:
+def joined(separator: str, parts: Sequence[str]) -> Message:
     """Several messages as one."""
     return Message("common.joined", parts=_Joined(separator, parts))
 
 
 class _Joined:
-    def __init__(self, separator: str, parts: list[str]) -> None:
+    """The argument of a joined message."""
+
+    def __init__(self, separator: str, parts: Sequence[str]) -> None:
         self.separator, self.parts = separator, parts
 
 
 class _Wording(Formatter):
+    """Fills a template, with nested messages and numbers as the language writes them."""
+
     def __init__(self, language: Language) -> None:
         self._language = language
 
     def format_field(self, value: object, format_spec: str) -> str:
         if isinstance(value, _Joined):
-            return value.separator.join(worded(part, self._language) for part in value.parts)
+            return worded(value.separator, self._language).join(worded(part, self._language) for part in value.parts)
         if isinstance(value, Message | BaseException):
             return format(worded(value, self._language), format_spec)
         text = format(value, format_spec)

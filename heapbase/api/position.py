@@ -1,3 +1,5 @@
+"""`position`: who wins one position of a classic game or of a user's rules."""
+
 import os
 from pathlib import Path
 
@@ -5,6 +7,7 @@ from heapbase.classics.games import read_position
 from heapbase.classics.results import Analysis
 from heapbase.classics.words import split_words
 from heapbase_builder.errors import InputError
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress, silent
 from heapbase_builder.store.names import check_name
 
@@ -27,7 +30,7 @@ def position(
     'win'
     """
     if limit < 0:
-        raise InputError(f"the limit must be 0 or more, not {limit}")
+        raise InputError(Message("classics.negative_limit", value=limit))
     name, typed = name if name is None else check_name(name), split_words(game, words)
     title, found = read_position(typed, store, progress)
     if name is not None:

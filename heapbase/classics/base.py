@@ -7,21 +7,25 @@ from typing import Any
 from heapbase.classics.results import Analysis, Fields, Method, Outcome, WinningMove
 from heapbase_builder.classics.octal import mex
 from heapbase_builder.errors import InputError, LimitError
+from heapbase_builder.messages import Message, joined
 
 Heaps = tuple[int, ...]
 _SEARCHED_MOVES, _SEARCHED_FIELDS = 200_000, 50
 
 
 class Position:
-    """A subclass sets the attributes. One that can lack a Grundy value also overrides `outcome` and `winning_moves`."""
+    """A position that knows its value and its winning moves.
+
+    A subclass sets the attributes. One that can lack a Grundy value also overrides `outcome` and `winning_moves`.
+    """
 
     fields: Fields | None
     reason: str
     method: Method = "theorem"
     grundy: int | None = None
     impartial = True  # and finite, and in normal play: there is a Grundy value, known or not
-    no_grundy = ""  # why `grundy` is None
-    no_table = "this game is stored by `heapbase build GAME`"
+    no_grundy: str = ""  # why `grundy` is None
+    no_table: str = Message("classics.stored_by_build")
     file_text: str | None = None  # of the user's file that holds the game
     notes: tuple[str, ...] = ()
     complete = True  # cleared by a listing of moves that had to give up
@@ -32,7 +36,7 @@ class Position:
 
     def table(self) -> Iterator[Mapping[str, Any]]:
         """The columns of the table behind the answer, a file's worth at a time."""
-        raise InputError(f"--name: {self.no_table}")
+        raise InputError(Message("common.at", place="--name", problem=self.no_table))
 
     def outcome(self) -> Outcome:
         return "win" if self.grundy else "loss"
@@ -53,7 +57,7 @@ class Position:
             complete=self.complete and len(moves) <= limit,
             method=self.method,
             reason=self.reason,
-            notes=(*([f"no Grundy value: {self.no_grundy}"] if grundy is None else []), *self.notes),
+            notes=(Message("classics.no_grundy", why=self.no_grundy), *self.notes) if grundy is None else self.notes,
         )
 
 
@@ -67,13 +71,15 @@ def replaced(heaps: Heaps, index: int, *parts: int) -> Heaps:
 
 def taking(before: Heaps, after: Sequence[int]) -> WinningMove:
     changes = enumerate(zip(before, after, strict=True), 1)
-    amounts = [f"{old - new} from heap {number}" for number, (old, new) in changes if old != new]
-    return WinningMove("take " + " and ".join(amounts), tuple(after))
+    amounts = [
+        Message("classics.from_heap", amount=old - new, heap=number) for number, (old, new) in changes if old != new
+    ]
+    return WinningMove(Message("classics.take", amounts=joined(Message("classics.and"), amounts)), tuple(after))
 
 
 def searched_table(values: Mapping[Heaps, int], field: str) -> Iterator[Mapping[str, Any]]:
     if not values:
-        raise LimitError("--name: the position is too large to search, so there is no table to store")
+        raise LimitError(Message("classics.too_large_to_store"))
     positions = sorted(values)
     columns = {f"{field}{number}": list(column) for number, column in enumerate(zip(*positions, strict=True), 1)}
     yield columns | {"grundy": [values[position] for position in positions]}

@@ -6,6 +6,7 @@ from typing import Any
 from heapbase.classics.base import Position, win_if
 from heapbase.classics.results import Outcome, WinningMove
 from heapbase_builder.classics.chomp import MOST_CELLS, Board, ChompTable, bite, fits_table
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 
 _FILE_ROWS = 1 << 20
@@ -18,7 +19,7 @@ class ChompBoard(Position):
         self.fields = self.board = board
         self.solved = ChompTable(board, progress)
         self.grundy = self.solved[board]
-        self.reason = f"Grundy values of all {len(self.solved.values) - 1:,} boards within this one"
+        self.reason = Message("classics.chomp_table", count=len(self.solved.values) - 1)
 
     def moves_to(self, value: int) -> Iterator[WinningMove]:
         for row, length in enumerate(self.board):
@@ -32,21 +33,21 @@ class ChompBoard(Position):
 
 
 class LargeRectangle(Position):
-    no_grundy = no_table = "the board is too large for a table"
+    no_grundy = no_table = Message("classics.board_too_large")
 
     def __init__(self, rows: int, columns: int) -> None:
         self.rows, self.columns = rows, columns
         self.fields = self.board = (columns,) * rows if rows <= MOST_CELLS else None
         self.cell: tuple[int, int] | None = None
         if min(rows, columns) == 1:
-            self.grundy, self.reason = rows * columns - 1, "a single line is a Nim heap of its length less one"
+            self.grundy, self.reason = rows * columns - 1, Message("classics.chomp_line")
         elif min(rows, columns) == 2:
-            self.cell, self.reason = (rows - 1, columns - 1), "two lines lose just when the first is longer by one"
+            self.cell, self.reason = (rows - 1, columns - 1), Message("classics.chomp_two_lines")
         elif rows == columns:
-            self.cell, self.reason = (1, 1), "on a square, leave two equal arms and mirror every move"
+            self.cell, self.reason = (1, 1), Message("classics.chomp_square")
         else:
-            self.complete, self.reason = False, "Gale's strategy stealing: every rectangle but 1x1 is won"
-            self.notes = ("the theorem names no move, and the board is too large to search for one",)
+            self.complete, self.reason = False, Message("classics.chomp_stealing")
+            self.notes = (Message("classics.chomp_no_move"),)
 
     def moves_to(self, value: int) -> Iterator[WinningMove]:
         if value < self.rows * self.columns - 1:
@@ -69,4 +70,4 @@ def rectangle(rows: int, columns: int, progress: Progress) -> Position:
 
 
 def _move(board: Board | None, row: int, column: int) -> WinningMove:
-    return WinningMove(f"eat row {row + 1}, column {column + 1}", board and bite(board, row, column))
+    return WinningMove(Message("classics.eat", row=row + 1, column=column + 1), board and bite(board, row, column))

@@ -9,6 +9,7 @@ from heapbase.classics.base import Position
 from heapbase.classics.nimbers import factorings, nim_product, nim_quotient
 from heapbase.classics.results import WinningMove
 from heapbase_builder.errors import InputError, LimitError
+from heapbase_builder.messages import Message
 
 Coin = tuple[int, int]
 _COORDINATE_BITS = 256
@@ -18,14 +19,14 @@ _TABLE_COINS = 1 << 20
 
 
 class TurningCorners(Position):
-    reason = "a head at (x, y) is worth the nim product of x and y, and heads add by XOR"
+    reason = Message("classics.corners")
     grundy: int
 
     def __init__(self, heads: Sequence[Coin]) -> None:
         if len(set(heads)) < len(heads):
-            raise InputError("a head is named twice")
+            raise InputError(Message("classics.head_twice"))
         if max(map(max, heads)).bit_length() > _COORDINATE_BITS:
-            raise LimitError(f"a coin's coordinates must be below 2^{_COORDINATE_BITS}")
+            raise LimitError(Message("classics.coordinate_limit", bits=_COORDINATE_BITS))
         self.fields = self.heads = tuple(heads)
         self.grundy = theorems.nim_sum(nim_product(*head) for head in heads)
 
@@ -35,14 +36,14 @@ class TurningCorners(Position):
             pairs = _by_short_side if min(x, y) <= _SHORT_SIDE else self._by_highest_bits
             for a, b in pairs(x, y, self.grundy ^ value):
                 corners = set(product((x, x ^ a), (y, y ^ b)))
-                move = f"flip the corners from ({x ^ a}, {y ^ b}) to ({x}, {y})"
+                move = Message("classics.flip", near_x=x ^ a, near_y=y ^ b, x=x, y=y)
                 yield WinningMove(move, tuple(sorted(corners.symmetric_difference(self.heads))))
 
     def table(self) -> Iterator[Mapping[str, Any]]:
         """The value of a single head on each coin up to the farthest."""
         width, height = (max(side) + 1 for side in zip(*self.heads, strict=True))
         if width * height > _TABLE_COINS:
-            raise LimitError(f"--name: a table holds at most {_TABLE_COINS:,} coins; SQL has nim_product(x, y)")
+            raise LimitError(Message("classics.too_many_coins", limit=_TABLE_COINS))
         xs, ys = zip(*product(range(width), range(height)), strict=True)
         yield {"x": xs, "y": ys, "grundy": list(map(nim_product, xs, ys))}
 

@@ -3,9 +3,11 @@
 import csv
 import re
 import unicodedata
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from heapbase_builder.errors import InputError
+from heapbase_builder.messages import Message
 
 Successors = dict[str, list[str]]
 _HEADERS = (("from", "to"), ("source", "target"), ("src", "dst"), ("откуда", "куда"))
@@ -18,18 +20,23 @@ class EdgeList(NamedTuple):
     notes: tuple[str, ...]
 
 
+def plain_text(text: str) -> str:
+    """With one spelling for each letter and one kind of space. Different signs stay apart: x2 is not x²."""
+    return re.sub(r"[^\S\t\n]", " ", unicodedata.normalize("NFC", text))
+
+
 def read_edge_list(text: str, file: str) -> EdgeList:
     """A line is an edge (`A B`, `A,B`, `A -> B`), all edges of a vertex (`A: B C`), or a lone vertex."""
     lines = [
-        (f"{file}, line {number}", line)
-        for number, written in enumerate(unicodedata.normalize("NFKC", text).split("\n"), 1)
+        (Message("classics.file_line", file=file, line=number), line)
+        for number, written in enumerate(plain_text(text).split("\n"), 1)
         if (line := re.sub(r"(^|\s)#.*", "", written).strip(" ")).strip(',;\t "') and not _EXCEL_HINT.fullmatch(line)
     ]
     rows = _under_header(lines) if lines else []
     if rows is None:
         rows = [_names(place, re.sub(r"\t+", "\t", line.strip())) for place, line in lines]
     if not rows:
-        raise InputError(f"{file} has no edges; write one on each line, as in: A B")
+        raise InputError(Message("classics.no_edges", file=file))
     successors: dict[str, dict[str, None]] = {}
     for source, *targets in rows:
         successors.setdefault(source, {}).update(dict.fromkeys(targets))
@@ -37,11 +44,11 @@ def read_edge_list(text: str, file: str) -> EdgeList:
             successors.setdefault(target, {})
     notes = []
     if len(rows[0]) == 2 and rows[0][0].isdecimal() and rows[0][1] == str(len(rows) - 1):
-        notes.append(f"the first line of {file} is read as an edge; if it holds the counts, delete it")
+        notes.append(Message("classics.counts_line", file=file))
     return EdgeList({vertex: list(targets) for vertex, targets in successors.items()}, tuple(notes))
 
 
-def _under_header(lines: list[tuple[str, str]]) -> list[list[str]] | None:
+def _under_header(lines: Sequence[tuple[str, str]]) -> list[list[str]] | None:
     """The edges of a table whose first line names its columns, in any order and among others."""
     titles = [title.lower() for title in _cells(*lines[0])]
     pair = next((pair for pair in _HEADERS if set(pair) <= set(titles)), None)
@@ -52,7 +59,7 @@ def _under_header(lines: list[tuple[str, str]]) -> list[list[str]] | None:
         cells = dict(zip(titles, _cells(place, line), strict=False))
         source, target = (cells.get(title) for title in pair)
         if not source:
-            raise InputError(f"{place}: the column '{pair[0]}' is empty")
+            raise InputError(Message("classics.empty_column", place=place, column=pair[0]))
         rows.append([source, target] if target else [source])
     return rows
 
@@ -65,9 +72,7 @@ def _names(place: str, line: str) -> list[str]:
     arrows = _ARROW.split(line.rstrip(";"))
     names = [name.strip(' \t"') for name in arrows] if len(arrows) > 1 else _cells(place, line.rstrip(",; \t"))
     if len(names) > 2 or not all(names) or "<-" in line:
-        raise InputError(
-            f"{place}: '{line[:60]}' is not an edge; write two vertices (A B), or a vertex and its successors (A: B C)"
-        )
+        raise InputError(Message("classics.not_an_edge", place=place, line=line[:60]))
     return names
 
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from heapbase.classics import theorems
 from heapbase.classics.base import Heaps, Position, replaced
 from heapbase.classics.results import WinningMove
+from heapbase_builder.messages import Message
 
 
 class Euclid(Position):
-    reason = "Cole and Davie: a <= b wins if a = b or b*b - a*b - a*a > 0; the value follows Euclid's algorithm"
+    reason = Message("classics.euclid")
 
     def __init__(self, numbers: Heaps) -> None:
         self.fields = self.numbers = numbers
@@ -20,8 +21,8 @@ class Euclid(Position):
             return
         times, rest = divmod(large, small)
         last = theorems.euclid_grundy(small, rest)
-        kept = 0 if value == last else value + (value < last)
+        kept = value + 1 if value < last else value if value > last else 0
         for index in (0, 1):
             if kept < times and self.numbers[index] == large:
-                move = f"take {times - kept} * {small} from {large}"
+                move = Message("classics.take_multiple", times=times - kept, small=small, large=large)
                 yield WinningMove(move, replaced(self.numbers, index, rest + kept * small))

@@ -19,6 +19,7 @@ from heapbase.classics.words import Arguments
 from heapbase.classics.wythoff import Wythoff
 from heapbase.files import decode_text, read_bytes
 from heapbase_builder.errors import InputError
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 
 _GRAPH_FILE_BYTES = 100_000_000
@@ -44,18 +45,18 @@ def read_position(
 
 def _position(name: str, arguments: Arguments, store: str | os.PathLike[str] | None, progress: Progress) -> Position:
     if game := splitting_game(name, arguments):
-        return SplitHeaps(arguments.numbers("heaps"), game, progress)
+        return SplitHeaps(arguments.numbers(), game, progress)
     if name == "bounded-nim":
-        most = arguments.single_setting("m", "the most that a move may take")
-        return BoundedNim(arguments.numbers("heaps"), most)
+        most = arguments.single_setting("m", Message("classics.most_taken"))
+        return BoundedNim(arguments.numbers(), most)
     if name == "moores-nim":
-        most = arguments.single_setting("k", "the most heaps that a move may change")
-        return MooresNim(arguments.numbers("heaps"), most) if most > 1 else Nim(arguments.numbers("heaps"))
+        most = arguments.single_setting("k", Message("classics.most_heaps"))
+        return MooresNim(arguments.numbers(), most) if most > 1 else Nim(arguments.numbers())
     if name == "chomp":
         return _chomp(arguments, progress)
     if name == "wythoff":
         arguments.allow()
-        return Wythoff(arguments.numbers("heaps", count=2), progress)
+        return Wythoff(arguments.numbers(count=2), progress)
     if name in _WITHOUT_SETTINGS:
         arguments.allow()
         return _WITHOUT_SETTINGS[name](arguments)
@@ -68,25 +69,25 @@ def _chomp(arguments: Arguments, progress: Progress) -> Position:
     from heapbase.classics.chomp import ChompBoard, rectangle
 
     if not arguments.settings:
-        rows, columns = arguments.numbers("sides (or a bitten board's rows, as rows=5,5,3)", least=1, count=2)
+        rows, columns = arguments.numbers(Message("classics.chomp_sides"), least=1, count=2)
         return rectangle(rows, columns, progress)
-    board = arguments.setting("rows", "the lengths of the rows")
+    board = arguments.setting("rows", Message("classics.row_lengths"))
     if arguments.words or list(board) != sorted(board, reverse=True):
-        raise InputError("give the rows alone and from the top, none longer than the one above: chomp rows=5,5,3")
+        raise InputError(Message("classics.rows_order"))
     return rectangle(len(board), board[0], progress) if board[0] == board[-1] else ChompBoard(board, progress)
 
 
 def _turning_corners(arguments: Arguments) -> Position:
-    numbers = arguments.numbers("heads' coordinates")
+    numbers = arguments.numbers(Message("classics.coordinates"))
     if len(numbers) % 2:
-        raise arguments.error("each head needs two coordinates")
+        raise arguments.error(Message("classics.two_coordinates"))
     return TurningCorners(list(zip(numbers[::2], numbers[1::2], strict=True)))
 
 
 def _file_and_place(arguments: Arguments, place: str) -> tuple[str, str]:
     """Takes the file off the arguments; returns its name and text."""
     if len(arguments.words) < 2:
-        raise arguments.error(f"give the file and then {place}")
+        raise arguments.error(Message("classics.file_then", place=place))
     file = arguments.words.pop(0)
     if arguments.file_text is None:
         arguments.file_text = decode_text(read_bytes(file, _GRAPH_FILE_BYTES))
@@ -94,23 +95,23 @@ def _file_and_place(arguments: Arguments, place: str) -> tuple[str, str]:
 
 
 def _graph(arguments: Arguments) -> Position:
-    file, text = _file_and_place(arguments, "the token's vertex")
+    file, text = _file_and_place(arguments, Message("classics.token_vertex"))
     return TokensOnGraph(tuple(arguments.words), read_edge_list(text, file))
 
 
 def _green_game(arguments: Arguments) -> Position:
-    tokens = Tokens(_file_and_place(arguments, "the pawn's field")[1])
+    tokens = Tokens(_file_and_place(arguments, Message("classics.pawn_field"))[1])
     arena = read_arena(tokens)
     tokens.finish()
-    return GreenGame(arguments.numbers("field", count=1)[0], arena)
+    return GreenGame(arguments.numbers(Message("classics.field"), count=1)[0], arena)
 
 
 _WITHOUT_SETTINGS: dict[str, Callable[[Arguments], Position]] = {
-    "nim": lambda arguments: Nim(arguments.numbers("heaps")),
-    "misere-nim": lambda arguments: MisereNim(arguments.numbers("heaps")),
-    "chocolate": lambda arguments: Chocolate(arguments.numbers("sides", least=1)),
-    "euclid": lambda arguments: Euclid(arguments.numbers("numbers", count=2)),
-    "ring": lambda arguments: Ring(arguments.numbers("edges")),
+    "nim": lambda arguments: Nim(arguments.numbers()),
+    "misere-nim": lambda arguments: MisereNim(arguments.numbers()),
+    "chocolate": lambda arguments: Chocolate(arguments.numbers(Message("classics.sides"), least=1)),
+    "euclid": lambda arguments: Euclid(arguments.numbers(Message("classics.numbers"), count=2)),
+    "ring": lambda arguments: Ring(arguments.numbers(Message("classics.edges"))),
     "turning-corners": _turning_corners,
     "graph": _graph,
     "green-game": _green_game,

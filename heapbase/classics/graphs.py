@@ -2,41 +2,46 @@
 
 from collections.abc import Iterator, Mapping
 from typing import Any
-from unicodedata import normalize
 
 from heapbase.classics import theorems
 from heapbase.classics.base import Position, win_if
 from heapbase.classics.buchi import Arena, ann_wins_from
-from heapbase.classics.edge_list import EdgeList
+from heapbase.classics.edge_list import EdgeList, plain_text
 from heapbase.classics.results import Outcome, WinningMove
 from heapbase_builder.classics.graph import solve_graph
 from heapbase_builder.errors import InputError, did_you_mean
+from heapbase_builder.messages import Message
+
+_DRAWN_SHOWN = 20
 
 
 class TokensOnGraph(Position):
-    """Several tokens are a sum of games: a move slides one of them."""
+    """Tokens on the vertices of a graph. Several are a sum of games: a move slides one of them."""
 
     method = "table"
 
     def __init__(self, vertices: tuple[str, ...], graph: EdgeList) -> None:
-        vertices = tuple(normalize("NFKC", vertex) for vertex in vertices)
+        vertices = tuple(map(plain_text, vertices))
         for vertex in vertices:
             if vertex not in graph.successors:
-                raise InputError(f"the graph has no vertex '{vertex}'; {did_you_mean(vertex, graph.successors)}")
+                raise InputError(
+                    Message("classics.no_vertex", vertex=vertex, hint=did_you_mean(vertex, graph.successors))
+                )
         self.fields = self.vertices = vertices
         self.successors, self.notes = graph
         self.solved = solve_graph(self.successors)
         if all(vertex in self.solved.grundy for vertex in vertices):
             self.grundy = theorems.nim_sum(self.solved.grundy[vertex] for vertex in vertices)
-            self.reason = "a vertex is worth the mex of its successors, and tokens add by XOR"
+            self.reason = Message("classics.graph_mex")
         elif len(vertices) > 1:
-            raise InputError("several tokens add up by Grundy values, and a token that can reach a cycle has none")
+            raise InputError(Message("classics.tokens_on_cycle"))
         else:
-            self.impartial, self.no_grundy = False, "the token can reach a cycle"
-            self.reason = "backward induction over the graph; endless play is a draw"
+            self.impartial, self.no_grundy = False, Message("classics.reaches_cycle")
+            self.reason = Message("classics.graph_induction")
         if self.outcome() == "draw":
             drawn = [to for to in self.successors[vertices[0]] if to not in self.solved.plies]
-            self.notes += (f"the draw is kept by moving to: {', '.join(drawn[:20])}{', ...' * (len(drawn) > 20)}",)
+            shown = drawn if len(drawn) <= _DRAWN_SHOWN else [*drawn[:_DRAWN_SHOWN], "..."]
+            self.notes += (Message("classics.draw_kept", vertices=", ".join(shown)),)
 
     def moves_to(self, value: int) -> Iterator[WinningMove]:
         values, change = self.solved.grundy, (self.grundy or 0) ^ value
@@ -66,19 +71,29 @@ class TokensOnGraph(Position):
 
     def _move(self, index: int, to: str) -> WinningMove:
         after = (*self.vertices[:index], to, *self.vertices[index + 1 :])
-        return WinningMove(f"move from {self.vertices[index]} to {to}", after)
+        return WinningMove(Message("classics.slide", source=self.vertices[index], target=to), after)
+
+
+def _player(*, is_ann: bool) -> Message:
+    return Message("classics.ann") if is_ann else Message("classics.billy")
 
 
 class GreenGame(Position):
-    method, reason = "search", "the Buchi game on the green fields, by repeated attractors"
-    impartial, no_grundy = False, "the players have different moves"
+    """The pawn on one field of the green game's board."""
+
+    method, reason = "search", Message("classics.buchi")
+    impartial, no_grundy = False, Message("classics.partisan")
 
     def __init__(self, number: int, arena: Arena) -> None:
         if not 1 <= number <= len(arena.successors):
-            raise InputError(f"there is no field {number}: the fields are 1 to {len(arena.successors)}")
+            raise InputError(Message("classics.no_field", field=number, last=len(arena.successors)))
         self.fields, self.field, self.arena = (number,), number - 1, arena
         self.ann_moves, self.ann_wins = self.field < arena.anns, self.field in ann_wins_from(arena)
-        self.notes = (f"{'Ann' if self.ann_moves else 'Billy'} moves, and {'Ann' if self.ann_wins else 'Billy'} wins",)
+        self.notes = (
+            Message(
+                "classics.green_winner", mover=_player(is_ann=self.ann_moves), winner=_player(is_ann=self.ann_wins)
+            ),
+        )
 
     def outcome(self) -> Outcome:
         return win_if(self.ann_moves == self.ann_wins)
@@ -89,7 +104,7 @@ class GreenGame(Position):
             successors = list(self.arena.successors)
             successors[self.field] = [to]
             if (self.field in ann_wins_from(self.arena._replace(successors=successors))) == self.ann_moves:
-                yield WinningMove(f"move to field {to + 1}", (to + 1,))
+                yield WinningMove(Message("classics.to_field", field=to + 1), (to + 1,))
 
     def table(self) -> Iterator[Mapping[str, Any]]:
         fields, anns, starts = range(len(self.arena.successors)), self.arena.anns, ann_wins_from(self.arena)

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from heapbase.classics.words import Arguments, plain_name
+from heapbase.classics.words import Arguments, plain_name, read_numbers
 from heapbase_builder.classics.octal import GRUNDYS_GAME, SplittingGame
 from heapbase_builder.errors import InputError
+from heapbase_builder.messages import Message
 
 # Each name, with what may follow it in a position.
 EXAMPLES = {
@@ -17,6 +18,7 @@ EXAMPLES = {
     "wythoff": "8 13",
     "euclid": "25 7",
     "subtract-a-square": "34",
+    "subtraction": "2,5,7 100",
     "kayles": "10 7",
     "dawsons-chess": "10 7",
     "dawsons-kayles": "10 7",
@@ -37,6 +39,7 @@ _ALIASES = {
     "wythoffs-game": "wythoff",
     "euclids-game": "euclid",
     "subtract-square": "subtract-a-square",
+    "subtraction-game": "subtraction",
     "graph-game": "graph",
     "octal-game": "octal",
 }
@@ -46,7 +49,7 @@ _CODES = {"kayles": ".77", "dawsons-chess": ".137", "dawsons-kayles": ".07"}
 def read_game(words: Sequence[str]) -> tuple[str, Arguments]:
     """The game that the first words name (as typed, if it is no classic), and the rest."""
     if not words:
-        raise InputError("a game is missing; write each game with its position, as in: nim 3 4 + kayles 10")
+        raise InputError(Message("classics.no_game_named"))
     name, rest = words[0], words[1:]
     for length in range(1, min(3, len(words)) + 1):
         plain = plain_name(words[:length])
@@ -60,8 +63,13 @@ def read_game(words: Sequence[str]) -> tuple[str, Arguments]:
 
 
 def splitting_game(name: str, arguments: Arguments) -> SplittingGame | None:
+    """The rules that a name and its setting stand for, if they are an octal game's or Grundy's."""
+    if name == "subtraction":
+        if not arguments.settings and arguments.words:
+            arguments.settings["take"] = read_numbers([arguments.words.pop(0)])
+        return SplittingGame.subtraction(set(arguments.setting("take", Message("classics.amounts_taken"))))
     if name == "stripes":
-        return SplittingGame.stripes(arguments.setting("lengths", "the stripes' lengths"))
+        return SplittingGame.stripes(arguments.setting("lengths", Message("classics.stripe_lengths")))
     if name == "grundys-game":
         game = GRUNDYS_GAME
     elif name in _CODES or re.fullmatch(r"[0-9]*[.,·]?[0-9]*", name):

@@ -7,10 +7,11 @@ from typing import Any
 from heapbase.classics import theorems
 from heapbase.classics.base import Heaps, Position, replaced, searched_table, searched_values, taking, win_if
 from heapbase.classics.results import Outcome, WinningMove
+from heapbase_builder.messages import Message
 
 
 class Nim(Position):
-    reason = "Bouton's theorem: a position is worth the XOR of its heaps"
+    reason = Message("classics.bouton")
     grundy: int
 
     def __init__(self, heaps: Heaps) -> None:
@@ -23,7 +24,7 @@ class Nim(Position):
 
 
 class Chocolate(Nim):
-    reason = "chocolate is Nim on the sides less one (Bouton's theorem)"
+    reason = Message("classics.chocolate")
 
     def __init__(self, sides: Heaps) -> None:
         super().__init__(tuple(side - 1 for side in sides))
@@ -31,7 +32,7 @@ class Chocolate(Nim):
 
     def moves_to(self, value: int) -> Iterator[WinningMove]:
         for index, left in theorems.nim_moves(self.heaps, self.grundy ^ value):
-            move = f"shorten side {index + 1} from {self.sides[index]} to {left + 1}"
+            move = Message("classics.shorten", side=index + 1, old=self.sides[index], new=left + 1)
             yield WinningMove(move, replaced(self.sides, index, left + 1))
 
 
@@ -42,7 +43,7 @@ class BoundedNim(Position):
         self.fields = self.heaps = heaps
         self.modulus = most + 1
         self.grundy = theorems.nim_sum(heap % self.modulus for heap in heaps)
-        self.reason = f"with at most {most} taken a heap is worth its size mod {self.modulus}, and heaps add by XOR"
+        self.reason = Message("classics.bounded_nim", most=most, modulus=self.modulus)
 
     def moves_to(self, value: int) -> Iterator[WinningMove]:
         for index, heap in enumerate(self.heaps):
@@ -53,33 +54,32 @@ class BoundedNim(Position):
 
 
 class MisereNim(Position):
-    reason = "Bouton's misere rule: as Nim while a heap exceeds 1, otherwise an odd number of ones loses"
-    impartial, no_grundy = False, "misere play has none"
+    reason = Message("classics.misere")
+    impartial, no_grundy = False, Message("classics.misere_has_none")
 
     def __init__(self, heaps: Heaps) -> None:
         self.fields = self.heaps = heaps
-        self.notes = () if any(heaps) else ("no move is left, which wins",)
+        self.notes = () if any(heaps) else (Message("classics.stuck_wins"),)
 
     def outcome(self) -> Outcome:
         return win_if(theorems.misere_nim_wins(self.heaps))
 
     def winning_moves(self) -> Iterator[WinningMove]:
-        total, large_heaps = theorems.nim_sum(self.heaps), sum(heap > 1 for heap in self.heaps)
+        total, large_heaps = theorems.nim_sum(self.heaps), len([heap for heap in self.heaps if heap > 1])
         for index, heap in enumerate(self.heaps):
-            others_are_small = large_heaps == (heap > 1)
-            if (left := heap ^ total ^ others_are_small) < heap:
+            others_are_small = large_heaps == 0 or (large_heaps == 1 and heap > 1)
+            wanted_total = 1 if others_are_small else 0
+            if (left := heap ^ total ^ wanted_total) < heap:
                 yield taking(self.heaps, replaced(self.heaps, index, left))
 
 
 class MooresNim(Position):
-    no_grundy = "Moore's theorem tells only who wins, and the position is too large to search"
+    no_grundy = Message("classics.moore_too_large")
 
     def __init__(self, heaps: Heaps, most_heaps: int) -> None:
         self.fields = self.heaps = heaps
         self.most_heaps = most_heaps
-        self.reason = (
-            f"Moore's theorem: a position loses if each binary place holds a multiple of {most_heaps + 1} ones"
-        )
+        self.reason = Message("classics.moore", modulus=most_heaps + 1)
         self.values = searched_values(_sorted(heaps), lambda heaps: map(_sorted, self._options(heaps, most_heaps)))
         self.grundy = self.values.get(_sorted(heaps))
 

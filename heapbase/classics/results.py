@@ -3,10 +3,17 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from heapbase_builder.messages import Message
+
 Outcome = Literal["win", "loss", "draw", "unknown"]
 Method = Literal["theorem", "table", "search"]
 # Heaps, sides, row lengths or vertices; pairs for turning corners; one such tuple for each game of a sum.
 Fields = tuple["int | str | Fields", ...]
+
+
+def method_name(method: Method) -> Message:
+    """A method as it stands after "by"."""
+    return Message(f"classics.by_{method}")
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,16 @@ from heapbase.classics import theorems
 from heapbase.classics.base import Heaps, Position, searched_table, searched_values, win_if
 from heapbase.classics.results import Outcome, WinningMove
 from heapbase_builder.errors import InputError
+from heapbase_builder.messages import Message
 
 
 class Ring(Position):
-    reason = "the coin's player wins if the run of positive edges is odd in either direction"
-    no_grundy = "the theorem tells only who wins, and the position is too large to search"
+    reason = Message("classics.ring")
+    no_grundy = Message("classics.ring_too_large")
 
     def __init__(self, edges: Heaps) -> None:
         if 0 not in edges:
-            raise InputError("one of the ring's edges must be 0")
+            raise InputError(Message("classics.ring_needs_zero"))
         self.fields = self.edges = edges
         self.values = searched_values(edges, lambda edges: (_cross(edges, *move) for move in _moves(edges)))
         self.grundy = self.values.get(edges)
@@ -37,7 +38,11 @@ class Ring(Position):
         return searched_table(self.values, "edge")
 
     def _move(self, edge: int, left: int) -> WinningMove:
-        move = f"lower the {'last' if edge else 'first'} edge from {self.edges[edge]} to {left} and cross it"
+        old = self.edges[edge]
+        if edge:
+            move = Message("classics.lower_last", old=old, new=left)
+        else:
+            move = Message("classics.lower_first", old=old, new=left)
         return WinningMove(move, _cross(self.edges, edge, left))
 
 

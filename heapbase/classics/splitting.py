@@ -9,6 +9,7 @@ from heapbase.classics.results import WinningMove
 from heapbase_builder.classics.octal import SplittingGame
 from heapbase_builder.classics.sequence import GrundySequence
 from heapbase_builder.errors import LimitError
+from heapbase_builder.messages import Message, joined
 from heapbase_builder.progress import Progress
 
 # Some tens of seconds: enough for the period of .354, the longest that is within reach.
@@ -17,23 +18,23 @@ _LARGEST_WITHOUT_PERIOD = 10_000_000
 
 
 class SplitHeaps(Position):
-    no_table = "this game is stored by `heapbase grundy GAME --upto N --name NAME`"
+    no_table = Message("classics.stored_by_grundy")
     grundy: int
 
     def __init__(self, heaps: Heaps, game: SplittingGame, progress: Progress) -> None:
         self.fields = self.heaps = heaps
         self.game, self.values = game, GrundySequence(game)
         if game.unequal and max(heaps) > _LARGEST_WITHOUT_PERIOD:
-            raise LimitError(f"no period of this game is known, so a heap may be at most {_LARGEST_WITHOUT_PERIOD:,}")
+            raise LimitError(Message("classics.no_known_period", limit=_LARGEST_WITHOUT_PERIOD))
         if not self.values.reach(max(heaps), progress, most_work=_MOST_WORK):
             known = len(self.values.values)
-            raise LimitError(f"the value of so large a heap is not known: the first {known:,} values prove no period")
+            raise LimitError(Message("classics.heap_too_large", count=known))
         self.grundy = theorems.nim_sum(self.values[heap] for heap in heaps)
         if period := self.values.period:
-            self.reason = f"period {period.length} from heap {period.start}, proved by the theorem of Guy and Smith"
+            self.reason = Message("classics.guy_smith", period=period.length, start=period.start)
         else:
-            self.method, self.reason = "table", f"Grundy values of heaps 0..{max(heaps)}"
-        self.reason += "; heaps add by XOR"
+            self.method, self.reason = "table", Message("classics.values_up_to", last=max(heaps))
+        self.reason = Message("classics.heaps_add", reason=self.reason)
 
     def moves_to(self, value: int) -> Iterator[WinningMove]:
         for index, heap in enumerate(self.heaps):
@@ -60,6 +61,11 @@ class SplitHeaps(Position):
             yield from takewhile(lambda part: part <= largest, later)
 
     def _move(self, index: int, parts: Heaps) -> WinningMove:
-        taken, left = self.heaps[index] - sum(parts), " and ".join(map(str, parts)) or "nothing"
-        move = f"take {taken} from heap {index + 1}, leaving {left}" if taken else f"split heap {index + 1} into {left}"
+        taken = self.heaps[index] - sum(parts)
+        left = joined(Message("classics.and"), list(map(str, parts))) if parts else Message("classics.nothing")
+        move = (
+            Message("classics.take_leaving", amount=taken, heap=index + 1, left=left)
+            if taken
+            else Message("classics.split", heap=index + 1, parts=left)
+        )
         return WinningMove(move, replaced(self.heaps, index, *parts))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from heapbase.classics.base import Heaps, Position
 from heapbase.classics.names import EXAMPLES
+from heapbase.classics.periodic import periodic_position
 from heapbase.classics.results import Outcome, WinningMove
 from heapbase.classics.words import Arguments, read_numbers
 from heapbase.tasks import catalogue
@@ -13,6 +14,7 @@ from heapbase.tasks.sources import load_one
 from heapbase_builder import limits
 from heapbase_builder.classics.probe import Entry, Probe
 from heapbase_builder.errors import InputError, LimitError, did_you_mean
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.expressions import evaluate
 from heapbase_builder.rules.game import Game
@@ -30,18 +32,23 @@ class TabledPosition(Position):
         self.entry, self.steps = probe[fields], [(label, to, probe[to]) for label, to in probe.steps]
         self.grundy, self.no_grundy, self.impartial = self.entry.grundy, probe.no_grundy, False
         self.complete = all(entry.outcome != "unknown" for _, _, entry in self.steps)
+        names = ", ".join(game.names)
         self.reason = (
-            f"{probe.size:,} position{'s' * (probe.size != 1)} ({', '.join(game.names)}), solved from the rules"
+            Message("classics.one_position", fields=names)
+            if probe.size == 1
+            else Message("classics.positions", count=probe.size, fields=names)
         )
         self.notes = tuple(self._notes(game.is_finished(fields)))
 
     def _notes(self, finished: bool) -> Iterator[str]:
         if finished:
-            yield "the game is already over here"
+            yield Message("classics.over")
         elif self.entry.outcome == "unknown":
-            yield "play goes further than a table can follow"
+            yield Message("classics.beyond_table")
+        elif self.entry.plies == 1:
+            yield Message("classics.one_ply")
         elif self.entry.plies:
-            yield f"best play lasts {self.entry.plies:,} half-move{'s' * (self.entry.plies > 1)}"
+            yield Message("classics.plies", count=self.entry.plies)
 
     def moves_to(self, value: int) -> Iterator[WinningMove]:
         return (WinningMove(label, to) for label, to, entry in self.steps if entry.grundy == value)
@@ -69,18 +76,20 @@ def read_rules(name: str, arguments: Arguments, store: str | os.PathLike[str] | 
         tables = Store(store)
         spec = tables.manifest(name).rules if name.lower() in tables.names() else None
         if spec is None:
-            raise InputError(f"there is no game '{name[:60]}'; {did_you_mean(name, [*EXAMPLES, *catalogue.entries()])}")
+            raise InputError(
+                Message("classics.no_game", name=name[:60], hint=did_you_mean(name, [*EXAMPLES, *catalogue.entries()]))
+            )
     else:
         entry = load_one(name)
         if isinstance(entry.content, InputError) and name.lower().endswith((".txt", ".csv")):
-            raise InputError(f"{entry.content}; if it is a list of edges, write: heapbase position graph {name} VERTEX")
+            raise InputError(Message("classics.perhaps_graph", problem=entry.content, file=name))
         spec = entry.source.spec
     chosen = {}
     for parameter, values in spec.parameters.items():
         if parameter.lower() in arguments.settings:
             chosen[parameter] = arguments.take(parameter.lower())
         elif parameter != "constraint" and (".." in str(values) or (isinstance(values, tuple) and len(values) > 1)):
-            raise InputError(f"{name} is a family of games: choose one with {parameter}=NUMBER")
+            raise InputError(Message("classics.is_family", name=name, parameter=parameter))
     return with_parameters(spec, chosen)
 
 
@@ -96,16 +105,21 @@ def tabled_position(
         read_numbers(arguments.words),
     )
     if len(numbers) != len(unnamed):
-        raise arguments.error(f"give {len(unnamed)} number(s), for: {', '.join(unnamed) or 'nothing more'}")
+        wanted = ", ".join(unnamed) or Message("classics.nothing_more")
+        raise arguments.error(Message("classics.give_fields", count=len(unnamed), fields=wanted))
     values |= zip(unnamed, numbers, strict=True)
     for field in game.fields:
         if field.name not in values:
             if field.initial is None:
-                raise arguments.error(f"the rules need a value of {field.name}")
+                raise arguments.error(Message("classics.needs_field", field=field.name))
             values[field.name] = evaluate(field.initial, values)
         low, high = game.domain[field.name]
         if not low <= values[field.name] <= high:
-            raise InputError(f"{field.name} cannot be {values[field.name]} in this game")
-        if abs(values[field.name]) > limits.INT_MAX // 2:
-            raise LimitError(f"{field.name} is beyond any table, and this game has no theorem")
-    return TabledPosition(game, tuple(values[field] for field in game.names), progress)
+            raise InputError(Message("classics.outside_domain", field=field.name, value=values[field.name]))
+    fields = tuple(values[field] for field in game.names)
+    if periodic := periodic_position(game, fields, progress):
+        return periodic
+    for field_name, value in values.items():
+        if abs(value) > limits.INT_MAX // 2:
+            raise LimitError(Message("classics.beyond_any_table", field=field_name))
+    return TabledPosition(game, fields, progress)

@@ -41,7 +41,7 @@ def euclid_grundy(first: int, second: int) -> int:
     while small:
         quotients.append(large // small)
         small, large = large % small, small
-    return reduce(lambda value, quotient: quotient - (quotient <= value), reversed(quotients), 0)
+    return reduce(lambda value, quotient: quotient - 1 if quotient <= value else quotient, reversed(quotients), 0)
 
 
 def wythoff_smaller(difference: int) -> int:

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from heapbase.classics import theorems
 from heapbase.classics.base import Heaps, Position, taking, win_if
 from heapbase.classics.results import Outcome, WinningMove
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 
 _TABLE_MOVES, _TABLE_SIDE = 2_100_000_000, 20_000
 
 
 class Wythoff(Position):
-    reason = "Wythoff's theorem: a <= b loses if a = floor((b - a) * golden ratio), in exact integers"
-    no_grundy = "Wythoff's values have no formula, and the position is too large for a table of them"
+    reason = Message("classics.wythoff")
+    no_grundy = Message("classics.wythoff_too_large")
 
     def __init__(self, heaps: Heaps, progress: Progress) -> None:
         self.fields = self.heaps = heaps
@@ -21,7 +22,7 @@ class Wythoff(Position):
 
             self.solved = TabledPosition(catalogue_game("wythoff"), heaps, progress)
             self.grundy = self.solved.grundy
-            self.notes = (f"the Grundy value is from a table of {self.solved.reason}",)
+            self.notes = (Message("classics.value_from_table", table=self.solved.reason),)
 
     def moves_to(self, value: int) -> Iterator[WinningMove]:
         return (taking(self.heaps, to) for _, to, entry in self.solved.steps if entry.grundy == value)

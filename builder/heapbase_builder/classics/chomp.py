@@ -11,6 +11,7 @@ from itertools import accumulate
 from typing import Any
 
 from heapbase_builder.errors import LimitError
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress, silent
 from heapbase_builder.solvers.jit import Compiled, Kernel
 
@@ -45,7 +46,7 @@ class ChompTable:
 
     def __init__(self, board: Board, progress: Progress = silent) -> None:
         if not fits_table(board):
-            raise LimitError("this Chomp board is beyond the limit of a table, which is about 14x15")
+            raise LimitError(Message("classics.chomp_limit"))
         self.board, self._terms = board, _row_terms(board)
         count, cells, stride = self._terms[0][-1], sum(board), board[0] + 2
         self.values = array("B" if cells < 256 else "H", [0]) * count
@@ -62,7 +63,7 @@ class ChompTable:
         }
         stretch = _STRETCH_WORK // cells
         for start in range(1, count, stretch):
-            progress("Chomp boards", start, count)
+            progress(Message("classics.chomp_boards"), start, count)
             _kernel(8 * self.values.itemsize)(start=start, stop=min(count, start + stretch), **arguments)
 
     def __getitem__(self, board: Sequence[int]) -> int:

@@ -1,12 +1,13 @@
 """Games whose heaps split: their rules, their values by definition, and the proof of a period."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from operator import xor
 from typing import NamedTuple
 
 from heapbase_builder.errors import InputError, LimitError
+from heapbase_builder.messages import Message
 
 LONGEST_CODE = 100_000
 LEAVES_NOTHING, LEAVES_ONE, LEAVES_TWO = 1, 2, 4
@@ -30,10 +31,7 @@ class SplittingGame:
         """The octal game written `.77`, `0.77`, `4.3` or `4`."""
         parts = re.fullmatch(r"([04]?)(?:[.,·]([0-7]*))?", code)
         if not parts or not (parts[1] or parts[2]):
-            raise InputError(
-                f"'{code[:40]}' is not an octal code: write a point and digits 0 to 7, "
-                "with 0, 4 or nothing before the point, as in .77 or 4.3"
-            )
+            raise InputError(Message("classics.not_octal", code=code[:40]))
         digits = (parts[1] or "0") + (parts[2] or "").rstrip("0")
         _check_length(len(digits) - 1)
         return cls([int(digit) for digit in digits])
@@ -44,9 +42,15 @@ class SplittingGame:
         return cls([7 if taken in lengths else 0 for taken in range(max(lengths) + 1)])
 
     @classmethod
+    def subtraction(cls, amounts: Collection[int]) -> "SplittingGame":
+        """The game in which a move takes one of these amounts."""
+        _check_length(max(amounts))
+        return cls([LEAVES_NOTHING | LEAVES_ONE if taken in amounts else 0 for taken in range(max(amounts) + 1)])
+
+    @classmethod
     def bounded_nim(cls, most: int) -> "SplittingGame":
         _check_length(most)
-        return cls([0] + [LEAVES_NOTHING | LEAVES_ONE] * most)
+        return cls.subtraction(range(1, most + 1))
 
     @property
     def code(self) -> str:
@@ -69,7 +73,7 @@ class SplittingGame:
             yield 0
 
     def largest_smaller_part(self, rest: int) -> int:
-        return (rest - self.unequal) // 2
+        return (rest - 1) // 2 if self.unequal else rest // 2
 
     def value_by_definition(self, values: Sequence[int], heap: int) -> int:
         """The mex over every move, given the values of smaller heaps."""
@@ -85,7 +89,7 @@ GRUNDYS_GAME = SplittingGame([LEAVES_TWO], unequal=True)
 
 def _check_length(length: int) -> None:
     if length > LONGEST_CODE:
-        raise LimitError(f"a move may take at most {LONGEST_CODE:,} in a table of one heap")
+        raise LimitError(Message("classics.move_limit", limit=LONGEST_CODE))
 
 
 def mex(values: Iterable[int]) -> int:

@@ -4,6 +4,7 @@ from array import array
 
 from heapbase_builder.classics.octal import Period, SplittingGame, proved_period
 from heapbase_builder.errors import LimitError
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress, silent
 
 MOST_VALUES = 1_000_000_000
@@ -36,9 +37,9 @@ class GrundySequence:
             while len(self.values) < count and not self.period and (most_work is None or solver.work < most_work):
                 solver.advance(count)
                 if most_work and solver.work * count > most_work * len(self.values):
-                    progress("Looking for a period", solver.work, most_work)
+                    progress(Message("classics.seeking_period"), solver.work, most_work)
                 else:
-                    progress("Grundy values", len(self.values), count)
+                    progress(Message("classics.finding_values"), len(self.values), count)
                 if len(self.values) >= min(count, checked * 3 // 2):
                     checked = self._seek_period()
         return self.period is not None or heap < len(self.values)
@@ -65,7 +66,7 @@ class GrundySequence:
 def grundy_values(game: SplittingGame, upto: int, progress: Progress = silent) -> tuple["array[int]", Period | None]:
     """The values of heaps 0 to `upto`, and the period if they prove one."""
     if upto >= MOST_VALUES:
-        raise LimitError(f"a Grundy table holds at most {MOST_VALUES:,} values; `position` answers for a single heap")
+        raise LimitError(Message("classics.values_limit_hint", limit=MOST_VALUES))
     sequence = GrundySequence(game)
     sequence.reach(upto, progress)
     values, period = sequence.values, sequence.period

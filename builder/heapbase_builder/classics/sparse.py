@@ -15,6 +15,7 @@ from heapbase_builder.classics.sparse_kernel import (
     sparse_kernel,
 )
 from heapbase_builder.errors import LimitError
+from heapbase_builder.messages import Message
 
 # A stretch ends after about this much work, so that progress shows and Ctrl-C is heard.
 _STRETCH_WORK = 100_000_000
@@ -84,7 +85,7 @@ class SparseSolver:
         )
         if reached < stop:
             del self._values[reached:]
-            raise LimitError(f"the Grundy value of heap {reached:,} is beyond the limit of {VALUE_LIMIT - 1:,}")
+            raise LimitError(Message("classics.value_limit", heap=reached, limit=VALUE_LIMIT - 1))
         self._tune(stop - start)
 
     def _tune(self, heaps: int) -> None:

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from heapbase_builder.messages import Message
 from heapbase_builder.store.content import hash_columns
 from heapbase_builder.store.manifest import Manifest
 from heapbase_builder.store.store import Store
@@ -70,13 +71,13 @@ def first_difference(manifest: Manifest, folder: Path, files: Iterable[Columns])
     content = 0
     for stored, fresh in zip_longest(stored_tables(manifest, folder), map(_arrow, files)):
         if stored is None or fresh is None or stored.shape != fresh.shape:
-            return "it does not have the positions that its manifest names"
+            return Message("classics.other_positions")
         if not stored.equals(fresh):
             for found, right in zip(stored.to_pylist(), fresh.to_pylist(), strict=True):
                 if found != right:
-                    return f"it has the row ({_show(found)}) where the rules give ({_show(right)})"
+                    return Message("classics.wrong_row", found=_show(found), right=_show(right))
         content += _content(stored)
-    return None if f"{content % 2**64:016x}" == manifest.content_hash else "its rows do not match its content hash"
+    return None if f"{content % 2**64:016x}" == manifest.content_hash else Message("classics.wrong_hash")
 
 
 def _show(row: Mapping[str, object]) -> str:

@@ -52,8 +52,8 @@ class Line:
         """The least periods of the outcomes and the Grundy values in one state, which may be less than those of all."""
         outcomes, grundy = self.outcome_period, self.grundy_period
         return (
-            outcomes and _least_period(self.outcomes[:, state], outcomes.length),
-            None if self.grundy is None else grundy and _least_period(self.grundy[:, state], grundy.length),
+            outcomes and least_period(self.outcomes[:, state], outcomes.length),
+            None if self.grundy is None else grundy and least_period(self.grundy[:, state], grundy.length),
         )
 
     def outcome_at(self, position: Mapping[str, int]) -> int | None:
@@ -79,10 +79,10 @@ def _proved_period(values: Values, repetition: Repetition) -> Period | None:
     row = values[:1].nbytes
     window = backward[: repetition.reach * row]
     shift = _next_aligned(backward, window, repetition.modulus * row) if len(window) < len(backward) else None
-    return None if shift is None else _least_period(values, shift // row)
+    return None if shift is None else least_period(values, shift // row)
 
 
-def _least_period(values: Values, length: int) -> Period:
+def least_period(values: Values, length: int) -> Period:
     """The least period and its least start, for values that go on repeating their last `length` rows."""
     cycle, row = values[-length:].tobytes(), values[:1].nbytes
     length = (_next_aligned(cycle + cycle, cycle, row) or len(cycle)) // row

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import gcd, inf, lcm
 from typing import NamedTuple
 
-from heapbase_builder.rules.expressions import COMPARISONS, Const, Expr, Name, Op, op, substitute
+from heapbase_builder.rules.expressions import COMPARISONS, Expr, Name, Op, op, substitute
 from heapbase_builder.rules.game import Game, Move
 from heapbase_builder.rules.intervals import Bounds, Box, Interval, hull, is_finite
 from heapbase_builder.rules.reach import with_amounts
@@ -136,26 +136,31 @@ def _drift(expr: Expr, heap: str, bounds: Bounds) -> _Drift:
     gains = [drift.over(modulus) for drift in drifts]
     if not any(gains):
         return _Drift(modulus, 0)
-    constants = [ends[0] if ends[0] == ends[1] else None for ends in map(bounds, expr.args)]
-    match expr.op, gains, constants:
-        case "+", [left, right], _:
-            return _Drift(modulus, left + right)
-        case "-", [left, right], _:
-            return _Drift(modulus, left - right)
-        case ("*", [gain, _], [_, int(factor)]) | ("*", [_, gain], [int(factor), _]):
-            return _Drift(modulus, gain * factor)
-        case "%" | "//", [gain, _], [_, int(divisor)] if divisor:
-            times = abs(divisor) // gcd(gain, divisor)
-            return _Drift(modulus * times, 0 if expr.op == "%" else gain * times // divisor)
-        case "&", _, [_, int(mask)] if mask >= 0:
-            return _drift(Op("%", (expr.args[0], Const(1 << mask.bit_length()))), heap, bounds)
-        case "if", [0, yes, no], _ if yes == no:
-            return _Drift(modulus, yes)
-        case "min" | "max", [left, right], _ if left == right:
-            return _Drift(modulus, left)
-        case sign, [left, right], _ if sign in COMPARISONS and left == right:
-            return _Drift(modulus, 0)
-    raise _IrregularError
+    if expr.op == "if" and not gains[0] and gains[1] == gains[2]:
+        return _Drift(modulus, gains[1])
+    if len(gains) != 2:
+        raise _IrregularError
+    left, right = gains
+    if expr.op in ("+", "-"):
+        return _Drift(modulus, left + right if expr.op == "+" else left - right)
+    if left == right and expr.op in ("min", "max", *COMPARISONS):
+        return _Drift(modulus, 0 if expr.op in COMPARISONS else left)
+    operand, other = expr.args[::-1] if expr.op == "*" and right else expr.args
+    low, high = bounds(other)
+    if low != high:
+        raise _IrregularError
+    return _by_constant(expr.op, _drift(operand, heap, bounds), int(low))
+
+
+def _by_constant(operation: str, drift: _Drift, constant: int) -> _Drift:
+    if operation == "*":
+        return _Drift(drift.modulus, drift.gain * constant)
+    if operation == "&" and constant >= 0:
+        operation, constant = "%", 1 << constant.bit_length()
+    if operation not in ("%", "//") or not constant:
+        raise _IrregularError
+    times = abs(constant) // gcd(drift.gain, constant)
+    return _Drift(drift.modulus * times, 0 if operation == "%" else drift.gain * times // constant)
 
 
 def _chosen_operand(expr: Op, bounds: Bounds) -> Expr | None:

@@ -1,12 +1,14 @@
-"""Each problem reads its numbers and returns the lines of its answer."""
+"""The contest problems that `judge` answers. Each reads its numbers and returns the lines of its answer."""
 
 from collections.abc import Callable
+from functools import partial
 
 from heapbase.classics import theorems
 from heapbase.classics.buchi import Arena, ann_wins_from
 from heapbase.classics.contests.tokens import Tokens
 from heapbase_builder.classics.octal import SplittingGame
 from heapbase_builder.classics.sequence import grundy_values
+from heapbase_builder.messages import Message
 
 _GREEN_GAME_FIELDS, _GREEN_GAME_EDGES, _GREEN_FIELDS = 3_000, 30_000, 100
 _EUCLID_PAIRS = 1_000_000
@@ -14,15 +16,17 @@ _EUCLID_PAIRS = 1_000_000
 
 def nim(tokens: Tokens) -> list[str]:
     lines = []
-    for game in range(1, tokens.number("the number of games", 1, 10) + 1):
-        count = tokens.number(f"the number of heaps in game {game}", 1, 10_000)
-        heaps = tokens.numbers(count, f"heap {{}} in game {game}", 0, 9_999)
+    for game in range(1, tokens.number(Message("contests.games"), 1, 10) + 1):
+        count = tokens.number(Message("contests.heaps_in_game", game=game), 1, 10_000)
+        heaps = tokens.numbers(count, partial(Message, "contests.heap_in_game", game=game), 0, 9_999)
         lines.append("Yes" if theorems.nim_sum(heaps) else "No")
     return lines
 
 
 def nim_move(tokens: Tokens) -> list[str]:
-    heaps = tokens.numbers(tokens.number("the number of heaps", 1, 500_000), "heap {}", 0, 10**9)
+    heaps = tokens.numbers(
+        tokens.number(Message("contests.heaps"), 1, 500_000), partial(Message, "contests.heap"), 0, 10**9
+    )
     for index, left in theorems.nim_moves(heaps, theorems.nim_sum(heaps)):
         taken, heaps[index] = heaps[index] - left, left
         return [f"{taken} {index + 1}", " ".join(map(str, heaps))]
@@ -30,43 +34,50 @@ def nim_move(tokens: Tokens) -> list[str]:
 
 
 def ring(tokens: Tokens) -> list[str]:
-    edges = tokens.numbers(tokens.number("the number of edges", 1, 20), "edge {}", 0, 30)
+    edges = tokens.numbers(tokens.number(Message("contests.edges"), 1, 20), partial(Message, "contests.edge"), 0, 30)
     if 0 not in edges:
-        raise tokens.error("one of the edges must be 0")
+        raise tokens.error(Message("contests.needs_zero"))
     return ["YES" if theorems.ring_wins(edges) else "NO"]
 
 
 def euclid(tokens: Tokens) -> list[str]:
-    count = tokens.number("the number of pairs", 1, _EUCLID_PAIRS)
-    pairs = (tokens.numbers(2, f"number {{}} in pair {pair}", 1, 2**31 - 1) for pair in range(1, count + 1))
+    count = tokens.number(Message("contests.pairs"), 1, _EUCLID_PAIRS)
+    pairs = (
+        tokens.numbers(2, partial(Message, "contests.number_in_pair", pair=pair), 1, 2**31 - 1)
+        for pair in range(1, count + 1)
+    )
     return ["Stan wins" if theorems.euclid_wins(*pair) else "Ollie wins" for pair in pairs]
 
 
 def wythoff(tokens: Tokens) -> list[str]:
-    return ["1" if theorems.wythoff_wins(*tokens.numbers(2, "heap {}", 0, 10**9)) else "0"]
+    return ["1" if theorems.wythoff_wins(*tokens.numbers(2, partial(Message, "contests.heap"), 0, 10**9)) else "0"]
 
 
 def stripes(tokens: Tokens) -> list[str]:
-    game = SplittingGame.stripes(tokens.numbers(3, "stripe length {}", 1, 1_000))
-    boards = tokens.numbers(tokens.number("the number of boards", 1, 1_000), "board length {}", 1, 1_000)
+    game = SplittingGame.stripes(tokens.numbers(3, partial(Message, "contests.stripe"), 1, 1_000))
+    boards = tokens.numbers(
+        tokens.number(Message("contests.boards"), 1, 1_000), partial(Message, "contests.board"), 1, 1_000
+    )
     values, _ = grundy_values(game, max(boards))
     return ["1" if values[board] else "2" for board in boards]
 
 
 def read_arena(tokens: Tokens) -> Arena:
-    anns = tokens.number("the number of Ann's fields", 0, _GREEN_GAME_FIELDS)
-    count = anns + tokens.number("the number of Billy's fields", 0 if anns else 1, _GREEN_GAME_FIELDS - anns)
+    anns = tokens.number(Message("contests.anns_fields"), 0, _GREEN_GAME_FIELDS)
+    count = anns + tokens.number(Message("contests.billys_fields"), 0 if anns else 1, _GREEN_GAME_FIELDS - anns)
     green, successors, edges = set(), [], 0
     for field in range(1, count + 1):
-        if tokens.number(f"the colour of field {field}", 0, 1):
+        if tokens.number(Message("contests.colour", field=field), 0, 1):
             green.add(field - 1)
         if len(green) > _GREEN_FIELDS:
-            raise tokens.error(f"at most {_GREEN_FIELDS} fields may be green")
-        degree = tokens.number(f"the number of successors of field {field}", 1, _GREEN_GAME_EDGES)
+            raise tokens.error(Message("contests.too_green", limit=_GREEN_FIELDS))
+        degree = tokens.number(Message("contests.successors", field=field), 1, _GREEN_GAME_EDGES)
         edges += degree
         if edges > _GREEN_GAME_EDGES:
-            raise tokens.error(f"there may be at most {_GREEN_GAME_EDGES:,} edges")
-        successors.append([to - 1 for to in tokens.numbers(degree, f"successor {{}} of field {field}", 1, count)])
+            raise tokens.error(Message("contests.too_many_edges", limit=_GREEN_GAME_EDGES))
+        successors.append(
+            [to - 1 for to in tokens.numbers(degree, partial(Message, "contests.successor", field=field), 1, count)]
+        )
     return Arena(anns, green, successors)
 
 

@@ -1,3 +1,5 @@
+"""The command `grundy`."""
+
 from json import dumps
 from typing import Annotated
 
@@ -5,36 +7,32 @@ from typer import Argument, Option
 
 from heapbase.classics.results import GrundyTable
 from heapbase.cli.options import JsonOption, StoreOption
-from heapbase.cli.output import progress_bar, say
+from heapbase.cli.output import progress_bar, say, spoken
+from heapbase_builder.messages import Message
 
 _ROW, _SHOWN = 20, 2_000
 
+HELP = Message("classic_commands.grundy")
+
 
 def command(
-    game: Annotated[str, Argument(help="An octal code, a classic game of one heap, or a rules file with one heap.")],
-    words: Annotated[list[str] | None, Argument(metavar="SETTING...", help="Such as lengths=1,5,1.")] = None,
-    upto: Annotated[str, Option(metavar="N", help="The largest heap.")] = "100",
-    name: Annotated[str | None, Option("--name", help="Store the table for SQL, replacing any of this name.")] = None,
+    game: Annotated[str, Argument(help=spoken(Message("classic_commands.one_heap_game")))],
+    words: Annotated[
+        list[str] | None, Argument(metavar="SETTING...", help=spoken(Message("classic_commands.setting")))
+    ] = None,
+    upto: Annotated[str, Option(metavar="N", help=spoken(Message("classic_commands.upto")))] = "100",
+    outcomes: Annotated[bool, Option("--outcomes", help=spoken(Message("classic_commands.outcomes")))] = False,
+    name: Annotated[str | None, Option("--name", help=spoken(Message("classic_commands.store_values")))] = None,
     json: JsonOption = False,
     store: StoreOption = None,
 ) -> None:
-    """List the Grundy values of one heap, and their period if they prove it.
-
-    \b
-    heapbase grundy .77 --upto 1000     any octal code: 0.137, 4.3
-    heapbase grundy kayles --name kayles
-    heapbase grundy grundys-game        also dawsons-chess, dawsons-kayles
-    heapbase grundy stripes lengths=1,5,1
-    heapbase grundy bounded-nim m=3
-    heapbase grundy subtract-a-square   or your own rules.toml
-    """
     from heapbase.api.grundy import grundy
 
     with progress_bar() as progress:
-        table = grundy(game, *(words or ()), upto=upto, name=name, store=store, progress=progress)
-    print(_json(table) if json else "\n".join(_lines(table)))
+        table = grundy(game, *(words or ()), upto=upto, outcomes=outcomes, name=name, store=store, progress=progress)
+    print(_json(table) if json else "\n".join(map(spoken, _lines(table, outcomes))))
     if name is not None:
-        say(f'Stored. Try: heapbase sql "SELECT * FROM {name}.positions WHERE grundy = 0"')
+        say(Message("classic_commands.stored", name=name))
 
 
 def _json(table: GrundyTable) -> str:
@@ -44,7 +42,7 @@ def _json(table: GrundyTable) -> str:
     return f'{{"values": [{values}], "preperiod": {dumps(table.preperiod)}, "period": {dumps(table.period)}}}'
 
 
-def _lines(table: GrundyTable) -> list[str]:
+def _lines(table: GrundyTable, outcomes: bool) -> list[str]:
     shown, largest = table.values[: _SHOWN + 1], max(table.values)
     left, width = len(str(len(shown) - 1)), len(str(max(shown)))
     lines = [
@@ -52,8 +50,9 @@ def _lines(table: GrundyTable) -> list[str]:
         for first in range(0, len(shown), _ROW)
     ]
     if len(shown) < len(table.values):
-        lines.append(f"... and {len(table.values) - len(shown):,} more: --json prints all, and --name stores them")
-    lines.append(f"The largest value is {largest}, first at heap {table.values.index(largest)}.")
+        lines.append(Message("classic_commands.more_values", count=len(table.values) - len(shown)))
+    if not outcomes:
+        lines.append(Message("classic_commands.largest", value=largest, heap=table.values.index(largest)))
     if table.period is None:
-        return [*lines, "No period is proved by these values."]
-    return [*lines, f"Period {table.period} from heap {table.preperiod} on, proved."]
+        return [*lines, Message("classic_commands.no_period")]
+    return [*lines, Message("classic_commands.period", period=table.period, heap=table.preperiod)]

@@ -1,13 +1,19 @@
+"""The command `judge`."""
+
 import sys
 from typing import Annotated
 
 from typer import Argument
 
+from heapbase.cli.output import spoken
+from heapbase_builder.messages import Message
+
+HELP = Message("classic_commands.judge")
+
 
 def command(
-    problem: Annotated[str, Argument(help="nim, nim-move, ring, euclid, wythoff, stripes or green-game.")],
+    problem: Annotated[str, Argument(help=spoken(Message("classic_commands.problem")))],
 ) -> None:
-    """Answer a contest problem: its input on stdin, its output on stdout."""
     from heapbase.api.judge import judge
 
     sys.stdout.write(judge(problem))

@@ -94,3 +94,10 @@ def test_green_game_moves_against_play_to_the_first_repeat(tmp_path):
         ]
         analysis = heapbase.position("green-game", file, field)
         assert (analysis.outcome, [move.to[0] for move in analysis.winning_moves]) == ("win" if good else "loss", good)
+
+
+def test_vertices_that_only_look_alike_stay_apart(tmp_path):
+    path = tmp_path / "edges.txt"
+    path.write_text("x2\u00a0x²\nx² ①\n1\nи\u0306 x2\n", encoding="utf-8")
+    outcomes = [heapbase.position("graph", path, vertex).outcome for vertex in ("x2", "x²", "①", "й")]
+    assert outcomes == ["loss", "win", "loss", "win"]
