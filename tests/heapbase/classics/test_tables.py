@@ -5,7 +5,6 @@ import pytest
 import heapbase
 from heapbase.classics import theorems, wythoff
 from heapbase.classics.nimbers import nim_product
-from heapbase_builder.classics import probe
 from tests.heapbase.classics import reference
 
 MOORE = """
@@ -164,7 +163,7 @@ def test_a_users_rules_in_a_sum(rules):
     ],
 )
 def test_what_a_table_cannot_give_is_said(rules, monkeypatch, game, start, outcome, note):
-    monkeypatch.setattr(probe, "_GRAPH_POSITIONS", (100,))
+    monkeypatch.setattr("heapbase_builder.table_policy.UNBOUNDED_BUDGETS", (1000,))
     analysis = heapbase.position(rules(game), start)
     assert analysis.outcome == outcome
     assert note in " ".join(analysis.notes)
