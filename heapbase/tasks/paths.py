@@ -31,9 +31,7 @@ def is_folder(label: str) -> bool:
 
 def files_in(folder: str) -> list[str]:
     """The files that may hold tasks, those of subfolders too."""
-    if files := _in_order(_walk(folder), folder):
-        return files
-    raise InputError(Message("files.empty_folder", path=folder))
+    return _in_order(_walk(folder), folder)
 
 
 def matches(pattern: str) -> list[str]:

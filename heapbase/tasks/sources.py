@@ -2,12 +2,14 @@
 
 import os
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from heapbase.files import decode_text, read_bytes
+from heapbase.files import read_bytes
 from heapbase.results import Source
 from heapbase.tasks import catalogue, paths
+from heapbase.tasks.documents import file_text
+from heapbase.tasks.vocabulary import topics
 from heapbase_builder import limits
 from heapbase_builder.errors import InputError, LimitError, did_you_mean
 from heapbase_builder.messages import Message
@@ -21,11 +23,15 @@ _NUMBERED = r"(.+)#([1-9][0-9]{0,5})"
 
 @dataclass(frozen=True)
 class Entry:
-    """One task, or why it cannot be read. `label` is the argument as given, and `name` suggests its table's."""
+    """One task, or why it cannot be read. `label` is the argument as given, and `name` suggests its table's.
+
+    `text` is what the reader was given: the spans of its errors and warnings count in it.
+    """
 
     label: str
     name: str | None
     content: Source | InputError
+    text: str = field(default="", repr=False)
 
     @property
     def source(self) -> Source:
@@ -50,7 +56,7 @@ def load(argument: TaskArgument) -> list[Entry]:
         return [replace(entries[int(numbered[2]) - 1], label=label)]
     try:
         if paths.is_folder(label):
-            return _load_each(paths.files_in(label))
+            return _load_folder(label)
         if paths.is_pattern(label):
             return _load_each(paths.matches(label))
         data = read_bytes("-" if label == "-" else _locate(label), _DOCUMENT_BYTES)
@@ -63,6 +69,21 @@ def names_several(argument: object) -> bool:
     """Whether it is a folder or a pattern, however many tasks it turns out to name."""
     label = os.fspath(argument) if isinstance(argument, str | os.PathLike) else ""
     return paths.is_folder(label) or (paths.is_pattern(label) and not re.fullmatch(_NUMBERED, label))
+
+
+def _load_folder(folder: str) -> list[Entry]:
+    """Files that have nothing to do with games are passed over."""
+    if entries := [entry for entry in _load_each(paths.files_in(folder)) if not _is_unrelated(entry)]:
+        return entries
+    raise InputError(Message("files.empty_folder", path=folder))
+
+
+def _is_unrelated(entry: Entry) -> bool:
+    if isinstance(entry.content, Source):
+        return False
+    return entry.content.code in ("documents.no_game", "files.empty_text") or bool(
+        entry.text and not topics(entry.text)
+    )
 
 
 def _load_each(labels: list[str]) -> list[Entry]:
@@ -83,30 +104,28 @@ def _locate(label: str) -> Path:
 
 def parse(data: bytes, label: str = "-") -> list[Entry]:
     """The tasks in a file's content."""
-    contents: list[Source | InputError]
     try:
-        contents = _read(data, label.lower().endswith(".toml"))
+        tasks = _read(data, is_toml=label.lower().endswith(".toml"))
     except InputError as error:
-        contents = [error]
+        tasks = [("", error)]
     name = None if label == "-" else derive_name(Path(label).stem)
-    if len(contents) == 1:
-        return [Entry(label, name, contents[0])]
-    return [Entry(f"{label}#{number}", name and f"{name}_{number}", one) for number, one in enumerate(contents, 1)]
+    entries = [Entry(label, name, content, text) for text, content in tasks]
+    if len(entries) == 1:
+        return entries
+    return [replace(entry, label=f"{label}#{n}", name=name and f"{name}_{n}") for n, entry in enumerate(entries, 1)]
 
 
-def _read(data: bytes, is_toml: bool) -> list[Source | InputError]:
-    if not data.startswith(b"PK\x03\x04"):
-        text = decode_text(data)
-        if not text.strip():
-            raise InputError(Message("files.empty_text"))
-        if is_toml or re.search(r"^[ \t]*(\[ *game *\]|(game\.)?moves *=)", text, re.MULTILINE):
-            if len(data) > limits.TASK_FILE_BYTES:
-                raise LimitError(Message("files.task_file_too_large", limit=limits.TASK_FILE_BYTES))
-            return [Source(parse_spec(text))]
-    from heapbase.language.reading.reader import read_statements
-    from heapbase.tasks.documents import document_text
+def _read(data: bytes, *, is_toml: bool) -> list[tuple[str, Source | InputError]]:
+    file = file_text(data)
+    if not file.text.strip():
+        raise InputError(Message("files.empty_text"))
+    if file.plain and (is_toml or re.search(r"^[ \t]*(\[ *game *\]|(game\.)?moves *=)", file.text, re.MULTILINE)):
+        if len(data) > limits.TASK_FILE_BYTES:
+            raise LimitError(Message("files.task_file_too_large", limit=limits.TASK_FILE_BYTES))
+        return [(file.text, Source(parse_spec(file.text)))]
+    from heapbase.tasks.statements import statements
 
-    return list(read_statements(document_text(data)))
+    return list(statements(file))
 
 
 def load_one(argument: TaskArgument) -> Entry:

@@ -14,7 +14,6 @@ from heapbase.language.task_file import to_toml
 from heapbase.language.writing.statement import word_task
 from heapbase.results import Solution, Source
 from heapbase.tasks import catalogue, flags, sources
-from heapbase.tasks.documents import document_text
 from heapbase.tasks.sources import Entry
 from heapbase.teaching.explaining import words
 from heapbase.teaching.explaining.document import Solved, question_text, question_title, rules_paragraph
@@ -82,7 +81,7 @@ def solve_task(desk: Desk, request: SolveRequest, progress: Progress) -> Reply:
         solution = solve_entry(entry, desk.store, progress)
     except InputError as error:
         unread = error if isinstance(error, UnreadStatementError) else None
-        marked = highlighted(_as_read(request.text), unread.spans) if unread and unread.spans else []
+        marked = highlighted(entry.text, unread.spans) if unread and unread.spans else []
         text, detail = error_text(error)
         draft = unread.draft if unread else ""
         html = render("refusal.html", text=text, detail=detail, marked=marked, draft=draft, **choice)
@@ -97,7 +96,7 @@ def solve_task(desk: Desk, request: SolveRequest, progress: Progress) -> Reply:
         answers=[_answer(source, task, solution, name) for name in solution.answers],
         rules=_rules(source),
         warnings=[(warning_text(notice), notice.message) for notice in solution.warnings],
-        marked=highlighted(_as_read(request.text), spans) if spans else [],
+        marked=highlighted(entry.text, spans) if spans else [],
         statement=None if source.understood else _statement(source.spec),
         toml=to_toml(source.spec),
         **choice,
@@ -115,11 +114,6 @@ def _entries(request: SolveRequest) -> list[Entry]:
     if (path := catalogue.find(request.demo)) is None:
         raise PageError("Такого примера нет.")
     return sources.parse(path.read_bytes(), path.name)
-
-
-def _as_read(text: str) -> str:
-    """The text in which the reader counted its spans."""
-    return document_text(text.encode(errors="replace"))
 
 
 def _rules(source: Source) -> list[str]:

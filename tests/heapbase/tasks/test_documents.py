@@ -1,19 +1,25 @@
-"""Word documents."""
+"""Word and OpenDocument files, pages and notebooks."""
 
 import io
+import json
 import zipfile
 
 import docx
 import pytest
 from docx.oxml import parse_xml
 
-from heapbase.tasks import documents
-from heapbase.tasks.documents import document_text
+from heapbase.tasks import sources
+from heapbase.tasks.documents import file_text
+from heapbase.tasks.formats import archive as archives
 from heapbase_builder.errors import InputError, LimitError
 from tests.heapbase.language.reading.samples import EXAM, read_one
 
 MATH = 'xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math"'
 WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+
+
+def document_text(data):
+    return file_text(data).text
 
 
 def saved(document):
@@ -68,28 +74,130 @@ def test_what_is_not_plain_text(xml, text):
     assert text_with(xml) == f"до {text}".strip()
 
 
-def test_a_formula_that_is_a_picture_is_not_lost_silently():
-    assert "формула" in str(read_one(EXAM.replace("1 ≤ S ≤ 40", "[формула]")))
-
-
-def archive(name, content):
+def archive(parts):
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as zipped:
-        zipped.writestr(name, content)
+        for name, content in parts.items():
+            zipped.writestr(name, content)
     return file.getvalue()
+
+
+def word_lines(body, **parts):
+    parts = {f"word/{name}.xml": f"<root>{xml}</root>" for name, xml in (parts | {"document": body}).items()}
+    return document_text(archive(parts)).splitlines()
+
+
+def run(text, properties=""):
+    return f"<r><rPr>{properties}</rPr><t>{text}</t></r>"
+
+
+STYLES = """<style styleId="up"><rPr><vertAlign val="superscript"/></rPr></style>
+<style styleId="power"><basedOn val="up"/></style><style styleId="secret"><rPr><vanish/></rPr></style>"""
+
+
+@pytest.mark.parametrize(
+    ("paragraph", "text"),
+    [
+        (run("5") + run("3", '<rStyle val="power"/>'), "5^3"),
+        (run("2") + run("1", '<rStyle val="up"/>') + run("0", '<position val="8"/>'), "2^10"),
+        (run("5") + run("3", '<rStyle val="secret"/>'), "5"),
+        (run("5") + run("3", '<rStyle val="secret"/><vanish val="off"/>'), "53"),
+        ('<pPr><pStyle val="secret"/></pPr>' + run("5") + run("3", '<rStyle val="secret"/>'), "3"),
+        (run("1 £ S", '<rFonts ascii="Symbol"/>'), "1 ≤ S"),
+        ("<oMath><nary><e>" + run("5") + "</e></nary></oMath>", "[формула]"),
+    ],
+)
+def test_styles_count(paragraph, text):
+    assert word_lines(f"<p>{paragraph}</p>", styles=STYLES) == [text]
+
+
+def test_a_footnote_follows_its_paragraph_and_a_text_box_comes_before():
+    box = f"<r><pict><txbxContent><p>{run('19')}</p></txbxContent></pict></r>"
+    body = f'<p>{run("Можно удвоить")}<r><footnoteReference id="2"/></r>{box}{run(".")}</p><p>{run("Конец.")}</p>'
+    notes = f'<footnote id="2"><p>{run("Только один раз.")}</p></footnote>'
+    assert word_lines(body, footnotes=notes) == ["19", "Можно удвоить.", "Только один раз.", "Конец."]
+
+
+def test_lists_of_one_shape_share_a_count_and_deleted_items_take_no_number():
+    numbering = """<abstractNum abstractNumId="0"><lvl ilvl="0"><start val="19"/><lvlText val="%1."/></lvl>
+    </abstractNum><num numId="1"><abstractNumId val="0"/></num><num numId="2"><abstractNumId val="0"/></num>
+    <num numId="3"><abstractNumId val="0"/><lvlOverride ilvl="0"><startOverride val="1"/></lvlOverride></num>"""
+
+    def item(listed, content, end=""):
+        return f'<p><pPr><numPr><numId val="{listed}"/></numPr><rPr>{end}</rPr></pPr>{content}</p>'
+
+    body = item(1, run("а")) + item(1, f"<del>{run('б')}</del>", "<del/>") + item(2, run("в")) + item(3, run("г")) * 2
+    assert word_lines(body, numbering=numbering) == ["19. а", "20. в", "1. г", "2. г"]
+
+
+ODT = {
+    "content.xml": """<document><style name="up"><text-properties text-position="super 58%"/></style>
+<style name="secret"><text-properties display="none"/></style>
+<list-style name="L"><list-level-style-number level="1" num-format="1" num-suffix=")" start-value="19"/></list-style>
+<body><text><tracked-changes><p>было</p></tracked-changes><p>10<span style-name="up">3</span><s/>камней<span
+style-name="secret">, нет</span><note><note-citation>1</note-citation><note-body><p>Сноска.</p></note-body></note>.</p>
+<list style-name="L"><list-item><p>а<annotation><p>?</p></annotation></p></list-item></list><list style-name="L"
+continue-numbering="true"><list-item><p>б <frame><object href="./F"/></frame> <frame><image/></frame></p></list-item>
+</list></text></body></document>""".replace(">\n<", "><"),
+    "F/content.xml": "<math><mi>S</mi><mo>≤</mo><mfrac><mn>9</mn><mn>2</mn></mfrac></math>",
+}
+PAGE = """<!DOCTYPE html><title>Сайт</title><style>.key, p.x {display: none} @media print {.c {display:none}}</style>
+<nav>Меню</nav><p class=c>10<sup>3</sup>&nbsp;кам&shy;ней
+<span class="key">Ответ</span><s>7</s><script>x</script><ol start=19><li><p>а <u>&lt;</u><li>б <img src="a.png"></ol>
+<img class="tex" alt="1 мень&shy;ше или равно S"> <math><msup><mn>2</mn><mn>5</mn></msup></math>"""
+
+
+def test_an_opendocument_file():
+    assert document_text(archive(ODT)).splitlines() == ["10^3 камней.", "Сноска.", "19) а", "20) б S≤9/2 [рисунок]"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1251"])
+def test_a_page(encoding):
+    lines = document_text(PAGE.encode(encoding)).splitlines()
+    assert lines == ["10^3 камней", "19. а ≤", "20. б [рисунок]", "1 ≤ S 2^5"]
+
+
+def notebook(*cells):
+    return json.dumps(
+        {"cells": [{"cell_type": kind, "source": text.splitlines(True)} for kind, text in cells]}
+    ).encode()
+
+
+CODE = "def win(s):\n    # ход Пети\n    return s > 5\n"
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [[("markdown", EXAM), ("code", CODE)], [("code", "# " + EXAM.replace("\n", "\n# ") + "\n" + CODE)]],
+    ids=["text", "comments"],
+)
+def test_a_notebook(cells):
+    (entry,) = sources.parse(notebook(*cells))
+    assert (entry.source.spec, entry.source.doubts) == (read_one(EXAM).spec, {})
+
+
+@pytest.mark.parametrize("mark", ["[формула]", "[рисунок]", "\ufffd"])
+@pytest.mark.parametrize("place", ["1 ≤ S ≤ 40", "Запас камней у игроков неограничен."])
+def test_what_was_not_extracted_leaves_nothing_exact(mark, place):
+    (entry,) = sources.parse(f"<p>{EXAM.replace(place, mark)}".replace("\n", "<br>").encode())
+    assert isinstance(entry.content, InputError) or set(entry.source.doubts) == {"19", "20", "21"}
 
 
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"%PDF-1.7", "PDF"),
+        (b"%PDF-1.7", "PDF file is damaged"),
+        (b"\xd0\xcf\x11\xe0\xa1", r"old Word file \(.doc\).*save it as .docx"),
+        (rb"{\rtf1\ansi", "RTF file.*save it as"),
+        (b"\xff\xd8\xff\xe0", "a picture"),
         (b"PK\x03\x04 and no more", "damaged"),
-        (archive("xl/workbook.xml", "<a/>"), "not a Word document"),
-        (archive("word/document.xml", "<a>"), "damaged"),
-        (archive("word/document.xml", "<a>" * 5000 + "</a>" * 5000), "damaged"),
-        (archive("word/document.xml", '<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>'), "document type"),
+        (b'{"cells": [3', "damaged"),
+        (archive({"xl/workbook.xml": "<a/>"}), "not a Word document"),
+        (archive({"word/document.xml": "<a>"}), "damaged"),
+        (archive({"word/document.xml": "<a>" * 5000 + "</a>" * 5000}), "damaged"),
+        (archive({"word/document.xml": '<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>'}), "document type"),
     ],
-    ids=["pdf", "cut", "workbook", "open tag", "deep", "entities"],
+    ids=["pdf", "doc", "rtf", "photo", "cut", "notebook", "workbook", "open tag", "deep", "entities"],
 )
 def test_other_files_are_refused_by_name(data, cause):
     with pytest.raises(InputError, match=cause):
@@ -97,6 +205,6 @@ def test_other_files_are_refused_by_name(data, cause):
 
 
 def test_the_unpacked_size_is_limited(monkeypatch):
-    monkeypatch.setattr(documents, "MAX_XML_BYTES", 1000)
+    monkeypatch.setattr(archives, "MAX_XML_BYTES", 1000)
     with pytest.raises(LimitError):
-        document_text(archive("word/document.xml", f"<a>{' ' * 1000}</a>"))
+        document_text(archive({"word/document.xml": f"<a>{' ' * 1000}</a>"}))

@@ -17,6 +17,8 @@ def folder(tmp_path, monkeypatch):
         path = tmp_path / "tasks" / name
         path.parent.mkdir(exist_ok=True, parents=True)
         path.write_bytes(task if name.endswith("toml") else b"\0\1")
+    (tmp_path / "tasks" / "17.txt").write_text("168\n7\n" * 5000)
+    (tmp_path / "tasks" / "список.txt").write_text("Иванов, Петров", encoding="utf-8")
     return tmp_path / "tasks"
 
 

@@ -1,0 +1,1 @@
+"""The text of documents: PDF, Word, OpenDocument, HTML and notebooks."""

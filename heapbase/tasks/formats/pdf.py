@@ -1,0 +1,235 @@
+"""The text of a PDF's pages that speak of a game. PDFium gives letters and their places; `pdf_layout` makes lines."""
+
+import math
+import re
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from ctypes import c_double, create_string_buffer
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise
+from statistics import median
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from heapbase.tasks.formats.pdf_layout import Box, Piece, page_lines
+from heapbase.tasks.formats.pdf_margins import without_running_heads
+from heapbase.tasks.formats.signs import FORMULA, PICTURE, RECOGNISED, UNKNOWN, symbol
+from heapbase.tasks.vocabulary import PAGES_LEFT_OUT, topics
+from heapbase_builder.errors import InputError, LimitError
+from heapbase_builder.messages import Message
+
+MAX_PAGES = 500
+MAX_PAGE_CHARACTERS = 30_000
+MAX_CHARACTERS = 2_000_000
+
+_MOST_DRAWINGS = 5_000
+_FEWEST_LETTERS = 100
+# Old fonts keep their Russian letters at the codes of cp1251, which then read as «Ïåòÿ».
+_AS_CP1251 = {code: bytes([code]).decode("cp1251") for code in (0xA8, 0xB8, *range(0xC0, 0x100))}
+# PDFium is not safe in threads, and the page solves in several.
+_PDFIUM = threading.Lock()
+
+
+def pdf_text(data: bytes) -> str:
+    with _PDFIUM:
+        try:
+            with closing(pdfium.PdfDocument(data)) as document:
+                return _text(document)
+        except pdfium.PdfiumError as error:
+            if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+                raise InputError(Message("documents.password")) from None
+            raise InputError(Message("documents.damaged", kind="PDF", reason=str(error))) from None
+
+
+def _text(document: pdfium.PdfDocument) -> str:
+    if len(document) > MAX_PAGES:
+        raise LimitError(Message("documents.too_many_pages", pages=len(document), limit=MAX_PAGES))
+    rough = list(_rough_texts(document))
+    whole = "".join(rough)
+    recoding = _AS_CP1251 if len(re.findall("[à-ÿ]", whole)) > len(re.findall("[a-zа-я]", whole)) else {}
+    rough = [text.translate(recoding) for text in rough]
+    # Laying out is the slow part, and only a few pages of a paper need it.
+    wanted = {at + step for at, text in enumerate(rough) if len(topics(text)) >= 3 for step in (-1, 0, 1)}
+    numbers = [number for number in range(len(rough)) if number in wanted]
+    if not numbers:
+        raise InputError(_why_no_game(rough))
+    pages = []
+    for number in numbers:
+        with closing(document[number]) as page:
+            pages.append(_pieces(page, recoding))
+    lines = []
+    for number, pieces in zip(numbers, without_running_heads(pages), strict=True):
+        ending = RECOGNISED if any(piece.unseen for piece in pieces) else ""
+        lines += [line + ending for line in page_lines(pieces)] if pieces else []
+        if number + 1 not in wanted:
+            lines.append(PAGES_LEFT_OUT)
+    return "\n".join(lines)
+
+
+def _rough_texts(document: pdfium.PdfDocument) -> Iterator[str]:
+    total = 0
+    for number in range(len(document)):
+        with closing(document[number]) as page:
+            letters = page.get_textpage()
+            total += letters.count_chars()
+            if letters.count_chars() > MAX_PAGE_CHARACTERS or total > MAX_CHARACTERS:
+                raise LimitError(Message("documents.too_much_text", page=MAX_PAGE_CHARACTERS, limit=MAX_CHARACTERS))
+            yield letters.get_text_range()
+
+
+def _why_no_game(pages: list[str]) -> Message:
+    blank = sum(1 for text in pages if len("".join(text.split())) < _FEWEST_LETTERS)
+    if blank == len(pages):
+        return Message("documents.scan")
+    if len(re.findall("[а-я]", "".join(pages))) < _FEWEST_LETTERS:
+        return Message("documents.no_russian")
+    return Message("documents.partly_scan", blank=blank, pages=len(pages)) if blank else Message("documents.no_game")
+
+
+@dataclass
+class _Glyph:
+    """One character, in a frame that is turned so that its line runs to the right and the next line is below."""
+
+    index: int
+    text: str
+    angle: int
+    box: Box
+    baseline: float
+    size: float
+    after_space: bool
+
+
+def _turned(x: float, y: float, angle: int) -> tuple[float, float]:
+    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    return x * cos + y * sin, x * sin - y * cos
+
+
+def _turned_box(left: float, bottom: float, right: float, top: float, angle: int) -> Box:
+    (x1, y1), (x2, y2) = _turned(left, bottom, angle), _turned(right, top, angle)
+    return Box(min(x1, x2), max(x1, x2), min(y1, y2), max(y1, y2))
+
+
+def _glyphs(letters: pdfium.PdfTextPage) -> Iterator[_Glyph]:
+    x, y, matrix, box, handle = c_double(), c_double(), raw.FS_MATRIX(), raw.FS_RECTF(), letters.raw
+    after_space = False
+    for index in range(letters.count_chars()):
+        text = _character(letters, index)
+        if text.isspace():
+            # PDFium guesses spaces between spread letters too, but sees better past an italic that leans over one.
+            after_space |= not raw.FPDFText_IsGenerated(handle, index) or _character(letters, index - 1) in "SKNMxyk"
+            continue
+        raw.FPDFText_GetCharOrigin(handle, index, x, y)
+        raw.FPDFText_GetMatrix(handle, index, matrix)
+        raw.FPDFText_GetLooseCharBox(handle, index, box)
+        size = abs(raw.FPDFText_GetFontSize(handle, index)) * math.hypot(matrix.a, matrix.b)
+        if size > 0 and math.isfinite(size + x.value + y.value + box.left + box.right):
+            angle = round(math.degrees(math.atan2(matrix.b, matrix.a)) / 10) * 10 % 360
+            left, baseline = _turned(x.value, y.value, angle)
+            right = _turned_box(box.left, box.bottom, box.right, box.top, angle).right
+            body = Box(left, max(left, right), baseline - 0.7 * size, baseline)
+            yield _Glyph(index, text, angle, body, baseline, size, after_space)
+        after_space = False
+
+
+def _character(letters: pdfium.PdfTextPage, index: int) -> str:
+    code = raw.FPDFText_GetUnicode(letters.raw, index)
+    if 0x410 <= code <= 0x451 or code == 0x20:
+        return chr(code)
+    if code in (0xF020, 0x200B, 0xFEFF):
+        return " "
+    if code == 0xAD or raw.FPDFText_IsHyphen(letters.raw, index) == 1:
+        return "-"
+    if 0xA0 < code < 0x100 and chr(code) not in "×÷·":
+        font = create_string_buffer(128)
+        raw.FPDFText_GetFontInfo(letters.raw, index, font, len(font), None)
+        if re.search(rb"(^|\+)Symbol", font.value):
+            return symbol(code)
+    # A code that the font does not explain may well look like a digit.
+    return UNKNOWN if code > 0x10FFFF or raw.FPDFText_HasUnicodeMapError(letters.raw, index) == 1 else chr(code)
+
+
+def _pieces(page: pdfium.PdfPage, recoding: dict[int, str]) -> list[Piece]:
+    """The page's text and the pictures among it, without watermarks: those are slanted, or huge."""
+    letters = page.get_textpage()
+    glyphs = list(_glyphs(letters))
+    if not glyphs:
+        return []
+    ((angle, _),) = Counter(glyph.angle for glyph in glyphs).most_common(1)
+    size = median(glyph.size for glyph in glyphs if glyph.angle == angle)
+    glyphs = [glyph for glyph in glyphs if glyph.angle == angle and glyph.size < 3 * size]
+    drawings, rules = _drawings(page, angle, size)
+    for glyph in glyphs:
+        if glyph.text in "<>" and any(_underlines(rule, glyph) for rule in rules):
+            glyph.text = "≤" if glyph.text == "<" else "≥"
+    pieces = [_piece(run, letters, recoding) for run in _runs(glyphs)]
+    seen = [piece for piece in pieces if not piece.unseen]
+    # Mostly unseen text is what a program recognised in a scan.
+    if 2 * sum(len(piece.text) for piece in seen) < sum(len(piece.text) for piece in pieces):
+        return pieces
+    return seen + [mark for box in drawings if (mark := _mark(box, seen, size))]
+
+
+def _runs(glyphs: list[_Glyph]) -> list[list[_Glyph]]:
+    """Glyphs that were drawn one after another along a line."""
+    runs = [[glyphs[0]]]
+    for glyph in glyphs[1:]:
+        last = runs[-1][-1]
+        level = abs(glyph.baseline - last.baseline) < 0.1 * last.size
+        if level and last.box.left - 0.1 <= glyph.box.left < last.box.right + 0.7 * last.size:
+            runs[-1].append(glyph)
+        else:
+            runs.append([glyph])
+    return runs
+
+
+def _piece(run: list[_Glyph], letters: pdfium.PdfTextPage, recoding: dict[int, str]) -> Piece:
+    first, last = run[0], run[-1]
+    gaps = [after.box.left - before.box.right for before, after in pairwise(run)]
+    # Some programs justify a line by spreading its letters.
+    spread = max(0.0, median(gaps)) if sum(glyph.text.isalpha() for glyph in run) > 4 else 0.0
+    text = first.text
+    for glyph, gap in zip(run[1:], gaps, strict=True):
+        text += f" {glyph.text}" if glyph.after_space or gap > spread + 0.13 * glyph.size else glyph.text
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(recoding)
+    mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(letters.raw, first.index))
+    box, size = replace(first.box, right=last.box.right), median(glyph.size for glyph in run)
+    return Piece(text, box, size, unseen=mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+
+
+def _drawings(page: pdfium.PdfPage, angle: int, size: float) -> tuple[list[Box], list[Box]]:
+    """Images and outlines that may be text; and thin rules, which may underline it."""
+    drawings, rules = [], []
+    for drawn in islice(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH]), _MOST_DRAWINGS):
+        bounds, form = drawn.get_bounds(), drawn.container
+        while form is not None:
+            bounds, form = form.get_matrix().on_rect(*bounds), form.container
+        left, bottom, right, top = bounds
+        box = _turned_box(left, bottom, right, top, angle)
+        if box.height < 0.2 * size:
+            rules.append(box)
+        elif box.height > 0.45 * size:
+            is_outline = box.height < 1.5 * size and raw.FPDFPath_CountSegments(drawn) > 6
+            if is_outline or drawn.type == raw.FPDF_PAGEOBJ_IMAGE:
+                drawings.append(box)
+    return drawings, rules
+
+
+def _underlines(rule: Box, glyph: _Glyph) -> bool:
+    below = -0.1 * glyph.size < rule.top - glyph.baseline < 0.25 * glyph.size
+    return below and rule.width < 1.5 * glyph.size and rule.shares_columns(glyph.box)
+
+
+def _mark(drawing: Box, pieces: list[Piece], size: float) -> Piece | None:
+    """What stands for a drawing in the text. One that lies under the text, or is large and beside it, is decoration."""
+    level = [piece for piece in pieces if drawing.shares_rows(piece.box)]
+    inner = Box(drawing.left + 0.2 * size, drawing.right - 0.2 * size, drawing.top, drawing.bottom)
+    if any(inner.shares_columns(piece.box) for piece in level):
+        return None
+    beside = [piece for piece in level if drawing.distance(piece.box) < 2 * size]
+    if drawing.height < 2.6 * size and beside:
+        line = min(beside, key=lambda piece: abs(piece.box.top + piece.box.bottom - drawing.top - drawing.bottom)).box
+        return Piece(FORMULA, replace(line, left=drawing.left, right=drawing.right), size)
+    return None if level else Piece(PICTURE, drawing, size)

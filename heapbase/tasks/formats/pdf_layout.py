@@ -1,0 +1,204 @@
+"""From pieces of text at their places on a page to lines in reading order. Distances are measured in font sizes."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from statistics import median
+
+from heapbase.tasks.formats.signs import FORMULA, PICTURE, Look
+
+_GUTTER = 0.8
+_MOST_GUTTERS_TRIED = 200
+_TASK_NUMBER = re.compile(r"№? ?(\d\d?(?: ?[-–] ?\d\d)?)\.?")
+_BEGINS_ANEW = re.compile(r"[-–—−•\uf000-\uf0ff]|\w\) |(Задани|Задач|Вопрос|Ответ|Решени)")
+_KEEPS_HYPHEN = re.compile(r"\b((как\w*|к[ое][гм]\w*|кто|что)-(то|либо|нибудь)|из-за|кол-в\w+)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Box:
+    """A rectangle, with `top` less than `bottom`. The bottom of a text's box is its baseline."""
+
+    left: float
+    right: float
+    top: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    def shares_columns(self, other: "Box") -> bool:
+        return self.distance(other) < 0
+
+    def shares_rows(self, other: "Box") -> bool:
+        return self.top < other.bottom and other.top < self.bottom
+
+    def distance(self, other: "Box") -> float:
+        """Along the line."""
+        return max(other.left - self.right, self.left - other.right)
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Text along one baseline with no wide gap in it, or the mark of a picture. `size` is its font's."""
+
+    text: str
+    box: Box
+    size: float
+    unseen: bool = False
+
+    @property
+    def baseline(self) -> float:
+        return self.box.bottom
+
+    @property
+    def is_prose(self) -> bool:
+        return len(self.text) >= 15
+
+
+def page_lines(pieces: list[Piece]) -> Iterator[str]:
+    """Column by column, with wrapped lines joined, and a number in the margin as «Задание 19.» before its task."""
+    for column in _columns(pieces):
+        numbers = [piece for piece in column if _is_in_margin(piece, column)]
+        lines = [merged(row) for row in rows([piece for piece in column if piece not in numbers])]
+        yield from _paragraphs(lines, _labels(numbers, lines))
+
+
+def rows(pieces: list[Piece]) -> list[list[Piece]]:
+    """From the top down. The longest piece of each row comes first, and sets its baseline."""
+    found: list[list[Piece]] = []
+    for piece in sorted(pieces, key=lambda piece: (piece.text == FORMULA, -len(piece.text) * piece.size)):
+        nearest = min(found, key=lambda row: abs(row[0].baseline - piece.baseline), default=None)
+        # The parts of a fraction stand further off than an exponent.
+        reach = 0.8 if len(piece.text) <= 3 else 0.55
+        if nearest and abs(nearest[0].baseline - piece.baseline) < reach * max(nearest[0].size, piece.size):
+            nearest.append(piece)
+        else:
+            found.append([piece])
+    return sorted(found, key=lambda row: row[0].baseline)
+
+
+def merged(row: list[Piece]) -> Piece:
+    """A row as one piece."""
+    main, ordered = row[0], sorted(row, key=lambda piece: piece.box.left)
+    text = ordered[0].text
+    for before, piece in pairwise(ordered):
+        gap, rise = (piece.box.left - before.box.right) / main.size, (main.baseline - piece.baseline) / main.size
+        if gap < -0.2 and abs(before.baseline - piece.baseline) > 0.5 * main.size:
+            text += FORMULA
+        elif gap > 0.13 and not (rise > 0.2 and gap < 0.3):
+            text += f" {piece.text}"
+        else:
+            text += Look(raised=rise > 0.2, lowered=rise < -0.1 and piece.size < 0.9 * main.size).show(piece.text)
+    text = re.sub(rf"{re.escape(FORMULA)}( ?{re.escape(FORMULA)})+", FORMULA, text)
+    right = max(piece.box.right for piece in row)
+    return replace(main, text=text, box=replace(main.box, left=ordered[0].box.left, right=right))
+
+
+def _columns(pieces: list[Piece]) -> list[list[Piece]]:
+    """Parts of the page in reading order. The gutter is the leftmost of those that part the most text."""
+    width = _GUTTER * median(piece.size for piece in pieces)
+    edges = sorted({int(piece.box.right) + 1 for piece in pieces if piece.is_prose})[:_MOST_GUTTERS_TRIED]
+    ordered = sorted(pieces, key=lambda piece: piece.baseline)
+    best: list[tuple[list[Piece], list[Piece]]] = []
+    most = 0
+    for edge in edges:
+        bands = _bands(ordered, Box(edge, edge + width, 0, 0))
+        parted = sum(len(piece.text) for left, right in bands if right for piece in left + right)
+        if parted > most:
+            best, most = bands, parted
+    if not best:
+        return [pieces]
+    parts: list[list[Piece]] = []
+    for left, right in best:
+        parts += [left, *_columns(right)] if right else [left]
+    return parts
+
+
+def _bands(ordered: list[Piece], gutter: Box) -> list[tuple[list[Piece], list[Piece]]]:
+    """The page from the top down, as what is left and right of the gutter. Text of full width counts as left."""
+    crossing = [piece.box for piece in ordered if piece.box.shares_columns(gutter) and piece.text != PICTURE]
+    stretches: list[list[Piece]] = [[]]
+    was_wide = False
+    for piece in ordered:
+        is_wide = any(box.shares_rows(piece.box) for box in crossing)
+        if is_wide != was_wide:
+            stretches.append([])
+        stretches[-1].append(piece)
+        was_wide = is_wide
+    bands: list[tuple[list[Piece], list[Piece]]] = []
+    for stretch in filter(None, stretches):
+        left = [piece for piece in stretch if piece.box.left < gutter.left]
+        right = [piece for piece in stretch if piece.box.left >= gutter.left]
+        prose = [sum(1 for piece in side if piece.is_prose) for side in (left, right)]
+        if min(prose) >= 1 and max(prose) >= 3 and not any(box.shares_rows(stretch[0].box) for box in crossing):
+            bands.append((left, right))
+        elif bands and not bands[-1][1]:
+            bands[-1][0].extend(stretch)
+        else:
+            bands.append((stretch, []))
+    return bands
+
+
+def _is_in_margin(piece: Piece, column: list[Piece]) -> bool:
+    if not _TASK_NUMBER.fullmatch(piece.text):
+        return False
+    near = [other for other in column if other.is_prose and abs(other.baseline - piece.baseline) < 2.5 * other.size]
+    below = [other for other in near if other.baseline > piece.baseline - other.size]
+    return len(near) > 1 and bool(below) and all(other.box.left > piece.box.right for other in below)
+
+
+def _labels(numbers: list[Piece], lines: list[Piece]) -> dict[int, str]:
+    """By the line that each stands before. Numbers stacked in the margin, 19, 20 and 21, label one text."""
+    labels: dict[int, str] = {}
+    previous = None
+    for piece in sorted(numbers, key=lambda piece: piece.baseline):
+        number = piece.text.strip("№ .")
+        if previous and piece.baseline - previous.baseline < 2.2 * piece.size:
+            at = max(labels)
+            labels[at] = f"{labels[at].partition('-')[0]}-{number}"
+        else:
+            at = min(range(len(lines)), key=lambda at: abs(lines[at].baseline + 0.2 * piece.size - piece.baseline))
+            labels[_task_start(lines, at)] = number
+        previous = piece
+    return {at: f"Задание {number}." for at, number in labels.items()}
+
+
+def _task_start(lines: list[Piece], at: int) -> int:
+    """A number may be centred beside its task, whose text then begins after the nearest wider gap above."""
+    steps = [below.baseline - above.baseline for above, below in pairwise(lines)]
+    if lines[at].text[0].islower() or lines[at].text[0] in "–—−":
+        while at > 0 and steps[at - 1] < 1.15 * median(steps):
+            at -= 1
+    return at
+
+
+def _paragraphs(lines: list[Piece], labels: dict[int, str]) -> list[str]:
+    paragraphs: list[str] = []
+    edge = max((line.box.right for line in lines), default=0)
+    for at, line in enumerate(lines):
+        if at in labels:
+            paragraphs += [labels[at], line.text]
+        elif at > 0 and re.search("[а-яё]-$", paragraphs[-1]) and line.text[0].islower():
+            word = paragraphs[-1].split()[-1] + line.text.split()[0]
+            paragraphs[-1] = (paragraphs[-1] if _KEEPS_HYPHEN.search(word) else paragraphs[-1][:-1]) + line.text
+        elif at > 0 and _wraps(lines[at - 1], line, edge):
+            paragraphs[-1] += f" {line.text}"
+        else:
+            paragraphs.append(line.text)
+    return paragraphs
+
+
+def _wraps(above: Piece, line: Piece, edge: float) -> bool:
+    """The line goes on with a sentence, and its first words would not have fitted above."""
+    opening = line.text[: line.text.find(" ", 3)] if " " in line.text[3:] else line.text
+    full = above.box.right + (0.6 * len(opening) + 1) * line.size > edge
+    close = line.baseline - above.baseline < 1.9 * line.size and PICTURE not in (above.text, line.text)
+    begins_anew = _BEGINS_ANEW.match(line.text) or re.match(r"(19|2[0-7])\.? +(?!Побед|Выигр|Игр)[А-Я(]", line.text)
+    unfinished = above.text[-1] not in ".?!:_" or (above.text[-1] == "." and line.text[0].islower())
+    return full and close and unfinished and not begins_anew

@@ -1,0 +1,50 @@
+"""Running heads, footers and page numbers, which would otherwise land in the middle of a sentence."""
+
+import re
+from collections import Counter
+
+from heapbase.tasks.formats.pdf_layout import Piece, merged, rows
+from heapbase.tasks.formats.signs import FORMULA, PICTURE
+from heapbase.tasks.vocabulary import is_imprint, topics
+
+_DEEPEST_ROW = 4
+_PAGE_NUMBER = re.compile(r"[-– ]*\d{1,3}( ?(/|из) ?\d{1,3})?[-– ]*")
+_HEADING = re.compile(r"(Задани[ея]|Задача|Вопрос|Тип|Ответ|Решение)\b")
+
+
+def without_running_heads(pages: list[list[Piece]]) -> list[list[Piece]]:
+    repeats = Counter(_place(piece) for pieces in pages for piece in pieces)
+    kept = []
+    for pieces in pages:
+        body = rows(pieces)
+        for _ in ("top", "bottom"):
+            body = body[_margin_depth(body, repeats, len(pages)) :][::-1]
+        kept.append([piece for row in body for piece in row])
+    return kept
+
+
+def _place(piece: Piece) -> tuple[str, int]:
+    return re.sub(r"\d+", "0", piece.text), round(piece.baseline / 4)
+
+
+def _margin_depth(inwards: list[list[Piece]], repeats: Counter[tuple[str, int]], pages: int) -> int:
+    """How many of the outermost rows are not the page's own text.
+
+    Variants of one paper repeat their sentences at the same places, so being repeated is not enough.
+    """
+    depth = 0
+    for at, row in enumerate(inwards[:_DEEPEST_ROW]):
+        line = merged(row)
+        if topics(line.text) or _HEADING.match(line.text):
+            break
+        following = inwards[at + 1][0] if at + 1 < len(inwards) else None
+        apart = following is None or abs(following.baseline - line.baseline) > 1.9 * following.size
+        words = [piece for piece in row if piece.text not in (FORMULA, PICTURE)] or row
+        times = min(repeats[_place(piece)] for piece in words)
+        signs = [apart, 2 * times > pages, line.text[-1] not in ".,;:?"]
+        numbered = apart and all(_PAGE_NUMBER.fullmatch(piece.text) for piece in words)
+        if numbered or is_imprint(line.text) or (times > 1 and signs.count(True) >= 2):
+            depth = at + 1
+        elif times == 1:
+            break
+    return depth

@@ -1,0 +1,67 @@
+"""From a file's text to the tasks that it states."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from heapbase.language.reading.errors import TextNotice
+from heapbase.language.reading.reader import read_statements
+from heapbase.results import Source
+from heapbase.tasks.documents import FileText
+from heapbase.tasks.formats.signs import FORMULA, PICTURE, RECOGNISED, UNKNOWN
+from heapbase.tasks.papers import paper_contents
+from heapbase.tasks.vocabulary import PAGES_LEFT_OUT, topics
+from heapbase_builder.errors import InputError, LimitError
+from heapbase_builder.messages import Message
+
+MAX_CHARACTERS = 2_000_000
+
+# A raised number after a word cites a footnote, which a PDF keeps at the foot of the page.
+_LOST = re.compile(rf"{re.escape(FORMULA)}|{re.escape(PICTURE)}|{UNKNOWN}+|(?<=[а-яё][а-яё.,;:])\^\d+")
+_QUOTED_AROUND = 30
+# A longer text is not worth the reader's time: the data files of other tasks have millions of characters.
+_LONGEST_WITHOUT_GAME = 10_000
+
+
+def statements(file: FileText) -> Iterator[tuple[str, Source | InputError]]:
+    """Each task, or why it was not read, with the text in which the spans of its warnings and errors count."""
+    for text in _game_texts(file):
+        plain = text.replace(RECOGNISED, "")
+        results = read_statements(plain)
+        for result in results:
+            if isinstance(result, Source):
+                own = result.statement or (plain if len(results) == 1 else None)
+                result = _with_doubts(replace(result, statement=own), plain, recognised=RECOGNISED in text)
+            yield plain, result
+
+
+def _game_texts(file: FileText) -> list[str]:
+    if len(file.text) > _LONGEST_WITHOUT_GAME and not topics(file.text[:MAX_CHARACTERS]):
+        raise InputError(Message("documents.no_game"))
+    if len(file.text) > MAX_CHARACTERS:
+        raise LimitError(Message("documents.text_too_long", limit=MAX_CHARACTERS))
+    contents = paper_contents(file.text)
+    # A pasted statement is the reader's, whole.
+    if file.plain and not contents.has_other_tasks:
+        return [file.text]
+    if contents.games:
+        return contents.games
+    if not contents.has_other_tasks and len(topics(file.text)) >= 2:
+        return [file.text.replace(PAGES_LEFT_OUT, "")]
+    pictures = PICTURE in file.text and not contents.has_other_tasks
+    raise InputError(Message("documents.only_pictures" if pictures else "documents.no_game"))
+
+
+def _with_doubts(source: Source, text: str, *, recognised: bool) -> Source:
+    """No answer is exact if a part of the task's text is not known for sure, whatever the reader made of the rest."""
+    own = source.statement or text
+    if lost := _LOST.search(own):
+        words = " ".join(own[max(0, lost.start() - _QUOTED_AROUND) : lost.end() + _QUOTED_AROUND].split())
+        spans = tuple(mark.span() for mark in _LOST.finditer(text))
+        notice = TextNotice("lost_text", Message("documents.lost_text", words=words), spans)
+    elif recognised:
+        notice = TextNotice("recognised_text", Message("documents.recognised_text"))
+    else:
+        return source
+    doubts = {name: source.doubts.get(name, "ambiguous") for name in source.questions or source.spec.questions}
+    return replace(source, warnings=(*source.warnings, notice), doubts=doubts)
