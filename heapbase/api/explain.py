@@ -33,6 +33,13 @@ class Explanation:
     text: str = field(repr=False)
     program: str | None = field(repr=False)
     solution: Solution
+    _title: str = field(default="", repr=False, compare=False)
+    _pieces: tuple[Piece, ...] = field(default=(), repr=False, compare=False)
+
+    def _repr_html_(self) -> str:
+        from heapbase.documents.html import render_html
+
+        return render_html(Document(self._title, as_blocks(self._pieces)))
 
 
 def explain(
@@ -86,7 +93,7 @@ def explain(
     pieces, program = tables.reading([solution.table], read)
     title = f"Решение: {compiled.spec.title}" if compiled.spec.title else "Решение"
     pieces.insert(0, rules_paragraph(compiled.spec))
-    explanation = Explanation(as_text([Heading(title), *pieces]), program, solution)
+    explanation = Explanation(as_text([Heading(title), *pieces]), program, solution, title, tuple(pieces))
     if path:
         _save(path, title, pieces, explanation)
     return explanation

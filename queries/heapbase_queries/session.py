@@ -4,7 +4,7 @@ import os
 import re
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -61,7 +61,11 @@ class Session:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.connection.interrupt()
+        self.close()
+
+    def close(self) -> None:
+        with suppress(duckdb.ConnectionException):  # closed already
+            self.connection.interrupt()
         self.connection.close()
 
     def load_macros(self, pattern: str = "*") -> None:

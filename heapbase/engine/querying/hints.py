@@ -37,7 +37,7 @@ def name_mistake(store: Store, statement: SqlStatement, complaint: str, temporar
         return None
     name = missing[1].lower()
     for schema, relation in statement.references():
-        if relation == name and schema.lower() in store:
+        if relation == name and schema in statement.schemas():
             known = list(relations_of(store, store.manifest(schema)))
             hint = did_you_mean(name, [*known, *MACRO_NAMES] if "moves" in known or "starts" in known else known)
             if name in MACRO_NAMES and hint.arguments.get("name") == name:

@@ -61,6 +61,8 @@ def all_starts(manifest: Manifest, macro: str, depth: int, progress: Progress) -
     from heapbase.engine.solving.solver import solve_source
 
     assert manifest.rules is not None
+    if depth < 0:
+        return [], None
     call = f"{macro}({depth})"
     with scratch_store() as scratch, Session() as session:
         solution = solve_source(Source(_asking(manifest.rules, call)), scratch, progress, name=manifest.name)

@@ -56,6 +56,7 @@ class _TaskRow(Struct, frozen=True):
     source: str | None
     rules: str
     heaps: int
+    features: list[str]
     status: Status
     answers: list[_AnswerRow]
 
@@ -133,14 +134,17 @@ def _solved_row(name: str, scratch: Store) -> _TaskRow:
 
 
 def _row(name: str, spec: TaskSpec, answers: list[_AnswerRow]) -> _TaskRow:
+    from heapbase.engine.querying.features import features_of
     from heapbase.engine.solving.answers import worst
 
+    task = compile_task(spec).model
     return _TaskRow(
         name=name,
         title=spec.title,
         source=spec.source,
         rules=rules_in_words(spec),
-        heaps=len(compile_task(spec).game.named("heap", "number")),
+        heaps=len(task.rules.targets),
+        features=features_of(task),
         status=worst([answer.status for answer in answers]),
         answers=answers,
     )

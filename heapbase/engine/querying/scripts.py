@@ -96,7 +96,7 @@ class ScriptRunner:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._session.__exit__()
+        self._session.close()
 
     def run(
         self, script: str, fetch: Fetch[Fetched], progress: Progress = silent, parameters: Parameters = ()
