@@ -12,6 +12,7 @@ _MODULES = {
     "task": "heapbase.engine.kinds.task",
     "family": "heapbase.engine.kinds.family",
     "grundy": "heapbase.engine.kinds.grundy",
+    "periods": "heapbase.engine.kinds.periods",
     "classic": "heapbase.classics.stored",
 }
 

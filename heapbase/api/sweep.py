@@ -7,7 +7,10 @@ from heapbase.engine.families.storing import stored_sweep
 from heapbase.tasks import flags, sources
 from heapbase.tasks.flags import RangesArgument
 from heapbase.tasks.sources import TaskArgument
+from heapbase_builder.errors import InputError
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress, silent
+from heapbase_builder.store.manifest import Manifest
 from heapbase_builder.store.store import Store
 
 
@@ -33,6 +36,7 @@ def sweep(
     name: str | None = None,
     *,
     answers_only: bool = False,
+    grundy: bool = False,
     scheduler: str | None = None,
     range: RangesArgument = None,
     store: str | os.PathLike[str] | None = None,
@@ -43,26 +47,39 @@ def sweep(
     `family` is a catalogue name or a task file, and `range` gives some parameters other ranges. A finished sweep of
     the same family is reused, and an interrupted one is resumed. Only a `name` that is given replaces another family.
     With `answers_only` no positions are kept. `scheduler` is the address of a Dask cluster to run on.
+    With `grundy`, games of one heap get their Grundy values and periods instead of answers.
 
     >>> sweep("one-heap", range={"goal": (40, 49)}).tasks
     540
     """
     entry = sources.load_one(family)
+    spec = flags.with_ranges(entry.source.spec, flags.parse_ranges(range))
+    if grundy:
+        from heapbase.engine.families.periodic import stored_periods
+
+        if answers_only or scheduler:
+            raise InputError(Message("periods.stands_alone"))
+        manifest = stored_periods(Store(store), spec, name=name, suggested_name=entry.name, progress=progress)
+        return _described(manifest, reused=0)
     manifest, reused = stored_sweep(
         Store(store),
-        flags.with_ranges(entry.source.spec, flags.parse_ranges(range)),
+        spec,
         name=name,
         suggested_name=entry.name,
         answers_only=answers_only,
         scheduler=scheduler,
         progress=progress,
     )
+    return _described(manifest, reused)
+
+
+def _described(manifest: Manifest, reused: int) -> Sweep:
     return Sweep(
         name=manifest.name,
-        tasks=sum(file.rows for file in manifest.files_of("games")),
+        tasks=sum(file.rows for file in manifest.files if file.relation in ("games", "periods")),
         invalid=sum(file.rows for file in manifest.files_of("invalid")),
         positions=manifest.rows,
         size=sum(file.size for file in manifest.files),
-        answers_only=manifest.details["answers_only"],
+        answers_only=manifest.details.get("answers_only", False),
         reused=reused,
     )

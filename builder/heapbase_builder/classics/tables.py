@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 from heapbase_builder.messages import Message
 from heapbase_builder.store.content import hash_columns
 from heapbase_builder.store.manifest import Manifest
-from heapbase_builder.store.store import Store
+from heapbase_builder.store.store import Draft, Store
 
 # One file's rows: lists or numpy arrays. The position's own columns come first, then any of _VALUES.
 Columns = Mapping[str, Any]
@@ -45,20 +45,24 @@ def _content(table: Any) -> int:
 
 
 def store_table(store: Store, manifest: Manifest, files: Iterable[Columns]) -> Manifest:
-    """Replaces any table of the manifest's name."""
+    """Store the positions, replacing any table of the manifest's name."""
     with store.draft() as draft:
-        for number, table in enumerate(map(_arrow, files)):
-            keys = [field.name for field in table.schema if field.name not in _VALUES and field.type != pa.string()]
-            sink = pa.BufferOutputStream()
-            pq.write_table(
-                table,
-                sink,
-                compression="zstd",
-                use_dictionary=[name for name in table.column_names if name not in keys],
-                column_encoding=dict.fromkeys(keys, "DELTA_BINARY_PACKED"),
-            )
-            draft.add("positions", number, sink.getvalue(), len(table), content=_content(table))
+        for number, columns in enumerate(files):
+            add_positions(draft, number, columns)
         return store.commit(draft, manifest)
+
+
+def add_positions(draft: Draft, number: int, columns: Columns) -> None:
+    table, sink = _arrow(columns), pa.BufferOutputStream()
+    keys = [field.name for field in table.schema if field.name not in _VALUES and field.type != pa.string()]
+    pq.write_table(
+        table,
+        sink,
+        compression="zstd",
+        use_dictionary=[name for name in table.column_names if name not in keys],
+        column_encoding=dict.fromkeys(keys, "DELTA_BINARY_PACKED"),
+    )
+    draft.add("positions", number, sink.getvalue(), len(table), content=_content(table))
 
 
 def stored_tables(manifest: Manifest, folder: Path) -> Iterator[Any]:

@@ -15,6 +15,7 @@ def command(
     family: Annotated[str, Argument(help=spoken(Message("families.help_family")))],
     name: Annotated[str | None, Option("--name", help=spoken(Message("families.help_name")))] = None,
     answers_only: Annotated[bool, Option("--answers-only", help=spoken(Message("families.help_answers_only")))] = False,
+    grundy: Annotated[bool, Option("--grundy", help=spoken(Message("periods.help")))] = False,
     scheduler: Annotated[str | None, Option("--scheduler", help=spoken(Message("families.help_scheduler")))] = None,
     range: RangeOption = None,
     json: JsonOption = False,
@@ -25,7 +26,14 @@ def command(
 
     with progress_bar() as progress:
         swept = sweep(
-            family, name, answers_only=answers_only, scheduler=scheduler, range=range, store=store, progress=progress
+            family,
+            name,
+            answers_only=answers_only,
+            grundy=grundy,
+            scheduler=scheduler,
+            range=range,
+            store=store,
+            progress=progress,
         )
     if swept.reused:
         say(Message("families.reused", reused=swept.reused, total=swept.tasks + swept.invalid))
@@ -39,5 +47,7 @@ def command(
         print(
             spoken(Message("families.swept", name=swept.name, tasks=swept.tasks, positions=swept.positions, size=size))
         )
+    if grundy:
+        say(Message("periods.try_query", name=swept.name))
     if swept.invalid:
         print(spoken(Message("families.some_invalid", count=swept.invalid, name=swept.name)))
