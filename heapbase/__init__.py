@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from heapbase.api.grade import grade
     from heapbase.api.grundy import grundy
     from heapbase.api.judge import judge
+    from heapbase.api.paper import paper
     from heapbase.api.plot import plot
     from heapbase.api.position import position
     from heapbase.api.read import read
@@ -26,9 +27,10 @@ if TYPE_CHECKING:
     from heapbase.api.variants import variants
     from heapbase.api.verify import verify
     from heapbase.api.write import write
-    from heapbase.results import Notice, Solution, Table
+    from heapbase.results import Columns, Notice, Solution, Table
 
 __all__ = [
+    "Columns",
     "HeapbaseError",
     "InputError",
     "Notice",
@@ -42,6 +44,7 @@ __all__ = [
     "grade",
     "grundy",
     "judge",
+    "paper",
     "plot",
     "position",
     "read",

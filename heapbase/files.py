@@ -1,6 +1,8 @@
 """Users' files: the one place where they become text, and how they are replaced."""
 
 import codecs
+import csv
+import io
 import os
 import re
 import sys
@@ -11,6 +13,8 @@ from pathlib import Path
 from heapbase_builder.errors import HeapbaseError, InputError, LimitError
 from heapbase_builder.messages import Message
 from heapbase_builder.renaming import rename
+
+CSV_SEPARATORS = ";,\t|"
 
 # Bytes read in the wrong code page make few of these.
 _RUSSIAN_WORD = re.compile("[А-я][а-я]{2,}")
@@ -76,6 +80,25 @@ def _as_printed(text: str) -> str:
 
 def _russian_letters(text: str) -> int:
     return sum(map(len, _RUSSIAN_WORD.findall(text)))
+
+
+class CsvError(InputError):
+    """The row that begins on this `line` never ends, or has an endless cell."""
+
+    line = 0
+
+
+def csv_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """The one reader of CSV: each row's cells, after the number of the line that it begins on."""
+    reader, line = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True), 1
+    try:
+        for row in reader:
+            yield line, row
+            line = reader.line_num + 1
+    except csv.Error:
+        error = CsvError(Message("spreadsheet.endless_cell"))
+        error.line = line
+        raise error from None
 
 
 @contextmanager

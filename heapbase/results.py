@@ -1,5 +1,6 @@
 """What tasks are read into, and what solving and building return."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -51,6 +52,21 @@ class Solution:
     fits: dict[str, list[list[int | tuple[int, ...]]]] = field(repr=False)
     sql: dict[str, str] = field(repr=False)
     understood: str = field(repr=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Columns:
+    """Which columns of a table of responses hold what, each by its letter or its title. What is left out is guessed.
+
+    `group` is the pupil's class, `code` the set's code, and `answers` is keyed by question. A name or an answer may
+    take several columns.
+    """
+
+    pupil: str | Sequence[str] = ()
+    variant: str | Sequence[str] = ()
+    group: str | Sequence[str] = ()
+    code: str | Sequence[str] = ()
+    answers: Mapping[str, str | Sequence[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

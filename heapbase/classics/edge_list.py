@@ -1,11 +1,11 @@
 """Reads a user's graph."""
 
-import csv
 import re
 import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from heapbase.files import CSV_SEPARATORS, CsvError, csv_rows
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
 
@@ -77,9 +77,9 @@ def _names(place: str, line: str) -> list[str]:
 
 
 def _cells(place: str, line: str) -> list[str]:
-    delimiter = next((sign for sign in ";,\t|" if sign in line), " ")
+    delimiter = next((sign for sign in CSV_SEPARATORS if sign in line), " ")
     try:
-        cells = next(csv.reader([line.strip(" ")], delimiter=delimiter, skipinitialspace=True))
-    except csv.Error as error:
-        raise InputError(f"{place}: {error}") from None
+        _, cells = next(csv_rows(line.strip(" "), delimiter), (0, []))
+    except CsvError as error:
+        raise InputError(Message("common.at", place=place, problem=error)) from None
     return [cell.strip() for cell in cells]

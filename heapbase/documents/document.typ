@@ -2,23 +2,26 @@
 #let data = json("document.json")
 
 #set document(title: data.title)
-#set page(paper: "a4", margin: data.margin * 1mm, footer: context if counter(page).final().first() > 1 {
+#let is-cut = data.blocks.any(item => item.kind == "HalfPage")
+#set page(paper: "a4", margin: data.margin * 1mm, footer: context if counter(page).final().first() > 1 and not is-cut {
   align(center, text(size: 10pt, counter(page).display()))
 })
-#set text(font: ("Libertinus Serif", "New Computer Modern Math", "DejaVu Sans Mono"), size: 12pt, lang: "ru")
-#set par(leading: 0.55em, spacing: 0.95em)
-#show heading: set block(above: 1.2em, below: 0.8em)
-#show heading.where(level: 1): set text(size: 15pt)
-#show heading.where(level: 2): set text(size: 13pt)
+// Sizes are given for type of 12 points.
+#let scaled(points) = points * data.size / 12 * 1pt
+#set text(font: ("Libertinus Serif", "New Computer Modern Math", "DejaVu Sans Mono"), size: scaled(12), lang: "ru")
+#set par(leading: if data.dense { 0.48em } else { 0.55em }, spacing: if data.dense { 0.7em } else { 0.95em })
+#show heading: set block(above: if data.dense { 0.9em } else { 1.2em }, below: if data.dense { 0.6em } else { 0.8em })
+#show heading.where(level: 1): set text(size: scaled(15))
+#show heading.where(level: 2): set text(size: scaled(13))
 #show raw: set text(font: "DejaVu Sans Mono", size: 9pt)
 
 #let grid-of(item) = block(breakable: item.rows.len() > 12, {
-  set text(size: 10.5pt)
+  set text(size: scaled(10.5))
   table(
     columns: item.widths.map(width => width * 1mm),
     align: (x, y) => horizon + if item.centred.at(x) { center } else { left },
     stroke: 0.5pt,
-    inset: (x: 4pt, y: 5pt),
+    inset: (x: 4pt, y: if data.dense and not is-cut { 2.5pt } else { 5pt }),
     ..if item.header.len() > 0 {
       (table.header(..item.header.map(cell => table.cell(align: center + horizon, fill: luma(238), strong(cell)))),)
     },
@@ -28,7 +31,7 @@
 
 #if data.title != "" { block(below: 1.1em, text(size: 18pt, weight: "bold", data.title)) }
 
-#for item in data.blocks {
+#let lay-out(blocks) = for item in blocks {
   if item.kind == "Heading" {
     heading(level: calc.max(item.level, 1), item.text)
   } else if item.kind == "Paragraph" {
@@ -46,7 +49,17 @@
     }))
   } else if item.kind == "Grid" {
     if item.widths.len() > 0 { grid-of(item) }
+  } else if item.kind == "HalfPage" {
+    context {
+      let body = block(width: page.width - 2 * data.margin * 1mm, inset: (top: 4mm, bottom: 1mm), lay-out(item.blocks))
+      let height = calc.max(measure(body).height, data.half * 1mm)
+      let cut = (bottom: (thickness: 0.4pt, paint: luma(120), dash: "dashed"))
+      if height > 2 * data.half * 1mm { body } else { block(height: height, breakable: false, spacing: 0pt, stroke: cut, body) }
+    }
   } else {
     pagebreak(weak: true)
   }
 }
+
+#if data.attached { pdf.attach("table.csv", mime-type: "text/csv") }
+#lay-out(data.blocks)

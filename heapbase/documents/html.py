@@ -4,7 +4,7 @@ from base64 import b64encode
 from html import escape
 from typing import assert_never
 
-from heapbase.documents.model import Block, Code, Document, Grid, Heading, PageBreak, Paragraph, Picture
+from heapbase.documents.model import Block, Code, Document, Grid, HalfPage, Heading, PageBreak, Paragraph, Picture
 from heapbase.markup import element, html_table
 
 
@@ -27,6 +27,8 @@ def _block_html(block: Block) -> str:
             return f"<figure>{image}{element('figcaption', caption)}</figure>"
         case Code(text):
             return element("pre", text)
+        case HalfPage(blocks):
+            return "".join(map(_block_html, blocks))
         case PageBreak():
             return "<hr>"
         case _:

@@ -1,15 +1,48 @@
 """The measures that DOCX and PDF share. Lengths are in millimetres."""
 
+import math
 import re
 from itertools import zip_longest
 
-from heapbase.documents.model import Grid, Picture
+from heapbase.documents.model import Block, Document, Grid, HalfPage, Paragraph, Picture
 
 PAGE_WIDTH, PAGE_HEIGHT, MARGIN = 210, 297, 20
 TEXT_WIDTH = PAGE_WIDTH - 2 * MARGIN
 _PICTURE_HEIGHT = 215
 _LETTER, _CELL_PADDING, _NARROWEST = 2.0, 5.0, 14.0
 _SHORT_CELL = 24
+_DENSE_MARGIN = 12
+HALF_PAGE = (PAGE_HEIGHT - 2 * _DENSE_MARGIN) / 2 - 1.5
+_POINT = 25.4 / 72
+_TYPE_SIZE, _DENSE_TYPE_SIZES = 12.0, (10.0, 9.5, 9.0, 8.5)
+_LETTER_WIDTH, _LINE_HEIGHT = 0.48, 1.17  # as parts of the type's size
+
+
+def margin(document: Document) -> int:
+    return _DENSE_MARGIN if document.dense else MARGIN
+
+
+def type_size(document: Document) -> float:
+    """In points. A dense document takes the largest size at which its half pages hold their text, if any does."""
+    if not document.dense:
+        return _TYPE_SIZE
+    halves = [block for block in document.blocks if isinstance(block, HalfPage)]
+
+    def fitting(size: float) -> int:
+        return sum(sum(_height(block, size) for block in half.blocks) <= HALF_PAGE for half in halves)
+
+    return max(_DENSE_TYPE_SIZES, key=fitting)
+
+
+def _height(block: Block, size: float) -> float:
+    """An estimate for a dense page, since only Word itself can measure a DOCX."""
+    lines = 2.5
+    if isinstance(block, Paragraph):
+        letters = (PAGE_WIDTH - 2 * _DENSE_MARGIN) / (size * _POINT * _LETTER_WIDTH)
+        lines = 0.25 + sum(math.ceil(len(line) / letters) for line in f"{block.lead} {block.text}".split("\n"))
+    elif isinstance(block, Grid):
+        lines = 1 + 1.6 * (1 + len(block.rows))
+    return lines * size * _POINT * _LINE_HEIGHT
 
 
 def printable(text: str) -> str:

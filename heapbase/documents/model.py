@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Heading:
+    """Of level 1, 2 or 3."""
+
     text: str
     level: int = 1
 
@@ -36,20 +38,34 @@ class Picture:
 
 @dataclass(frozen=True)
 class Code:
+    """A program, in a fixed-width font."""
+
     text: str
 
 
 @dataclass(frozen=True)
 class PageBreak:
-    pass
+    """What follows begins a page."""
 
 
-Block = Heading | Paragraph | Grid | Picture | Code | PageBreak
+@dataclass(frozen=True)
+class HalfPage:
+    """Blocks that get half a page, to be cut off along a line. If they need more, they take it."""
+
+    blocks: Sequence["Block"]
+
+
+Block = Heading | Paragraph | Grid | Picture | Code | PageBreak | HalfPage
 
 
 @dataclass(frozen=True)
 class Document:
-    """The title, unless it is empty, heads the first page."""
+    """The title, unless it is empty, heads the first page. A `dense` document has small type and narrow margins.
+
+    `attached_csv` goes inside a PDF, for programs to read.
+    """
 
     title: str
     blocks: Sequence[Block]
+    dense: bool = False
+    attached_csv: bytes = b""

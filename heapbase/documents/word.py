@@ -1,12 +1,13 @@
 """A document as DOCX."""
 
 import io
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
 import docx
 from docx.enum.style import WD_STYLE_TYPE
-from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT
+from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT, WD_ROW_HEIGHT_RULE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
@@ -14,10 +15,10 @@ from docx.shared import Mm, Pt, RGBColor
 
 from heapbase.documents import layout
 from heapbase.documents.layout import printable
-from heapbase.documents.model import Block, Code, Document, Grid, Heading, PageBreak, Paragraph, Picture
+from heapbase.documents.model import Block, Code, Document, Grid, HalfPage, Heading, PageBreak, Paragraph, Picture
 
 _FONT = "Times New Roman"
-# Style: size, space before, space after.
+# Style: size, space before, space after; in points, for type of 12.
 _STYLES = {
     "Normal": (12, 0, 6),
     "Title": (18, 0, 10),
@@ -32,7 +33,7 @@ _UNBROKEN_ROWS = 12
 
 
 def render(document: Document) -> bytes:
-    word = _blank(printable(document.title))
+    word = _blank(document)
     if document.title:
         _paragraph(word, document.title, "Title")
     breaking = after_grid = False
@@ -48,19 +49,26 @@ def render(document: Document) -> bytes:
             if after_grid:
                 first.paragraph_format.space_before = Pt(10)
         breaking, after_grid = False, isinstance(block, Grid)
+    if document.blocks and isinstance(document.blocks[-1], HalfPage):
+        # Word ends a document with a paragraph, and one of full height would begin another page.
+        last = word.add_paragraph().paragraph_format
+        last.line_spacing, last.space_after = Pt(1), Pt(0)
     stream = io.BytesIO()
     word.save(stream)
     return stream.getvalue()
 
 
-def _blank(title: str) -> Any:
+def _blank(document: Document) -> Any:
+    title, scale = printable(document.title), layout.type_size(document) / 12
+    room = 0.5 if document.dense else 1
     word: Any = docx.Document()
     facts = word.core_properties
     facts.title, facts.author, facts.comments, facts.language = title[:255], "", "", "ru-RU"
     facts.created = facts.modified = datetime.now(UTC)
     page = word.sections[0]
     page.page_width, page.page_height = Mm(layout.PAGE_WIDTH), Mm(layout.PAGE_HEIGHT)
-    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(layout.MARGIN)
+    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(layout.margin(document))
+    page.header_distance = page.footer_distance = Mm(layout.margin(document) / 2)
     for language in word.styles.element.iter(qn("w:lang")):
         language.set(qn("w:val"), "ru-RU")
     for name, (size, before, after) in _STYLES.items():
@@ -68,15 +76,19 @@ def _blank(title: str) -> Any:
         for inherited in style.element.xpath(".//w:rFonts | .//w:pBdr"):  # theme fonts would override ours
             inherited.getparent().remove(inherited)
         font, spacing = style.font, style.paragraph_format
-        font.name, font.size = "Courier New" if name == "Code" else _FONT, Pt(size)
+        font.name, font.size = "Courier New" if name == "Code" else _FONT, Pt(round(2 * size * scale) / 2)
         font.color.rgb, font.bold = RGBColor(0, 0, 0), name.startswith(("Title", "Heading"))
-        spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(after), 1
-    footer = page.footer.paragraphs[0]
+        spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before * room), Pt(after * room), 1
+    word.styles["Code"].paragraph_format.keep_together = True
+    if not any(isinstance(block, HalfPage) for block in document.blocks):
+        _number_pages(page.footer.paragraphs[0])
+    return word
+
+
+def _number_pages(footer: Any) -> None:
     footer.alignment = WD_ALIGN_PARAGRAPH.CENTER
     footer._p.append(OxmlElement("w:fldSimple", {qn("w:instr"): "PAGE"}))
     footer._p[-1].append(footer.add_run("1")._r)
-    word.styles["Code"].paragraph_format.keep_together = True
-    return word
 
 
 def _paragraph(word: Any, text: str, style_id: str) -> Any:
@@ -108,7 +120,26 @@ def _add(word: Any, block: Block) -> Any:
             return paragraph
         case Grid():
             _add_grid(word, block)
+        case HalfPage(blocks):
+            _add_half_page(word, blocks)
     return None
+
+
+def _add_half_page(word: Any, blocks: Sequence[Block]) -> None:
+    """A table of one row that no page break splits, with the line to cut along as its border."""
+    table = word.add_table(1, 1)
+    row, cell = table.rows[0], table.cell(0, 0)
+    row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit"))
+    row.height, row.height_rule = Mm(layout.HALF_PAGE), WD_ROW_HEIGHT_RULE.AT_LEAST
+    borders = OxmlElement("w:tcBorders")
+    borders.append(OxmlElement("w:bottom", {qn("w:val"): "dashed", qn("w:sz"): "4", qn("w:color"): "777777"}))
+    cell._tc.get_or_add_tcPr().append(borders)
+    cell._tc.remove(cell.paragraphs[0]._p)
+    for block in blocks:
+        _add(cell, block)
+    # Word would keep a row with the next for the sake of its heading.
+    for paragraph in cell.paragraphs:
+        paragraph.paragraph_format.keep_with_next = False
 
 
 def _add_grid(word: Any, grid: Grid) -> None:

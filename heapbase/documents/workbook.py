@@ -9,29 +9,44 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from decimal import Decimal
+from enum import StrEnum
 from typing import Any
 
 from heapbase_builder.errors import LimitError
+from heapbase_builder.messages import Message
 
 ROW_LIMIT, COLUMN_LIMIT, CELL_LIMIT = 1_048_576, 16_384, 32_767
 _EXACT_DIGITS = 15
 _ROWS_IN_MEMORY = 10_000
 _WIDEST, _MEASURED_ROWS, _PORTRAIT_WIDTH = 60, 1000, 100
 _LETTERS_PER_DIGIT, _TALLEST = 0.9, 409
-_FILLS = {"good": "#DDF0DD", "bad": "#F8DCDC", "doubt": "#FFF0B3"}
+_PROSE_WIDTH, _PADDING = 20, 2
+_MARGIN_INCHES = 0.4
+
+
+class Fill(StrEnum):
+    """The colour of a cell."""
+
+    GOOD = "#DDF0DD"
+    BAD = "#F8DCDC"
+    DOUBT = "#FFF0B3"
 
 
 @dataclass(frozen=True)
 class Worksheet:
-    """`fills` colours cells, by (row, column) from 0, as "good", "bad" or "doubt". `widths` are by column."""
+    """A table to write. `fills` colours cells, by (row, column) from 0, and `widths` are by column.
+
+    `title` takes the first row; `page_heading` shows only in print.
+    """
 
     name: str
     header: Sequence[str]
     rows: Sequence[Sequence[object]]
     title: str = ""
-    fills: Mapping[tuple[int, int], str] = field(default_factory=dict)
+    fills: Mapping[tuple[int, int], Fill] = field(default_factory=dict)
     widths: Mapping[int, int] = field(default_factory=dict)
     ruled: bool = True
+    page_heading: str = ""
 
 
 def render_xlsx(sheets: Sequence[Worksheet]) -> bytes:
@@ -50,18 +65,16 @@ def render_xlsx(sheets: Sequence[Worksheet]) -> bytes:
 def _fill(book: Any, sheet: Worksheet) -> None:
     page, top = book.add_worksheet(sheet.name), 1 if sheet.title else 0
     if len(sheet.rows) + top >= ROW_LIMIT or len(sheet.header) > COLUMN_LIMIT:
-        raise LimitError(
-            f"{len(sheet.rows):,} rows of {len(sheet.header):,} columns are more than an Excel sheet holds"
-            f" ({ROW_LIMIT - 1:,} rows of {COLUMN_LIMIT:,}); write a .csv file, or ask for less"
-        )
+        limits = {"most_rows": ROW_LIMIT - 1, "most_columns": COLUMN_LIMIT}
+        raise LimitError(Message("spreadsheet.too_large", rows=len(sheet.rows), columns=len(sheet.header), **limits))
     widths = _widths(sheet)
-    formats: dict[tuple[str, str | None, bool], Any] = {}
+    formats: dict[tuple[str, Fill | None, bool], Any] = {}
 
-    def style(number_format: str, fill: str | None, prose: bool) -> Any:
+    def style(number_format: str, fill: Fill | None, prose: bool) -> Any:
         if (key := (number_format, fill, prose)) not in formats:
             ruled = {"border": 1, "valign": "vcenter", "text_wrap": True}
             ruled |= {"align": "left", "indent": 1} if prose else {"align": "center"}
-            colour = {"bg_color": _FILLS[fill]} if fill else {}
+            colour = {"bg_color": fill.value} if fill else {}
             formats[key] = book.add_format({"num_format": number_format, **(ruled if sheet.ruled else {}), **colour})
         return formats[key]
 
@@ -73,12 +86,14 @@ def _fill(book: Any, sheet: Worksheet) -> None:
     for column, (name, width) in enumerate(zip(sheet.header, widths, strict=True)):
         page.set_column(column, column, width)
         _write_text(page, top, column, name, heading)
+    if sheet.ruled:
+        page.set_row(top, _height(sheet.header, widths))
     for number, row in enumerate(sheet.rows):
         if sheet.ruled:
             page.set_row(top + 1 + number, _height(row, widths))
         for column, raw in enumerate(row):
             value, number_format = _cell(raw)
-            cell_style = style(number_format, sheet.fills.get((number, column)), widths[column] > 20)
+            cell_style = style(number_format, sheet.fills.get((number, column)), widths[column] > _PROSE_WIDTH)
             if isinstance(value, str):
                 _write_text(page, top + 1 + number, column, value, cell_style)
             else:
@@ -86,6 +101,8 @@ def _fill(book: Any, sheet: Worksheet) -> None:
     page.freeze_panes(top + 1, 0)
     page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
     page.set_paper(9)  # A4
+    page.set_margins(_MARGIN_INCHES, _MARGIN_INCHES, 2 * _MARGIN_INCHES, _MARGIN_INCHES)
+    page.set_header("&L&B" + sheet.page_heading.replace("&", "&&"), {"margin": _MARGIN_INCHES})
     page.fit_to_pages(1, 0)
     page.repeat_rows(top)
     if sum(widths) > _PORTRAIT_WIDTH:
@@ -94,10 +111,8 @@ def _fill(book: Any, sheet: Worksheet) -> None:
 
 def _write_text(page: Any, row: int, column: int, text: str, style: Any) -> None:
     if len(text) > CELL_LIMIT:
-        raise LimitError(
-            f"row {row + 1}, column {column + 1}: {len(text):,} characters are more than an Excel cell holds"
-            f" ({CELL_LIMIT:,}); write a .csv file"
-        )
+        place = {"row": row + 1, "column": column + 1}
+        raise LimitError(Message("spreadsheet.long_cell", length=len(text), limit=CELL_LIMIT, **place))
     if not text:
         page.write_blank(row, column, None, style)
     elif text.startswith("<r>") and text.endswith("</r>"):  # xlsxwriter would take this for its own markup
@@ -143,12 +158,17 @@ def _height(row: Sequence[object], widths: Sequence[int]) -> int:
     """In points. Only Excel itself fits a row to wrapped text."""
     wrapped = (
         sum(
-            len(textwrap.wrap(line, int(width * _LETTERS_PER_DIGIT))) if " " in line else 1
+            len(textwrap.wrap(line, max(1, int((width - _padding(width)) * _LETTERS_PER_DIGIT)))) if " " in line else 1
             for line in _text(value).split("\n")
         )
         for value, width in zip(row, widths, strict=False)
     )
-    return min(_TALLEST, 3 + 15 * max(wrapped, default=1))
+    return min(_TALLEST, 6 + 15 * max(wrapped, default=1))
+
+
+def _padding(width: int) -> int:
+    """The part of a column's width that its indent takes."""
+    return _PADDING if width > _PROSE_WIDTH else 0
 
 
 def render_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:

@@ -6,6 +6,7 @@ from pathlib import Path
 from heapbase.documents.model import Document
 from heapbase.files import replacing
 from heapbase_builder.errors import InputError
+from heapbase_builder.messages import Message
 
 DOCUMENT_FORMATS = (".docx", ".pdf")
 
@@ -18,6 +19,6 @@ def write_document(document: Document, path: str | os.PathLike[str]) -> None:
     elif path.suffix.lower() == ".pdf":
         from heapbase.documents.pdf import render
     else:
-        raise InputError(f"'{path}' must end in {' or '.join(DOCUMENT_FORMATS)}")
+        raise InputError(Message("document.bad_format", file=path))
     with replacing(path) as partial:
         partial.write_bytes(render(document))

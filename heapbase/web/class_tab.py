@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 from heapbase.api.grade import grade
 from heapbase.api.variants import variants
 from heapbase.tasks import catalogue
-from heapbase.teaching.lesson.key import KEY_FILE, RECORD_FILE, read_key
+from heapbase.teaching.lesson.key import KEY_FILE, RECORD_FILE
 from heapbase.web.desk import Desk, Download
 from heapbase.web.jobs import Reply
 from heapbase.web.messages import PageError, warning_text
@@ -41,7 +41,7 @@ def make_set(desk: Desk, request: VariantsRequest, progress: Progress) -> Reply:
         made = variants(
             family, count=request.count, seed=request.seed, out=folder, store=desk.store.root, progress=progress
         )
-        key = read_key(folder)
+        key = {variant.number: variant.answers for variant in made.variants}
         with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as packed:
             for path in sorted(folder.rglob("*")):
                 packed.write(path, path.relative_to(folder))

@@ -1,32 +1,26 @@
+"""The command that writes the key to any tasks."""
+
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from heapbase.cli.options import StoreOption
-from heapbase.cli.output import progress_bar, say
+from heapbase.cli.output import progress_bar, say, spoken
+from heapbase_builder.messages import Message
+
+HELP = Message("sheet.help")
 
 
 def command(
-    out: Annotated[Path, Option("--out", help="An .xlsx, .csv, .docx or .pdf file, or .xml for Moodle.")],
-    tasks: Annotated[
-        list[str] | None,
-        Argument(help="Catalogue names, task files, statements, - for stdin, or a family.", show_default=False),
-    ] = None,
-    where: Annotated[
-        str | None,
-        Option("--where", help='An SQL condition on a family\'s tasks, such as "goal = 77 AND well_formed".'),
-    ] = None,
-    sql: Annotated[
-        str | None, Option("--sql", help="A query that gives the parameters of a family's members, in their order.")
-    ] = None,
-    title: Annotated[str | None, Option("--title", help="The sheet's heading.")] = None,
-    mark_inexact: Annotated[
-        bool, Option("--mark-inexact", help="Mark an answer that is not exact, or is empty, instead of refusing it.")
-    ] = False,
+    out: Annotated[Path, Option("--out", help=spoken(Message("sheet.help_out")))],
+    tasks: Annotated[list[str] | None, Argument(help=spoken(Message("sheet.help_tasks")), show_default=False)] = None,
+    where: Annotated[str | None, Option("--where", help=spoken(Message("sheet.help_where")))] = None,
+    sql: Annotated[str | None, Option("--sql", help=spoken(Message("sheet.help_sql")))] = None,
+    title: Annotated[str | None, Option("--title", help=spoken(Message("sheet.help_title")))] = None,
+    mark_inexact: Annotated[bool, Option("--mark-inexact", help=spoken(Message("sheet.help_mark_inexact")))] = False,
     store: StoreOption = None,
 ) -> None:
-    """Write the answers to tasks, or to members of a family, as a sheet."""
     from heapbase.api.sheet import sheet
 
     with progress_bar() as progress:
@@ -41,5 +35,5 @@ def command(
             progress=progress,
         )
     for notice in made.warnings:
-        say(f"warning ({notice.code}): {notice.message}")
-    say(f"wrote {len(made.answers)} task(s) to {made.file}")
+        say(Message("lesson.warning", code=notice.code, message=notice.message))
+    say(Message("sheet.wrote", count=len(made.answers), file=made.file))

@@ -9,6 +9,7 @@ from heapbase.documents.model import Block, Code, Heading, Paragraph, Picture
 from heapbase.engine.solving.solver import solve_source
 from heapbase.language.describing.summary import describe
 from heapbase.results import Solution, Source
+from heapbase.teaching.doubts import doubt_reasons
 from heapbase.teaching.explaining import words
 from heapbase.teaching.explaining.program import pupils_program
 from heapbase.teaching.explaining.reasons import Candidate, reasons
@@ -35,8 +36,8 @@ _NOTATION = (
 )
 _HIDDEN_MEMORY = " В этой игре важны и уже сделанные ходы, поэтому одни и те же числа могут получить разные оценки."
 _DOUBTS = {
-    "bounded": "Ответ не доказан: поиск остановлен, и непроверенные позиции могут его изменить.",
-    "ambiguous": "Ответ неоднозначен: подходит не столько значений, сколько требует вопрос, или условие противоречиво.",
+    "bounded": "Ответ не доказан: непроверенные позиции могут его изменить.",
+    "ambiguous": "Ответ неоднозначен.",
     "unread": "Вопрос не понят, поэтому ответа нет.",
 }
 _MOST_EXAMPLES = 2
@@ -45,11 +46,16 @@ _LINES_OF_BRIEF_TREE = 16
 Fit = int | tuple[int, ...]
 
 
-def solution_blocks(spec: TaskSpec, store: Store) -> list[Block]:
-    """A task's solution to follow its statement, in two or three pages. Its headings are of level 2."""
-    solution, task = solve_source(Source(spec), store, silent), compile_task(spec)
+def solution_blocks(source: Source, store: Store, *, compact: bool = False) -> list[Block]:
+    """A task's solution to follow its statement. It opens with its notation, and its headings are of level 2.
+
+    It takes two or three pages; a `compact` one has no tree and no program.
+    """
+    solution, task = solve_source(source, store, silent), compile_task(source.spec)
     with stored(store, solution.table, task) as table:
-        pieces = Solved(task, solution, table).pieces(list(solution.answers))
+        pieces = Solved(task, solution, table).pieces(list(solution.answers), with_program=not compact)
+    if compact:
+        return as_blocks(piece for piece in pieces if not isinstance(piece, Tree))
     # The tables say all that the trees do, so one tree is enough.
     trees = [piece for piece in pieces if isinstance(piece, Tree) and piece.root.leaves <= _LINES_OF_BRIEF_TREE]
     kept = max(trees, key=lambda tree: len(tree.titles), default=None)
@@ -100,11 +106,11 @@ class Solved:
     def program(self) -> str | None:
         return pupils_program(self.task, self.solution, self.ranges)
 
-    def pieces(self, questions: Sequence[str]) -> list[Piece]:
+    def pieces(self, questions: Sequence[str], *, with_program: bool = True) -> list[Piece]:
         pieces: list[Piece] = [notation(self.task.game)]
         for name in questions:
             pieces += self._question(name)
-        if program := self.program:
+        if with_program and (program := self.program):
             pieces += [Heading("Программа на Python", 2), Code(program.rstrip())]
         return pieces
 
@@ -128,7 +134,10 @@ class Solved:
         shown = words.answer_text(parts, answer)
         if status == "exact":
             return Paragraph(shown or "таких значений нет.", "Ответ:")
-        return Paragraph(f"{shown}. {_DOUBTS[status]}", "Найдено:") if shown else Paragraph(_DOUBTS[status])
+        doubt = _DOUBTS[status]
+        if causes := doubt_reasons(self.solution, name):
+            doubt += f" Причина: {'; '.join(causes)}."
+        return Paragraph(f"{shown}. {doubt}", "Найдено:") if shown else Paragraph(doubt)
 
     def _part(self, part: Part, fits: Sequence[Fit], *, proved: bool) -> Iterator[Piece]:
         if not part.start.unknowns:

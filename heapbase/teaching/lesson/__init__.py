@@ -1,1 +1,1 @@
-"""A class set: choosing variants, the files that are handed out, and marking what comes back."""
+"""Making a class set: which tasks it has, and the files that are handed out."""

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from heapbase.teaching.lesson.answers import Answer
+from heapbase.teaching.lesson.key import Answer
 
 
 @dataclass(frozen=True)

@@ -1,78 +1,88 @@
-"""The files of a class set."""
+"""The files of a class set that people read: the paper, the solutions and the form for responses."""
 
+import re
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from dataclasses import dataclass
 
-from heapbase.documents.model import Block, Document, Grid, Heading, PageBreak, Paragraph
-from heapbase.documents.workbook import Worksheet, render_xlsx
-from heapbase.documents.writing import DOCUMENT_FORMATS, write_document
+from heapbase.documents.model import Block, Document, Grid, HalfPage, Heading, PageBreak, Paragraph
+from heapbase.documents.workbook import Worksheet
 from heapbase.language.writing.statement import Statement
-from heapbase.teaching.sheets.answer_sheet import AnswerSheet, write_sheet
-from heapbase_builder.progress import Progress
+from heapbase.teaching.lesson.key import CODE_TITLE
+from heapbase.teaching.sheets.answer_sheet import VARIANT_TITLE, Item
+from heapbase_builder.errors import InputError
+from heapbase_builder.messages import Message
 
 _LEAST_FORM_ROWS = 40
-_NAME_LINE = f"Фамилия, имя {'_' * 42}   Класс {'_' * 8}"
+_NAME_LINE = f"Фамилия, имя {'_' * 34}   Класс {'_' * 6}"
+_QUESTION_LABEL = r"((?:Задание|Задача|Вопрос) ?№? ?[0-9]+[.:)]?|№? ?(?:19|20|21)[.)])(?:\s+(.*))?"
+_ANSWER_BOX = "\xa0" * 20  # as wide as a pair of numbers in handwriting
 
 
-def write_handouts(
-    folder: Path,
-    key: AnswerSheet,
-    statements: Sequence[Statement],
-    solutions: Sequence[Sequence[Block]],
-    progress: Progress,
-) -> None:
-    """The three sequences have an entry for each variant."""
-    (folder / "tasks").mkdir()
-    digits = max(2, len(str(len(statements))))
+@dataclass(frozen=True)
+class PageLayout:
+    """How many variants a page of the paper has, and whether the solutions are `compact`."""
+
+    per_page: int = 1
+    compact: bool = False
+
+    def __post_init__(self) -> None:
+        if self.per_page not in (1, 2):
+            raise InputError(Message("lesson.bad_per_page", given=self.per_page))
+
+
+def paper_document(statements: Sequence[Statement], code: str, layout: PageLayout) -> Document:
+    blocks: list[Block] = []
     for number, statement in enumerate(statements, 1):
-        (folder / "tasks" / f"{number:0{digits}}.txt").write_text(statement.text, encoding="utf-8")
-    for name in ("key.xlsx", "key.pdf", "moodle.xml"):
-        write_sheet(key, folder / name)
-    (folder / "responses.xlsx").write_bytes(render_xlsx([_form(key)]))
-    documents = {
-        "paper": Document("", list(_paper(statements))),
-        "solutions": Document("", list(_solutions(key, statements, solutions))),
-    }
-    files = [folder / f"{name}{suffix}" for name in documents for suffix in DOCUMENT_FORMATS]
-    for done, path in enumerate(files):
-        progress("writing documents", done, len(files))
-        write_document(documents[path.stem], path)
-    progress("writing documents", len(files), len(files))
+        box = _ANSWER_BOX if layout.per_page == 2 else f"{_ANSWER_BOX}\n\xa0"
+        variant: list[Block] = [
+            Heading(f"{VARIANT_TITLE} {number}"),
+            Paragraph(f"{_NAME_LINE}   {CODE_TITLE}\xa0{code}"),
+            *_statement(statement),
+            Grid([f"Ответ {name}" for name in statement.questions], [[box] * len(statement.questions)]),
+        ]
+        if layout.per_page == 2:
+            blocks.append(HalfPage(variant))
+        else:
+            blocks += [PageBreak(), *variant] if blocks else variant
+    return Document("", blocks, dense=layout.per_page == 2)
 
 
-def _statement(statement: Statement) -> Iterator[Block]:
-    yield from map(Paragraph, statement.rules)
+def _statement(statement: Statement) -> Iterator[Paragraph]:
+    for text in statement.rules:
+        label = re.fullmatch(_QUESTION_LABEL, text)
+        yield Paragraph(label[2] or "", label[1]) if label else Paragraph(text)
     for name, text in statement.questions.items():
-        yield Paragraph(text, f"Задание {name}.")
+        if text:
+            yield Paragraph(text, f"Задание {name}.")
 
 
-def _paper(statements: Sequence[Statement]) -> Iterator[Block]:
-    for number, statement in enumerate(statements, 1):
-        yield from [PageBreak()] * (number > 1)
-        yield Heading(f"Вариант {number}")
-        yield Paragraph(_NAME_LINE)
-        yield from _statement(statement)
-        # The blanks make each box as wide as a pair of numbers in handwriting.
-        yield Grid(
-            [f"Ответ {name}" for name in statement.questions], [["\xa0" * 20 + "\n\xa0"] * len(statement.questions)]
-        )
+def solutions_document(
+    items: Sequence[Item], statements: Sequence[Statement], solutions: Sequence[Sequence[Block]], layout: PageLayout
+) -> Document:
+    """The three sequences have an entry for each variant."""
+    blocks: list[Block] = []
+    openings = set()
+    for item, statement, (opening, *solution) in zip(items, statements, solutions, strict=True):
+        if blocks and not layout.compact:
+            blocks.append(PageBreak())
+        blocks.append(Heading(f"{VARIANT_TITLE} {item.label}. Решение"))
+        blocks += _statement(Statement(statement.rules, {}))
+        blocks.append(Grid([f"Ответ {name}" for name in item.answers], [[str(item.cell(q)) for q in item.answers]]))
+        # A solution opens with its notation, which compact solutions give once.
+        if not layout.compact or opening not in openings:
+            blocks.append(opening)
+        openings.add(opening)
+        blocks += solution
+    return Document("", blocks, dense=layout.compact)
 
 
-def _solutions(
-    key: AnswerSheet, statements: Sequence[Statement], solutions: Sequence[Sequence[Block]]
-) -> Iterator[Block]:
-    for number, (item, statement, solution) in enumerate(zip(key.items, statements, solutions, strict=True), 1):
-        yield from [PageBreak()] * (number > 1)
-        yield Heading(f"Вариант {number}. Решение")
-        yield from map(Paragraph, statement.rules)
-        yield Grid([f"Ответ {name}" for name in item.answers], [[" ".join(map(str, a)) for a in item.answers.values()]])
-        yield from solution
+def response_form(count: int, questions: Sequence[str], code: str) -> Worksheet:
+    """A row for each variant, and spare ones. Its cells are text, so that Excel makes no fraction or date of a pair.
 
-
-def _form(key: AnswerSheet) -> Worksheet:
-    """The cells for answers are text, so that Excel makes no fraction or date of a pair. There are spare rows."""
-    count, questions = len(key.items), key.questions
+    The code stands in the header, where it survives saving as CSV.
+    """
     numbers = [*range(1, count + 1), *[""] * (_LEAST_FORM_ROWS - count)]
-    widths = {0: 36, 1: 10} | dict.fromkeys(range(2, 2 + len(questions)), 14)
+    header = ["ФИО", VARIANT_TITLE, *questions, f"{CODE_TITLE} {code}"]
+    widths = {0: 36, 1: 10} | dict.fromkeys(range(2, len(header)), 12)
     rows = [["", number, *[""] * len(questions)] for number in numbers]
-    return Worksheet("Ответы учеников", ["ФИО", "Вариант", *questions], rows, widths=widths)
+    return Worksheet("Ответы учеников", header, rows, widths=widths)

@@ -54,9 +54,7 @@ def moodle_questions(path):
 
 
 def moodle_accepts(field, typed):
-    """As Moodle matches: a number within its tolerance, or a text in which * stands for anything."""
+    """As Moodle matches: a short answer: letter by letter, with * for anything."""
     _, kind, options = field
-    if kind == "NUMERICAL":
-        return any(abs(float(typed) - float(one.split(":")[0])) <= float(one.split(":")[1]) for one in options)
     assert kind == "SHORTANSWER"
     return any(re.fullmatch(".*".join(map(re.escape, option.split("*"))), typed.strip()) for option in options)

@@ -200,7 +200,7 @@ def test_files_are_read_back(cli, tmp_path):
 
 
 def test_a_variants_solution_fits_three_pages(tmp_path):
-    blocks = solution_blocks(sources.load_one("demo-2021").source.spec, Store())
+    blocks = solution_blocks(sources.load_one("demo-2021").source, Store())
     write_document(Document("", blocks), tmp_path / "a.pdf")
     assert len(pypdf.PdfReader(tmp_path / "a.pdf").pages) <= 3
     assert sum(isinstance(block, Picture) for block in blocks) == 1

@@ -7,7 +7,7 @@ import pytest
 
 import heapbase
 from heapbase.tasks import catalogue
-from heapbase.teaching.lesson import handouts, members
+from heapbase.teaching.lesson import class_set, members
 from heapbase.teaching.lesson.choosing import Candidate, choose
 from tests.heapbase.documents.readers import csv_rows, docx_pages, moodle_accepts, moodle_questions, pdf_pages, squeezed
 from tests.reference import Rules, pupils_lists
@@ -79,7 +79,7 @@ def test_each_written_statement_solves_to_its_key(lesson):
 def test_the_paper_has_a_variant_a_page_and_nothing_else(lesson, name, read):
     for variant, page in zip(lesson.variants, read(lesson.folder / name), strict=True):
         head, body, rest = squeezed(page).partition(squeezed(variant.statement))
-        assert body and head.replace("_", "") == f"Вариант{variant.number}Фамилия,имяКласс"
+        assert body and head.replace("_", "") == f"Вариант{variant.number}Фамилия,имяКлассКоднабора{lesson.code}"
         assert rest.removesuffix(str(variant.number) if "pdf" in name else "") == "Ответ19Ответ20Ответ21"
 
 
@@ -117,8 +117,8 @@ def test_a_class_goes_from_the_blank_form_to_marks(lesson, cli, tmp_path):
     book = openpyxl.load_workbook(lesson.folder / "responses.xlsx")
     expected = []
     for variant, row in zip(lesson.variants, book.active.iter_rows(min_row=2), strict=False):
-        assert [cell.value for cell in row] == [None, variant.number, None, None, None]
-        assert {cell.number_format for cell in row[2:]} == {"@"}
+        assert [cell.value for cell in row] == [None, variant.number, None, None, None, None]
+        assert {cell.number_format for cell in row[2:5]} == {"@"}
         right = list(variant.answers.values())
         given, slip = [
             (right, None),
@@ -127,7 +127,7 @@ def test_a_class_goes_from_the_blank_form_to_marks(lesson, cli, tmp_path):
             (with_any(variant), "any_all"),
         ][variant.number % 4]
         row[0].value = f"Ученик {variant.number}"
-        for cell, answer in zip(row[2:], given, strict=True):
+        for cell, answer in zip(row[2:5], given, strict=True):
             cell.value = ",".join(map(str, answer))
         points = {name: int(one == own) for name, one, own in zip(variant.answers, given, right, strict=True)}
         expected.append((row[0].value, variant.number, points, slip))
@@ -240,12 +240,12 @@ def test_a_failure_or_a_wrong_sweep_leaves_no_folder(small, tmp_path, monkeypatc
     def full_disk(document, path):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(handouts, "write_document", full_disk)
+    monkeypatch.setattr(class_set, "write_document", full_disk)
     with pytest.raises(heapbase.HeapbaseError, match="No space left"):
         heapbase.variants(small, count=1, out="set")
-    sound = members.Family.candidates
+    sound = members.SweptFamily.candidates
     wrong = lambda *given: [replace(one, key=((1,), *one.key[1:])) for one in sound(*given)]  # noqa: E731
-    monkeypatch.setattr(members.Family, "candidates", wrong)
+    monkeypatch.setattr(members.SweptFamily, "candidates", wrong)
     with pytest.raises(heapbase.HeapbaseError, match=r"question 19.* has \[1\], but solving gives"):
         heapbase.variants(small, count=1, out="set")
     assert {path.name for path in tmp_path.iterdir()} == {"small.toml", "store"}

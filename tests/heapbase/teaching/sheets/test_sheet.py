@@ -53,9 +53,10 @@ def test_each_format_reads_back(tmp_path):
 
     ((name, text, fields),) = moodle_questions(tmp_path / "key.xml")
     assert (name, "не меньше 41" in text) == ("=a.toml", True)
-    assert [field[:2] for field in fields] == [(1, "NUMERICAL"), (1, "SHORTANSWER"), (1, "NUMERICAL")]
+    assert [field[:2] for field in fields] == [(1, "SHORTANSWER")] * 3
     (first,), (low, high), _ = key_of(41).values()
-    assert [moodle_accepts(fields[0], str(typed)) for typed in (first, first + 1)] == [True, False]
+    assert moodle_accepts(fields[0], str(first))
+    assert not any(moodle_accepts(fields[0], typed) for typed in (f"{first + 1}", f"{first} или {first + 1}"))
     assert all(moodle_accepts(fields[1], f"{low}{between}{high}") for between in (" ", ";", ", ", ","))
     assert not any(moodle_accepts(fields[1], typed) for typed in (f"{high} {low}", f"{low}", f"{low} 1{high}"))
 
@@ -101,7 +102,7 @@ def test_a_task_with_no_exam_wording_still_reaches_moodle(tmp_path):
     (tmp_path / "b.toml").write_text(text, encoding="utf-8")
     answers = heapbase.sheet("b.toml", out="key.xml", mark_inexact=True).answers["b.toml"]
     ((_, text, fields),) = moodle_questions(tmp_path / "key.xml")
-    assert [options for *_, options in fields] == [[f"{answer[0]}:0"] for answer in answers.values() if answer]
+    assert [options for *_, options in fields] == [[str(answer[0])] for answer in answers.values() if answer]
     assert "41" in text and "Задание 21" in text
 
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import heapbase
-from heapbase.teaching.lesson.answers import read_answer
+from heapbase.teaching.grading.answers import read_answer
 
 KEY = "variant;19;20;21\n1;18;31 34;30\n2;21;30 40;29\n3;7;10 12;9\n4;50;98  102;97\n"
 HEADER = ["ФИО", "Вариант", "19", "20", "21"]
@@ -64,6 +64,13 @@ def in_two_columns(first, second, step=1):
     return [[*HEADER[:3], first, second, "21"], *([*row[:3], *row[3].split()[::step], row[4]] for row in CLASS)]
 
 
+QUIZ_TITLES = ["{} [Количество баллов]", "{} [Отзыв]"]
+
+
+def quiz_fields(cells, companions):
+    return [text for cell in cells for text in (cell, *(companion.format(cell) for companion in companions))]
+
+
 LAYOUTS = {
     "plain": [HEADER, *CLASS],
     "english": [["PUPIL", "variant", "Q19", "q20", "Question 21"], *CLASS],
@@ -82,6 +89,27 @@ LAYOUTS = {
         ],
         *(["19.12.2026 10:20:21", "user", *row, "0.00 / 1"] for row in CLASS),
     ],
+    **{
+        f"beside {title}: {cell}": [[*HEADER, title], *([*row, cell] for row in CLASS)]
+        for title, cell in [
+            ("20 верно?", "1"),
+            ("20 верно?", "да"),
+            ("Решение задания 20 (код)", "for s in range(1, 70): print(s)"),
+            ("Решение задания 20 (код)", ""),
+            ("20", "0"),
+            ("Что было трудного в задании 19?", "ничего"),
+            ("Правильный ответ 21", "30"),
+            ("Понравился ли вариант?", "да"),
+        ]
+    },
+    "ticks after 20": [[*HEADER[:4], "", "21"], *([*row[:4], "+", row[4]] for row in CLASS)],
+    "quiz": [
+        ["Отметка времени", "Всего баллов", *quiz_fields(["Как тебя зовут?", *HEADER[1:]], QUIZ_TITLES)],
+        *(["2026/12/19 10:20:21 AM GMT+3", "2.00 / 3", *quiz_fields(row, ["1.00 / 1", ""])] for row in CLASS),
+    ],
+    "questions from one": [["Как вас зовут", "Вариант", "Задание 1", "Задание 2", "Задание №3"], *CLASS],
+    "names known by sight": [["Подпишитесь", *HEADER[1:]], *CLASS],
+    "variants abbreviated": [HEADER, *([row[0], f"{row[1]} вар.", *row[2:]] for row in CLASS)],
     "name in parts": [["Имя", "Фамилия", *HEADER[1:]], *([*[*row[0].split(), ""][1::-1], *row[1:]] for row in CLASS)],
     "header of two rows": [["Ф.И.О.", "№ варианта", "Ответы"], ["", "", "19", "20", "21"], *CLASS],
     "header repeated": [HEADER, *CLASS[:2], HEADER, *CLASS[2:]],
@@ -98,7 +126,7 @@ LAYOUTS = {
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_layout_gives_the_same_marks(folder, layout):
     assert points(folder, as_xlsx(folder, LAYOUTS[layout])) == POINTS
-    for separator, encoding in [(";", "cp1251"), (",", "utf-8-sig"), ("\t", "utf-16")]:
+    for separator, encoding in [(";", "cp1251"), (";", "cp866"), (",", "utf-8-sig"), ("\t", "utf-16")]:
         assert points(folder, as_csv(folder, LAYOUTS[layout], separator, encoding)) == POINTS
 
 
@@ -144,6 +172,7 @@ def test_marks_workbook_reads_back_and_holds_no_formula(folder):
         (1, "#VALUE!", "unreadable"),
         (1, "31 или 34", "unreadable"),
         (1, "3l 34", "unreadable"),
+        (1, "17-18", "unreadable"),
     ],
 )
 def test_a_cell_in_doubt_is_reported_and_not_scored(folder, cli, variant, cell, code):
@@ -176,7 +205,7 @@ def test_numbers_that_are_read_are_those_that_were_written(cell):
 
 
 def test_unknown_variants_and_repeated_pupils_are_not_scored(folder):
-    rows = [CLASS[0], ["петр  ИВАНОВ", *CLASS[1][1:]], ["А", "9", 1, 1, 1], ["Б", "", 1, 1, 1], ["", *CLASS[1][1:]]]
+    rows = [CLASS[0], ["петр  ИВАНОВ", 1, 1, 1, 1], ["А", "9", 1, 1, 1], ["Б", "", 1, 1, 1], ["", *CLASS[1][1:]]]
     marks = heapbase.grade(folder, as_csv(folder, [HEADER, *rows, CLASS[3]])).marks
     expected = [["repeated_pupil"], ["repeated_pupil"], ["unknown_variant"], ["no_variant"], ["no_pupil"], []]
     assert [codes(mark) for mark in marks] == expected

@@ -1,0 +1,1 @@
+"""Marking the responses of a class by a key."""

@@ -1,0 +1,104 @@
+"""What a pupil wrote in a cell, as numbers; or why that cannot be known."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from heapbase.teaching.grading.cells import UNCOMPUTED
+from heapbase.teaching.grading.remarks import Problem, quoted
+from heapbase.teaching.lesson.key import Answer
+from heapbase_builder.messages import Message
+
+_NO_ANSWER = r"[-–—?.xх ]*|нет|нет ответа|не знаю|не решила?|не успела?|пропуск|н/?[ад]|n/?a|none|null|nan|no answer"
+_ABSENT = r"нн?|н[/. ]?[бя]|неявка|не ?(?:был|писал|сдавал)а?|не явил\w+|отс|отсутств\w+|боле\w+|больна|absent|abs"
+_MONTHS = "янв|фев|мар|апр|ма[йя]|июн|июл|авг|сен|окт|ноя|дек|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_DATE = rf"(?:{_MONTHS})|\d+[./-]\d+[./-]\d+|\d:\d\d"
+_NUMBER = r"[-+]?[0-9]{1,19}"
+_SERIAL_DIGITS = 4
+
+
+@dataclass(frozen=True)
+class PupilAnswer:
+    """What a pupil answered. `values` is None where the problem leaves that unknown, and empty for no answer."""
+
+    values: Answer | None
+    problem: Problem | None = None
+
+
+def is_no_answer(cell: str) -> bool:
+    return bool(re.fullmatch(_NO_ANSWER, cell.casefold()))
+
+
+def says_absent(cell: str) -> bool:
+    """«н», «н/б», «отсутствовал» and the like."""
+    return bool(re.fullmatch(_ABSENT, cell.casefold().strip(" .()")))
+
+
+def read_answer(cells: Sequence[str], question: str, key: Answer) -> PupilAnswer:
+    """An answer from one cell, or from a cell a value. The key tells only which readings of a cell are plausible."""
+    filled = [cell for cell in cells if not is_no_answer(cell)]
+    readings = [_read_cell(cell, question, key, alone=len(filled) == 1) for cell in filled]
+    if unknown := next((reading for reading in readings if reading.values is None), None):
+        return unknown
+    values = tuple(value for reading in readings for value in reading.values or ())
+    return PupilAnswer(values, next((reading.problem for reading in readings if reading.problem), None))
+
+
+def _read_cell(cell: str, question: str, key: Answer, alone: bool) -> PupilAnswer:
+    def doubt(message: Message, code: str | None = None) -> PupilAnswer:
+        return PupilAnswer(None, Problem.of(message, question, code=code))
+
+    if cell == UNCOMPUTED:
+        return doubt(Message("problem.formula"))
+    shown = quoted(cell.removesuffix(" 00:00:00"))
+    text = re.sub(r"^(?:ответ|answer):?|\b[s] ?[12]? ?=", " ", cell.casefold().replace("−", "-"))
+    text = text.strip(" .,;()[]{}«»\"'")
+    if fraction := re.fullmatch(rf"({_NUMBER})([.,])([0-9]{{1,19}})", text):
+        whole, sign, tail = fraction.groups()
+        if not int(tail):
+            return PupilAnswer((int(whole), 0) if key == (int(whole), 0) else (int(whole),))
+        if not alone or _may_be_damaged(whole, sign, tail, key):
+            return doubt(Message("problem.decimal", cell=shown))
+        note = Problem.of(Message("problem.read_as_pair", cell=shown, pair=f"{whole} {tail}"), question)
+        return PupilAnswer((int(whole), int(tail)), note if sign == "." else None)
+    if dashed := re.fullmatch(r"([0-9]{1,19}) ?[-–—] ?([0-9]{1,19})", text):
+        first, last = map(int, dashed.groups())
+        # Between neighbours, a range and a pair are the same two numbers.
+        if key == (first, last) and last == first + 1:
+            return PupilAnswer(key)
+        return doubt(Message("problem.dashed", cell=shown), "unreadable")
+    pieces = re.split(r"(?:[ ,;]|\. |и|and|&)+", text)
+    if not all(re.fullmatch(_NUMBER, piece) for piece in pieces):
+        if re.search(_DATE, text) and re.search(r"\d", text):
+            return doubt(Message("problem.date", cell=shown))
+        return doubt(Message("problem.unreadable", cell=shown))
+    values = tuple(map(int, pieces))
+    if alone and len(values) == 1 < len(key) and _may_be_glued(pieces[0], key):
+        return doubt(Message("problem.glued", cell=shown))
+    if re.fullmatch(r"-?[0-9]{1,3}(?: [0-9]{3})+", text) and key == (int(text.replace(" ", "")),):
+        return PupilAnswer(key)  # 1 024
+    return PupilAnswer(values)
+
+
+def _may_be_damaged(whole: str, sign: str, tail: str, key: Answer) -> bool:
+    """Whether Excel may have dropped zeros from the second number: 30,4 was likely 30,40, but 31,34 is what it is."""
+    if tail.endswith("0") or key == (int(whole), int(tail)):
+        return tail.startswith("0")
+    if tail.startswith("0") or (len(key) == 1 and sign == "."):
+        return True
+    restored = any(int(tail + "0" * zeros) in key for zeros in range(1, 19))
+    descending = int(tail) <= int(whole)
+    return restored or (descending and len(tail) < max(len(str(abs(value))) for value in (int(whole), *key)))
+
+
+def _may_be_glued(digits: str, key: Answer) -> bool:
+    joined = ["".join(map(str, order)) for order in (key, key[::-1])]
+    return digits in joined or len(digits) >= min(max(_SERIAL_DIGITS, len(joined[0])), len(str(max(key))) + 2)
+
+
+def read_variant(cell: str) -> int | None:
+    """A variant's number, from 3, 03, 3.0, «№ 3», «Вариант 3», «В-3», «3-й вариант» or «3 вар.»."""
+    word = r"(?:вариант|вар-т|вар|в-т|в|variant|var|v|b)"
+    number = r"([0-9]{1,9})(?:[.,]0*)?(?:-?[ыои]?й)?"
+    found = re.fullmatch(rf"{word}?[-.: ]*(?:№|#|n|no\.?|номер)? ?{number}[- ]?{word}?\.?", cell.casefold())
+    return int(found[1]) if found and not cell.startswith("-") else None

@@ -1,0 +1,157 @@
+"""A class set, written from solved tasks. `variants` and `paper` differ only in where their tasks come from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import msgspec
+
+from heapbase.documents.model import Block
+from heapbase.documents.workbook import render_csv, render_xlsx
+from heapbase.documents.writing import DOCUMENT_FORMATS, write_document
+from heapbase.engine.solving.solver import solve_source
+from heapbase.results import Notice, Solution, Source
+from heapbase.teaching.lesson.confusions import confused_questions
+from heapbase.teaching.lesson.folder import NewFolder
+from heapbase.teaching.lesson.handouts import PageLayout, paper_document, response_form, solutions_document
+from heapbase.teaching.lesson.key import (
+    CODE_TITLE,
+    KEY_FILE,
+    RECORD_FILE,
+    QuestionRecord,
+    SetRecord,
+    VariantRecord,
+    set_code,
+)
+from heapbase.teaching.sheets.answer_sheet import NOT_ASKED, VARIANT_TITLE, AnswerSheet, Item
+from heapbase.teaching.sheets.formats import write_sheet
+from heapbase.teaching.sheets.wording import statement_of
+from heapbase_builder.messages import Message
+from heapbase_builder.progress import Progress, silent
+from heapbase_builder.store.store import Store
+
+_RECORDED_VALUES = 200
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One task of a set. Only a member of a family has `parameters`."""
+
+    number: int
+    parameters: dict[str, int]
+    answers: dict[str, list[int]]
+    statement: str
+
+
+@dataclass(frozen=True)
+class ClassSet:
+    """A set that was written: all its `files` in `folder`, and the `code` that is printed on them.
+
+    `seed` makes the same set again; a set of one's own tasks has none.
+    """
+
+    folder: Path
+    seed: int | None
+    variants: tuple[Variant, ...]
+    files: tuple[Path, ...]
+    warnings: tuple[Notice, ...]
+    code: str
+
+
+@dataclass(frozen=True)
+class SetTask:
+    """All that a set needs of one task: its key, what names the slips in its exact answers, and its solution."""
+
+    item: Item
+    records: dict[str, QuestionRecord]
+    solution: Sequence[Block]
+    parameters: dict[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class SetOrigin:
+    """How a family's members were chosen. A set of one's own tasks leaves it empty."""
+
+    family: str | None = None
+    seed: int | None = None
+    where: str | None = None
+
+
+def solve_with_slips(source: Source, store: Store) -> tuple[Solution, dict[str, QuestionRecord]]:
+    """A task's solution, and for each exact answer what wrong methods would give instead."""
+    spec = source.spec
+    confused = {f"hb_confused_{name}": question for name, question in confused_questions(spec).items()}
+    names = source.questions or tuple(spec.questions)
+    widened = replace(
+        source, spec=msgspec.structs.replace(spec, questions=spec.questions | confused), questions=(*names, *confused)
+    )
+    solution = solve_source(widened, store, silent)
+    records = {}
+    for name in names:
+        answer = tuple(solution.answers[name])
+        if solution.status[name] != "exact" or not answer:
+            continue
+        fits = tuple(fit for fit in solution.fits[name][0][:_RECORDED_VALUES] if isinstance(fit, int))
+        picks_values = len(solution.fits[name]) == 1 and set(answer) <= set(fits)
+        slipped = tuple(solution.answers.get(f"hb_confused_{name}", ())[:_RECORDED_VALUES])
+        records[name] = QuestionRecord(answer, fits if picks_values else (), {"any_all": slipped} if slipped else {})
+    return solution, records
+
+
+def write_set(
+    tasks: Sequence[SetTask],
+    target: NewFolder,
+    *,
+    origin: SetOrigin,
+    layout: PageLayout,
+    warnings: Sequence[Notice],
+    progress: Progress,
+) -> ClassSet:
+    """The tasks become variants 1, 2, 3 and so on. `warnings` are those that finding them gave."""
+    items = [replace(task.item, label=number) for number, task in enumerate(tasks, 1)]
+    statements = [statement_of(item) for item in items]
+    code = set_code([{name: record.answer for name, record in task.records.items()} for task in tasks])
+    key = AnswerSheet(f"Ответы к вариантам. {CODE_TITLE} {code}", VARIANT_TITLE, items)
+    variants = tuple(
+        Variant(
+            number=number,
+            parameters=task.parameters,
+            answers={name: list(answer) for name, answer in task.item.answers.items()},
+            statement=task.item.own_words or statement.text,
+        )
+        for number, (task, statement) in enumerate(zip(tasks, statements, strict=True), 1)
+    )
+    records = {number: VariantRecord(task.parameters, task.records) for number, task in enumerate(tasks, 1)}
+    documents = {
+        "paper": paper_document(statements, code, layout),
+        "solutions": solutions_document(items, statements, [task.solution for task in tasks], layout),
+    }
+    with target.writing() as draft:
+        _write_statements(draft / "tasks", variants)
+        _write_keys(draft, key, SetRecord(origin.family, origin.seed, origin.where, records, code))
+        (draft / "responses.xlsx").write_bytes(render_xlsx([response_form(len(items), key.questions, code)]))
+        paths = [draft / f"{name}{suffix}" for name in documents for suffix in DOCUMENT_FORMATS]
+        for done, path in enumerate(paths):
+            progress(Message("lesson.writing"), done, len(paths))
+            write_document(documents[path.stem], path)
+        progress(Message("lesson.writing"), len(paths), len(paths))
+        files = sorted(target.path / path.relative_to(draft) for path in draft.rglob("*.*"))
+    if target.earlier:
+        warnings = [*warnings, Notice("moved_aside", Message("lesson.moved_aside", folder=target.earlier))]
+    return ClassSet(target.path, origin.seed, variants, tuple(files), tuple(warnings), code)
+
+
+def _write_statements(folder: Path, variants: Sequence[Variant]) -> None:
+    folder.mkdir()
+    digits = max(2, len(str(len(variants))))
+    for variant in variants:
+        (folder / f"{variant.number:0{digits}}.txt").write_text(variant.statement, encoding="utf-8")
+
+
+def _write_keys(folder: Path, key: AnswerSheet, record: SetRecord) -> None:
+    for name in ("key.xlsx", "key.pdf", "moodle.xml"):
+        write_sheet(key, folder / name)
+    questions = key.questions
+    rows = [[item.label, *(item.cell(q) if q in item.answers else NOT_ASKED for q in questions)] for item in key.items]
+    (folder / KEY_FILE).write_bytes(render_csv(["variant", *questions], rows))
+    (folder / RECORD_FILE).write_bytes(msgspec.json.encode(record) + b"\n")

@@ -1,0 +1,56 @@
+"""An answer sheet as a file, in the format that its extension names."""
+
+from pathlib import Path
+
+from heapbase.documents.model import Document, Grid
+from heapbase.documents.workbook import Fill, Worksheet, render_csv, render_xlsx
+from heapbase.documents.writing import DOCUMENT_FORMATS, write_document
+from heapbase.files import replacing
+from heapbase.language.describing.brief import BRIEF_HEADER, brief
+from heapbase.teaching.sheets.answer_sheet import FLAW_MARKS, NOTE_TITLE, AnswerSheet, Item, UnreadItem
+from heapbase_builder.errors import InputError
+from heapbase_builder.messages import Message
+
+SHEET_FORMATS = (".xlsx", ".csv", *DOCUMENT_FORMATS, ".xml")
+
+
+def check_format(path: Path) -> None:
+    if path.suffix.lower() not in SHEET_FORMATS:
+        raise InputError(Message("sheet.bad_format", file=path, formats=", ".join(SHEET_FORMATS)))
+
+
+def write_sheet(sheet: AnswerSheet, path: Path) -> None:
+    check_format(path)
+    suffix, questions = path.suffix.lower(), sheet.questions
+    header = [sheet.label_header, *questions, *BRIEF_HEADER]
+    rows = [_cells(row, questions) for row in sheet.rows]
+    if any(row.note for row in sheet.rows):
+        header.append(NOTE_TITLE)
+        rows = [[*cells, row.note] for cells, row in zip(rows, sheet.rows, strict=True)]
+    if suffix in DOCUMENT_FORMATS:
+        grid = Grid(header, [list(map(str, row)) for row in rows])
+        # The same table goes inside a PDF as data, so that `grade` can take the PDF for its key.
+        write_document(Document(sheet.title, [grid], attached_csv=render_csv([sheet.title], [header, *rows])), path)
+        return
+    if suffix == ".xml":
+        from heapbase.teaching.sheets.moodle import render_moodle
+
+        data = render_moodle(sheet)
+    elif suffix == ".csv":
+        data = render_csv(header, rows)
+    else:
+        fills = {
+            (number, column): Fill.DOUBT
+            for number, row in enumerate(sheet.rows)
+            for column, name in enumerate(questions, 1)
+            if isinstance(row, UnreadItem) or (name in row.answers and row.flaw(name))
+        }
+        data = render_xlsx([Worksheet("Ответы", header, rows, fills=fills, title=sheet.title)])
+    with replacing(path) as partial:
+        partial.write_bytes(data)
+
+
+def _cells(row: Item | UnreadItem, questions: list[str]) -> list[str | int]:
+    if isinstance(row, UnreadItem):
+        return [row.label, *(f"({FLAW_MARKS['unread_task']})" for _ in questions), *("" for _ in BRIEF_HEADER)]
+    return [row.label, *(row.cell(name) if name in row.answers else "" for name in questions), *brief(row.spec)]
