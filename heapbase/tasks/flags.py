@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from heapbase_builder.errors import InputError, did_you_mean
 from heapbase_builder.messages import Message
+from heapbase_builder.rules.choices import choices_of
 from heapbase_builder.rules.parser import tidy
 from heapbase_builder.rules.spec import GameSpec, QuestionSpec, StartSpec, TaskSpec, convert_spec
 
@@ -94,13 +95,16 @@ def task_from_flags(
 
 
 def with_ranges(spec: TaskSpec, ranges: dict[str, str]) -> TaskSpec:
-    """The task with other ranges for some of its unknowns and parameters."""
+    """The task with other ranges for some of its unknowns and parameters. Moves or options are listed: +2,*3."""
     given = {name.lower(): text for name, text in ranges.items()}
     known = [name for name in (*spec.parameters, *spec.start) if name not in ("constraint", "position", "filter")]
     for name in ranges:
         if name.lower() not in map(str.lower, known):
             raise InputError(Message("flags.unknown_range", name=name, hint=did_you_mean(name, known)))
-    parameters = {name: given.get(name.lower(), old) for name, old in spec.parameters.items()}
+    parameters, choices = dict(spec.parameters), choices_of(spec)
+    for name in parameters:
+        if (text := given.get(name.lower())) is not None:
+            parameters[name] = tuple(_split(text, ",")) if name.lower() in choices else text
     return replace(
         spec, parameters=parameters, start={name: given.get(name.lower(), old) for name, old in spec.start.items()}
     )

@@ -9,8 +9,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from heapbase_builder.messages import Message
+from heapbase_builder.rules.choices import choices_of, numbered_texts
 from heapbase_builder.rules.expressions import Expr, Name, all_of, names, op
 from heapbase_builder.rules.parser import UNLUCKY
+from heapbase_builder.rules.spec import TaskSpec
 from heapbase_builder.rules.task import Start, Task
 from heapbase_builder.solvers.rows import OUTCOMES
 from heapbase_queries.conditions import Query
@@ -43,13 +45,24 @@ def unknown_fields(task: Task) -> dict[str, str] | None:
     return {key: field_at[Name(key)] for key in keys} if all(Name(key) in field_at for key in keys) else None
 
 
+def with_choice_texts(family: TaskSpec, selects: dict[str, str]) -> dict[str, str]:
+    """The relations with the text of each choice in place of the number that the files have."""
+    texts = ", ".join(map(literal, numbered_texts(family)))
+    decoded = ", ".join(f"[{texts}][{column} + 1] AS {column}" for column in columns(list(choices_of(family))))
+    return (
+        {name: f"SELECT * REPLACE ({decoded}) FROM ({select})" for name, select in selects.items()}
+        if texts
+        else selects
+    )
+
+
 def positions_in_memory(fields: list[str], rows: str) -> str:
     """An Arrow table of solved rows, with the types of the relation `positions`."""
     selected = [f"{column}::BIGINT AS {column}" for column in columns([*fields, "plies", "min_plies"])]
     return f"(SELECT {', '.join(selected)}, outcome::VARCHAR AS outcome FROM {rows})"
 
 
-def shared_positions_sql(task: Task, rows: str, games: str, shared: Sequence[str]) -> str:
+def shared_positions_sql(task: Task, rows: str, *, games: str, shared: Sequence[str]) -> str:
     """The stored rows, once for each member of their game."""
     selected = ", ".join(columns([*task.game.names, *_VALUE_COLUMNS]))
     return f"SELECT {selected} FROM {_with_members(task, rows, games, shared)}"
@@ -82,7 +95,7 @@ def packed_starts_sql(starts: str) -> str:
     return f"SELECT * REPLACE ({outcome}, {numbers}) FROM ({starts})"
 
 
-def stored_starts_sql(task: Task, shared: Sequence[str], games: str, rows: str | None, listed: str | None) -> str:
+def stored_starts_sql(task: Task, *, shared: Sequence[str], games: str, rows: str | None, listed: str | None) -> str:
     """Starts as `starts_sql` gives them, from `rows` of positions and from `listed` starts. It takes no large join."""
     assert task.start is not None
     start, parameters, selects = as_searched(task.start), columns(task.game.named("parameter")), []

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from heapbase_builder.families.stored import StoredBranch, stored_branches
 from heapbase_builder.messages import Message
+from heapbase_builder.rules.choices import branches_of
 from heapbase_builder.rules.task import Start, Task, compile_task
 from heapbase_builder.store.manifest import DataFile, Manifest
 from heapbase_queries import family_sql
@@ -29,10 +31,18 @@ def read_files(folder: Path, files: Sequence[DataFile]) -> str:
     return f"read_parquet([{paths}], hive_partitioning = false{mixed})"
 
 
+def _by_relation(files: Sequence[DataFile]) -> dict[str, list[DataFile]]:
+    stored: dict[str, list[DataFile]] = {}
+    for file in files:
+        stored.setdefault(file.relation, []).append(file)
+    return stored
+
+
 class Relations:
     """SQL for a table whose files are in `folder`.
 
     `on_reading_starts` may be set to a condition that holds always, and is evaluated whenever the starts are read.
+    The `task` of a family is that of its first branch: all have the same parameters, starts and questions.
     """
 
     on_reading_starts = "true"
@@ -40,7 +50,7 @@ class Relations:
     def __init__(self, manifest: Manifest, folder: Path, task: Task | None = None) -> None:
         self.manifest, self.folder, self.schema = manifest, folder, quote(manifest.name)
         if task is None and manifest.rules is not None:
-            task = compile_task(manifest.rules, family=manifest.kind == "family")
+            task = compile_task(branches_of(manifest.rules)[0].spec, family=manifest.kind == "family")
         self.task = task
         self._is_family = manifest.kind == "family"
 
@@ -59,10 +69,10 @@ class Relations:
     def views(self, files: Sequence[DataFile], derived: bool = True) -> Iterator[str]:
         """The statements that define the relations over these files; with `derived`, also those that are not stored."""
         yield f"CREATE SCHEMA IF NOT EXISTS {self.schema}"
-        stored = {file.relation: [other for other in files if other.relation == file.relation] for file in files}
         if self.task and self._is_family:
-            yield from self._family_views(self.task, stored, derived)
+            yield from self._family_views(self.task, files, derived)
             return
+        stored = _by_relation(files)
         selects = {relation: f"SELECT * FROM {read_files(self.folder, own)}" for relation, own in stored.items()}
         if self.task and "positions" in stored:
             selects["positions"] = self.positions(self.task, stored["positions"])
@@ -77,31 +87,47 @@ class Relations:
         else:
             yield from self._macros(f"{self.schema}.positions", self.task.game.names)
 
-    def _family_views(self, task: Task, stored: dict[str, list[DataFile]], derived: bool) -> Iterator[str]:
-        assert task.start is not None
-        shared, parameters = self.manifest.details["shared"], task.game.named("parameter")
-        games, derived = f"{self.schema}.games", derived and {"games", "answers"} <= stored.keys()
-        read = {relation: read_files(self.folder, files) for relation, files in stored.items()}
+    def _family_views(self, task: Task, files: Sequence[DataFile], derived: bool) -> Iterator[str]:
+        assert task.start is not None and self.manifest.rules is not None
+        stored = _by_relation(files)
+        derived = derived and {"games", "answers"} <= stored.keys()
         selects: dict[str, str] = {
-            name: f"SELECT * FROM {read[name]}" for name in stored if name in ("games", "answers", "invalid")
+            relation: f"SELECT * FROM {read_files(self.folder, stored[relation])}"
+            for relation in ("games", "answers", "invalid")
+            if relation in stored
         }
-        if "positions" in stored:
-            rows = f"({self.positions(family_sql.tabled(task, shared), stored['positions'])})"
-            selects["positions"] = family_sql.shared_positions_sql(task, rows, games, shared) if shared else rows
-        yield from (self._view(relation, select) for relation, select in selects.items())
-        if not derived:
-            return
-        flagged = read.get("positions") or read.get(family_sql.START_ROWS)
-        asked = family_sql.stored_starts_sql(task, shared, games, flagged, read.get(family_sql.LISTED_STARTS))
-        yield self._view("starts", self._starts(task, task.start, asked))
-        yield self._view("tasks", family_sql.tasks_sql(task, f"{self.schema}.answers"))
-        if "invalid" not in stored:
-            yield self._view("invalid", family_sql.no_invalid_sql(task))
-        lacking = (
-            {"moves": self._moves(task)} if "positions" in stored else family_sql.refusals(task, self.manifest.name)
-        )
-        yield from (self._view(relation, select) for relation, select in lacking.items())
-        yield from self._macros(f"({asked})", [*parameters, *task.start.names])
+        branches = [self._branch_selects(task, own, derived) for own in stored_branches(self.manifest, files).values()]
+        for relation in dict.fromkeys(relation for branch in branches for relation in branch):
+            selects[relation] = " UNION ALL BY NAME ".join(f"({own[relation]})" for own in branches if relation in own)
+        if derived:
+            selects["tasks"] = family_sql.tasks_sql(task, f"({selects['answers']})")
+            selects = {
+                "invalid": family_sql.no_invalid_sql(task),
+                **family_sql.refusals(task, self.manifest.name),
+            } | selects
+        for relation, select in family_sql.with_choice_texts(self.manifest.rules, selects).items():
+            if relation == "starts":
+                yield from self._macros(f"({select})", [*task.game.named("parameter"), *task.start.names])
+            yield self._view(relation, self._starts(task, task.start, select) if relation == "starts" else select)
+
+    def _branch_selects(self, first: Task, stored: StoredBranch, derived: bool) -> dict[str, str]:
+        """The relations that depend on the rules, for one branch of a family whose `first` branch is compiled."""
+        task = first if stored.branch.spec == first.spec else compile_task(stored.branch.spec, family=True)
+        read = {relation: read_files(self.folder, files) for relation, files in _by_relation(stored.files).items()}
+        games, selects = read.get("games"), {}
+        if "positions" in read and (games or not stored.shared):
+            rows = self.positions(family_sql.tabled(task, stored.shared), stored.files_of("positions"))
+            if games and stored.shared:
+                rows = family_sql.shared_positions_sql(task, f"({rows})", games=games, shared=stored.shared)
+            selects["positions"] = rows
+        if not (derived and games):
+            return selects
+        if "positions" in selects:
+            selects["moves"] = self._moves(task, f"({selects['positions']})")
+        flagged, listed = read.get("positions") or read.get(family_sql.START_ROWS), read.get(family_sql.LISTED_STARTS)
+        if starts := family_sql.stored_starts_sql(task, shared=stored.shared, games=games, rows=flagged, listed=listed):
+            selects["starts"] = starts
+        return selects
 
     def _macros(self, asked: str, names: list[str]) -> Iterator[str]:
         shown = ", ".join(columns(names)) or "outcome"
@@ -116,8 +142,8 @@ class Relations:
     def _view(self, relation: str, select: str) -> str:
         return f"CREATE OR REPLACE VIEW {self.schema}.{quote(relation)} AS {select}"
 
-    def _moves(self, task: Task) -> str:
-        rules = self.rules(task)
+    def _moves(self, task: Task, positions: str | None = None) -> str:
+        rules = self.rules(task, positions)
         kept = [*columns(task.game.names), "outcome", "plies", "min_plies", "depth"]
         if self.manifest.grundy:
             kept.append("grundy")

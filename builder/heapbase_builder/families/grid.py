@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 from heapbase_builder.errors import InputError, LimitError
 from heapbase_builder.families.formulas import Formulas, Mask, Members
 from heapbase_builder.messages import Message
-from heapbase_builder.rules.expressions import Const, Expr, Name, names
-from heapbase_builder.rules.parser import Parser, parse_range
-from heapbase_builder.rules.spec import TaskSpec
+from heapbase_builder.rules.expressions import Const, names
+from heapbase_builder.rules.model import AmountRange, Parameter, TaskModel
 
 MOST_COMBINATIONS = 10**9
 _LARGEST_VALUE = 2**61
@@ -24,22 +23,17 @@ class _ParameterValues:
     `count` is how many values it has, or None if that depends on others.
     """
 
-    def __init__(self, name: str, written: str | int | tuple[int, ...], earlier: list[str]) -> None:
-        self.name, self._place = name.lower(), f"parameters.{name}"
+    def __init__(self, parameter: Parameter, earlier: list[str]) -> None:
+        self._place, values = f"parameters.{parameter.name}", parameter.values
         self._listed: NDArray[np.int64] | None = None
-        ends: tuple[Expr | None, Expr | None]
-        if isinstance(written, tuple):
-            if not written or max(map(abs, written)) > _LARGEST_VALUE:
+        if isinstance(values, tuple):
+            if not values or max(map(abs, values)) > _LARGEST_VALUE:
                 raise InputError(Message("families.bad_list", place=self._place))
-            self._listed = np.array(sorted(set(written)), np.int64)
-            ends = Const(0), Const(len(self._listed) - 1)
-        else:
-            ends = parse_range(written, self._place, {other: Name(other) for other in earlier})
-        low, high = ends
-        if low is None or high is None:
-            raise InputError(Message("families.open_range", place=self._place, range=written))
+            self._listed = np.array(sorted(set(values)), np.int64)
+            values = AmountRange(Const(0), Const(len(self._listed) - 1))
+        low, high = values.low, values.high
         self.needs = [other for other in earlier if other in names(low, high)]
-        self._fixed = [end.value for end in ends if isinstance(end, Const)]
+        self._fixed = [end.value for end in (low, high) if isinstance(end, Const)]
         self._formulas = None if len(self._fixed) == 2 else Formulas(self.needs, [low, high])
         self.count = None if self._formulas else self._fixed[1] - self._fixed[0] + 1
 
@@ -69,17 +63,13 @@ def _check_count(combinations: int) -> None:
 class ParameterGrid:
     """The members of a family: the combinations of its parameters that the constraint allows."""
 
-    def __init__(self, spec: TaskSpec) -> None:
+    def __init__(self, family: TaskModel) -> None:
         self.axes: dict[str, _ParameterValues] = {}
-        for name, written in spec.parameters.items():
-            if name != "constraint":
-                self.axes[name.lower()] = _ParameterValues(name, written, list(self.axes))
+        for parameter in family.parameters:
+            self.axes[parameter.name.lower()] = _ParameterValues(parameter, list(self.axes))
         self.names = list(self.axes)
         _check_count(prod(axis.count or 1 for axis in self.axes.values()))
-        constraint, scope = spec.parameters.get("constraint", "1"), {name: Name(name) for name in self.names}
-        if isinstance(constraint, tuple):
-            raise InputError(Message("families.constraint_is_list"))
-        self._constraint = Formulas(self.names, [Parser(str(constraint), "parameters.constraint", scope).condition()])
+        self._constraint = Formulas(self.names, [family.constraint])
 
     def undecidable(self, members: Members) -> Mask:
         """The members at which the constraint itself is faulty."""

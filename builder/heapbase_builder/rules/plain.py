@@ -27,7 +27,7 @@ from heapbase_builder.rules.task import compile_task, labels_in, with_parameters
 from heapbase_builder.rules.written import spec_of
 
 
-def member_spec(family: TaskSpec, values: Mapping[str, int]) -> TaskSpec:
+def member_spec(family: TaskSpec, values: Mapping[str, int | str]) -> TaskSpec:
     """One member of a family, whose moves read +3 and not +p+1; unless a question chooses a move by its text."""
     spec = with_parameters(family, values)
     model = compile_task(spec).model

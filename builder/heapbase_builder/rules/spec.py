@@ -14,6 +14,8 @@ from heapbase_builder.messages import Message
 TASK_FORMAT = 1
 LONGEST_PLAYER_NAME = 40
 StartSpec = dict[str, str | int]
+# A range, one number, or a list: of numbers, or of the texts of a choice (choices.py).
+ParameterSpec = str | int | tuple[int | str, ...]
 _TYPES = ("str", "int", "float", "bool", "array", "object")
 _CHOICES = {
     "no_repeat": ('"opponent"', '"own"', '"both"'),
@@ -72,7 +74,7 @@ class TaskSpec(_Strict, frozen=True, kw_only=True):
     title: str | None = None
     source: str | None = None
     players: tuple[str, str] | None = None
-    parameters: dict[str, str | int | tuple[int, ...]] = {}
+    parameters: dict[str, ParameterSpec] = {}
     game: GameSpec
     start: StartSpec = {}
     questions: dict[str, QuestionSpec | tuple[QuestionSpec, ...]] = {}
@@ -112,7 +114,7 @@ def convert_spec(data: dict[str, Any]) -> TaskSpec:
     for section in ("start", "parameters"):
         entries = data.get(section)
         for name, value in entries.items() if isinstance(entries, dict) else ():
-            _convert(value, str | int | tuple[int, ...] if section == "parameters" else str | int, f"{section}.{name}")
+            _convert(value, ParameterSpec if section == "parameters" else str | int, f"{section}.{name}")
     spec: TaskSpec = _convert(data, TaskSpec, "")
     return spec
 

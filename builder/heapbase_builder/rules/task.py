@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from heapbase_builder import limits
 from heapbase_builder.errors import InputError, LimitError, did_you_mean
 from heapbase_builder.messages import Message
+from heapbase_builder.rules.choices import choices_of, settled, with_choices
 from heapbase_builder.rules.expressions import FALSE, TRUE, Const, Expr, Name, Op, all_of, names, op, substitute, walk
 from heapbase_builder.rules.game import Game
 from heapbase_builder.rules.intervals import Bounds, Box
@@ -101,7 +102,11 @@ class Task(Struct, frozen=True):
 
 
 def compile_task(spec: TaskSpec, *, family: bool = False) -> Task:
-    """Check a task's meaning. In a `family` the parameters become fields; otherwise each must have one value."""
+    """Check a task's meaning. In a `family` the parameters become fields; otherwise each must have one value.
+
+    A choice of moves or options must have one value in any case: such a family is compiled branch by branch.
+    """
+    spec = settled(spec)
     model, game = _parse(spec, family)
     questions = {
         name: tuple(_lower_part(part, f"questions.{name}", model, game) for part in parts)
@@ -121,9 +126,11 @@ def model_of(spec: TaskSpec) -> TaskModel:
     return compile_task(spec, family=True).model
 
 
-def with_parameters(spec: TaskSpec, values: Mapping[str, int]) -> TaskSpec:
+def with_parameters(spec: TaskSpec, values: Mapping[str, int | str]) -> TaskSpec:
     """One member of a family."""
     chosen = {name.lower(): value for name, value in values.items()}
+    if choices := choices_of(spec):
+        spec = with_choices(spec, {name: str(chosen[name]) for name in choices})
     return replace(spec, parameters={name: chosen.get(name.lower(), value) for name, value in spec.parameters.items()})
 
 
@@ -184,7 +191,7 @@ def _parameters(spec: TaskSpec, family: bool) -> tuple[tuple[Parameter, ...], Sc
     for name, value in written.items():
         place = f"parameters.{name}"
         if family and isinstance(value, tuple):
-            parameters.append(Parameter(name, value))
+            parameters.append(Parameter(name, tuple(map(int, value))))
             scope[name.lower()] = Name(name.lower())
             continue
         values = value if isinstance(value, tuple) else (value,)

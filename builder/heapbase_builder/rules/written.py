@@ -33,7 +33,7 @@ from heapbase_builder.rules.model import (
     expressions_in,
 )
 from heapbase_builder.rules.notation import STRENGTH, formula_text
-from heapbase_builder.rules.spec import GameSpec, MoveSpec, QuestionSpec, StartSpec, TaskSpec
+from heapbase_builder.rules.spec import GameSpec, MoveSpec, ParameterSpec, QuestionSpec, StartSpec, TaskSpec
 
 _DIVISIONS = {Rounding.DOWN: "//", Rounding.UP: "/up:", Rounding.EXACT: "/exact:"}
 
@@ -41,7 +41,7 @@ _DIVISIONS = {Rounding.DOWN: "//", Rounding.UP: "/up:", Rounding.EXACT: "/exact:
 def spec_of(model: TaskModel) -> TaskSpec:
     """The task whose model this is, spelled in the usual way."""
     writer = SpecWriter(model)
-    parameters: dict[str, str | int | tuple[int, ...]] = {}
+    parameters: dict[str, ParameterSpec] = {}
     for parameter in model.parameters:
         values = parameter.values
         parameters[parameter.name] = values if isinstance(values, tuple) else writer.range(values.low, values.high)

@@ -32,7 +32,8 @@ class CompiledFamily:
     """
 
     def __init__(self, plan: Plan) -> None:
-        self.plan, self.task, self.grid = plan, compile_family(plan.spec), ParameterGrid(plan.spec)
+        self.plan, self.task = plan, compile_family(plan.spec)
+        self.grid = ParameterGrid(self.task.model)
         self.game = tabled(self.task, plan.shared).game
         self._parameters: Box = dict(plan.parameters)
         self._play_box = play_box(self.task, self._parameters)

@@ -1,8 +1,10 @@
 """What a shard hands back: the bytes of its Parquet files. So a worker needs no disk."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from enum import StrEnum
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,9 +21,10 @@ from heapbase_builder.store.positions import FILE_ROWS, arrow_column, arrow_tabl
 GROUP_ROWS = 1 << 19
 # A group ends with a whole game, so it is mostly a little over GROUP_ROWS.
 _MOST_GROUP_ROWS = 2 * GROUP_ROWS
-# Columns of positions with few values and short runs. The others are long runs or count up, and are left plain:
-# that is the quickest to write, and zstd sees in it that neighbouring games nearly repeat each other.
-_DICTIONARY_COLUMNS = ["outcome", "plies", "min_plies"]
+# fastparquet misreads packed differences in a column whose values lie further apart.
+_MOST_DELTA_SPREAD = 1 << 26
+# A column that runs through its values more often than this in a group is left to zstd, which sees the repeats.
+_MANY_REPEATS = 64
 _WORTH_COMPILED_HASH = 1 << 16
 
 
@@ -69,13 +72,16 @@ class ShardOutput:
         if relation == "positions":
             self.write_rows(relation, [(_joined(pieces), None)])
         else:
-            writer = _Writer(self._parameters, dictionary=True, level=3)
+            writer = _Writer(self._parameters, _members_encoding, level=3)
             writer.write(pa.concat_tables(pieces))
             self._files.append(ShardFile(relation, writer.finish(), {"rows": writer.rows}))
 
-    def write_rows(self, relation: str, groups: Iterable[tuple[Rows, Mask | None]]) -> None:
-        """One file of positions, with their flags for `hb_unlucky`. If there are several groups, all rows are exact."""
-        writer = _Writer(self._parameters, dictionary=_DICTIONARY_COLUMNS, level=1)
+    def write_rows(self, relation: str, groups: Iterable[tuple[Rows, Mask | None]], spread: int = 0) -> None:
+        """One file of positions, with their flags for `hb_unlucky`.
+
+        If there are several groups, all rows are exact, and no field's values are further apart than `spread`.
+        """
+        writer = _Writer(self._parameters, partial(_positions_encoding, later_spread=spread), level=1)
         ranges, content, has_bounds = Ranges(), 0, False
         for rows, unlucky in groups:
             if not len(rows):
@@ -108,31 +114,72 @@ def _joined(pieces: list[Rows]) -> Rows:
     )
 
 
-class _Writer:
-    """Makes a Parquet file in the two encodings that every reader knows: plain, and `dictionary` for some or all."""
+class _Encoding(StrEnum):
+    """Those that DuckDB 1.0, pyarrow 15 and fastparquet all read."""
 
-    def __init__(self, parameters: list[str], *, dictionary: bool | list[str], level: int) -> None:
-        self._parameters, self._dictionary, self._level = parameters, dictionary, level
+    PLAIN = "PLAIN"
+    DELTAS = "DELTA_BINARY_PACKED"
+    DICTIONARY = "RLE_DICTIONARY"
+
+
+def _spread(column: Any) -> int | None:
+    """How far apart the values of a column lie; None unless all are integers."""
+    if not pa.types.is_integer(column.type) or column.null_count:
+        return None
+    values = column.to_numpy()
+    return int(values.max()) - int(values.min())
+
+
+def _members_encoding(name: str, column: Any) -> _Encoding:
+    """For the relations about members, which are short: the smallest."""
+    if pa.types.is_boolean(column.type):
+        return _Encoding.PLAIN
+    spread = _spread(column)
+    return _Encoding.DELTAS if spread is not None and spread < _MOST_DELTA_SPREAD else _Encoding.DICTIONARY
+
+
+def _positions_encoding(name: str, column: Any, later_spread: int) -> _Encoding:
+    """Plain is the quickest to write, and small too where neighbouring games nearly repeat each other."""
+    spread = _spread(column)
+    if spread is not None and len(column) < _MANY_REPEATS * spread and max(spread, later_spread) < _MOST_DELTA_SPREAD:
+        return _Encoding.DELTAS
+    return _Encoding.DICTIONARY if name in ("outcome", "plies", "min_plies") else _Encoding.PLAIN
+
+
+class _Writer:
+    """Makes one Parquet file. `encoding_of` chooses each column's encoding from its values in the first table."""
+
+    def __init__(self, parameters: list[str], encoding_of: Callable[[str, Any], _Encoding], *, level: int) -> None:
+        self._parameters, self._encoding_of, self._level = parameters, encoding_of, level
         self._sink = pa.BufferOutputStream()
         self._parquet: Any = None
         self.rows = 0
 
     def write(self, table: Any) -> None:
-        self._parquet = self._parquet or pq.ParquetWriter(
-            self._sink,
-            table.schema,
-            compression="zstd",
-            compression_level=self._level,
-            use_dictionary=self._dictionary,
-            write_statistics=[name for name in self._parameters if name in table.column_names],
-            write_batch_size=1 << 16,
-            store_schema=False,
-            data_page_size=1 << 24,
-            max_rows_per_page=_MOST_GROUP_ROWS,
-        )
+        self._parquet = self._parquet or self._open(table)
         self._parquet.write_table(table, row_group_size=_MOST_GROUP_ROWS)
         self.rows += len(table)
 
     def finish(self) -> bytes:
         self._parquet.close()
         return bytes(self._sink.getvalue())
+
+    def _open(self, table: Any) -> Any:
+        encodings = {
+            f"{name}.list.element" if pa.types.is_list(column.type) else name: self._encoding_of(name, column)
+            for name, column in zip(table.column_names, table.columns, strict=True)
+        }
+        return pq.ParquetWriter(
+            self._sink,
+            table.schema,
+            compression="zstd",
+            compression_level=self._level,
+            use_dictionary=[name for name, own in encodings.items() if own is _Encoding.DICTIONARY],
+            column_encoding={name: own.value for name, own in encodings.items() if own is not _Encoding.DICTIONARY},
+            data_page_version="1.0",  # fastparquet reads lists in no other
+            write_statistics=[name for name in self._parameters if name in table.column_names],
+            write_batch_size=1 << 16,
+            store_schema=False,
+            data_page_size=1 << 24,
+            max_rows_per_page=_MOST_GROUP_ROWS,
+        )

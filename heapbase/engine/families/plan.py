@@ -1,8 +1,9 @@
 """How a family is cut into shards. The cut depends on the family alone, so any machine can resume or share the work."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from math import prod
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -12,8 +13,10 @@ from heapbase_builder.errors import InputError
 from heapbase_builder.families.formulas import Members, box_around, run_starts
 from heapbase_builder.families.grid import ParameterGrid
 from heapbase_builder.families.starts import is_wide
+from heapbase_builder.families.stored import shard_number
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
+from heapbase_builder.rules.choices import branches_of, with_choices
 from heapbase_builder.rules.expressions import names
 from heapbase_builder.rules.intervals import Box, cells, is_finite
 from heapbase_builder.rules.reach import enclose, may_fail, merge, start_box
@@ -30,7 +33,7 @@ _UNBOUNDED_CELLS = 1_000
 
 
 class Plan(Struct, frozen=True):
-    """How a family's `members`, which lie within the ranges `parameters`, are swept: `games_each` games to a shard.
+    """How a branch's `members`, which lie within the ranges `parameters`, are swept: `games_each` games to a shard.
 
     Members that differ only in the `shared` parameters are one game, with one table. An interrupted sweep is found by
     the hash of these fields, so a change to them loses the work of an earlier release.
@@ -44,13 +47,42 @@ class Plan(Struct, frozen=True):
     games_each: int = 1
 
     @property
-    def key(self) -> str:
-        return hashlib.sha256(msgspec.json.encode(self)).hexdigest()[:16]
-
-    @property
     def rule_columns(self) -> list[int]:
         """The places of the parameters that tell games apart."""
         return [place for place, name in enumerate(self.parameters) if name not in self.shared]
+
+
+class SweepPlan(Struct, frozen=True):
+    """A plan for each branch of a family that has members, by its number among all `branch_count` of them."""
+
+    spec: TaskSpec
+    answers_only: bool
+    plans: dict[int, Plan]
+    branch_count: int
+
+    @property
+    def key(self) -> str:
+        """What an interrupted sweep is known by."""
+        # Released sweeps had one branch, and are known by its plan alone.
+        known_by = self.plans[0] if self.plans.keys() == {0} and self.plans[0].spec == self.spec else self
+        return hashlib.sha256(msgspec.json.encode(known_by)).hexdigest()[:16]
+
+    @property
+    def members(self) -> int:
+        return sum(plan.members for plan in self.plans.values())
+
+    def shards(self) -> Iterator["Shard"]:
+        for branch, plan in self.plans.items():
+            for place, members in enumerate(_cut(plan)):
+                yield Shard(shard_number(place, branch, self.branch_count), plan, members)
+
+
+class Shard(NamedTuple):
+    """Members of one branch that are solved, and stored, as one piece of work."""
+
+    number: int
+    plan: Plan
+    members: Members
 
 
 def compile_family(spec: TaskSpec) -> Task:
@@ -78,15 +110,39 @@ def play_box(task: Task, parameters: Box) -> Box:
     return enclose(task.game, merge(boxes)) | parameters
 
 
-def plan_sweep(spec: TaskSpec, answers_only: bool, progress: Progress) -> Plan:
-    task, grid = compile_family(spec), ParameterGrid(spec)
+def plan_sweep(spec: TaskSpec, answers_only: bool, progress: Progress) -> SweepPlan:
+    branches, plans = branches_of(spec), {}
+    for number, branch in enumerate(branches):
+        try:
+            if plan := _plan_branch(branch.spec, answers_only, progress):
+                plans[number] = plan
+                if branch.chosen:
+                    # Here a choice is no number, so a formula that takes it for one is refused.
+                    compile_task(with_choices(spec, branch.chosen), family=True)
+        except InputError as error:
+            if not branch.chosen:
+                raise
+            raise type(error)(Message("common.at", place=member_label(branch.chosen), problem=error)) from None
+    if not plans:
+        raise InputError(Message("families.no_combination"))
+    return SweepPlan(spec, answers_only, plans, len(branches))
+
+
+def member_label(values: Mapping[str, object]) -> str:
+    return ", ".join(f"{name}={value}" for name, value in values.items())
+
+
+def _plan_branch(spec: TaskSpec, answers_only: bool, progress: Progress) -> Plan | None:
+    """None if the constraint leaves it no member."""
+    task = compile_family(spec)
+    grid = ParameterGrid(task.model)
     count, parameters = 0, Box()
     for block in grid.blocks():
         count, seen = count + len(block), box_around(grid.names, block)
         parameters = merge([parameters or seen, seen])
         progress(Message("families.counting"), count, 0)
     if not count:
-        raise InputError(Message("families.no_combination"))
+        return None
     box = play_box(task, parameters)
     game_cells, shared = cells({name: ends for name, ends in box.items() if name not in parameters}), dict[str, int]()
     if game_cells <= BATCH_CELLS:
@@ -126,10 +182,10 @@ def _shared_parameters(task: Task, grid: ParameterGrid, parameters: Box, box: Bo
     return shared
 
 
-def shards(plan: Plan) -> Iterator[Members]:
+def _cut(plan: Plan) -> Iterator[Members]:
     """The members of `games_each` games at a time."""
     pending = np.zeros((0, len(plan.parameters)), np.int64)
-    for block in ParameterGrid(plan.spec).blocks(plan.shared):
+    for block in ParameterGrid(compile_family(plan.spec).model).blocks(plan.shared):
         pending = np.concatenate([pending, block])
         *whole, pending = np.split(
             pending, run_starts(pending[:, plan.rule_columns])[plan.games_each :: plan.games_each]

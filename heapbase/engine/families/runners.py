@@ -12,7 +12,7 @@ from itertools import islice
 from typing import Any
 
 from heapbase.engine.families.output import ShardFile
-from heapbase.engine.families.plan import Plan
+from heapbase.engine.families.plan import Plan, Shard
 from heapbase.engine.families.shard import solve_shard
 from heapbase_builder.errors import HeapbaseError, InputError
 from heapbase_builder.families.formulas import Members
@@ -31,15 +31,15 @@ class Runner:
     width: Callable[[], int]
 
     def run(
-        self, plan: Plan, shards: Iterator[tuple[int, Members]], progress: Progress, done: int = 0
+        self, shards: Iterator[Shard], progress: Progress, *, total: int, done: int = 0
     ) -> Iterator[tuple[int, list[ShardFile]]]:
-        """The number and the files of each shard, as they come. `done` members need no work."""
+        """The number and the files of each shard, as they come. Of the `total` members, `done` need no work."""
         running: dict[Future[list[ShardFile]], tuple[int, int]] = {}
         while True:
             width = self.width()
-            progress(Message("families.sweeping") if width else Message("families.waiting"), done, plan.members)
-            for number, members in islice(shards, max(0, 2 * max(1, width) - len(running))):
-                running[self.submit(plan, members)] = number, len(members)
+            progress(Message("families.sweeping") if width else Message("families.waiting"), done, total)
+            for shard in islice(shards, max(0, 2 * max(1, width) - len(running))):
+                running[self.submit(shard.plan, shard.members)] = shard.number, len(shard.members)
             if not running:
                 return
             for future in sorted(wait(running, _POLL_SECONDS, FIRST_COMPLETED).done, key=running.__getitem__):

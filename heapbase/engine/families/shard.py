@@ -87,10 +87,12 @@ class _Shard:
     def _keep_scores(self, scores: Scores, wanted: Mask, batch: Batch) -> None:
         """Output the wanted games' positions; in a sweep of answers only, those that `starts` is made of."""
         groups, flagged = scores.groups(wanted, GROUP_ROWS), self._family.starts_are_rows
+        spread = max(int(ends.max()) - int(ends.min()) for ends in scores.boxes.swapaxes(0, 1))
         if not self._family.plan.answers_only:
-            self.output.write_rows("positions", ((rows, unlucky if flagged else None) for rows, unlucky in groups))
+            kept = ((rows, unlucky if flagged else None) for rows, unlucky in groups)
+            self.output.write_rows("positions", kept, spread)
         elif flagged and wanted.any():
-            self.output.write_rows(START_ROWS, _within(box_of_starts(batch), scores, groups))
+            self.output.write_rows(START_ROWS, _within(box_of_starts(batch), scores, groups), spread)
 
     def _solve_reachable(self, batch: Batch, play: PlayBoxes, budgets: tuple[float, ...]) -> None:
         """Solve as many positions of each game as the first budget allows; those that need more get the next."""
@@ -154,8 +156,10 @@ class _Shard:
 
 def _within(box: Box, scores: Scores, groups: Iterator[tuple[Rows, Mask]]) -> Iterator[tuple[Rows, Mask]]:
     """The groups of rows and their flags, without the positions outside the box."""
+    sides = zip(scores.game.names, scores.boxes.swapaxes(0, 1), strict=True)
+    cut = [name for name, ends in sides if ends.min() < box[name][0] or ends.max() > box[name][1]]
     for rows, unlucky in groups:
         inside = np.ones(len(rows), np.bool_)
-        for name in scores.game.named("heap", "number"):
+        for name in cut:
             inside &= (rows.fields[name] >= box[name][0]) & (rows.fields[name] <= box[name][1])
         yield (rows, unlucky) if inside.all() else (rows[inside], unlucky[inside])

@@ -37,7 +37,7 @@ def stored_sweep(
 
     plan = plan_sweep(spec, answers_only, progress)
     if scheduler is None:
-        compile_ahead(plan)  # while DuckDB and pyarrow load
+        compile_ahead(next(iter(plan.plans.values())))  # while DuckDB and pyarrow load
     from heapbase.engine.families.sweeping import run_sweep
 
     def name_is_still_free() -> None:

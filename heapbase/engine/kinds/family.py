@@ -9,10 +9,11 @@ import pyarrow.parquet as pq
 from msgspec.structs import replace
 
 from heapbase.engine.families import runners
-from heapbase.engine.families.plan import plan_sweep, shards
-from heapbase.engine.families.sweeping import file_numbers, run_sweep
+from heapbase.engine.families.plan import SweepPlan, compile_family, plan_sweep
+from heapbase.engine.families.sweeping import run_sweep
 from heapbase.engine.kinds.game import wrong_content
 from heapbase.engine.solving.solver import stored_source
+from heapbase_builder.families.stored import file_numbers, stored_branches
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 from heapbase_builder.store.manifest import Manifest
@@ -34,23 +35,32 @@ def first_fault(session: Session, relations: Relations, progress: Progress) -> s
     """Each position must follow from its successors, in SQL; and all else must be what a new sweep gives."""
     if relations.task is None:
         return Message("families.no_rules")
-    task, files = tabled(relations.task, relations.manifest.details["shared"]), relations.manifest.files_of("positions")
-    for done, file in enumerate(files):
-        progress(Message("families.checking_rows"), done, len(files))
-        if fault := audit.wrong_row(session, relations, task, file, [file]):
-            return fault
-    return wrong_content(relations, task.game.names) or _unlike_new_sweep(
-        relations.manifest, relations.folder, progress
-    )
+    manifest, done = relations.manifest, 0
+    for stored in stored_branches(manifest).values():
+        task = tabled(compile_family(stored.branch.spec), stored.shared)
+        for file in stored.files_of("positions"):
+            progress(Message("families.checking_rows"), done, manifest.rows)
+            if fault := audit.wrong_row(session, relations, task, file, [file]):
+                return fault
+            done += file.rows
+    return wrong_content(relations) or _unlike_new_sweep(manifest, relations.folder, progress)
+
+
+def _plan_as_stored(manifest: Manifest, progress: Progress) -> SweepPlan:
+    """The plan that cuts the family into the same shards as it has."""
+    plan = plan_sweep(stored_source(manifest).spec, manifest.details["answers_only"], progress)
+    for number, stored in stored_branches(manifest).items():
+        if number in plan.plans:
+            plan.plans[number] = replace(plan.plans[number], shared=stored.shared, games_each=stored.games_each)
+    return plan
 
 
 def _unlike_new_sweep(manifest: Manifest, folder: Path, progress: Progress) -> str | None:
-    plan = plan_sweep(stored_source(manifest).spec, manifest.details["answers_only"], progress)
-    plan = replace(plan, shared=tuple(manifest.details["shared"]), games_each=manifest.details["games_each"])
-    stored = {file.name: file for file in manifest.files}
+    plan, stored = _plan_as_stored(manifest, progress), {file.name: file for file in manifest.files}
     with runners.threads() as runner:
-        for shard, files in runner.run(plan, enumerate(shards(plan)), progress):
-            for number, file in zip(file_numbers(shard, files), files, strict=True):
+        for shard, files in runner.run(plan.shards(), progress, total=plan.members):
+            numbers = file_numbers(shard, (file.relation for file in files), plan.branch_count)
+            for number, file in zip(numbers, files, strict=True):
                 if (own := stored.pop(name := file_name(file.relation, number), None)) is None:
                     return Message("families.lacks_file", name=name)
                 if own.sha256 != hashlib.sha256(file.data).hexdigest() and (

@@ -1,7 +1,5 @@
 """A table of every position in ranges that the user chose."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pyarrow.parquet as pq
 
@@ -29,12 +27,10 @@ def rebuild(store: Store, manifest: Manifest, progress: Progress) -> Manifest:
 def first_fault(session: Session, relations: Relations, progress: Progress) -> str | None:
     if relations.task is None:
         return "its manifest has no rules"
-    return audit.first_fault(session, relations, relations.task, progress) or wrong_content(
-        relations, relations.task.game.names
-    )
+    return audit.first_fault(session, relations, relations.task, progress) or wrong_content(relations)
 
 
-def wrong_content(relations: Relations, names: Sequence[str]) -> str | None:
+def wrong_content(relations: Relations) -> str | None:
     total = 0
     for file in relations.manifest.files_of("positions"):
         with (relations.folder / file.name).open("rb") as data:
@@ -43,7 +39,7 @@ def wrong_content(relations: Relations, names: Sequence[str]) -> str | None:
         codes = np.array([OUTCOMES.index(name) for name in outcome.dictionary.to_pylist()], np.int8)
         bound = table["min_plies" if file.has_bounds else "plies"].fill_null(-1).to_numpy()
         nimbers = table["grundy"].to_numpy() if relations.manifest.grundy else None
-        fields = {name: table[name].to_numpy() for name in names}
+        fields = {name: table[name].to_numpy() for name in table.column_names[: table.column_names.index("outcome")]}
         total += hash_rows(
             Rows(fields, codes[outcome.indices.to_numpy()], bound, table["plies"].is_valid().to_numpy(), nimbers)
         )

@@ -21,6 +21,7 @@ from heapbase_builder.errors import HeapbaseError, InputError, LimitError
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 from heapbase_builder.renaming import rename
+from heapbase_builder.rules.choices import branches_of
 from heapbase_builder.rules.task import compile_task
 from heapbase_builder.store.manifest import Manifest
 from heapbase_builder.store.store import Store
@@ -109,7 +110,7 @@ def _relations(database: StoreDatabase, name: str) -> Iterator[_Relation]:
 def _estimate_rows(session: Session, manifest: Manifest, relation: str) -> float:
     """Counting the moves would take as long as writing them."""
     if relation == "moves" and manifest.rules is not None:
-        game = compile_task(manifest.rules, family=manifest.kind == "family").game
+        game = compile_task(branches_of(manifest.rules)[0].spec, family=manifest.kind == "family").game
         return _estimate_rows(session, manifest, "positions") * estimate(game, dict(manifest.ranges))[1]
     return int(session.execute(f"SELECT count(*) FROM {quote(manifest.name)}.{quote(relation)}").fetchall()[0][0])
 

@@ -63,7 +63,7 @@ def _formula(text: str) -> str:
     return text
 
 
-def _parameter(name: str, value: str | int | tuple[int, ...]) -> str:
+def _parameter(name: str, value: str | int | tuple[int | str, ...]) -> str:
     if name == "constraint":
         return f"при условии {_formula(str(value))}"
     return f"{name} из списка {', '.join(map(str, value))}" if isinstance(value, tuple) else _range(name, value)

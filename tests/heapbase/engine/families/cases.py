@@ -102,6 +102,11 @@ CASES = {
         'moves = ["+1", "*factor"]\nend = "s >= base + 20"',
         'S = "base..base+19"',
     ),
+    "moves and options": family(
+        'extra = ["none", "+step", "*3"]; step = "2..3"; goal = "24..25"; no_repeat = ["none", "opponent"]; '
+        'winner = ["last", "other"]; constraint = "step == 2 or goal == 25"',
+        'moves = ["+1", { do = "extra", when = "s > 2" }, "*2"]\nend = "s >= goal"',
+    ),
     "faulty members": family(
         'parts = "0..2"; goal = [0, 1, 9, 10]; low = [1, 9]',
         'moves = ["+1", "+goal//parts"]\nend = "s >= goal"',

@@ -6,9 +6,10 @@ import random
 import pytest
 
 import heapbase
-from heapbase.engine.families.plan import plan_sweep, shards
+from heapbase.engine.families.plan import plan_sweep
 from heapbase.tasks.sources import load_one
 from heapbase_builder.progress import silent
+from heapbase_builder.rules.choices import choices_of, numbered_texts
 from heapbase_builder.rules.task import with_parameters
 from tests import reference
 from tests.heapbase.engine.families.cases import CASES, family
@@ -22,8 +23,13 @@ def by_member(query, width):
 
 
 def combinations(spec):
-    plan = plan_sweep(spec, False, silent)
-    return list(plan.parameters), [tuple(member) for shard in shards(plan) for member in shard.tolist()]
+    plan, choices, texts = plan_sweep(spec, False, silent), choices_of(spec), numbered_texts(spec)
+    names = [name for name in spec.parameters if name != "constraint"]
+    return names, [
+        tuple(texts[value] if name in choices else value for name, value in zip(names, member, strict=True))
+        for shard in plan.shards()
+        for member in shard.members.tolist()
+    ]
 
 
 def assert_equal_to_solve(spec, name, sample):
@@ -38,7 +44,7 @@ def assert_equal_to_solve(spec, name, sample):
             continue
         solved = heapbase.solve(task)
         assert answers[member] == [(q, answer, solved.status[q]) for q, answer in solved.answers.items()], member
-        chosen = " AND ".join(f'"{column}" = {value}' for column, value in zip(names, member, strict=True))
+        chosen = " AND ".join(f'"{column}" = {value!r}' for column, value in zip(names, member, strict=True))
         assert_same_starts(
             f"SELECT * EXCLUDE ({', '.join(names)}) FROM {name}.starts WHERE {chosen}", solved.table, spec
         )
