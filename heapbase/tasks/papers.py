@@ -21,6 +21,8 @@ _LABEL = re.compile(
     (?:(?:\d\ ?вар\.|[№\#]\s*\d{3,}(?:\s+i\b)?|\(№\s*\d+\))[.\s]*)*""",
     re.VERBOSE,
 )
+_LEADING_PICTURES = re.compile(rf"^(\(?){_MARKS}++(?=\(?№|\d\d\b|Зада|Два игрока)")
+_HEAPED_NUMBERS = re.compile(r"^(?:(?:19|2[0-7])$\n?){2,}", re.MULTILINE)
 _ANSWER = re.compile(r"(?:Ваш |Правильный )?О ?т ?в ?е ?т ?(?:[:.][^а-яё]*|[_ ]*)")
 _SOLUTION = re.compile(
     r"[#* ]*(?:Решение|Пояснение|Разбор|Ответы|Ключи?)(?: (?:к )?задани\w+ [-–\d]+)?\**(?:[.:]|$)"
@@ -33,12 +35,14 @@ _QUESTION = re.compile(
     r"\b(?:[Нн]айдите|[Уу]кажите|[Оо]пределите|[Нн]азовите|Найти|Скольк|Для скольких|При как|Каков|У кого|Кто\b)"
 )
 _REFERENCE = re.compile(r"Для (?:\w+ )?игры|Вопрос \d")
+_GOES_ON = re.compile(r"[а-яё–—−•-]|В ответе|Найденные|Запишите|Если (?:найдено|так)")
 _OTHER_TASK = re.compile(
     r"\bфайл|исполнител|вычислительн\w+ процесс|\bалгоритм|электронн\w+ таблиц|бланк\w* ответов", re.IGNORECASE
 )
 _OTHER_NUMBERS = range(22, 28)
 _GAME_NUMBERS = range(19, 22)
 _FEWEST_WORDS_OF_A_TASK = 12
+_SAME_OPENING = 300
 
 
 class _Opening(Enum):
@@ -111,9 +115,12 @@ class _GameText:
         return max((number for number in numbers if number in _GAME_NUMBERS), default=0)
 
     @property
-    def rules(self) -> str:
+    def wording(self) -> str:
+        """Its letters and digits up to the end of the first question, whatever the layout."""
         text = " ".join(passage.text for passage in self.passages)
-        return re.sub(r"\W", "", _QUESTION.split(text)[0])
+        asked = _QUESTION.search(text)
+        end = text.find(".", asked.end()) if asked else -1
+        return re.sub(r"\W", "", text if end < 0 else text[:end])
 
     def awaits(self, passage: _Passage) -> bool:
         """Whether the passage is one of this game's further questions, whatever came between."""
@@ -122,8 +129,11 @@ class _GameText:
         if passage.number == 19 or passage.opening is _Opening.SOLUTION:
             return False
         # Some sites print the rules anew above each question, and number the three as they please.
-        repeated = passage.opens_game and _GameText([passage]).rules[:300] == self.rules[:300]
-        return (repeated or bool(_REFERENCE.match(passage.text))) and self.last_number < 21 and self.questions < 3
+        repeated = (
+            _GameText([passage]).wording[:_SAME_OPENING] == self.wording[:_SAME_OPENING] and self.last_number < 21
+        )
+        question = _REFERENCE.match(passage.text) or (passage.asks and describes_game(passage.text))
+        return self.questions < 3 and (repeated if passage.opens_game else bool(question))
 
 
 @dataclass(frozen=True)
@@ -154,19 +164,20 @@ def paper_contents(text: str) -> PaperContents:
                 game.open = False
         before = passage
     # A part with solutions may print each task again.
-    unsolved = {game.rules for game in games if not game.solved}
-    texts = [_statement(game) for game in games if not (game.solved and game.rules in unsolved)]
+    unsolved = {game.wording for game in games if not game.solved}
+    texts = [_statement(game) for game in games if not (game.solved and game.wording in unsolved)]
     has_others = any(other.is_other_task and other.is_long for other in others)
     return PaperContents([text for text in texts if describes_game(text)], has_others)
 
 
 def _begins_game(passage: _Passage, last: _GameText | None) -> bool:
-    if last is None:
-        # Notes may give the rules in shorthand.
-        shorthand = describes_game(passage.text) and GameTopic.HEAP in topics(passage.text)
-        return passage.opens_game or shorthand
-    still_rules = last.open and not last.questions and passage.number != 19
-    return passage.opens_game and not still_rules
+    if last and last.open and not last.questions:
+        return passage.opens_game and passage.number == 19
+    # Notes may give the rules in shorthand.
+    is_expected = last is None or (passage.number == 19 and passage.asks and passage.opening is _Opening.LABEL)
+    return passage.opens_game or (
+        is_expected and describes_game(passage.text) and GameTopic.HEAP in topics(passage.text)
+    )
 
 
 def _leads_in(before: _Passage, passage: _Passage, others: list[_Passage]) -> bool:
@@ -189,17 +200,24 @@ def _ends(game: _GameText, passage: _Passage) -> bool:
 
 def _passages(text: str) -> Iterator[_Passage]:
     passage = _Passage(_Opening.TEXT)
-    for line in _lines(text):
+    lines = _lines(text)
+    for line, after in zip(lines, [*lines[1:], ""], strict=False):
         plain = line.removesuffix(RECOGNISED)
         label = _LABEL.match(plain)
         following = None
-        if label and not _is_wrapped_number(label, passage):
+        if plain.isdecimal() and passage.label and not passage.lines and _REFERENCE.match(after):
+            continue  # a page number between a label and its question
+        if (_HEADING.fullmatch(plain) or plain.isdecimal()) and _GOES_ON.match(after):
+            # A running head or a page number. A number may also be the text's own, so the reader judges it.
+            if plain.isdecimal():
+                passage.lines.append(line)
+        elif label and not _is_wrapped_number(label, passage):
             rest = line[label.end() :]
             opening = _Opening.SOLUTION if _SOLUTION.match(rest) else _Opening.LABEL
             following = _Passage(
                 opening, [rest] if rest.strip(RECOGNISED) else [], label[0], int(label["named"] or label["bare"])
             )
-        elif _ANSWER.fullmatch(re.sub(f"{_MARKS}+$", "", plain)):
+        elif _ANSWER.fullmatch(plain.replace(PICTURE, "").replace(FORMULA, "")):
             following = _Passage(_Opening.ANSWER)
         elif opening_kind := _opening(plain, passage):
             following = _Passage(opening_kind, [line])
@@ -214,10 +232,9 @@ def _passages(text: str) -> Iterator[_Passage]:
 def _lines(text: str) -> list[str]:
     """Without imprints, and without the numbers of a page's margin, which a copy from a PDF heaps together."""
     text = re.sub("\xad(?!\n)", "", text)
-    lines = [re.sub(rf"^{_MARKS}+(?=\(№|\d\d\b|Зада|Два игрока)", "", line.strip()) for line in text.splitlines()]
+    lines = [_LEADING_PICTURES.sub(r"\1", line.strip()) for line in text.splitlines()]
     lines = [line for line in lines if line and (_LABEL.match(line) or not is_imprint(line))]
-    heaped = re.compile(r"(?m)^(?:19\n20(?:\n21)?|20\n21)$(?:\n2[2-7]$)*\n?")
-    return heaped.sub("", "\n".join(lines)).splitlines()
+    return _HEAPED_NUMBERS.sub("", "\n".join(lines)).splitlines()
 
 
 def _is_wrapped_number(label: re.Match[str], passage: _Passage) -> bool:
@@ -244,14 +261,21 @@ def _opening(line: str, passage: _Passage) -> _Opening | None:
 
 
 def _statement(game: _GameText) -> str:
-    """The game's text with plain labels. A picture before or after a whole task is an illustration."""
+    """The game's text with plain labels. A picture before the task or after a question is an illustration."""
     parts = []
     for at, passage in enumerate(game.passages):
-        text = re.sub(rf"(?<=[.?!])(?:\n{_MARKS}*+)+\Z", "", passage.text) if passage.asks else passage.text
+        text = _without_ending(passage.text) if passage.asks else passage.text
         if at == 0 or passage.opening is _Opening.ANSWER:
             text = re.sub(rf"\A{_MARKS}*(?:\n|\Z)", "", text)
         parts.append(f"{_label(passage, game.passages[at + 1 :], first=at == 0)}{text}".strip())
-    return "\n".join(filter(None, parts))
+    return _without_ending("\n".join(filter(None, parts)).replace(PAGES_LEFT_OUT, ""))
+
+
+def _without_ending(question: str) -> str:
+    """Without the pictures and the rows of bare numbers that follow its last sentence."""
+    end = max(question.rfind("."), question.rfind("?")) + 1
+    is_empty = re.fullmatch(rf"(?:{re.escape(PICTURE)}| )*+(?:\n(?:{_MARKS}|[\d/])*+)?", question[end:])
+    return question[:end] if end and is_empty else question
 
 
 def _label(passage: _Passage, later: list[_Passage], *, first: bool) -> str:

@@ -22,6 +22,7 @@ _TOPICS = {topic: re.compile(topic.value, re.IGNORECASE) for topic in GameTopic}
 _IMPRINT = re.compile(
     r"©|https?:|www\.|\w\.(?:ru|com|рф)\b|(?<!\w)@\w|&%\w+&%|\bЕГЭ\b|(?i:статград|\bинформатика\b|\b1[01] класс)"
     r"|^(?i:стр(?:аница|\.) ?\d|копирование не допускается)"
+    r"|^(?:[А-Я]\w+ вариант|Вариант-\w+)[\w №]{0,30}$"
 )
 
 

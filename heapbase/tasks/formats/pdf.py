@@ -8,15 +8,16 @@ from collections.abc import Iterator
 from contextlib import closing
 from ctypes import c_double, create_string_buffer
 from dataclasses import dataclass, replace
-from itertools import islice, pairwise
+from itertools import pairwise
 from statistics import median
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from heapbase.tasks.formats.pdf_layout import Box, Piece, page_lines
+from heapbase.tasks.formats.pdf_drawings import drawings_on, marks_of
+from heapbase.tasks.formats.pdf_layout import Box, Piece, page_lines, turned, turned_box
 from heapbase.tasks.formats.pdf_margins import without_running_heads
-from heapbase.tasks.formats.signs import FORMULA, PICTURE, RECOGNISED, UNKNOWN, symbol
+from heapbase.tasks.formats.signs import RECOGNISED, UNKNOWN, symbol
 from heapbase.tasks.vocabulary import PAGES_LEFT_OUT, topics
 from heapbase_builder.errors import InputError, LimitError
 from heapbase_builder.messages import Message
@@ -25,7 +26,6 @@ MAX_PAGES = 500
 MAX_PAGE_CHARACTERS = 30_000
 MAX_CHARACTERS = 2_000_000
 
-_MOST_DRAWINGS = 5_000
 _FEWEST_LETTERS = 100
 # Old fonts keep their Russian letters at the codes of cp1251, which then read as «Ïåòÿ».
 _AS_CP1251 = {code: bytes([code]).decode("cp1251") for code in (0xA8, 0xB8, *range(0xC0, 0x100))}
@@ -63,7 +63,8 @@ def _text(document: pdfium.PdfDocument) -> str:
     lines = []
     for number, pieces in zip(numbers, without_running_heads(pages), strict=True):
         ending = RECOGNISED if any(piece.unseen for piece in pieces) else ""
-        lines += [line + ending for line in page_lines(pieces)] if pieces else []
+        if pieces:
+            lines += [line + ending for line in page_lines(pieces)]
         if number + 1 not in wanted:
             lines.append(PAGES_LEFT_OUT)
     return "\n".join(lines)
@@ -91,25 +92,14 @@ def _why_no_game(pages: list[str]) -> Message:
 
 @dataclass
 class _Glyph:
-    """One character, in a frame that is turned so that its line runs to the right and the next line is below."""
+    """One character, placed in the frame that is turned by its own `angle`."""
 
     index: int
     text: str
     angle: int
     box: Box
-    baseline: float
     size: float
     after_space: bool
-
-
-def _turned(x: float, y: float, angle: int) -> tuple[float, float]:
-    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
-    return x * cos + y * sin, x * sin - y * cos
-
-
-def _turned_box(left: float, bottom: float, right: float, top: float, angle: int) -> Box:
-    (x1, y1), (x2, y2) = _turned(left, bottom, angle), _turned(right, top, angle)
-    return Box(min(x1, x2), max(x1, x2), min(y1, y2), max(y1, y2))
 
 
 def _glyphs(letters: pdfium.PdfTextPage) -> Iterator[_Glyph]:
@@ -127,10 +117,10 @@ def _glyphs(letters: pdfium.PdfTextPage) -> Iterator[_Glyph]:
         size = abs(raw.FPDFText_GetFontSize(handle, index)) * math.hypot(matrix.a, matrix.b)
         if size > 0 and math.isfinite(size + x.value + y.value + box.left + box.right):
             angle = round(math.degrees(math.atan2(matrix.b, matrix.a)) / 10) * 10 % 360
-            left, baseline = _turned(x.value, y.value, angle)
-            right = _turned_box(box.left, box.bottom, box.right, box.top, angle).right
+            left, baseline = turned(x.value, y.value, angle)
+            right = turned_box(box.left, box.bottom, box.right, box.top, angle).right
             body = Box(left, max(left, right), baseline - 0.7 * size, baseline)
-            yield _Glyph(index, text, angle, body, baseline, size, after_space)
+            yield _Glyph(index, text, angle, body, size, after_space)
         after_space = False
 
 
@@ -160,7 +150,7 @@ def _pieces(page: pdfium.PdfPage, recoding: dict[int, str]) -> list[Piece]:
     ((angle, _),) = Counter(glyph.angle for glyph in glyphs).most_common(1)
     size = median(glyph.size for glyph in glyphs if glyph.angle == angle)
     glyphs = [glyph for glyph in glyphs if glyph.angle == angle and glyph.size < 3 * size]
-    drawings, rules = _drawings(page, angle, size)
+    drawings, rules = drawings_on(page, angle, size)
     for glyph in glyphs:
         if glyph.text in "<>" and any(_underlines(rule, glyph) for rule in rules):
             glyph.text = "≤" if glyph.text == "<" else "≥"
@@ -169,7 +159,7 @@ def _pieces(page: pdfium.PdfPage, recoding: dict[int, str]) -> list[Piece]:
     # Mostly unseen text is what a program recognised in a scan.
     if 2 * sum(len(piece.text) for piece in seen) < sum(len(piece.text) for piece in pieces):
         return pieces
-    return seen + [mark for box in drawings if (mark := _mark(box, seen, size))]
+    return seen + list(marks_of(drawings, seen, size))
 
 
 def _runs(glyphs: list[_Glyph]) -> list[list[_Glyph]]:
@@ -177,7 +167,7 @@ def _runs(glyphs: list[_Glyph]) -> list[list[_Glyph]]:
     runs = [[glyphs[0]]]
     for glyph in glyphs[1:]:
         last = runs[-1][-1]
-        level = abs(glyph.baseline - last.baseline) < 0.1 * last.size
+        level = abs(glyph.box.bottom - last.box.bottom) < 0.1 * last.size
         if level and last.box.left - 0.1 <= glyph.box.left < last.box.right + 0.7 * last.size:
             runs[-1].append(glyph)
         else:
@@ -199,37 +189,6 @@ def _piece(run: list[_Glyph], letters: pdfium.PdfTextPage, recoding: dict[int, s
     return Piece(text, box, size, unseen=mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
 
 
-def _drawings(page: pdfium.PdfPage, angle: int, size: float) -> tuple[list[Box], list[Box]]:
-    """Images and outlines that may be text; and thin rules, which may underline it."""
-    drawings, rules = [], []
-    for drawn in islice(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH]), _MOST_DRAWINGS):
-        bounds, form = drawn.get_bounds(), drawn.container
-        while form is not None:
-            bounds, form = form.get_matrix().on_rect(*bounds), form.container
-        left, bottom, right, top = bounds
-        box = _turned_box(left, bottom, right, top, angle)
-        if box.height < 0.2 * size:
-            rules.append(box)
-        elif box.height > 0.45 * size:
-            is_outline = box.height < 1.5 * size and raw.FPDFPath_CountSegments(drawn) > 6
-            if is_outline or drawn.type == raw.FPDF_PAGEOBJ_IMAGE:
-                drawings.append(box)
-    return drawings, rules
-
-
 def _underlines(rule: Box, glyph: _Glyph) -> bool:
-    below = -0.1 * glyph.size < rule.top - glyph.baseline < 0.25 * glyph.size
+    below = -0.1 * glyph.size < rule.top - glyph.box.bottom < 0.25 * glyph.size
     return below and rule.width < 1.5 * glyph.size and rule.shares_columns(glyph.box)
-
-
-def _mark(drawing: Box, pieces: list[Piece], size: float) -> Piece | None:
-    """What stands for a drawing in the text. One that lies under the text, or is large and beside it, is decoration."""
-    level = [piece for piece in pieces if drawing.shares_rows(piece.box)]
-    inner = Box(drawing.left + 0.2 * size, drawing.right - 0.2 * size, drawing.top, drawing.bottom)
-    if any(inner.shares_columns(piece.box) for piece in level):
-        return None
-    beside = [piece for piece in level if drawing.distance(piece.box) < 2 * size]
-    if drawing.height < 2.6 * size and beside:
-        line = min(beside, key=lambda piece: abs(piece.box.top + piece.box.bottom - drawing.top - drawing.bottom)).box
-        return Piece(FORMULA, replace(line, left=drawing.left, right=drawing.right), size)
-    return None if level else Piece(PICTURE, drawing, size)

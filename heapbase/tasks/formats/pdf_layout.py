@@ -1,5 +1,6 @@
 """From pieces of text at their places on a page to lines in reading order. Distances are measured in font sizes."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -38,6 +39,9 @@ class Box:
     def shares_rows(self, other: "Box") -> bool:
         return self.top < other.bottom and other.top < self.bottom
 
+    def overlaps(self, other: "Box") -> bool:
+        return self.shares_rows(other) and self.shares_columns(other)
+
     def distance(self, other: "Box") -> float:
         """Along the line."""
         return max(other.left - self.right, self.left - other.right)
@@ -61,10 +65,22 @@ class Piece:
         return len(self.text) >= 15
 
 
+def turned(x: float, y: float, angle: int) -> tuple[float, float]:
+    """A point of a PDF, in the frame where text at this angle runs to the right and its next line is below."""
+    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    return x * cos + y * sin, x * sin - y * cos
+
+
+def turned_box(left: float, bottom: float, right: float, top: float, angle: int) -> Box:
+    (x1, y1), (x2, y2) = turned(left, bottom, angle), turned(right, top, angle)
+    return Box(min(x1, x2), max(x1, x2), min(y1, y2), max(y1, y2))
+
+
 def page_lines(pieces: list[Piece]) -> Iterator[str]:
     """Column by column, with wrapped lines joined, and a number in the margin as «Задание 19.» before its task."""
     for column in _columns(pieces):
-        numbers = [piece for piece in column if _is_in_margin(piece, column)]
+        prose = [piece for piece in column if piece.is_prose]
+        numbers = {piece for piece in column if _is_in_margin(piece, prose)}
         lines = [merged(row) for row in rows([piece for piece in column if piece not in numbers])]
         yield from _paragraphs(lines, _labels(numbers, lines))
 
@@ -145,19 +161,19 @@ def _bands(ordered: list[Piece], gutter: Box) -> list[tuple[list[Piece], list[Pi
     return bands
 
 
-def _is_in_margin(piece: Piece, column: list[Piece]) -> bool:
+def _is_in_margin(piece: Piece, prose: list[Piece]) -> bool:
     if not _TASK_NUMBER.fullmatch(piece.text):
         return False
-    near = [other for other in column if other.is_prose and abs(other.baseline - piece.baseline) < 2.5 * other.size]
+    near = [other for other in prose if abs(other.baseline - piece.baseline) < 2.5 * other.size]
     below = [other for other in near if other.baseline > piece.baseline - other.size]
     return len(near) > 1 and bool(below) and all(other.box.left > piece.box.right for other in below)
 
 
-def _labels(numbers: list[Piece], lines: list[Piece]) -> dict[int, str]:
+def _labels(numbers: set[Piece], lines: list[Piece]) -> dict[int, str]:
     """By the line that each stands before. Numbers stacked in the margin, 19, 20 and 21, label one text."""
     labels: dict[int, str] = {}
     previous = None
-    for piece in sorted(numbers, key=lambda piece: piece.baseline):
+    for piece in sorted(numbers, key=lambda piece: (piece.baseline, piece.text)):
         number = piece.text.strip("№ .")
         if previous and piece.baseline - previous.baseline < 2.2 * piece.size:
             at = max(labels)

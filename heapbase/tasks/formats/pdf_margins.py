@@ -5,11 +5,13 @@ from collections import Counter
 
 from heapbase.tasks.formats.pdf_layout import Piece, merged, rows
 from heapbase.tasks.formats.signs import FORMULA, PICTURE
-from heapbase.tasks.vocabulary import is_imprint, topics
+from heapbase.tasks.vocabulary import GameTopic, is_imprint, topics
 
 _DEEPEST_ROW = 4
 _PAGE_NUMBER = re.compile(r"[-– ]*\d{1,3}( ?(/|из) ?\d{1,3})?[-– ]*")
 _HEADING = re.compile(r"(Задани[ея]|Задача|Вопрос|Тип|Ответ|Решение)\b")
+_TITLE = re.compile(r"[А-Я][а-я]+ [а-я]{3}")
+_IN_RULES = {GameTopic.PLAY, GameTopic.MOVE, GameTopic.HEAP}
 
 
 def without_running_heads(pages: list[list[Piece]]) -> list[list[Piece]]:
@@ -35,13 +37,15 @@ def _margin_depth(inwards: list[list[Piece]], repeats: Counter[tuple[str, int]],
     depth = 0
     for at, row in enumerate(inwards[:_DEEPEST_ROW]):
         line = merged(row)
-        if topics(line.text) or _HEADING.match(line.text):
-            break
         following = inwards[at + 1][0] if at + 1 < len(inwards) else None
         apart = following is None or abs(following.baseline - line.baseline) > 1.9 * following.size
         words = [piece for piece in row if piece.text not in (FORMULA, PICTURE)] or row
         times = min(repeats[_place(piece)] for piece in words)
         signs = [apart, 2 * times > pages, line.text[-1] not in ".,;:?"]
+        # A title such as «Задания 19-21. Выигрышная стратегия» may head every page.
+        is_title = all(signs) and times > 2 and not topics(line.text) & _IN_RULES and _TITLE.search(line.text)
+        if (topics(line.text) or _HEADING.match(line.text)) and not is_title:
+            break
         numbered = apart and all(_PAGE_NUMBER.fullmatch(piece.text) for piece in words)
         if numbered or is_imprint(line.text) or (times > 1 and signs.count(True) >= 2):
             depth = at + 1

@@ -8,6 +8,7 @@ from functools import cache
 import pypdf
 import pytest
 import typst
+from PIL import Image
 
 import heapbase
 from heapbase.tasks import sources
@@ -72,6 +73,13 @@ def test_a_rule_after_the_last_question_is_not_cut_off(after):
     assert game.endswith(rule)
 
 
+@pytest.mark.parametrize("head", ["23", "Вариант 1", "22\n23\n24", "Открытый вариант 7", "ЕГЭ 2026. Информатика"])
+@pytest.mark.parametrize("before", ["– Аня может", "Запишите их"])
+def test_a_page_break_does_not_end_a_question(head, before):
+    (game,) = paper_contents(pasted("{number}. {text}").replace(before, f"{head}\n{before}")).games
+    assert game.replace("23\n", "") == paper_contents(pasted("{number}. {text}")).games[0]
+
+
 def test_a_paper_without_a_game_gives_one_error():
     (entry,) = sources.parse("\n".join(f"{number}. {text}" for number, text in OTHER_TASKS.items()).encode())
     assert entry.content.code == "documents.no_game"
@@ -129,6 +137,16 @@ SQUARE = "<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'><path d='
 def test_what_is_not_plain_text_in_a_pdf(markup, text):
     line = file_text(printed(f"Игрок за ход берёт из кучи {markup} камней.")).text.splitlines()[0]
     assert text in line.removeprefix("Игрок за ход берёт из кучи")
+
+
+def test_a_picture_in_a_pdf_casts_doubt_only_inside_the_statement():
+    file = io.BytesIO()
+    Image.new("L", (4, 4)).save(file, "png")
+    picture = f"\n\n#image(bytes({tuple(file.getvalue())}), height: 2cm)\n\n"
+    assert_games(printed(picture + EXAM + picture), 47)
+    (entry,) = sources.parse(printed(EXAM.replace("Запас камней", f"{picture}Запас камней")))
+    assert "[рисунок]" in entry.text
+    assert isinstance(entry.content, InputError) or len(entry.source.doubts) == 3
 
 
 def rewritten(data, change):
