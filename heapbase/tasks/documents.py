@@ -26,8 +26,8 @@ _PAGE = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _NOTEBOOK = re.compile(r'\s*\{\s*"(?:cells|nbformat\w*|metadata)"')
-# What zipfile and the parsers of XML and JSON raise at damage. Too deep a nesting is a RuntimeError.
-_DAMAGE = (BadZipFile, zlib.error, SyntaxError, EOFError, OSError, RuntimeError, ValueError, LookupError)
+# What zipfile and the parsers of XML, HTML and JSON raise at damage. Too deep a nesting is a RuntimeError.
+_DAMAGE = (BadZipFile, zlib.error, SyntaxError, EOFError, OSError, RuntimeError, ValueError, LookupError, OverflowError)
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def file_text(data: bytes) -> FileText:
     if re.match(rb"(?s).{0,1024}?%PDF-\d", data):
         from heapbase.tasks.formats.pdf import pdf_text
 
-        return FileText(tidied(pdf_text(data)))
+        return _extracted("PDF", pdf_text, data)
     if data.startswith(b"PK\x03\x04"):
         return _extracted("DOCX/ODT", _zipped_text, data)
     text = decode_text(data)

@@ -5,6 +5,7 @@ is a sign that it is something else: a sentence too many makes the reader doubt,
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -31,10 +32,13 @@ _SOLUTION = re.compile(
 )
 _HEADING = re.compile(r"[#* ]*(?:Вариант|ВАРИАНТ|Часть|ЧАСТЬ)\s*№?\s*\d+")
 _INTRO = re.compile(r"\b(?:Два|Двое)\s+игрок|\bигра(?:ют|ли)\s+в\b|\bрешили\s+(?:по|сы)играть")
+_MOVES = re.compile(r"[Зз]а\s+(?:один\s+)?ход\s+(?:игрок|можно|разреш)|по\s+очереди")
+_END = re.compile("заверша|заканчива|оканчива|Победител|Побеждает|Выигрывает")
 _QUESTION = re.compile(
     r"\b(?:[Нн]айдите|[Уу]кажите|[Оо]пределите|[Нн]азовите|Найти|Скольк|Для скольких|При как|Каков|У кого|Кто\b)"
 )
 _REFERENCE = re.compile(r"Для (?:\w+ )?игры|Вопрос \d")
+_NOTE = re.compile("Примечание|Замечание|Уточнение|Внимание")
 _GOES_ON = re.compile(r"[а-яё–—−•-]|В ответе|Найденные|Запишите|Если (?:найдено|так)")
 _OTHER_TASK = re.compile(
     r"\bфайл|исполнител|вычислительн\w+ процесс|\bалгоритм|электронн\w+ таблиц|бланк\w* ответов", re.IGNORECASE
@@ -43,6 +47,8 @@ _OTHER_NUMBERS = range(22, 28)
 _GAME_NUMBERS = range(19, 22)
 _FEWEST_WORDS_OF_A_TASK = 12
 _SAME_OPENING = 300
+_MOST_PASSAGES_OF_RULES = 30
+_LINES_OF_A_QUESTION = 30
 
 
 class _Opening(Enum):
@@ -78,46 +84,48 @@ class _Passage:
         return len(re.findall("[а-яё]+", self.text)) >= _FEWEST_WORDS_OF_A_TASK
 
     @property
+    def tells_end(self) -> bool:
+        return bool(_END.search(self.text))
+
+    @property
     def opens_game(self) -> bool:
         if _INTRO.search(self.text):
             return True
-        ends = re.search(r"заверша|заканчива|оканчива|Победител|Побеждает|Выигрывает", self.text)
-        moves = re.search(r"[Зз]а\s+(один\s+)?ход\s+(игрок|можно|разреш)|по\s+очереди", self.text)
-        return len(topics(self.text)) >= 3 and bool(moves) and (bool(ends) or not self.asks)
+        return len(topics(self.text)) >= 3 and bool(_MOVES.search(self.text)) and (self.tells_end or not self.asks)
 
     @property
     def is_other_task(self) -> bool:
         touched = topics(self.text)
         if self.number in _OTHER_NUMBERS or self.opening in (_Opening.OTHER_TASK, _Opening.HEADING):
             return not describes_game(self.text) and not re.search("[Тт]а же игра", self.text)
-        if touched & {GameTopic.WIN, GameTopic.ASKED}:
+        if touched & {GameTopic.WIN, GameTopic.ASKED} or _NOTE.match(self.text):
             return False
         if self.opening is _Opening.ANSWER:
             return not touched or bool(_OTHER_TASK.search(self.text))
         return self.number is not None and self.number not in _GAME_NUMBERS and self.is_long and len(touched) < 2
 
 
-@dataclass
 class _GameText:
     """The passages of one game. It is `open` until something else comes, and `solved` if that was its solution."""
 
-    passages: list[_Passage]
-    open: bool = True
-    solved: bool = False
+    def __init__(self, *passages: _Passage) -> None:
+        self.passages: list[_Passage] = []
+        self.questions = self.last_number = 0
+        self.solved = False
+        for passage in passages:
+            self.add(passage)
 
-    @property
-    def questions(self) -> int:
-        return sum(1 for passage in self.passages for line in passage.lines if _QUESTION.search(line))
-
-    @property
-    def last_number(self) -> int:
-        numbers = (passage.number or 0 for passage in self.passages)
-        return max((number for number in numbers if number in _GAME_NUMBERS), default=0)
+    def add(self, passage: _Passage) -> None:
+        self.passages.append(passage)
+        self.open = True
+        self.questions += sum(1 for line in passage.lines if _QUESTION.search(line))
+        if passage.number and passage.number in _GAME_NUMBERS:
+            self.last_number = max(self.last_number, passage.number)
 
     @property
     def wording(self) -> str:
         """Its letters and digits up to the end of the first question, whatever the layout."""
-        text = " ".join(passage.text for passage in self.passages)
+        text = " ".join(passage.text for passage in self.passages[:_MOST_PASSAGES_OF_RULES])
         asked = _QUESTION.search(text)
         end = text.find(".", asked.end()) if asked else -1
         return re.sub(r"\W", "", text if end < 0 else text[:end])
@@ -128,12 +136,13 @@ class _GameText:
             return passage.number > self.last_number and passage.asks and len(topics(passage.text)) >= 2
         if passage.number == 19 or passage.opening is _Opening.SOLUTION:
             return False
-        # Some sites print the rules anew above each question, and number the three as they please.
-        repeated = (
-            _GameText([passage]).wording[:_SAME_OPENING] == self.wording[:_SAME_OPENING] and self.last_number < 21
-        )
-        question = _REFERENCE.match(passage.text) or (passage.asks and describes_game(passage.text))
-        return self.questions < 3 and (repeated if passage.opens_game else bool(question))
+        if self.questions >= 3:
+            return False
+        if passage.opens_game:
+            # Some sites print the rules anew above each question, and number the three as they please.
+            repeated = _GameText(passage).wording[:_SAME_OPENING] == self.wording[:_SAME_OPENING]
+            return repeated and self.last_number < 21
+        return bool(_REFERENCE.match(passage.text)) or (passage.asks and describes_game(passage.text))
 
 
 @dataclass(frozen=True)
@@ -151,12 +160,11 @@ def paper_contents(text: str) -> PaperContents:
     for passage in _passages(text):
         game = games[-1] if games else None
         if game and game.awaits(passage):
-            game.passages.append(passage)
-            game.open = True
+            game.add(passage)
         elif _begins_game(passage, game):
-            games.append(_GameText([before, passage] if _leads_in(before, passage, others) else [passage]))
+            games.append(_GameText(before, passage) if _leads_in(before, passage, others) else _GameText(passage))
         elif game and game.open and not _ends(game, passage):
-            game.passages.append(passage)
+            game.add(passage)
         else:
             others.append(passage)
             if game:
@@ -172,7 +180,7 @@ def paper_contents(text: str) -> PaperContents:
 
 def _begins_game(passage: _Passage, last: _GameText | None) -> bool:
     if last and last.open and not last.questions:
-        return passage.opens_game and passage.number == 19
+        return passage.number == 19 and bool(_INTRO.search(passage.text))
     # Notes may give the rules in shorthand.
     is_expected = last is None or (passage.number == 19 and passage.asks and passage.opening is _Opening.LABEL)
     return passage.opens_game or (
@@ -231,7 +239,7 @@ def _passages(text: str) -> Iterator[_Passage]:
 
 def _lines(text: str) -> list[str]:
     """Without imprints, and without the numbers of a page's margin, which a copy from a PDF heaps together."""
-    text = re.sub("\xad(?!\n)", "", text)
+    text = unicodedata.normalize("NFC", re.sub("\xad(?!\n)", "", text))
     lines = [_LEADING_PICTURES.sub(r"\1", line.strip()) for line in text.splitlines()]
     lines = [line for line in lines if line and (_LABEL.match(line) or not is_imprint(line))]
     return _HEAPED_NUMBERS.sub("", "\n".join(lines)).splitlines()
@@ -256,18 +264,21 @@ def _opening(line: str, passage: _Passage) -> _Opening | None:
     if _INTRO.search(line) or _REFERENCE.match(line):
         return _Opening.TEXT
     if _OTHER_TASK.search(line) and not topics(line) and passage.opening is not _Opening.OTHER_TASK:
-        return _Opening.OTHER_TASK if topics(passage.text) and passage.asks else None
+        recent = "\n".join(passage.lines[-_LINES_OF_A_QUESTION:])
+        return _Opening.OTHER_TASK if topics(recent) and _QUESTION.search(recent) else None
     return None
 
 
 def _statement(game: _GameText) -> str:
     """The game's text with plain labels. A picture before the task or after a question is an illustration."""
     parts = []
+    nineteens = [passage for passage in game.passages if passage.number == 19]
     for at, passage in enumerate(game.passages):
         text = _without_ending(passage.text) if passage.asks else passage.text
         if at == 0 or passage.opening is _Opening.ANSWER:
             text = re.sub(rf"\A{_MARKS}*(?:\n|\Z)", "", text)
-        parts.append(f"{_label(passage, game.passages[at + 1 :], first=at == 0)}{text}".strip())
+        heads_task = passage.number == 19 and passage is not nineteens[-1]
+        parts.append(text.strip() if heads_task else f"{_label(passage, first=at == 0)}{text}".strip())
     return _without_ending("\n".join(filter(None, parts)).replace(PAGES_LEFT_OUT, ""))
 
 
@@ -278,10 +289,13 @@ def _without_ending(question: str) -> str:
     return question[:end] if end and is_empty else question
 
 
-def _label(passage: _Passage, later: list[_Passage], *, first: bool) -> str:
+def _label(passage: _Passage, *, first: bool) -> str:
     """The number of the whole task is left out, since it labels no question."""
     label = _LABEL.match(passage.label)
-    if label is None or label["last"] or any(other.number == passage.number == 19 for other in later):
+    if label is None or label["last"]:
+        return ""
+    # Centred beside its task, the number falls among the rules.
+    if passage.number == 19 and not first and passage.tells_end and not _INTRO.search(passage.text):
         return ""
     if passage.number in _GAME_NUMBERS:
         return f"Задание {passage.number}. "

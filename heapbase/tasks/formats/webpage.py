@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 from xml.etree.ElementTree import Element
 
-import lxml.html
+import lxml.etree
 
 from heapbase.tasks.formats.mathml import formula_text
 from heapbase.tasks.formats.signs import LATIN, PICTURE, Look, letter_mark
@@ -21,8 +21,10 @@ _SPOKEN_SIGNS |= {"левая круглая скобка": "(", "правая �
 
 
 def page_text(html: str) -> str:
-    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    root = lxml.html.document_fromstring(html.encode(), parser)
+    parser = lxml.etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    root = lxml.etree.fromstring(html.encode(), parser)
+    if root is None:
+        return ""
     lines = _PageText(root).of(root, Look(), keeps_lines=False).splitlines()
     return "\n".join(" ".join(line.split()) for line in lines if line.strip())
 

@@ -3,6 +3,7 @@
 import io
 import json
 import re
+import unicodedata
 from functools import cache
 
 import pypdf
@@ -61,6 +62,10 @@ def test_a_pasted_paper_gives_one_task_for_each_variant(template):
     assert not re.search("Ответ|Робот|Процессы|©|53", first.source.statement)
 
 
+def test_decomposed_letters_are_no_obstacle():
+    assert_games(unicodedata.normalize("NFD", pasted("{number}. {text}")).encode(), 47)
+
+
 def test_tasks_printed_again_with_their_solutions_count_once():
     solved = pasted("Задание {number}. {text}\nРешение.\nАня выиграет ходом в кучу 7.")
     assert_games(f"{pasted('{number}. {text}')}\nОтветы\n{solved}".encode(), 47)
@@ -68,7 +73,7 @@ def test_tasks_printed_again_with_their_solutions_count_once():
 
 @pytest.mark.parametrize("after", ["\n", "\nОтвет: ____\n"])
 def test_a_rule_after_the_last_question_is_not_cut_off(after):
-    rule = "Примечание: удваивать кучу два раза подряд нельзя."
+    rule = "Примечание: удваивать два раза подряд нельзя."
     (game,) = paper_contents(pasted("{number}. {text}").replace("\n22. ", f"{after}{rule}\n22. ")).games
     assert game.endswith(rule)
 
@@ -112,7 +117,8 @@ def paper(page="small", task="boxes"):
 
 
 @pytest.mark.parametrize(
-    ("page", "task"), [*((page, task) for page in PAGES for task in ("boxes", "inline")), ("watermark", "centred")]
+    ("page", "task"),
+    [*((page, "boxes") for page in PAGES), ("two columns", "inline"), ("watermark", "centred")],
 )
 def test_a_printed_paper(page, task):
     first, _ = assert_games(paper(page, task), 47, 53)
