@@ -1,4 +1,5 @@
 /* Plain hand-written solvers: baselines GAME SIZE prints the seconds, the positions and the sum of their plies.
+   With a third word, an ordered game of two heaps is solved twice, and timed over memory that is already touched.
    In these games plies are odd for a win and even for a loss, so one number is a position's whole value. */
 #include <limits.h>
 #include <stdio.h>
@@ -37,8 +38,27 @@ static void shrinking(int n) {
 
 #define AT(a, b) ((a) + (b) >= n ? 0 : plies[(long)(a) * n + (b)])
 
+static short *square(int n) {
+    static short *plies;
+    return plies ? plies : (plies = malloc((long)n * n * sizeof *plies));
+}
+
+static void other_steps(int n) {
+    short *plies = square(n);
+    for (int a = n - 1; a >= 1; a--)
+        for (int b = n - 1 - a; b >= 1; b--) {
+            BEGIN;
+            REPLY(AT(a + 2, b));
+            REPLY(AT(3 * a, b));
+            REPLY(AT(a, 3 * b));
+            REPLY(AT(a, b + 2));
+            total += plies[(long)a * n + b] = VALUE;
+            positions++;
+        }
+}
+
 static void two_heaps(int n) {
-    short *plies = malloc((long)n * n * sizeof *plies);
+    short *plies = square(n);
     for (int a = n - 1; a >= 1; a--)
         for (int b = n - 1 - a; b >= 1; b--) {
             BEGIN;
@@ -52,7 +72,7 @@ static void two_heaps(int n) {
 }
 
 static void guards(int n) {
-    short *plies = malloc((long)n * n * sizeof *plies);
+    short *plies = square(n);
     for (int a = n - 1; a >= 1; a--)
         for (int b = n - 1 - a; b >= 1; b--) {
             BEGIN;
@@ -65,6 +85,25 @@ static void guards(int n) {
             total += plies[(long)a * n + b] = VALUE;
             positions++;
         }
+}
+
+#define IN(a, b, c) ((a) + (b) + (c) >= n ? 0 : plies[((long)(a) * n + (b)) * n + (c)])
+
+static void three_heaps(int n) {
+    short *plies = malloc((long)n * n * n * sizeof *plies);
+    for (int a = n - 1; a >= 1; a--)
+        for (int b = n - 1 - a; b >= 1; b--)
+            for (int c = n - 1 - a - b; c >= 1; c--) {
+                BEGIN;
+                REPLY(IN(a + 1, b, c));
+                REPLY(IN(2 * a, b, c));
+                REPLY(IN(a, b + 1, c));
+                REPLY(IN(a, 2 * b, c));
+                REPLY(IN(a, b, 2 * c));
+                REPLY(IN(a, b, c + 1));
+                total += plies[((long)a * n + b) * n + c] = VALUE;
+                positions++;
+            }
 }
 
 static int cycle_moves(int s, int *to) {
@@ -97,12 +136,15 @@ static void cycles(int n) {
 }
 
 int main(int count, char **words) {
-    const char *names[] = {"one heap", "shrinking", "two heaps", "guards", "cycles"};
-    void (*games[])(int) = {one_heap, shrinking, two_heaps, guards, cycles};
-    struct timespec began, ended;
-    clock_gettime(CLOCK_MONOTONIC, &began);
-    for (int i = 0; i < 5 && count == 3; i++)
-        if (!strcmp(words[1], names[i])) games[i](atoi(words[2]));
+    const char *names[] = {"one heap", "shrinking", "two heaps", "other steps", "guards", "three heaps", "cycles"};
+    void (*games[])(int) = {one_heap, shrinking, two_heaps, other_steps, guards, three_heaps, cycles};
+    struct timespec began = {0}, ended;
+    for (int round = 3; round <= count; round++) {
+        positions = total = 0;
+        clock_gettime(CLOCK_MONOTONIC, &began);
+        for (int i = 0; i < 7; i++)
+            if (!strcmp(words[1], names[i])) games[i](atoi(words[2]));
+    }
     clock_gettime(CLOCK_MONOTONIC, &ended);
     printf("%f %lld %lld\n", ended.tv_sec - began.tv_sec + (ended.tv_nsec - began.tv_nsec) / 1e9, positions, total);
 }

@@ -1,8 +1,8 @@
-"""The builder beside a plain C loop and plain Python, and the start-up of `solve`.
+"""The builder and `verify` beside a plain C loop and plain Python, and the start-up of `solve`.
 
-python -m benchmarks.engine [--runs 5] [--billion]
+python -m benchmarks.engine [--runs 3] [--rows solving building ...] [--games "two heaps" ...]
 
-It needs a C compiler called cc. Every solver runs in a fresh process, and all must agree on the sum of plies.
+It needs Linux and a C compiler called cc. Every job is a fresh process, and all must agree on the sum of plies.
 """
 
 import argparse
@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -20,18 +20,18 @@ from statistics import median
 HERE = Path(__file__).parent
 HEAPBASE = [sys.executable, "-m", "heapbase"]
 IMPORTS = [sys.executable, "-c", "import duckdb, pyarrow.parquet, numpy, llvmlite.binding"]
-TWO_HEAPS = {"a": "1..{0}-1", "b": "1..{0}-1"}
+Row = Sequence[object]
 
 
 @dataclass(frozen=True)
-class Game:
+class BenchmarkGame:
     """`{0}` stands for the size. Python runs at `python_size`, since it is compared by the position."""
 
     moves: str
     end: str
     ranges: dict[str, str]
-    sizes: tuple[int, int]
-    python_size: int
+    size: int
+    python_size: int = 0
 
     def task(self, size: int) -> str:
         return f'[game]\nheaps = {list(self.ranges)}\nmoves = [{self.moves}]\nend = "{self.end.format(size)}"\n'
@@ -40,124 +40,214 @@ class Game:
         return [f"--range={heap}={ends.format(size)}" for heap, ends in self.ranges.items()]
 
 
+def _growing(heaps: str, moves: str, size: int, python_size: int = 0) -> BenchmarkGame:
+    return BenchmarkGame(moves, " + ".join(heaps) + " >= {0}", dict.fromkeys(heaps, "1..{0}-1"), size, python_size)
+
+
+_GUARDED = '"+1", { do = "+3", when = "heap % 2 == 0" }, { do = "*2", when = "heap % 3 != 0" }'
+_CYCLIC = '"-1", "//2", { do = "+3", when = "s % 1000 == 0" }'
 GAMES = {
-    "one heap": Game('"+1", "*2"', "s >= {0}", {"s": "1..{0}-1"}, (5_000_000, 50_000_000), 2_000_000),
-    "two heaps": Game('"+1", "*2"', "a + b >= {0}", TWO_HEAPS, (3163, 10_000), 2000),
-    "shrinking": Game('"-3", "-5", "//4"', "s <= 30", {"s": "31..{0}"}, (5_000_000, 50_000_000), 2_000_000),
-    "guards": Game(
-        '"+1", { do = "+3", when = "heap % 2 == 0" }, { do = "*2", when = "heap % 3 != 0" }',
-        *("a + b >= {0}", TWO_HEAPS, (3163, 10_000), 2000),
-    ),
-    "cycles": Game(
-        '"-1", "//2", { do = "+3", when = "s % 1000 == 0" }',
-        *("s == 0", {"s": "1..{0}"}, (1_000_003, 10_000_003), 10_000_003),
-    ),
+    "two heaps": _growing("ab", '"+1", "*2"', 10_000, 2000),
+    "guards": _growing("ab", _GUARDED, 10_000, 2000),
+    "other steps": _growing("ab", '"+2", "*3"', 10_000),
+    "three heaps": _growing("abc", '"+1", "*2"', 670),
+    "one heap": _growing("s", '"+1", "*2"', 50_000_000, 2_000_000),
+    "shrinking": BenchmarkGame('"-3", "-5", "//4"', "s <= 30", {"s": "31..{0}"}, 50_000_000, 2_000_000),
+    "cycles": BenchmarkGame(_CYCLIC, "s == 0", {"s": "1..{0}"}, 10_000_003, 10_000_003),
 }
+BILLION, TEN_BILLION = ("other steps", 45_000), ("two heaps", 141_500)
 
 
-def run(*words: object) -> tuple[float, str]:
-    """The wall time and the output of a whole process."""
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+def run(*words: object) -> tuple[Cost, str]:
+    """The wall time, the peak memory and the output of a whole process."""
     began = time.perf_counter()
-    output = subprocess.run(list(map(str, words)), capture_output=True, check=True, text=True).stdout
-    return time.perf_counter() - began, output
+    with subprocess.Popen(list(map(str, words)), stdout=subprocess.PIPE, text=True) as process:
+        output = process.stdout.read() if process.stdout else ""
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"{words} failed: {output}")
+    return Cost(time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6), output
 
 
 def interleaved(runs: int, *jobs: Callable[[], float]) -> list[float]:
     return [median(times) for times in zip(*([job() for job in jobs] for _ in range(runs)), strict=True)]
 
 
-def print_table(header: Sequence[str], rows: Iterator[Sequence[object]]) -> None:
+def median_costs(runs: int, *jobs: Callable[[], Cost]) -> list[Cost]:
+    """The median time and memory of each job, run in turns."""
+    rounds = [[job() for job in jobs] for _ in range(runs)]
+    return [
+        Cost(median(cost.seconds for cost in costs), median(cost.megabytes for cost in costs))
+        for costs in zip(*rounds, strict=True)
+    ]
+
+
+def print_table(header: Sequence[str], rows: Iterable[Row]) -> None:
     print(f"\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
     for row in rows:
         print(f"| {' | '.join(map(str, row))} |", flush=True)
 
 
-def measure(name: str, folder: Path, runs: int) -> Iterator[Sequence[object]]:
-    game, store = GAMES[name], folder / "store"
-    totals: dict[int, set[tuple[int, int]]] = {}
+class Jobs:
+    """The ways to solve one game at one size. Each must find the same positions and plies as the first."""
 
-    def solver(size: int, *words: object) -> Callable[[], float]:
-        def job() -> float:
-            seconds, positions, plies = run(*words)[1].split()
-            totals.setdefault(size, set()).add((int(positions), int(plies)))
-            return float(seconds)
+    def __init__(self, folder: Path, name: str, size: int = 0) -> None:
+        self._name, self._size, self._baselines = name, size or GAMES[name].size, folder / "baselines"
+        self._folder = folder / f"{name} {self._size}"
+        self._folder.mkdir(exist_ok=True)
+        (self._folder / "task.toml").write_text(GAMES[name].task(self._size), encoding="utf-8")
+        self._task = [self._folder / "task.toml", *GAMES[name].flags(self._size)]
+        self._store = ["--store", self._folder / "store"]
+        self._totals: list[str] = []
 
-        return job
+    @property
+    def positions(self) -> int:
+        return int(self._totals[0])
 
-    def jobs_at(size: int) -> list[Callable[[], float]]:
-        task = folder / f"{size}.toml"
-        task.write_text(game.task(size), encoding="utf-8")
-        build = [*HEAPBASE, "build", task, "--name", f"t{size}", *game.flags(size), "--store", store]
-        alone = [sys.executable, "-m", "benchmarks.solving_alone", task, *game.flags(size)]
-        return [solver(size, folder / "baselines", name, size), solver(size, *alone), lambda: run(*build)[0]]
+    def _check(self, totals: list[str]) -> None:
+        self._totals = self._totals or totals
+        if totals != self._totals:
+            raise SystemExit(f"{self._name}: the solvers disagree: {totals} and {self._totals}")
 
-    python = solver(game.python_size, sys.executable, HERE / "baselines.py", name, game.python_size)
-    solver(game.python_size, folder / "baselines", name, game.python_size)()
-    slow, *times = interleaved(runs, python, *jobs_at(game.sizes[0]), *jobs_at(game.sizes[1]))
-    python_each = slow / min(totals[game.python_size])[0]
-    for size, (in_c, alone, whole) in zip(game.sizes, (times[:3], times[3:]), strict=True):
-        query = f"SELECT count(*), sum(plies) FROM t{size}.positions"
-        count, plies = map(
-            int, run(*HEAPBASE, "sql", query, "--format", "csv", "--store", store)[1].split()[1].split(",")
-        )
-        if totals[size] != {(count, plies)} or len(totals[game.python_size]) > 1:
-            raise SystemExit(f"{name}: the solvers disagree: {totals}, and the table has {count, plies}")
-        bits = 8 * sum(path.stat().st_size for path in (store / "tables" / f"t{size}").rglob("*.*")) / count
-        growth = f"{alone / times[1]:.1f} / {whole / times[2]:.1f}" if size == game.sizes[1] else ""
-        yield (
-            *(name, f"{count:,}", f"{in_c:.3f}", f"{alone:.3f}", f"{alone / in_c:.2f}", f"{whole:.2f}"),
-            *(f"{python_each * 1e9:,.0f}", f"{python_each * count / whole:.0f}", f"{bits:.2f}", growth),
-        )
-    shutil.rmtree(store)
+    def _timing_itself(self, *words: object) -> Cost:
+        cost, output = run(*words)
+        seconds, *totals = output.split()
+        self._check(totals)
+        return Cost(float(seconds), cost.megabytes)
+
+    def in_c(self) -> Cost:
+        return self._timing_itself(self._baselines, self._name, self._size)
+
+    def in_c_over_touched_memory(self) -> Cost:
+        return self._timing_itself(self._baselines, self._name, self._size, "touched")
+
+    def in_python(self) -> Cost:
+        return self._timing_itself(sys.executable, HERE / "baselines.py", self._name, self._size)
+
+    def solve_alone(self) -> Cost:
+        return self._timing_itself(sys.executable, "-m", "benchmarks.solving_alone", *self._task)
+
+    def build(self) -> Cost:
+        return run(*HEAPBASE, "build", *self._task, "--name", "t", *self._store)[0]
+
+    def verify(self) -> Cost:
+        return run(*HEAPBASE, "verify", *self._store)[0]
+
+    def ask(self, query: str) -> tuple[Cost, str]:
+        return run(*HEAPBASE, "sql", query, "--format", "csv", *self._store)
+
+    def drop_checked(self) -> float:
+        """Check the table that was built, and delete it. Returns the bits that it took for a position."""
+        self._check(self.ask("SELECT count(*), sum(plies) FROM t.positions")[1].split()[1].split(","))
+        size = sum(path.stat().st_size for path in (self._folder / "store").rglob("*.*"))
+        shutil.rmtree(self._folder / "store")
+        return 8 * size / self.positions
 
 
-def cold_solve(folder: Path) -> float:
-    shutil.rmtree(folder / "empty", ignore_errors=True)
-    return run(*HEAPBASE, "solve", "demo-2021", "--store", folder / "empty")[0]
+@dataclass
+class Benchmark:
+    """Each public method prints one table."""
+
+    folder: Path
+    runs: int
+    games: list[str]
+
+    def solving(self) -> None:
+        def rows() -> Iterator[Row]:
+            idle = run(sys.executable, "-c", "import benchmarks.solving_alone")[0].megabytes
+            for name in self.games:
+                jobs = Jobs(self.folder, name)
+                in_c, alone = median_costs(2 * self.runs - 1, jobs.in_c, jobs.solve_alone)
+                times = f"{in_c.seconds:.3f}", f"{alone.seconds:.3f}", f"{alone.seconds / in_c.seconds:.2f}"
+                yield name, f"{jobs.positions:,}", *times, f"{in_c.megabytes:.0f}", f"{alone.megabytes - idle:.0f}"
+
+        print_table(["game", "positions", "C, s", "solving, s", "solving / C", "C, MB", "solving, MB"], rows())
+
+    def building(self) -> None:
+        def rows() -> Iterator[Row]:
+            for name in self.games:
+                jobs = Jobs(self.folder, name)
+                jobs.in_c()
+                build, verify = median_costs(self.runs, jobs.build, jobs.verify)
+                built = f"{build.seconds:.2f}", f"{build.megabytes:.0f}", f"{jobs.drop_checked():.3f}"
+                verified = f"{verify.seconds:.2f}", f"{verify.megabytes:.0f}", f"{verify.seconds / build.seconds:.1f}"
+                yield name, *built, *verified
+
+        print_table(["game", "`build`, s", "MB", "bits a position", "`verify`, s", "MB", "`verify` / `build`"], rows())
+
+    def python(self) -> None:
+        def rows() -> Iterator[Row]:
+            for name in (name for name in self.games if GAMES[name].python_size):
+                small, full = Jobs(self.folder, name, GAMES[name].python_size), Jobs(self.folder, name)
+                small.in_c()
+                python, build = median_costs(self.runs, small.in_python, full.build)
+                full.drop_checked()
+                each = python.seconds / small.positions
+                yield name, f"{each * 1e9:,.0f}", f"{each * full.positions / build.seconds:.0f}"
+
+        print_table(["game", "Python, ns a position", "`build` is faster by"], rows())
+
+    def cold_solve(self) -> None:
+        imports, solve = median_costs(3 * self.runs, lambda: run(*IMPORTS)[0], self._solve_demo)
+        times = f"{solve.seconds:.2f}", f"{imports.seconds:.2f}", f"{solve.seconds / imports.seconds:.2f}"
+        print_table(["`solve demo-2021`, empty store, s", "the bare imports, s", "ratio"], [times])
+
+    def billion(self) -> None:
+        jobs = Jobs(self.folder, *BILLION)
+        in_c, build = median_costs(self.runs, jobs.in_c_over_touched_memory, jobs.build)
+        (verify,) = median_costs(max(1, self.runs // 3), jobs.verify)
+        query = "SELECT b FROM t.positions WHERE a = 7 AND outcome = 'win' AND depth = 2"
+        asked, solve = median_costs(self.runs, lambda: jobs.ask(query)[0], self._solve_demo)
+        bits = jobs.drop_checked()
+        rows = [
+            _large_row("C, over memory already touched", in_c, ""),
+            _large_row("`build`", build, f"{build.seconds / in_c.seconds:.2f} of C; {bits:.3f} bits a position"),
+            _large_row("`verify`", verify, f"{verify.seconds / build.seconds:.1f} of `build`"),
+            _large_row("question 20 for a = 7", asked, f"{asked.seconds / solve.seconds:.2f} of a cold `solve`"),
+        ]
+        print_table([f"{jobs.positions:,} positions of {BILLION[0]}", "s", "MB", "and"], rows)
+
+    def ten_billion(self) -> None:
+        """One run, between builds of a tenth as many positions."""
+        other, same = Jobs(self.folder, *BILLION), Jobs(self.folder, TEN_BILLION[0], BILLION[1])
+        large = Jobs(self.folder, *TEN_BILLION)
+        other_cost, same_cost = median_costs(self.runs, other.build, same.build)
+        cost = large.build()
+        rows = []
+        for name, jobs, own in ((BILLION[0], other, other_cost), (TEN_BILLION[0], same, same_cost), ("", large, cost)):
+            bits = jobs.drop_checked()
+            remark = f"{bits:.3f} bits a position; the largest takes {cost.seconds / own.seconds:.1f} times as long"
+            rows.append(_large_row(f"{name or TEN_BILLION[0]}, {jobs.positions:,}", own, remark))
+        print_table(["`build`", "s", "MB", "and"], rows)
+
+    def _solve_demo(self) -> Cost:
+        shutil.rmtree(self.folder / "empty", ignore_errors=True)
+        return run(*HEAPBASE, "solve", "demo-2021", "--store", self.folder / "empty")[0]
 
 
-def whole_processes(folder: Path, runs: int, billion: bool) -> Iterator[Sequence[object]]:
-    imports, solve = interleaved(3 * runs, lambda: run(*IMPORTS)[0], lambda: cold_solve(folder))
-    yield (
-        "`solve demo-2021`, empty store",
-        f"{solve:.2f} s",
-        f"{solve / imports:.2f} of the bare imports ({imports:.2f} s)",
-    )
-    if not billion:
-        return
-    store, began = ["--store", str(folder / "store")], time.perf_counter()
-    rules = ["--moves", "+1 *2", "--end", "a+b>=45000", *GAMES["two heaps"].flags(45_000)]
-    with subprocess.Popen(
-        [*HEAPBASE, "build", "--name", "big", *rules, *store], stdout=subprocess.PIPE, text=True
-    ) as build:
-        report = build.stdout.read().strip() if build.stdout else ""
-        peak = os.wait4(build.pid, 0)[2].ru_maxrss * 1024
-    yield "`build`, `a+b>=45000`", f"{time.perf_counter() - began:.1f} s", f"{peak / 1e9:.2f} GB of memory. {report}"
-    query = "SELECT b FROM big.positions WHERE a = 7 AND outcome = 'win' AND depth = 2"
-    asked, solve = interleaved(3 * runs, lambda: run(*HEAPBASE, "sql", query, *store)[0], lambda: cold_solve(folder))
-    yield "question 20 for a = 7 from it", f"{asked:.2f} s", f"{asked / solve:.2f} of a cold `solve`"
+def _large_row(job: str, cost: Cost, remark: str) -> Row:
+    return job, f"{cost.seconds:.2f}", f"{cost.megabytes:,.0f}", remark
 
 
 def main() -> None:
+    usual = ["solving", "building", "cold_solve", "billion"]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument("--games", nargs="*", choices=GAMES, default=list(GAMES))
-    parser.add_argument("--billion", action="store_true", help="also build 10^9 positions")
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--rows", nargs="+", choices=[*usual, "python", "ten_billion"], default=usual)
+    parser.add_argument("--games", nargs="+", choices=GAMES, default=list(GAMES))
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        run(
-            sys.executable,
-            "-m",
-            "compileall",
-            "-q",
-            *(HERE.parent / name for name in ("heapbase", "builder", "queries")),
-        )
-        run("cc", "-O3", "-march=native", HERE / "baselines.c", "-o", folder / "baselines")
-        header = ["game", "positions", "C, s", "solving, s", "solving / C", "`build`, s", "Python, ns a position"]
-        header += ["`build` against Python", "bits a position", "time for 10 times the size: solving / `build`"]
-        print_table(header, (row for name in options.games for row in measure(name, folder, options.runs)))
-        print_table(["whole process", "time", "and"], whole_processes(folder, options.runs, options.billion))
+        sources = (HERE.parent / name for name in ("heapbase", "builder", "queries"))
+        run(sys.executable, "-m", "compileall", "-q", *sources)
+        run("cc", "-O3", "-march=native", HERE / "baselines.c", "-o", Path(scratch) / "baselines")
+        for table in options.rows:
+            getattr(Benchmark(Path(scratch), options.runs, options.games), table)()
 
 
 if __name__ == "__main__":

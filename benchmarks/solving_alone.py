@@ -5,58 +5,90 @@ As for the C baseline, the time includes the first touch of memory and leaves ou
 
 import sys
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
 from heapbase.tasks.flags import parse_ranges
-from heapbase_builder import building
+from heapbase_builder import building, out_of_core
 from heapbase_builder.progress import silent
 from heapbase_builder.rules.intervals import Box
 from heapbase_builder.rules.parser import parse_bounds
 from heapbase_builder.rules.spec import parse_spec
 from heapbase_builder.rules.task import compile_task
+from heapbase_builder.solvers import graph
 from heapbase_builder.solvers.jit import Kernel
 from heapbase_builder.solvers.layout import Layout
 from heapbase_builder.solvers.ordered import OrderedPass
 from heapbase_builder.solvers.rows import Rows
+from heapbase_builder.solvers.slabs import slab_cells
 from heapbase_builder.store.store import Draft
+
+_COUNTED_AT_ONCE = 1 << 16
+_COMPILING = ((Kernel, "compile"), (OrderedPass, "_emit_line"), (Layout, "_cutter"), (graph, "_box_kernel"))
+
+
+class Stopwatch:
+    def __init__(self) -> None:
+        self._began = time.perf_counter()
+
+    @property
+    def seconds(self) -> float:
+        return time.perf_counter() - self._began
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        seconds = self.seconds
+        yield
+        self._began = time.perf_counter() - seconds
+
+
+class Tally:
+    """Stands in for the writer of files, and counts the rows while the watch is stopped."""
+
+    def __init__(self, watch: Stopwatch) -> None:
+        self._watch = watch
+        self.cells = self.positions = self.plies = 0
+
+    def write(self, number: int, rows: Callable[[int, int], Rows]) -> None:
+        with self._watch.paused():
+            start, stop = slab_cells(number, self.cells)
+            for first in range(start, stop, _COUNTED_AT_ONCE):
+                some = rows(first, min(first + _COUNTED_AT_ONCE, stop))
+                self.positions += len(some)
+                self.plies += int(some.min_plies.clip(0).sum(dtype="int64"))
+
+    def has(self, number: int) -> bool:
+        return False
+
+    is_writing = has
+
+    def report(self, _: int) -> None:
+        """There is nothing to show, and nothing to wait for."""
+
+    wait_for = report
 
 
 def main() -> None:
     game = compile_task(parse_spec(Path(sys.argv[1]).read_text(encoding="utf-8"))).game
     ranges = parse_ranges([flag.removeprefix("--range=") for flag in sys.argv[2:]])
     box: Box = {name: parse_bounds(text, name) for name, text in ranges.items()}
-    compiling: list[float] = []
-    solved: list[Any] = []
+    job = building.BoxBuild(game, box, grundy=False)
+    watch = Stopwatch()
+    tally = Tally(watch)
 
-    def untimed(owner: type, method: str) -> Any:
-        original = getattr(owner, method)
+    def writer(_: Draft, cells: int, *__: Any, **___: Any) -> nullcontext[Tally]:
+        tally.cells = cells
+        return nullcontext(tally)
 
-        def timed(*arguments: Any, **options: Any) -> Any:
-            began = time.perf_counter()
-            result = original(*arguments, **options)
-            compiling.append(time.perf_counter() - began)
-            return result
-
-        return patch.object(owner, method, timed)
-
-    def only_solve(solver: OrderedPass, layout: Layout, *_: object) -> None:
-        list(solver.run())
-        solved.append(lambda: solver.rows(0, layout.count))
-
-    with (
-        untimed(Kernel, "compile"),
-        untimed(OrderedPass, "_emit_lines"),
-        patch.object(building, "_write_ordered", only_solve),
-        patch.object(building, "write_rows", lambda rows, *_: solved.append(lambda: rows)),
-        patch.object(building, "require_memory"),
-    ):
-        began = time.perf_counter()
-        building.build_box(game, box, Draft(Path()), silent)
-        seconds = time.perf_counter() - began - sum(compiling)
-    rows: Rows = solved[0]()
-    print(seconds, len(rows), rows.min_plies.clip(0).sum(dtype="int64"))
+    for owner, name in _COMPILING:
+        setattr(owner, name, watch.paused()(getattr(owner, name)))
+    # With no files to read back, every slab stays for as long as a move can reach it.
+    with patch.object(building, "PositionsWriter", writer), patch.object(out_of_core, "SPARE_BYTES", 2**40):
+        job.run(Draft(Path()), silent)
+    print(watch.seconds, tally.positions, tally.plies)
 
 
 if __name__ == "__main__":

@@ -1,13 +1,20 @@
-"""Every position of a box: choose the solver, and write finished slabs while it runs."""
+"""Every position of a box: refuse what cannot fit, choose the solver, and write finished slabs while it runs."""
 
+import hashlib
 import random
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
+import msgspec
+import numpy as np
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from heapbase_builder import limits
 from heapbase_builder.capacity import require_disk, require_memory, size_text
-from heapbase_builder.errors import InputError, LimitError
+from heapbase_builder.errors import LimitError, RuleError, StoreError
+from heapbase_builder.messages import Message
+from heapbase_builder.out_of_core import OutOfCorePass
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.expressions import TRUE, evaluate, names
 from heapbase_builder.rules.game import Game
@@ -15,18 +22,23 @@ from heapbase_builder.rules.intervals import Box, cells
 from heapbase_builder.rules.reach import trim
 from heapbase_builder.rules.spec import TaskSpec
 from heapbase_builder.rules.task import compile_task
-from heapbase_builder.solvers import retrograde
-from heapbase_builder.solvers.graph import BYTES_PER_NODE, FIRST, box_graph
-from heapbase_builder.solvers.layout import SMALL, Layout
+from heapbase_builder.solvers import retrograde, slabs
+from heapbase_builder.solvers.graph import BOX_BYTES_PER_NODE, FINISHED, FIRST, box_graph
+from heapbase_builder.solvers.layout import SMALL, Layout, check_box
 from heapbase_builder.solvers.ordered import OrderedPass, TooDeepError, UnorderedError, guess_direction, is_ray
+from heapbase_builder.solvers.retrograde import no_grundy_values
 from heapbase_builder.solvers.rows import Rows
 from heapbase_builder.store.manifest import Manifest, Ranges
-from heapbase_builder.store.positions import FILE_ROWS, PositionsWriter
-from heapbase_builder.store.store import Draft, Store
+from heapbase_builder.store.positions import PositionsWriter
+from heapbase_builder.store.resumable import resumable_draft
+from heapbase_builder.store.store import BUILD_KEY_PREFIX, Draft, Store
 
 _SAMPLES, _SAMPLE_ABOVE_CELLS = 400, 1 << 24
 _DISK_BYTES_PER_ROW = 0.25
+_BYTES_PER_LINE, _BYTES_PER_RAY, _BYTES_PER_NIMBER = 16, 4, 4
 _LONG_LINE, _TIGHT_MEMORY_CELLS = 1 << 17, 1 << 27
+# A build with fewer moves to try is over in a second or two, and is not worth keeping when it is interrupted.
+_RESUMABLE_FROM_MOVES = 500_000_000
 
 
 def estimate(game: Game, box: Box) -> tuple[float, float]:
@@ -49,44 +61,79 @@ def check_impartial(game: Game) -> None:
     """Refuse a game that has no Grundy values. Cycles and open edges are found by the solver."""
     rules = [expr for move in game.moves for expr in move.expressions() if expr != dict(move.assigns).get("player")]
     if "player" in names(game.end, *rules):
-        raise InputError("no Grundy values: the players have different moves, so the game is not impartial")
+        raise no_grundy_values(Message("building.different_moves"))
     if any(name == "previous_move" or name.startswith("rival_left_") for name in game.names):
-        raise InputError("no Grundy values: each player's moves hang on their own past, so the game is not impartial")
+        raise no_grundy_values(Message("building.own_past"))
     if (game.last_mover_wins, game.stuck_loses) != (TRUE, TRUE):
-        raise InputError("no Grundy values: they need normal play, in which whoever moves last wins (not misere play)")
+        raise no_grundy_values(Message("building.not_normal_play"))
 
 
-def build_box(game: Game, box: Box, draft: Draft, progress: Progress, *, grundy: bool = False) -> str:
-    """Put the box's positions into the draft. Returns the solver's name."""
-    if grundy:
-        check_impartial(game)
-    box = trim(game, box)
-    positions, moves_each = estimate(game, box)
-    job = f"a table of about {positions:,.0f} positions"
-    if cells(box) > limits.POSITIONS:
-        raise LimitError(
-            f"the ranges span {cells(box):,.0f} positions, which would need about {size_text(2 * positions)} of"
-            f" memory; the limit is {limits.POSITIONS:,} positions"
+class BoxBuild:
+    """The job of solving a box. Making one refuses a job that is beyond the limits or the memory."""
+
+    def __init__(self, game: Game, box: Box, *, grundy: bool) -> None:
+        check_box(game, box)
+        if grundy:
+            check_impartial(game)
+        self._game, self._box, self._grundy = game, trim(game, box), grundy
+        positions, self._moves_each = estimate(game, self._box)
+        self.job = Message("building.table_of", positions=positions)
+        self.disk_bytes = positions * _DISK_BYTES_PER_ROW
+        if (span := cells(self._box)) > limits.POSITIONS:
+            disk = size_text(self.disk_bytes)
+            raise LimitError(Message("building.too_wide", span=span, disk=disk, limit=limits.POSITIONS))
+        listed = replace(game, moves=tuple(move for move in game.moves if grundy or not is_ray(move)))
+        if (moves := positions * estimate(listed, self._box)[1]) > limits.LISTED_MOVES:
+            raise LimitError(Message("building.too_many_moves", job=self.job, moves=moves, limit=limits.LISTED_MOVES))
+        self._direction = guess_direction(game, self._box)
+        # What the ordered pass keeps for every cell, apart from the scores, which it can read back.
+        kept = _BYTES_PER_NIMBER if grundy else _BYTES_PER_RAY * sum(map(is_ray, game.moves))
+        lines = cells(dict(list(self._box.items())[:-1]))
+        require_memory(
+            _BYTES_PER_LINE * lines + positions * (kept if self._direction else BOX_BYTES_PER_NODE), self.job
         )
-    direction = guess_direction(game, box)
-    listed = replace(game, moves=tuple(move for move in game.moves if grundy or not is_ray(move)))
-    if (moves := positions * estimate(listed, box)[1]) > limits.LISTED_MOVES:
-        raise LimitError(f"{job} has about {moves:,.0f} moves to try; the limit is {limits.LISTED_MOVES:,}")
-    scores_each = 1 + sum(map(is_ray, game.moves))
-    line_bytes = 16 * cells(dict(list(box.items())[:-1]))
-    require_memory(line_bytes + positions * (2 * scores_each if direction else BYTES_PER_NODE), job)
-    require_disk(positions * _DISK_BYTES_PER_ROW, draft.folder, job)
-    layout = Layout(game, box, progress)
-    with suppress(UnorderedError):
-        for bits in () if direction is None else _widths(layout):
-            require_memory(layout.count * (bits // 8 * scores_each + 4 * grundy), job)
-            with suppress(TooDeepError):
-                _write_ordered(OrderedPass(game, layout, direction or 1, bits, grundy), layout, draft, progress)
-                return "ordered"
-    graph = box_graph(game, layout, moves_each, progress)
-    rows = retrograde.solve(graph, FIRST + layout.count, layout.fields(0, layout.count), grundy, progress)
-    write_rows(rows, draft, progress)
-    return "retrograde"
+        self.is_resumable = self._direction is not None and not kept and moves >= _RESUMABLE_FROM_MOVES
+
+    def run(self, draft: Draft, progress: Progress) -> str:
+        """Put the box's positions into the draft, after those that an earlier run left. Returns the solver's name."""
+        layout = Layout(self._game, self._box, progress)
+        try:
+            if self._direction is not None:
+                with suppress(UnorderedError):
+                    self._run_ordered(layout, self._direction, draft, progress)
+                    return "ordered"
+            draft.clear()
+            self._run_general(layout, draft, progress)
+            return "retrograde"
+        except RuleError:
+            draft.clear()
+            raise
+
+    def _run_ordered(self, layout: Layout, direction: int, draft: Draft, progress: Progress) -> None:
+        with PositionsWriter(draft, layout.count, progress) as writer:
+            for bits in _widths(layout):
+                solver = OrderedPass(self._game, layout, direction, bits, self._grundy)
+                try:
+                    OutOfCorePass(solver, writer, self.job).run()
+                    return
+                except TooDeepError:
+                    # Wider scores go on from the files that are written, where the scores are all that is needed.
+                    writer.wait_for_all()
+                    if not solver.needs_only_scores:
+                        writer.clear()
+            raise LimitError(Message("building.too_deep", job=self.job))
+
+    def _run_general(self, layout: Layout, draft: Draft, progress: Progress) -> None:
+        graph = box_graph(self._game, layout, self._moves_each, progress)
+        values, kinds = retrograde.solve(graph, self._grundy, progress), graph.kinds[FIRST:]
+        bounds = graph.leaks and bool((_inexact(values) & (kinds != FINISHED)).any())
+        del graph  # its links, which are most of the memory
+
+        def rows(start: int, stop: int) -> Rows:
+            cells, finished = values[start:stop].at(layout.fields(start, stop)), kinds[start:stop] == FINISHED
+            return cells[~finished] if finished.any() else cells
+
+        _write(rows, layout.count, draft, progress, bounds=bounds)
 
 
 def _widths(layout: Layout) -> tuple[int, ...]:
@@ -95,31 +142,52 @@ def _widths(layout: Layout) -> tuple[int, ...]:
     return (32,) if layout.count <= SMALL or is_long_line else (16, 32)
 
 
-def _write_ordered(solver: OrderedPass, layout: Layout, draft: Draft, progress: Progress) -> None:
-    pending = {(start, min(start + FILE_ROWS, layout.count)) for start in range(0, layout.count, FILE_ROWS)}
-    with PositionsWriter(draft, solver.rows, layout.count, progress) as writer:
-        for first, last in solver.run():
-            for start, stop in [(start, stop) for start, stop in pending if first <= start and stop <= last]:
-                writer.write(start, stop)
-                pending.remove((start, stop))
-            writer.report(solved=last - first)
+def _inexact(rows: Rows) -> NDArray[np.bool_]:
+    """The rows that have only a lower bound for their plies."""
+    return np.zeros(len(rows), np.bool_) if rows.exact is None else ~rows.exact & (rows.min_plies >= 0)
+
+
+def _write(rows: Callable[[int, int], Rows], total: int, draft: Draft, progress: Progress, *, bounds: bool) -> None:
+    with PositionsWriter(draft, total, progress, bounds=bounds) as writer:
+        for number in range(slabs.slab_count(total)):
+            writer.write(number, rows)
 
 
 def write_rows(rows: Rows, draft: Draft, progress: Progress) -> None:
-    bounds = rows.exact is not None and bool((~rows.exact & (rows.min_plies >= 0)).any())
-    with PositionsWriter(draft, lambda start, stop: rows[start:stop], len(rows), progress, bounds=bounds) as writer:
-        for start in range(0, len(rows), FILE_ROWS):
-            writer.write(start, min(start + FILE_ROWS, len(rows)))
+    _write(lambda start, stop: rows[start:stop], len(rows), draft, progress, bounds=bool(_inexact(rows).any()))
+
+
+def build_box(game: Game, box: Box, draft: Draft, progress: Progress, *, grundy: bool = False) -> str:
+    """Put the box's positions into the draft. Returns the solver's name."""
+    build = BoxBuild(game, box, grundy=grundy)
+    require_disk(build.disk_bytes, draft.folder, build.job)
+    return build.run(draft, progress)
 
 
 def build_table(
     store: Store, name: str, spec: TaskSpec, ranges: Ranges, progress: Progress, *, grundy: bool
 ) -> Manifest:
-    """Store every position in the ranges, replacing any table of that name."""
+    """Store every position in the ranges, replacing any table of that name. A long build resumes an interrupted one."""
     game = compile_task(spec).game
-    with store.draft() as draft:
-        solver = build_box(game, dict(ranges), draft, progress, grundy=grundy)
+    build = BoxBuild(game, dict(ranges), grundy=grundy)
+    with _draft_for(build, store, name, key=(game.key, ranges, slabs.SLAB_CELLS)) as draft:
+        solver = build.run(draft, progress)
         manifest = Manifest(
             name=name, kind="game", rules=spec, rules_key=game.key, ranges=ranges, grundy=grundy, solver=solver
         )
         return store.commit(draft, manifest)
+
+
+@contextmanager
+def _draft_for(build: BoxBuild, store: Store, name: str, key: object) -> Iterator[Draft]:
+    """A draft with room on the disk: a resumable one, unless the build is short or another process has that one."""
+    with ExitStack() as drafts:
+        draft = drafts.enter_context(store.draft())
+        # What an interrupted job left under this name is either used or deleted.
+        unfinished = (store.unfinished / name).rglob("*.parquet") if build.is_resumable else ()
+        require_disk(build.disk_bytes - sum(path.stat().st_size for path in unfinished), draft.folder, build.job)
+        if build.is_resumable:
+            digest = hashlib.sha256(msgspec.json.encode(key)).hexdigest()[:16]
+            with suppress(StoreError):
+                draft = drafts.enter_context(resumable_draft(store, name, BUILD_KEY_PREFIX + digest))
+        yield draft

@@ -5,15 +5,18 @@ from contextlib import suppress
 from pathlib import Path
 
 from heapbase_builder.errors import LimitError
+from heapbase_builder.messages import Message
 
 _TRIVIAL = 50_000_000
+_UNITS = {"building.terabytes": 1e12, "building.gigabytes": 1e9, "building.megabytes": 1e6, "building.kilobytes": 1e3}
 
 
-def size_text(count: float) -> str:
-    for unit, size in (("TB", 1e12), ("GB", 1e9), ("MB", 1e6), ("kB", 1e3)):
+def size_text(count: float) -> Message:
+    """A number of bytes, as people write it."""
+    for code, size in _UNITS.items():
         if count >= size:
-            return f"{count / size:,.1f} {unit}"
-    return f"{count:.0f} B"
+            return Message(code, size=count / size)
+    return Message("building.bytes", size=count)
 
 
 def free_memory() -> int:
@@ -27,14 +30,9 @@ def free_memory() -> int:
 
 def require_memory(needed: float, job: str) -> None:
     if needed > _TRIVIAL and needed > (free := free_memory()):
-        raise LimitError(
-            f"{job} needs about {size_text(needed)} of memory, and {size_text(free)} is free; narrow the ranges"
-        )
+        raise LimitError(Message("building.no_memory", job=job, needed=size_text(needed), free=size_text(free)))
 
 
 def require_disk(needed: float, folder: Path, job: str) -> None:
     if needed > (free := shutil.disk_usage(folder).free):
-        raise LimitError(
-            f"{job} needs about {size_text(needed)} of disk, and {size_text(free)} is free;"
-            " narrow the ranges, or choose another --store"
-        )
+        raise LimitError(Message("building.no_disk", job=job, needed=size_text(needed), free=size_text(free)))

@@ -19,11 +19,14 @@ _PLAIN: dict[str, Callable[[Value, Value], Value]] = {
     **{"&": operator.and_, "|": operator.or_, "^": operator.xor},
     **{"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq, "!=": operator.ne},
 }
-_SLOW = ("prime", "gcd", "isqrt", "digit_sum", "**")
+LOOPING_OPERATIONS = ("prime", "gcd", "isqrt", "digit_sum", "**")
 
 
 class Scope:
-    """Emits expressions over one position, whose `values` lie in `box`. `fail` emits the way out of the kernel."""
+    """Emits expressions over a position, whose `values` lie in `box`. `fail` emits the way out of the kernel.
+
+    Values may be vectors, if `lanes.lane_bits` accepts the expressions.
+    """
 
     def __init__(self, kernel: Kernel, values: Values, box: Box, fail: Callable[[], None]) -> None:
         self.kernel, self.values, self.box, self.fail = kernel, values, box, fail
@@ -50,6 +53,8 @@ class Scope:
             return _PLAIN[expr.op](*args)
         if expr.op in ("//", "%"):
             return self._divide(expr, *args)
+        if expr.op == "abs" and self.bounds.fits(expr):
+            return kernel.max(args[0], -args[0])
         functions: dict[str, Callable[..., Value]] = {
             "not": lambda value: value.eq(0),
             "min": kernel.min,
@@ -64,12 +69,12 @@ class Scope:
         return functions[expr.op](*args)
 
     def fail_if(self, condition: Value) -> None:
-        with self.kernel.when(condition, likely=False):
+        with self.kernel.when(self.kernel.some(condition), likely=False):
             self.fail()
 
     def _lazy(self, expr: Op) -> Value:
         kernel, first, rest = self.kernel, expr.args[0], expr.args[1:]
-        slow = any(isinstance(node, Op) and node.op in _SLOW for arg in rest for node in walk(arg))
+        slow = any(isinstance(node, Op) and node.op in LOOPING_OPERATIONS for arg in rest for node in walk(arg))
         if not slow and not any(map(self.bounds.may_fail, rest)):
             if expr.op == "if":
                 return kernel.select(*map(self, expr.args))
@@ -100,12 +105,13 @@ class Scope:
         kernel, (lowest, _), (least_divisor, _) = self.kernel, self.bounds(expr.args[0]), self.bounds(expr.args[1])
         if lowest >= 0 and least_divisor > 0:
             divide = kernel.builder.udiv if expr.op == "//" else kernel.builder.urem
-            return Value(kernel, divide(kernel.integer(dividend), kernel.integer(divisor)))
-        self.fail_if(divisor.eq(0))
-        if expr.op == "//":
-            self.fail_if(divisor.eq(-1) & dividend.eq(-limits.INT_MAX - 1))
-        else:
-            divisor = kernel.select(divisor.eq(-1), 1, divisor)
+            return Value(kernel, divide(*kernel.alike(dividend, divisor)))
+        if least_divisor <= 0:
+            self.fail_if(divisor.eq(0))
+            if expr.op == "%":
+                divisor = kernel.select(divisor.eq(-1), 1, divisor)
+            elif lowest < -limits.INT_MAX:
+                self.fail_if(divisor.eq(-1) & dividend.eq(-limits.INT_MAX - 1))
         remainder = dividend % divisor
         # The machine rounds towards zero, and Python downwards.
         rounded_up = remainder.ne(0) & ((remainder ^ divisor) < 0)
@@ -196,11 +202,17 @@ def each_result(game: Game, move: Move, here: Scope) -> Iterator[tuple[Scope, La
 @contextmanager
 def _result(game: Game, move: Move, here: Scope) -> Iterator[Scope]:
     with here.kernel.when(here(move.when)):
-        values = {name: here.kernel.constant(here(move.result(name))) for name in game.names}
-        box = {name: here.bounds(move.result(name)) for name in game.names}
-        both = here.at(
-            {**here.values, **{f"to_{name}": value for name, value in values.items()}},
-            here.box | {f"to_{name}": ends for name, ends in box.items()},
-        )
-        with here.kernel.when(both(move.allowed)):
-            yield here.at(values, image(game, move, here.box) or box)
+        allowed, there = arrive(game, move, here)
+        with here.kernel.when(allowed):
+            yield there
+
+
+def arrive(game: Game, move: Move, here: Scope) -> tuple[Value, Scope]:
+    """Whether the move's result is allowed, and that result. Its box holds it only if both guards hold."""
+    values = {name: here.kernel.constant(here(move.result(name))) for name in game.names}
+    box = {name: here.bounds(move.result(name)) for name in game.names}
+    both = here.at(
+        {**here.values, **{f"to_{name}": value for name, value in values.items()}},
+        here.box | {f"to_{name}": ends for name, ends in box.items()},
+    )
+    return both(move.allowed), here.at(values, image(game, move, here.box) or box)

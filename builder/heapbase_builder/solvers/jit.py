@@ -8,8 +8,8 @@
     kernel.ret(total.value)
     kernel.compile()(values=numpy_array, count=len(numpy_array))
 
-Every number is a signed 64-bit integer: arrays widen on load and narrow on store. Nothing is bounds-checked,
-and a compiled kernel releases the GIL.
+Every number is a signed 64-bit integer: arrays widen on load and narrow on store. A number that meets a vector
+(lanes.py) is repeated in every lane. Nothing is bounds-checked, and a compiled kernel releases the GIL.
 """
 
 from __future__ import annotations
@@ -23,16 +23,27 @@ from typing import Any
 import llvmlite.binding as llvm
 from llvmlite import ir
 
+from heapbase_builder.solvers import target
+
 I64 = ir.IntType(64)
 BIT = ir.IntType(1)
 _LLVM_LOCK = threading.RLock()
 
 
+def _is_vector(value: Any) -> bool:
+    return isinstance(value.type, ir.VectorType)
+
+
+def _is_condition(value: Any) -> bool:
+    return bool((value.type.element if _is_vector(value) else value.type).width == 1)
+
+
 def _arithmetic(instruction: str, *flags: str, swap: bool = False) -> Callable[[Value, Operand], Value]:
     def apply(self: Value, other: Operand) -> Value:
-        left, right = self.kernel.integer(self), self.kernel.integer(other)
-        operands = (right, left) if swap else (left, right)
-        return Value(self.kernel, getattr(self.kernel.builder, instruction)(*operands, flags=flags))
+        left, right = self.kernel.alike(other, self) if swap else self.kernel.alike(self, other)
+        # Lanes that nobody wants may wrap around.
+        promises = () if _is_vector(left) else flags
+        return Value(self.kernel, getattr(self.kernel.builder, instruction)(left, right, flags=promises))
 
     return apply
 
@@ -40,16 +51,18 @@ def _arithmetic(instruction: str, *flags: str, swap: bool = False) -> Callable[[
 def _comparison(sign: str) -> Callable[[Value, Operand], Value]:
     def apply(self: Value, other: Operand) -> Value:
         kernel = self.kernel
-        return Value(kernel, kernel.builder.icmp_signed(sign, kernel.integer(self), kernel.integer(other)))
+        return Value(kernel, kernel.builder.icmp_signed(sign, *kernel.alike(self, other)))
 
     return apply
 
 
 def _bitwise(instruction: str) -> Callable[[Value, Operand], Value]:
     def apply(self: Value, other: Operand) -> Value:
-        if isinstance(other, Value) and self.ir.type == other.ir.type:
-            return Value(self.kernel, getattr(self.kernel.builder, instruction)(self.ir, other.ir))
-        return _arithmetic(instruction)(self, other)
+        if not (isinstance(other, Value) and _is_condition(self.ir) and _is_condition(other.ir)):
+            return _arithmetic(instruction)(self, other)
+        kernel, kind = self.kernel, self.ir.type if self.is_vector else other.ir.type
+        join = getattr(kernel.builder, instruction)
+        return Value(kernel, join(kernel.spread(self.ir, kind), kernel.spread(other.ir, kind)))
 
     return apply
 
@@ -71,11 +84,20 @@ class Value:
     eq, ne = _comparison("=="), _comparison("!=")  # the same, in a spelling that type checkers follow
     wrapping_add, wrapping_mul = _arithmetic("add"), _arithmetic("mul")
 
+    @property
+    def is_vector(self) -> bool:
+        return _is_vector(self.ir)
+
+    def sign_bits(self) -> Value:
+        """-1 if it is negative, else 0."""
+        width = self.ir.type.element.width if self.is_vector else 64
+        return _arithmetic("ashr")(self, width - 1)
+
     def __neg__(self) -> Value:
         return 0 - self
 
     def __invert__(self) -> Value:
-        return Value(self.kernel, self.kernel.builder.not_(self.ir))
+        return self ^ Value(self.kernel, BIT(1))
 
     def __bool__(self) -> bool:
         raise TypeError("a kernel's value is not known yet: use kernel.when(), & and |")
@@ -100,24 +122,27 @@ class Variable:
 
 
 class Array:
-    """A contiguous array argument."""
+    """A contiguous array."""
 
     def __init__(self, kernel: Kernel, pointer: Any, kind: str) -> None:
         self._kernel, self._pointer = kernel, pointer
-        self._signed, self._item = kind.startswith("i"), ir.IntType(int(kind[1:-1]))
+        self._signed, self.item = kind.startswith("i"), _item_type(kind)
 
-    def _address(self, index: Operand) -> Any:
+    def address(self, index: Operand) -> Any:
         return self._kernel.builder.gep(self._pointer, [self._kernel.integer(index)], inbounds=True)
 
     def __getitem__(self, index: Operand) -> Value:
         builder = self._kernel.builder
-        return Value(
-            self._kernel, (builder.sext if self._signed else builder.zext)(builder.load(self._address(index)), I64)
-        )
+        widen = builder.sext if self._signed else builder.zext
+        return Value(self._kernel, widen(builder.load(self.address(index)), I64))
 
     def __setitem__(self, index: Operand, new: Operand) -> None:
         builder = self._kernel.builder
-        builder.store(builder.trunc(self._kernel.integer(new), self._item), self._address(index))
+        builder.store(builder.trunc(self._kernel.integer(new), self.item), self.address(index))
+
+
+def _item_type(kind: str) -> Any:
+    return ir.IntType(int(kind[1:-1]))
 
 
 class Label:
@@ -143,7 +168,7 @@ class Kernel:
     def __init__(self, **arguments: str) -> None:
         self._kinds = arguments
         self.module = ir.Module()
-        types = [ir.IntType(int(kind[1:-1])).as_pointer() if kind.endswith("*") else I64 for kind in arguments.values()]
+        types = [_item_type(kind).as_pointer() if kind.endswith("*") else I64 for kind in arguments.values()]
         function = ir.Function(self.module, ir.FunctionType(I64, types), "kernel")
         function.attributes.add("nounwind")
         self._arguments = dict(zip(arguments, function.args, strict=True))
@@ -153,6 +178,8 @@ class Kernel:
         self._entry = ir.IRBuilder(function.append_basic_block())
         self._body = function.append_basic_block()
         self.builder = ir.IRBuilder(self._body)
+        # What a vector of conditions becomes when it is used as numbers. `Lanes` sets it.
+        self.vector_type: Any = None
 
     def number(self, name: str) -> Value:
         return Value(self, self._arguments[name])
@@ -160,26 +187,57 @@ class Kernel:
     def array(self, name: str) -> Array:
         return Array(self, self._arguments[name], self._kinds[name])
 
+    def array_at(self, address: Value, kind: str) -> Array:
+        return Array(self, self.builder.inttoptr(address.ir, _item_type(kind).as_pointer()), kind)
+
     def constant(self, operand: Operand) -> Value:
         return Value(self, self.integer(operand))
 
     def variable(self, initial: Operand = 0) -> Variable:
-        variable = Variable(self, self._entry.alloca(I64))
-        variable.value = initial
+        first = self.constant(initial)
+        variable = Variable(self, self._entry.alloca(first.ir.type))
+        variable.value = first
         return variable
 
     def integer(self, operand: Operand) -> Any:
         if not isinstance(operand, Value):
             return ir.Constant(I64, int(operand))
-        return self.builder.zext(operand.ir, I64) if operand.ir.type == BIT else operand.ir
+        if _is_condition(operand.ir):
+            return self.builder.zext(operand.ir, self.vector_type if operand.is_vector else I64)
+        return operand.ir
+
+    def alike(self, *operands: Operand) -> list[Any]:
+        """Integers of one type: vectors, if any of them is."""
+        integers = [self.integer(operand) for operand in operands]
+        kind = next((integer.type for integer in integers if _is_vector(integer)), I64)
+        return [self.spread(integer, kind) for integer in integers]
+
+    def spread(self, value: Any, kind: Any) -> Any:
+        """The value in every lane, if `kind` is a vector and the value is not."""
+        if _is_vector(value) or not isinstance(kind, ir.VectorType):
+            return value
+        one = self.builder.insert_element(kind(ir.Undefined), self.builder.trunc(value, kind.element), I64(0))
+        return self.builder.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), kind.count)(None))
 
     def condition(self, operand: Operand) -> Any:
-        if isinstance(operand, Value) and operand.ir.type == BIT:
+        if isinstance(operand, Value) and _is_condition(operand.ir):
             return operand.ir
         return self.constant(operand).ne(0).ir
 
+    def some(self, condition: Value) -> Value:
+        """Whether the condition holds in any lane."""
+        if not condition.is_vector:
+            return condition
+        return Value(self, self.call("vector.reduce.or", BIT, self.condition(condition)))
+
+    def every(self, condition: Value) -> Value:
+        return ~self.some(~condition)
+
     def select(self, condition: Operand, yes: Operand, no: Operand) -> Value:
-        return Value(self, self.builder.select(self.condition(condition), self.integer(yes), self.integer(no)))
+        chooser, choices = self.condition(condition), self.alike(yes, no)
+        if _is_vector(chooser):
+            choices = [self.spread(choice, self.vector_type) for choice in choices]
+        return Value(self, self.builder.select(chooser, *choices))
 
     def min(self, left: Operand, right: Operand) -> Value:
         return self.intrinsic("smin", left, right)
@@ -192,9 +250,15 @@ class Kernel:
         self.builder.assume(self.condition(condition))
 
     def intrinsic(self, name: str, *operands: Operand) -> Value:
-        """An LLVM intrinsic over 64-bit integers, such as "ctpop"."""
-        function = self.module.declare_intrinsic(f"llvm.{name}", [I64], ir.FunctionType(I64, [I64] * len(operands)))
-        return Value(self, self.builder.call(function, [self.integer(operand) for operand in operands]))
+        """An LLVM intrinsic from integers to one of their type, such as "ctpop"."""
+        integers = self.alike(*operands)
+        return Value(self, self.call(name, integers[0].type, *integers))
+
+    def call(self, intrinsic: str, result: Any, *arguments: Any) -> Any:
+        kind = arguments[0].type
+        name = f"llvm.{intrinsic}.v{kind.count}{kind.element}" if _is_vector(arguments[0]) else f"llvm.{intrinsic}.i64"
+        signature = ir.FunctionType(result, [argument.type for argument in arguments])
+        return self.builder.call(self.module.globals.get(name) or ir.Function(self.module, signature, name), arguments)
 
     @contextmanager
     def when(self, condition: Operand, *, likely: bool | None = None) -> Iterator[None]:
@@ -248,11 +312,7 @@ class Compiled:
     def __init__(self, source: str, kinds: dict[str, str], level: int) -> None:
         self._kinds = kinds
         with _LLVM_LOCK:
-            llvm.initialize_native_target()
-            llvm.initialize_native_asmprinter()
-            machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
-                cpu=llvm.get_host_cpu_name(), features=llvm.get_host_cpu_features().flatten(), opt=level, jit=True
-            )
+            machine = target.host().machine(level)
             module = llvm.parse_assembly(source)
             module.triple, module.data_layout = machine.triple, str(machine.target_data)
             if level:

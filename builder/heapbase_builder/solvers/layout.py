@@ -1,28 +1,60 @@
 """The cells of a box in ascending order. Each line along the last field is cut to its unfinished stretch."""
 
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
 from math import prod
+from typing import Any
 
 import numpy as np
 
+from heapbase_builder import limits
+from heapbase_builder.errors import InputError
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
+from heapbase_builder.rules.expressions import Name
 from heapbase_builder.rules.game import Game, Position
-from heapbase_builder.rules.intervals import Bounds, Box
+from heapbase_builder.rules.intervals import Bounds, Box, cells
+from heapbase_builder.solvers import target
 from heapbase_builder.solvers.codegen import Scope, Values
-from heapbase_builder.solvers.jit import Kernel, Value
+from heapbase_builder.solvers.jit import Kernel, Value, Variable
+from heapbase_builder.solvers.lanes import VECTORS_FROM_CELLS, Lanes, lane_bits
 from heapbase_builder.solvers.rows import Integers, narrowest
 from heapbase_builder.solvers.slices import slices
 
 # Below this many cells, cutting the lines saves less than compiling the cutter costs.
 SMALL = 200_000
 _LONG_RUN = 1000
-# Kernels that look cells up take these arguments, from `Layout.arguments`.
-ARGUMENTS = {"firsts": "i64*", "offsets": "i64*"}
+_LINE_ARRAYS = {"firsts": "i64*", "offsets": "i64*"}
+# A kernel over a run of cells takes these arguments, from `Layout.run_arguments`.
+RUN_ARGUMENTS = {"first_line": "i64", "stop_line": "i64", "start": "i64", "stop": "i64", **_LINE_ARRAYS}
+
+
+@dataclass(frozen=True)
+class LineOfCells:
+    """The part of one line that a kernel runs over: cells start..stop, each of which is `origin` + its last field."""
+
+    leading: dict[str, Value]
+    origin: Value
+    start: Value
+    stop: Value
+
+
+def check_box(game: Game, box: Box) -> None:
+    """Refuse a box that is not of this game: kernels leave out the checks that its fields' limits make needless."""
+    if list(box) != game.names:
+        raise InputError(Message("building.other_fields", given=", ".join(box), fields=", ".join(game.names)))
+    for name, (least, most) in game.domain.items():
+        low, high = box[name]
+        if not max(least, -limits.INT_MAX) <= low <= high <= min(most, limits.INT_MAX):
+            raise InputError(Message("building.impossible_range", name=name, low=low, high=high))
 
 
 class Layout:
     """Line `n` holds cells `offsets[n]` up to `offsets[n + 1]`; its last field starts from `firsts[n]`."""
 
     def __init__(self, game: Game, box: Box, progress: Progress) -> None:
+        check_box(game, box)
         self.box = box
         self._ends = {name: (int(low), int(high)) for name, (low, high) in box.items()}
         *self._leading, self.last = box
@@ -36,17 +68,36 @@ class Layout:
         np.cumsum(self.offsets, out=self.offsets)
         self.count = int(self.offsets[-1])
 
-    @property
-    def arguments(self) -> dict[str, Integers]:
-        return {"firsts": self.firsts, "offsets": self.offsets}
-
     def _cut(self, game: Game, progress: Progress) -> None:
-        kernel = Kernel(start="i64", stop="i64", **ARGUMENTS)
+        cut = self._cutter(game).compile(hand_tuned=True)
+        for start, stop in slices(len(self.firsts), max(1, 2**28 // self._shape[-1])):
+            cut(start=start, stop=stop, firsts=self.firsts, offsets=self.offsets)
+            progress(Message("building.measuring"), stop, len(self.firsts))
+
+    def _cutter(self, game: Game) -> Kernel:
+        """Finds the first unfinished cell of each line, and the length of the stretch up to its last."""
+        kernel = Kernel(start="i64", stop="i64", **_LINE_ARRAYS)
         low, high = self._ends[self.last]
+        bits = lane_bits((self.box, expr) for expr in (game.end, Name(self.last)))
+        lanes = None
+        if bits and cells(self.box) >= VECTORS_FROM_CELLS:
+            lanes = Lanes(kernel, 4 * target.host().vector_bits // bits, bits)
+
+        def skip_blocks(lanes: Lanes, end: Variable, step: int) -> None:
+            with kernel.loop() as leave:
+                leave.jump(last.value - first.value < lanes.count)
+                block = lanes.counting_from(end.value if step > 0 else end.value - (lanes.count - 1))
+                leave.jump(
+                    kernel.some(Scope(kernel, {**leading, self.last: block}, self.box, leave.jump)(game.end).eq(0))
+                )
+                end.value += step * lanes.count
+
         with kernel.range(kernel.number("start"), kernel.number("stop")) as line:
-            leading = self.leading_fields(kernel, line)
+            leading = self._leading_fields(kernel, line)
             first, last = kernel.variable(low), kernel.variable(high)
             for end, step in ((first, 1), (last, -1)):
+                if lanes:
+                    skip_blocks(lanes, end, step)
                 with kernel.loop() as leave:
                     leave.jump(first.value > last.value)
                     # A fault stops the cut, and the solver then meets it and reports it.
@@ -54,12 +105,32 @@ class Layout:
                     end.value += step
             kernel.array("firsts")[line] = first.value
             kernel.array("offsets")[line + 1] = last.value - first.value + 1
-        cut = kernel.compile()
-        for start, stop in slices(len(self.firsts), max(1, 2**26 // self._shape[-1])):
-            cut(start=start, stop=stop, **self.arguments)
-            progress("measuring", stop, len(self.firsts))
+        return kernel
 
-    def leading_fields(self, kernel: Kernel, line: Value) -> dict[str, Value]:
+    def run_arguments(self, start: int, stop: int) -> dict[str, object]:
+        values = (*self._lines(start, stop), start, stop, self.firsts, self.offsets)
+        return dict(zip(RUN_ARGUMENTS, values, strict=True))
+
+    @contextmanager
+    def each_line(self, kernel: Kernel, *, backwards: bool = False) -> Iterator[LineOfCells]:
+        """A loop over the lines of the kernel's run of cells."""
+        offsets, first, stop = kernel.array("offsets"), kernel.number("first_line"), kernel.number("stop_line")
+        with kernel.range(stop - 1, first - 1, -1) if backwards else kernel.range(first, stop) as line:
+            yield LineOfCells(
+                leading=self._leading_fields(kernel, line),
+                origin=offsets[line] - kernel.array("firsts")[line],
+                start=kernel.max(offsets[line], kernel.number("start")),
+                stop=kernel.min(offsets[line + 1], kernel.number("stop")),
+            )
+
+    def scope(self, line: LineOfCells, cell: Value, fail: Callable[[], None]) -> Scope:
+        """The position at a cell of the line."""
+        position = {**line.leading, self.last: cell - line.origin}
+        for name, (low, high) in self._ends.items():
+            cell.kernel.assume((position[name] >= low) & (position[name] <= high))
+        return Scope(cell.kernel, position, self.box, fail)
+
+    def _leading_fields(self, kernel: Kernel, line: Value) -> dict[str, Value]:
         fields = {}
         for place, name in enumerate(self._leading):
             rank = line // prod(self._shape[place + 1 : -1])
@@ -75,24 +146,48 @@ class Layout:
                 outside |= position.values[name] > high
         return outside
 
-    def line(self, kernel: Kernel, position: Values) -> Value:
-        line = kernel.constant(0)
+    def _line_number(self, position: Mapping[str, Any]) -> Any:
+        """The line of a position, whose fields are numbers, arrays or a kernel's values."""
+        line = 0
         for name, size in zip(self._leading, self._shape, strict=False):
             line = line * size + (position[name] - self._ends[name][0])
         return line
 
+    def origin(self, kernel: Kernel, position: Values) -> Value:
+        """What to add to the last field for a cell, on the line of a position inside the box."""
+        line = self._line_number(position)
+        return kernel.array("offsets")[line] - kernel.array("firsts")[line]
+
     def cell(self, kernel: Kernel, position: Values) -> Value:
         """The cell of an unfinished position inside the box."""
-        line = self.line(kernel, position)
-        return (kernel.array("offsets")[line] - kernel.array("firsts")[line]) + position[self.last]
+        return self.origin(kernel, position) + position[self.last]
 
-    def lines(self, start: int, stop: int) -> tuple[int, int]:
+    def cells(self, fields: Mapping[str, Integers]) -> Integers:
+        """The cells of unfinished positions inside the box."""
+        lines = self._line_number({name: fields[name].astype(np.int64) for name in self._leading})
+        return np.asarray(self.offsets[lines] - self.firsts[lines] + fields[self.last])
+
+    def cells_around(self, box: Box) -> range:
+        """A run of cells that holds every unfinished position of another box."""
+        lows = {name: int(max(low, box[name][0])) for name, (low, _) in self._ends.items()}
+        highs = {name: int(min(high, box[name][1])) for name, (_, high) in self._ends.items()}
+        if any(lows[name] > highs[name] for name in lows):
+            return range(0)
+
+        def cells_before(corner: dict[str, int], last: int) -> int:
+            line = self._line_number(corner)
+            start, stop = self.offsets[line : line + 2].tolist()
+            return int(min(max(start, start + last - int(self.firsts[line])), stop))
+
+        return range(cells_before(lows, lows[self.last]), cells_before(highs, highs[self.last] + 1))
+
+    def _lines(self, start: int, stop: int) -> tuple[int, int]:
         """The lines that hold cells start..stop, as a half-open range."""
         return int(self.offsets.searchsorted(start, "right")) - 1, int(self.offsets.searchsorted(stop))
 
     def fields(self, start: int, stop: int) -> dict[str, Integers]:
         """The positions of cells start..stop, a column for each field."""
-        first, last = self.lines(start, stop)
+        first, last = self._lines(start, stop)
         edges = self.offsets[first : last + 1]
         lengths = np.diff(edges.clip(start, stop))
         ranks = np.unravel_index(np.arange(first, last), self._shape[:-1]) if self._leading else ()

@@ -1,11 +1,8 @@
-"""One pass over a box, for games in which every move goes the same way through it. There is no edge list.
+"""One pass over a box, for games in which every move goes the same way through it. There is no edge list."""
 
-A cell holds a score: TOP - plies for a win, plies - TOP for a loss, 0 for a finished position. The best move is then
-simply the one to the least score.
-"""
-
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -13,11 +10,15 @@ from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name, Op, all_
 from heapbase_builder.rules.game import AMOUNT, Game, Move
 from heapbase_builder.rules.intervals import Box
 from heapbase_builder.rules.reach import may_fail, trim, with_amounts
+from heapbase_builder.solvers.blocks import BlockEmitter, multiplies, plan_blocks
 from heapbase_builder.solvers.codegen import Scope, each_result, playable_moves, prepare
-from heapbase_builder.solvers.jit import Kernel, Label, Value, Variable
-from heapbase_builder.solvers.layout import ARGUMENTS, SMALL, Layout
+from heapbase_builder.solvers.jit import Compiled, Kernel, Label, Value
+from heapbase_builder.solvers.lanes import VECTORS_FROM_CELLS
+from heapbase_builder.solvers.layout import RUN_ARGUMENTS, SMALL, Layout, LineOfCells
 from heapbase_builder.solvers.pages import zeros
-from heapbase_builder.solvers.rows import Rows
+from heapbase_builder.solvers.rows import Integers, Rows
+from heapbase_builder.solvers.scoring import Scoring, scored_rows, scores_of
+from heapbase_builder.solvers.slabs import ScoreSlabs, slab_cells, slab_count
 from heapbase_builder.solvers.slices import slices
 
 _FAULT, _UNORDERED, _TOO_DEEP = 1, 2, 3
@@ -74,160 +75,186 @@ def is_ray(move: Move) -> bool:
 
 
 class OrderedPass:
+    """Scores a box from one end to the other: by blocks of vector code where they serve, and else cell by cell."""
+
     def __init__(self, game: Game, layout: Layout, direction: int, bits: int, grundy: bool) -> None:
-        self._game, _ = prepare(game, layout.box)
-        self._layout, self._direction, self._grundy = layout, direction, grundy
-        self._moves = playable_moves(self._game, layout.box)
+        self.game, _ = prepare(game, layout.box)
+        self.layout, self._direction, self._grundy = layout, direction, grundy
+        self._moves = playable_moves(self.game, layout.box)
         self._rays = [] if grundy else [move for move in self._moves if is_ray(move)]
-        self._top = 2 ** (bits - 1) - 1
+        self._scoring = Scoring(self.game, bits)
+        self.slabs = ScoreSlabs(layout.count, bits)
+        nimbers = layout.count if grundy else 0
         self._arrays = {
-            "scores": zeros(layout.count, f"i{bits // 8}"),
+            "slabs": self.slabs.addresses,
             "ray_bests": zeros(layout.count * len(self._rays), f"i{bits // 8}"),
-            "nimbers": zeros(layout.count * grundy, np.int32),
-            "seen_from": zeros((layout.count + 2) * grundy, np.int64),
+            "nimbers": zeros(nimbers, np.int32),
+            "seen_from": zeros(nimbers + 2, np.int64),
             "stopped_at": zeros(1, np.int64),
         }
-        kinds = {name: f"i{array.itemsize * 8}*" for name, array in self._arrays.items()}
-        self._kernel = Kernel(first_line="i64", stop_line="i64", start="i64", stop="i64", **ARGUMENTS, **kinds)
-
-    def run(self) -> Iterator[tuple[int, int]]:
-        """Solve the box, yielding the range of cells that is done after each slice."""
-        layout = self._layout
         listed = [
             with_amounts(move, layout.box)[AMOUNT] for move in self._moves if move.amounts and move not in self._rays
         ]
-        work = int(min(2**26, 1 + sum(max(0, high - low) for low, high in listed)))
-        self._large = layout.count * work > SMALL
-        self._emit_lines()
-        solve = self._kernel.compile(optimise=self._large)
-        for start, stop in slices(layout.count, min(2**20, 2**26 // work)):
-            if self._direction > 0:
-                start, stop = layout.count - stop, layout.count - start
-            first, last = layout.lines(start, stop)
-            status = solve(first_line=first, stop_line=last, start=start, stop=stop, **layout.arguments, **self._arrays)
+        self._work = int(min(2**26, 1 + sum(max(0, high - low) for low, high in listed)))
+        self._large = layout.count * self._work > SMALL
+        self.blocks = None
+        if layout.count >= VECTORS_FROM_CELLS and self.needs_only_scores:
+            self.blocks = plan_blocks(self.game, self._moves, layout, bits)
+
+    @property
+    def needs_only_scores(self) -> bool:
+        """Whether the pass can go on from the scores of earlier slabs, and keeps nothing else about their cells."""
+        return not (self._grundy or self._rays)
+
+    @property
+    def order(self) -> range:
+        """The slabs, in the order in which they are solved."""
+        return range(slab_count(self.layout.count))[:: -self._direction]
+
+    def run(self) -> Iterator[tuple[int, int]]:
+        """Solve the whole box in memory, yielding the range of cells that is done after each slice."""
+        done = 0
+        for number in self.order:
+            self.slabs.hold(number)
+            for count in self.solve_slab(number):
+                done += count
+                yield (self.layout.count - done, self.layout.count) if self._direction > 0 else (0, done)
+
+    def solve_slab(self, number: int) -> Iterator[int]:
+        """Solve a slab, yielding the size of each slice. It must be held, as must the earlier ones that it reaches."""
+        layout = self.layout
+        low, high = slab_cells(number, layout.count)
+        for start, stop in slices(high - low, 2**28 if self.blocks else min(2**20, 2**26 // self._work)):
+            start, stop = (high - stop, high - start) if self._direction > 0 else (low + start, low + stop)
+            status = self.compiled(**layout.run_arguments(start, stop), **self._arrays)
             if status == _FAULT:
-                self._game.raise_fault(layout.position(int(self._arrays["stopped_at"][0])))
+                self.game.raise_fault(layout.position(int(self._arrays["stopped_at"][0])))
             if status:
                 raise UnorderedError if status == _UNORDERED else TooDeepError
-            yield (start, layout.count) if self._direction > 0 else (0, stop)
+            yield stop - start
 
     def rows(self, start: int, stop: int) -> Rows:
-        scores = self._arrays["scores"][start:stop]
-        plies = np.subtract(self._top, np.abs(scores), dtype=np.int32)
+        """The unfinished positions among cells start..stop, which are solved and held."""
+        scores: Integers = self.slabs.between(start, stop)
         nimbers = self._arrays["nimbers"][start:stop] if self._grundy else None
-        rows = Rows(self._layout.fields(start, stop), (scores > 0).view(np.int8), plies, grundy=nimbers)
+        rows = scored_rows(self.layout.fields(start, stop), scores, nimbers)
         return rows if np.count_nonzero(scores) == len(scores) else rows[scores != 0]
 
-    def _emit_lines(self) -> None:
-        kernel, layout = self._kernel, self._layout
-        offsets = kernel.array("offsets")
+    def restore(self, number: int, groups: Iterable[Rows]) -> None:
+        """Fill a slab that is held from its rows. They need fields only if some of its cells are finished."""
+        scores, (start, _), filled = self.slabs[number], slab_cells(number, self.layout.count), 0
+        scores[:] = 0
+        for rows in groups:
+            if rows.min_plies.max() >= self._scoring.top:
+                raise TooDeepError
+            places = self.layout.cells(rows.fields) - start if rows.fields else slice(filled, filled + len(rows))
+            scores[places] = scores_of(rows, self._scoring.bits)
+            filled += len(rows)
 
-        def ends(start: Value, stop: Value) -> tuple[Value, Value, int]:
-            return (stop - 1, start - 1, -1) if self._direction > 0 else (start, stop, 1)
+    @cached_property
+    def compiled(self) -> Compiled:
+        kinds = {name: f"i{array.itemsize * 8}*" for name, array in self._arrays.items()}
+        kernel = Kernel(**RUN_ARGUMENTS, **kinds)
+        with self.layout.each_line(kernel, backwards=self._direction > 0) as line:
+            self._emit_line(kernel, line)
+        return kernel.compile(optimise=self._large, hand_tuned=self.blocks is not None)
 
-        with kernel.range(*ends(kernel.number("first_line"), kernel.number("stop_line"))) as line:
-            leading = layout.leading_fields(kernel, line)
-            origin = offsets[line] - kernel.array("firsts")[line]
-            start, stop = (
-                kernel.max(offsets[line], kernel.number("start")),
-                kernel.min(offsets[line + 1], kernel.number("stop")),
-            )
-            # The score just written stays in a register: reading it back is the slowest link of a line.
-            latest = kernel.variable(0)
-            with kernel.range(*ends(start - origin, stop - origin)) as last:
-                cell, position = origin + last, {**leading, layout.last: last}
-                for name, (low, high) in layout.box.items():
-                    kernel.assume((position[name] >= int(low)) & (position[name] <= int(high)))
+    def _emit_line(self, kernel: Kernel, line: LineOfCells) -> None:
+        left = kernel.variable(line.stop - line.start)
 
-                def fail() -> None:
-                    kernel.array("stopped_at")[0] = cell
-                    kernel.ret(_FAULT)
+        def next_cells(count: int) -> tuple[Scope, Value]:
+            """The lowest of the next `count` cells, and its position. If fewer are left, some are solved twice."""
+            beyond = kernel.max(left.value - count, 0)
+            cell = line.start + beyond if self._direction > 0 else line.stop - count - beyond
 
-                here = Scope(kernel, position, layout.box, fail)
-                score = kernel.variable(0)
-                with kernel.when(here(self._game.end).eq(0), likely=True), kernel.block() as won:
-                    score.value = self._top - 1
-                    self._emit_instant_wins(here, won)
-                    score.value = self._emit_score(here, line, cell, latest)
-                kernel.array("scores")[cell] = latest.value = score.value
+            def fail() -> None:
+                kernel.array("stopped_at")[0] = cell
+                kernel.ret(_FAULT)
+
+            return self.layout.scope(line, cell, fail), cell
+
+        with kernel.loop() as leave:
+            one_by_one = left.value
+            if plan := self.blocks:
+                with kernel.loop() as give_up:
+                    give_up.jump((left.value <= 0) | (line.stop - line.start < plan.size))
+                    emitter = BlockEmitter(kernel, plan, self.layout, self._direction, self._scoring, self.slabs)
+                    emitter.emit(*next_cells(plan.size), give_up)
+                    left.value -= plan.size
+                one_by_one = kernel.min(left.value, plan.size)
+            with kernel.range(0, one_by_one):
+                self._emit_cell(*next_cells(1))
+                left.value -= 1
+            leave.jump(left.value <= 0)
+
+    def _emit_cell(self, here: Scope, cell: Value) -> None:
+        kernel = here.kernel
+        score = kernel.variable(0)
+        with kernel.when(here(self.game.end).eq(0), likely=True), kernel.block() as won:
+            score.value = self._scoring.top - 1
+            self._emit_instant_wins(here, won)
+            # Moves along the line come last, since they wait for scores that were written a moment ago.
+            moves = sorted(self._moves, key=self._stays_in_line)
+            score.value = self._scoring.score(here, [self._emit_best_reply(move, here, cell) for move in moves])
+            with kernel.when(score.value.eq(0), likely=False):
+                kernel.ret(_TOO_DEEP)
+            if self._grundy:
+                self._emit_nimber(kernel, cell)
+        scores, place = self.slabs.emit_find(kernel, cell, cell, partial(_unordered_if, kernel))
+        scores[place] = score.value
 
     def _emit_instant_wins(self, here: Scope, won: Label) -> None:
-        """Where a move that multiplies wins at once, as in most of a growing game, nothing need be looked up."""
-        game = self._game
-        if self._grundy or self._rays or not self._large or may_fail(game, here.box):
-            return
-        for move in self._moves:
-            if not move.amounts and any(isinstance(value, Op) and value.op in ("*", "**") for _, value in move.assigns):
+        game = self.game
+        if self._large and self.needs_only_scores and not may_fail(game, here.box):
+            for move in filter(multiplies, self._moves):
                 with each_result(game, move, here) as (there, _):
                     won.jump(there(all_of(game.end, game.last_mover_wins)).ne(0))
 
-    def _emit_score(self, here: Scope, line: Value, cell: Value, latest: Variable) -> Value:
-        kernel, top = self._kernel, self._top
-        step = ((self._layout.last, op("+" if self._direction > 0 else "-", Name(self._layout.last), 1)),)
-        best = kernel.variable(top + 1)
-        # Moves along the line come last, since they wait for scores that were written a moment ago.
-        for move in sorted(self._moves, key=lambda move: (move.assigns == step, self._stays_in_line(move))):
-            own = kernel.variable(top + 1) if move in self._rays else best
-            with each_result(self._game, move, here) as (there, enough), kernel.block() as done:
-                if move.assigns == step and not self._grundy:
-                    with kernel.when(latest.value.ne(0), likely=True):
-                        own.value = kernel.min(own.value, latest.value)
-                        done.jump()
-                self._emit_reply(move, here, there, line, cell, own, done)
-                if move in self._rays:
-                    enough.jump()
-            if move in self._rays:
-                kernel.array("ray_bests")[self._ray_slot(move, cell)] = kernel.min(own.value, top)
-                best.value = kernel.min(best.value, own.value)
-        # The other player's score, one ply nearer to 0.
-        score = kernel.variable(
-            1 - best.value + 2 * Value(kernel, kernel.builder.ashr(best.value.ir, kernel.integer(63)))
-        )
-        with kernel.when(best.value > top, likely=False):
-            score.value = self._final_score(here(self._game.stuck_loses))
-        with kernel.when(score.value.eq(0), likely=False):
-            kernel.ret(_TOO_DEEP)
-        if self._grundy:
-            least = kernel.variable(0)
-            with kernel.loop() as leave:
-                leave.jump(kernel.array("seen_from")[least.value].ne(cell + 1))
-                least.value += 1
-            kernel.array("nimbers")[cell] = least.value
-        return score.value
+    def _emit_best_reply(self, move: Move, here: Scope, cell: Value) -> Value:
+        kernel = here.kernel
 
-    def _emit_reply(
-        self, move: Move, here: Scope, there: Scope, line: Value, cell: Value, best: Variable, done: Label
-    ) -> None:
-        """Lower `best` to the score of `there`. A finished position leaves through `done`."""
-        kernel, game, layout = self._kernel, self._game, self._layout
-        with kernel.when(there(game.end)):
-            best.value = kernel.min(best.value, self._final_score(there(game.last_mover_wins)))
+        def note_nimber_zero(score: Value) -> None:
             if self._grundy:
-                kernel.array("seen_from")[0] = cell + 1
-            done.jump()
-        with kernel.when(
-            layout.is_outside(there.at(there.values, trim(game, there.box) if self._large else there.box)), likely=False
-        ):
-            kernel.ret(_UNORDERED)
-        along = there.values[layout.last] - here.values[layout.last]
+                with kernel.when(score < 0):
+                    kernel.array("seen_from")[0] = cell + 1
+
+        look_up = partial(self._emit_look_up, move, here, cell)
+        best = self._scoring.best_reply(move, here, look_up, observe=note_nimber_zero, nearest_only=move in self._rays)
+        if move in self._rays:
+            kernel.array("ray_bests")[self._ray_slot(move, cell)] = kernel.min(best, self._scoring.top)
+        return best
+
+    def _emit_look_up(self, move: Move, here: Scope, cell: Value, there: Scope) -> Value:
+        """The score of an unfinished result, or for a ray the best from there on."""
+        kernel, layout = here.kernel, self.layout
+        unfinished = there.at(there.values, trim(self.game, there.box)) if self._large else there
+        _unordered_if(kernel, layout.is_outside(unfinished))
         if self._stays_in_line(move):
-            target, ahead = cell + along, along
+            target = cell + (there.values[layout.last] - here.values[layout.last])
         else:
             target = layout.cell(kernel, there.values)
-            ahead = target - cell if layout.last in dict(move.assigns) else layout.line(kernel, there.values) - line
-        with kernel.when(ahead <= 0 if self._direction > 0 else ahead >= 0, likely=False):
-            kernel.ret(_UNORDERED)
-        best.value = kernel.min(best.value, kernel.array("scores")[target])
+        _unordered_if(kernel, target <= cell if self._direction > 0 else target >= cell)
+        scores, place = self.slabs.emit_find(kernel, target, target, partial(_unordered_if, kernel))
         if self._grundy:
             kernel.array("seen_from")[kernel.array("nimbers")[target]] = cell + 1
         if move in self._rays:
-            best.value = kernel.min(best.value, kernel.array("ray_bests")[self._ray_slot(move, target)])
+            return kernel.min(scores[place], kernel.array("ray_bests")[self._ray_slot(move, target)])
+        return scores[place]
+
+    def _emit_nimber(self, kernel: Kernel, cell: Value) -> None:
+        least = kernel.variable(0)
+        with kernel.loop() as leave:
+            leave.jump(kernel.array("seen_from")[least.value].ne(cell + 1))
+            least.value += 1
+        kernel.array("nimbers")[cell] = least.value
 
     def _stays_in_line(self, move: Move) -> bool:
-        return all(name == self._layout.last for name, _ in move.assigns)
+        return all(name == self.layout.last for name, _ in move.assigns)
 
     def _ray_slot(self, move: Move, cell: Value) -> Value:
         return cell * len(self._rays) + self._rays.index(move)
 
-    def _final_score(self, mover_loses: Value) -> Value:
-        return self._kernel.select(mover_loses, -self._top, self._top - self._game.losing_move_counts)
+
+def _unordered_if(kernel: Kernel, condition: Value) -> None:
+    with kernel.when(condition, likely=False):
+        kernel.ret(_UNORDERED)

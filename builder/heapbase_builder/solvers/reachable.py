@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from heapbase_builder.errors import RuleError
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress, silent
 from heapbase_builder.rules.game import Game
 from heapbase_builder.rules.intervals import Box
@@ -133,7 +134,7 @@ class Explorer:
                         graph.explore(
                             self._nodes[graph.explored : first + stop].copy(), self._make_room, **self._arguments()
                         )
-                    self._progress("finding positions", self.size, 0)
+                    self._progress(Message("building.finding"), self.size, 0)
             except RuleError as error:
                 self.fault = error
                 graph.rewind(first)
@@ -146,11 +147,9 @@ class Explorer:
             name: column.astype(narrowest(column.min(initial=0), column.max(initial=0)))
             for name, column in zip(self._names, columns, strict=True)
         }
-        rows = retrograde.solve(self._graph, self._node_count(), fields, grundy, self._progress)
-        return rows[np.lexsort(columns[::-1])]
-
-    def _node_count(self) -> int:
-        return int(self._found[0])
+        graph = self._graph.reversed(int(self._found[0]), self._progress)
+        values = retrograde.solve(graph, grundy, self._progress)[: self.size]
+        return values.at(fields)[np.lexsort(columns[::-1])]
 
 
 class FamilyExplorer(Explorer):
@@ -173,10 +172,6 @@ class FamilyExplorer(Explorer):
         """Those nearest to the starts come first."""
         explored = slice(FIRST, self._graph.explored)
         return np.asarray(self._nodes[explored][self._graph.kinds[explored] == UNEXPLORED])
-
-    def _node_count(self) -> int:
-        # The pass works out bounds only if some node lies beyond the explored ones.
-        return int(self._found[0]) + bool(len(self.faulty_positions()))
 
     def solve(self, *, grundy: bool = False) -> Rows:
         rows = super().solve(grundy=grundy)

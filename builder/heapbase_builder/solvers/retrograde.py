@@ -1,141 +1,162 @@
 """The general pass: count each position's unresolved moves, and settle positions in order of plies."""
 
+from enum import Enum, auto
 from functools import cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from heapbase_builder.errors import InputError
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
-from heapbase_builder.solvers.graph import FINISHED, FIRST, OUTSIDE, STUCK_LOSS, STUCK_WIN, UNEXPLORED, Graph
-from heapbase_builder.solvers.jit import Compiled, Kernel, Value
-from heapbase_builder.solvers.layout import SMALL
+from heapbase_builder.solvers.graph import FIRST, STUCK_LOSS, STUCK_WIN, UNEXPLORED, ReversedGraph
+from heapbase_builder.solvers.jit import Compiled, Kernel, Label, Value
 from heapbase_builder.solvers.pages import zeros
-from heapbase_builder.solvers.rows import DRAW, LOSS, UNKNOWN, WIN, Integers, Rows
-from heapbase_builder.solvers.slices import slices
+from heapbase_builder.solvers.rows import DRAW, LOSS, UNKNOWN, WIN, Rows
 
-_COUNT, _REVERSE, _OUTCOMES, _BOUNDS, _NIMBERS = range(5)
+# Until a node is settled, its `plies` holds minus the number of moves that it still waits for.
 _ARRAYS = {
-    **{"edges": "i64*", "targets": "i32*", "back_edges": "i32*", "sources": "i32*", "queue": "i32*", "tail": "i64*"},
-    **{"waiting": "i32*", "outcome": "i8*", "plies": "i32*", "exact": "u8*", "nimbers": "i32*", "seen_from": "i32*"},
+    **{"back_starts": "i32*", "sources": "i32*", "queue": "i32*", "tail": "i64*"},
+    **{"outcome": "i8*", "plies": "i32*", "exact": "u8*"},
+    **{"starts": "i32*", "targets": "i32*", "nimbers": "i32*", "seen_from": "i32*"},
 }
 
 
+class _Stage(Enum):
+    OUTCOMES = auto()
+    BOUNDS = auto()
+    NIMBERS = auto()
+
+
+def no_grundy_values(cause: Message) -> InputError:
+    return InputError(Message("building.no_grundy", cause=cause))
+
+
+def solve(graph: ReversedGraph, grundy: bool, progress: Progress) -> Rows:
+    """The value of each node from FIRST on, with no fields. The graph's `moves` are used up."""
+    lost, won, unexplored = (np.flatnonzero(graph.kinds == kind) for kind in (STUCK_LOSS, STUCK_WIN, UNEXPLORED))
+    if grundy and graph.leaks:
+        raise no_grundy_values(Message("building.play_leaves"))
+    work = _Settling(graph, progress)
+    nimbers = work.nimbers(graph.moves.copy()) if grundy else None
+    outcome, exact = work.arrays["outcome"], work.arrays["exact"]
+    outcome[:], outcome[lost], outcome[won], outcome[unexplored] = DRAW, LOSS, WIN, UNKNOWN
+
+    def waiting(moves: NDArray[np.int32]) -> NDArray[np.int32]:
+        np.negative(moves, out=moves)
+        moves[won] = graph.game.losing_move_counts
+        return moves
+
+    plies = waiting(graph.moves.copy() if graph.leaks else graph.moves)
+    work.settle(_Stage.OUTCOMES, plies, lost, won)
+    if graph.leaks:
+        plies, exact[:], exact[won] = waiting(graph.moves), outcome == LOSS, True
+        work.settle(_Stage.BOUNDS, plies, lost, unexplored, won)
+    else:
+        np.not_equal(outcome, DRAW, out=exact.view(np.bool_))
+    np.maximum(plies, -1, out=plies)
+    return Rows({}, outcome, plies, exact.view(np.bool_), nimbers)[FIRST:]
+
+
+class _Settling:
+    def __init__(self, graph: ReversedGraph, progress: Progress) -> None:
+        self._sources, self._progress = graph.sources, progress
+        count, unused = len(graph.sources), np.zeros(0, np.int32)
+        self.arrays: dict[str, NDArray[Any]] = dict.fromkeys(_ARRAYS, unused) | {
+            **{"back_starts": graph.sources.starts, "sources": graph.sources.nodes},
+            **{"queue": zeros(count, np.int32), "tail": zeros(1, np.int64)},
+            **{"outcome": zeros(count, np.int8, touched=True), "exact": zeros(count, np.uint8, touched=True)},
+        }
+
+    def settle(self, stage: _Stage, plies: NDArray[np.int32], *seeds: NDArray[np.intp]) -> int:
+        """Work back from the seeds, taken in order. Returns how many nodes were settled."""
+        queue, tail, first = self.arrays["queue"], self.arrays["tail"], np.concatenate(seeds)
+        queue[: len(first)], tail[0] = first, len(first)
+        step, head, settled = _kernel(stage, self._sources.is_large), 0, 0
+        for start, stop in self._sources.slices():
+            done = step(start=head, stop=head + stop - start, **self.arrays | {"plies": plies}) - head
+            head, settled = head + done, settled + done
+            self._progress(Message("building.solving"), settled, len(self._sources))
+            if head == tail[0]:
+                break
+            if (left := int(tail[0]) - head) <= head:  # moved to the front, the queue stays on pages already touched
+                queue[:left], tail[0], head = queue[head : head + left], left, 0
+        return settled
+
+    def nimbers(self, moves: NDArray[np.int32]) -> NDArray[np.int32]:
+        count, targets = len(moves), self._sources.reversed(self._progress)
+        nimbers = zeros(count, np.int32)
+        self.arrays |= {"starts": targets.starts, "targets": targets.nodes}
+        self.arrays |= {"nimbers": nimbers, "seen_from": zeros(count, np.int32)}
+        if self.settle(_Stage.NIMBERS, -moves, np.flatnonzero(moves == 0)) < count:
+            raise no_grundy_values(Message("building.has_cycle"))
+        return nimbers
+
+
 @cache
-def _kernel(stage: int, optimise: bool) -> Compiled:
-    """One stage over nodes start..stop, or over those places in the queue."""
+def _kernel(stage: _Stage, optimise: bool) -> Compiled:
+    """Settles the nodes at places start..stop of the queue, and returns the place that it got to."""
     kernel = Kernel(start="i64", stop="i64", **_ARRAYS)
-    edges, targets, back_edges, sources, queue, tail, waiting, outcome, plies, exact, nimbers, seen_from = map(
-        kernel.array, _ARRAYS
-    )
-
-    def push(node: Value) -> None:
-        queue[tail[0]] = node
-        tail[0] += 1
-
-    def last_to_wait_for(node: Value) -> Value:
-        waiting[node] -= 1
-        return waiting[node].eq(0)
-
-    with kernel.range(kernel.number("start"), kernel.number("stop")) as index:
-        if stage in (_COUNT, _REVERSE):
-            with kernel.range(edges[index], edges[index + 1]) as edge:
-                back_edges[targets[edge]] += 1 if stage == _COUNT else -1
-                if stage == _REVERSE:
-                    sources[back_edges[targets[edge]]] = index
-        else:
-            with kernel.when(index >= tail[0]):
-                kernel.ret(1)
-            node = queue[index]
-            result, level = outcome[node], plies[node] + 1
-            if stage == _NIMBERS:
-                with kernel.range(edges[node], edges[node + 1]) as edge:
-                    seen_from[nimbers[targets[edge]]] = node + 1
-                with kernel.loop() as leave:
-                    leave.jump(seen_from[nimbers[node]].ne(node + 1))
-                    nimbers[node] += 1
-            with kernel.range(back_edges[node], back_edges[node + 1]) as edge, kernel.block() as done:
-                parent = sources[edge]
-                if stage == _OUTCOMES:
-                    done.jump(outcome[parent].ne(DRAW))
-                    done.jump(~last_to_wait_for(parent) & result.ne(LOSS))
-                    outcome[parent], plies[parent] = kernel.select(result.eq(LOSS), WIN, LOSS), level
-                elif stage == _BOUNDS:
-                    # A loss is as long as its longest move. Anything else may be as short as its shortest way out.
-                    with kernel.when(outcome[parent].eq(LOSS)):
-                        exact[parent] &= exact[node]
-                        done.jump(~last_to_wait_for(parent))
-                    done.jump(outcome[parent].ne(LOSS) & result.eq(WIN))
-                    earlier = plies[parent]
-                    with kernel.when(result.eq(LOSS) & ((earlier < 0) | earlier.eq(level))):
-                        exact[parent] |= exact[node]
-                    done.jump(earlier >= 0)
-                    outcome[parent], plies[parent] = (
-                        kernel.select(outcome[parent].eq(DRAW), UNKNOWN, outcome[parent]),
-                        level,
-                    )
-                else:
-                    done.jump(~last_to_wait_for(parent))
-                push(parent)
+    back_starts, queue, tail = map(kernel.array, ("back_starts", "queue", "tail"))
+    with kernel.range(kernel.number("start"), kernel.number("stop")) as place:
+        with kernel.when(place >= tail[0]):
+            kernel.ret(place)
+        node = queue[place]
+        result, level = kernel.array("outcome")[node], kernel.array("plies")[node] + 1
+        if stage is _Stage.NIMBERS:
+            _emit_nimber(kernel, node)
+        with kernel.range(back_starts[node], back_starts[node + 1]) as link, kernel.block() as unsettled:
+            parent = kernel.array("sources")[link]
+            match stage:
+                case _Stage.OUTCOMES:
+                    _emit_outcome(parent, result, level, unsettled)
+                case _Stage.BOUNDS:
+                    _emit_bound(parent, node, result, level, unsettled)
+                case _Stage.NIMBERS:
+                    unsettled.jump(_waits_for_more(parent))
+            queue[tail[0]] = parent
+            tail[0] += 1
+    kernel.ret(kernel.number("stop"))
     return kernel.compile(optimise=optimise)
 
 
-class _Pass:
-    def __init__(self, graph: Graph, nodes: int, progress: Progress) -> None:
-        self._nodes, self._progress = nodes, progress
-        edges, self.kinds = graph.edges[: nodes + 1], graph.kinds[:nodes]
-        edges[graph.explored :], self.kinds[graph.explored :] = edges[graph.explored], UNEXPLORED
-        sizes = {"back_edges": nodes + 1, "sources": int(edges[-1]), "tail": 1}
-        self.arrays: dict[str, Any] = {
-            name: zeros(sizes.get(name, nodes), f"{kind[0]}{int(kind[1:-1]) // 8}") for name, kind in _ARRAYS.items()
-        } | {"edges": edges, "targets": graph.targets}
-        self._run(_COUNT)
-        self.leaks = bool(self.arrays["back_edges"][OUTSIDE]) or nodes > graph.explored
-        np.cumsum(self.arrays["back_edges"], dtype=np.int32, out=self.arrays["back_edges"])
-        self._run(_REVERSE)
-
-    def _run(self, stage: int) -> None:
-        moves = len(self.arrays["sources"])
-        step = _kernel(stage, moves > 5 * SMALL)
-        for start, stop in slices(self._nodes, max(1, 2**21 // (1 + moves // self._nodes))):
-            if step(start=start, stop=stop, **self.arrays):
-                return
-            self._progress("solving" if stage > _REVERSE else "reversing moves", stop, self._nodes)
-
-    def settle(self, stage: int, *seeds: Any) -> int:
-        """Work back from the nodes in the masks, taken in order. Returns how many nodes were settled."""
-        first = np.concatenate([np.flatnonzero(mask) for mask in seeds])
-        self.arrays["queue"][: len(first)], self.arrays["tail"][0] = first, len(first)
-        np.subtract(self.arrays["edges"][1:], self.arrays["edges"][:-1], out=self.arrays["waiting"])
-        self._run(stage)
-        return int(self.arrays["tail"][0])
+def _waits_for_more(node: Value) -> Value:
+    """Count off one of the node's moves."""
+    plies = node.kernel.array("plies")
+    plies[node] += 1
+    return plies[node] < 0
 
 
-def solve(graph: Graph, nodes: int, fields: dict[str, Integers], grundy: bool, progress: Progress) -> Rows:
-    """Rows for the explored nodes, whose positions are `fields`. Other nodes, up to `nodes`, are unknown."""
-    work = _Pass(graph, nodes, progress)
-    outcome, plies, exact = (work.arrays[name] for name in ("outcome", "plies", "exact"))
-    lost, won, unexplored = (work.kinds == kind for kind in (STUCK_LOSS, STUCK_WIN, UNEXPLORED))
+def _emit_outcome(parent: Value, result: Value, level: Value, unsettled: Label) -> None:
+    kernel = parent.kernel
+    outcome, plies = kernel.array("outcome"), kernel.array("plies")
+    unsettled.jump(plies[parent] >= 0)
+    unsettled.jump(_waits_for_more(parent) & result.ne(LOSS))
+    outcome[parent], plies[parent] = kernel.select(result.eq(LOSS), WIN, LOSS), level
 
-    def seed_plies() -> None:
-        plies[:], plies[lost], plies[won] = -1, 0, graph.game.losing_move_counts
 
-    outcome[:], outcome[lost], outcome[won], outcome[unexplored] = DRAW, LOSS, WIN, UNKNOWN
-    seed_plies()
-    work.settle(_OUTCOMES, lost, won)
-    if work.leaks:
-        seed_plies()
-        plies[unexplored], exact[:] = 0, (outcome == LOSS) | won
-        work.settle(_BOUNDS, lost, unexplored, won)
-    else:
-        exact[:] = outcome != DRAW
-    if grundy:
-        if work.leaks:
-            raise InputError("no Grundy values: play can leave the table; give ranges that hold all of it")
-        if work.settle(_NIMBERS, np.diff(work.arrays["edges"]) == 0) < nodes:
-            raise InputError("no Grundy values: the game has a cycle, so play need not end")
-    real = slice(FIRST, graph.explored)
-    nimbers = work.arrays["nimbers"][real] if grundy else None
-    rows = Rows(fields, outcome[real], plies[real], exact[real].view(np.bool_), nimbers)
-    finished = work.kinds[real] == FINISHED
-    return rows[~finished] if finished.any() else rows
+def _emit_bound(parent: Value, node: Value, result: Value, level: Value, unsettled: Label) -> None:
+    """A loss is as long as its longest move. Anything else may be as short as its shortest way out."""
+    kernel = parent.kernel
+    outcome, plies, exact = map(kernel.array, ("outcome", "plies", "exact"))
+    with kernel.when(outcome[parent].eq(LOSS)):
+        exact[parent] &= exact[node]
+        unsettled.jump(_waits_for_more(parent))
+    with kernel.when(outcome[parent].ne(LOSS)):
+        unsettled.jump(result.eq(WIN))
+        earlier = plies[parent]
+        with kernel.when(result.eq(LOSS) & ((earlier < 0) | earlier.eq(level))):
+            exact[parent] |= exact[node]
+        unsettled.jump(earlier >= 0)
+        outcome[parent] = kernel.select(outcome[parent].eq(DRAW), UNKNOWN, outcome[parent])
+    plies[parent] = level
+
+
+def _emit_nimber(kernel: Kernel, node: Value) -> None:
+    starts, nimbers, seen_from = map(kernel.array, ("starts", "nimbers", "seen_from"))
+    with kernel.range(starts[node], starts[node + 1]) as link:
+        seen_from[nimbers[kernel.array("targets")[link]]] = node + 1
+    with kernel.loop() as leave:
+        leave.jump(seen_from[nimbers[node]].ne(node + 1))
+        nimbers[node] += 1

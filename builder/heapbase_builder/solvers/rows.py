@@ -1,6 +1,6 @@
 """What every solver hands to the store."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,10 @@ class Rows:
 
     def __len__(self) -> int:
         return len(self.outcome)
+
+    def at(self, fields: dict[str, Integers]) -> "Rows":
+        """The same values, as those of these positions."""
+        return replace(self, fields=fields)
 
     def __getitem__(self, chosen: slice | NDArray[Any]) -> "Rows":
         return Rows(

@@ -26,6 +26,13 @@ def scored_rows(fields: dict[str, Integers], scores: Integers, grundy: NDArray[n
     return Rows(fields, (scores > 0).view(np.int8), plies, grundy=grundy)
 
 
+def scores_of(rows: Rows, bits: int) -> Integers:
+    """The scores of wins and losses whose plies fit."""
+    scores: Integers = top_score(bits) - rows.min_plies.astype(f"i{bits // 8}")
+    scores *= 2 * rows.outcome - 1  # LOSS is 0 and WIN is 1
+    return scores
+
+
 class Scoring:
     """Emits scores of `bits` bits: a position's is `score(here, [best_reply(move, here, ...) for each move])`."""
 
@@ -79,4 +86,4 @@ class Scoring:
     @staticmethod
     def before(best: Value) -> Value:
         """The score of the player who moves to `best`: the other sign, and one ply nearer to 0."""
-        return best.kernel.select(best < 0, -1, 1) - best
+        return (best.sign_bits() | 1) - best

@@ -2,8 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -12,16 +13,19 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from heapbase_builder.errors import InputError
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
+from heapbase_builder.solvers import slabs
 from heapbase_builder.solvers.rows import OUTCOMES, Rows
 from heapbase_builder.store.content import hash_rows
 from heapbase_builder.store.manifest import Ranges
-from heapbase_builder.store.store import Draft
+from heapbase_builder.store.parquet import ParquetColumn, ParquetEncoder
+from heapbase_builder.store.resumable import ResumableDraft
+from heapbase_builder.store.store import Draft, file_name
 
-FILE_ROWS = 1 << 22
+FILE_ROWS = slabs.SLAB_CELLS
 _GROUP_ROWS = 1 << 20
-_MOST_THREADS = 8
-_LONG_RUN = 1000
+THREADS = min(os.cpu_count() or 1, 8)
 
 
 def arrow_column(values: NDArray[Any], valid: NDArray[np.bool_] | None = None) -> Any:
@@ -49,85 +53,148 @@ def arrow_table(rows: Rows, bounds: bool) -> Any:
     return pa.Table.from_arrays(list(columns.values()), schema=schema)
 
 
-def _encoding(rows: Rows, name: str) -> str:
-    """A field in very long runs compresses as well when it is left plain, and is written four times faster."""
-    sample = rows.fields[name][: _LONG_RUN * 16] if name in rows.fields else ()
-    runs = 1 + np.count_nonzero(np.diff(sample))
-    return "PLAIN" if runs * _LONG_RUN <= len(sample) else "DELTA_BINARY_PACKED"
+def _parquet_columns(rows: Rows, ranges: Ranges, bounds: bool) -> Iterator[ParquetColumn]:
+    for name, values in rows.fields.items():
+        yield ParquetColumn(name, values, ends=ranges[name])
+    yield ParquetColumn("outcome", rows.outcome, labels=OUTCOMES)
+    yield ParquetColumn("plies", rows.min_plies, rows.exact)
+    if bounds:
+        yield ParquetColumn("min_plies", rows.min_plies, rows.min_plies >= 0)
+    if rows.grundy is not None:
+        yield ParquetColumn("grundy", rows.grundy)
 
 
-def encode_positions(groups: Iterable[Rows], *, bounds: bool) -> tuple[Any, dict[str, Any]]:
-    """The bytes of one file, and its facts for `Draft.add`. With `bounds` it has the column min_plies."""
-    sink, writer = pa.BufferOutputStream(), None
+def encode_positions(groups: Iterable[Rows], *, bounds: bool) -> tuple[bytes, dict[str, Any]] | None:
+    """The bytes of one file and its facts for `Draft.add`, if it has rows. `bounds` adds the column min_plies."""
+    encoder = ParquetEncoder()
     ranges: Ranges = {}
     count = content = 0
-    for rows in groups:
-        table = arrow_table(rows, bounds)
-        writer = writer or pq.ParquetWriter(
-            sink,
-            table.schema,
-            compression="zstd",
-            use_dictionary=["outcome"],
-            column_encoding={name: _encoding(rows, name) for name in table.column_names if name != "outcome"},
-            write_statistics=list(rows.fields),
-            store_schema=False,
-            data_page_size=1 << 24,
-            max_rows_per_page=_GROUP_ROWS,
-            write_batch_size=1 << 16,
-        )
-        writer.write_table(table, row_group_size=_GROUP_ROWS)
+    for rows in filter(len, groups):
+        own = {name: (int(values.min()), int(values.max())) for name, values in rows.fields.items()}
+        encoder.add_group(list(_parquet_columns(rows, own, bounds)))
         count, content = count + len(rows), (content + hash_rows(rows)) % 2**64
-        for name, values in rows.fields.items() if len(rows) else ():
-            seen = (int(values.min()), int(values.max()), *ranges.get(name, ()))
+        for name, ends in own.items():
+            seen = (*ends, *ranges.get(name, ()))
             ranges[name] = (min(seen), max(seen))
-    if writer:
-        writer.close()
-    return sink.getvalue(), {"rows": count, "ranges": ranges, "content": content, "has_bounds": bounds}
+    if not count:
+        return None
+    return encoder.finish(), {"rows": count, "ranges": ranges, "content": content, "has_bounds": bounds}
+
+
+def read_positions(path: Path, names: Sequence[str]) -> Iterator[Rows]:
+    """The row groups of a file of positions, with the fields in `names`."""
+    with path.open("rb") as data:
+        file = pq.ParquetFile(data, read_dictionary=["outcome"])
+        values = [name for name in ("outcome", "plies", "min_plies", "grundy") if name in file.schema.names]
+        for group in range(file.num_row_groups):
+            yield _rows_of(file.read_row_group(group, [*names, *values], use_threads=False).combine_chunks(), names)
+
+
+def _rows_of(table: Any, names: Sequence[str]) -> Rows:
+    columns = {name: table[name].chunk(0) for name in table.column_names}
+    outcome, plies = columns["outcome"], columns["plies"]
+    codes = [OUTCOMES.index(label) for label in outcome.dictionary.to_pylist()]
+    outcomes = _numbers(outcome.indices).astype(np.int8)
+    return Rows(
+        fields={name: _numbers(columns[name]) for name in names},
+        outcome=outcomes if codes == list(range(len(codes))) else np.array(codes, np.int8)[outcomes],
+        min_plies=_numbers(columns.get("min_plies", plies)),
+        exact=_valid(plies) if plies.null_count else None,
+        grundy=_numbers(columns["grundy"]) if "grundy" in columns else None,
+    )
+
+
+def _numbers(array: Any) -> NDArray[Any]:
+    """An Arrow array of integers, with -1 for NULL. `to_numpy` would import pandas wherever that is installed."""
+    values = np.frombuffer(array.buffers()[1], f"i{array.type.byte_width}", len(array))
+    return np.where(_valid(array), values, -1) if array.null_count else values
+
+
+def _valid(array: Any) -> NDArray[np.bool_]:
+    bits = np.frombuffer(array.buffers()[0], np.uint8)
+    return np.unpackbits(bits, count=len(array), bitorder="little").view(np.bool_)
 
 
 class PositionsWriter:
-    """Writes slabs of `total` rows into a draft. Leaving it waits for them all, or on an error removes them."""
+    """Writes the slabs of `total` cells into a draft, a file for each. Leaving it waits for them all."""
 
-    def __init__(
-        self, draft: Draft, rows: Callable[[int, int], Rows], total: int, progress: Progress, *, bounds: bool = False
-    ) -> None:
-        self._draft, self._rows, self._total, self._progress, self._bounds = draft, rows, total, progress, bounds
-        self._pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
-        self._slabs: dict[Future[None], int] = {}
-        self._abandoned = threading.Event()
+    def __init__(self, draft: Draft, total: int, progress: Progress, *, bounds: bool = False) -> None:
+        self._draft, self._total, self._progress, self._bounds = draft, total, progress, bounds
+        self._pool = ThreadPoolExecutor(THREADS)
+        self._written = set(draft.done) if isinstance(draft, ResumableDraft) else set()
+        self._writing: dict[int, Future[None]] = {}
+        self._journal_lock, self._abandoned = threading.Lock(), threading.Event()
+        self._stage = Message("building.building")
 
-    def write(self, start: int, stop: int) -> None:
+    def has(self, number: int) -> bool:
+        """Whether a slab is written, or is being written."""
+        return number in self._written or number in self._writing
+
+    def is_writing(self, number: int) -> bool:
+        return number in self._writing and not self._writing[number].done()
+
+    def write(self, number: int, rows: Callable[[int, int], Rows]) -> None:
+        """Start on a slab. `rows` gives those of a run of cells, and must serve until the slab is written."""
+        start, stop = slabs.slab_cells(number, self._total)
+
         def groups() -> Iterator[Rows]:
             for first in range(start, stop, _GROUP_ROWS):
-                if not self._abandoned.is_set():
-                    yield self._rows(first, min(first + _GROUP_ROWS, stop))
+                if self._abandoned.is_set():
+                    raise CancelledError
+                yield rows(first, min(first + _GROUP_ROWS, stop))
 
         def job() -> None:
-            data, facts = encode_positions(groups(), bounds=self._bounds)
-            if facts["rows"]:
-                self._draft.add("positions", start // FILE_ROWS, data, **facts)
+            encoded = encode_positions(groups(), bounds=self._bounds)
+            files = [self._draft.add("positions", number, encoded[0], **encoded[1])] if encoded else []
+            if isinstance(self._draft, ResumableDraft):
+                with self._journal_lock:
+                    self._draft.finish(number, files)
 
-        self._slabs[self._pool.submit(job)] = stop - start
+        self._writing[number] = self._pool.submit(job)
 
-    def report(self, solved: int) -> None:
-        """Show progress, and raise what a slab has raised."""
-        written = sum(slab.result() or count for slab, count in self._slabs.items() if slab.done())
-        self._progress("building", (solved + 3 * written) // 4, self._total)
+    def wait_for(self, number: int) -> None:
+        while number in self._writing:
+            wait([self._writing[number]], timeout=0.1)
+            self.report()
+
+    def wait_for_all(self) -> None:
+        for number in list(self._writing):
+            self.wait_for(number)
+
+    def clear(self) -> None:
+        """Start again, with nothing written."""
+        self.wait_for_all()
+        self._draft.clear()
+        self._written.clear()
+
+    def read(self, number: int, names: Sequence[str]) -> Iterator[Rows]:
+        """The rows of a slab that it has. They come with their fields only if some cells of the slab have no row."""
+        self.wait_for(number)
+        start, stop = slabs.slab_cells(number, self._total)
+        name = file_name("positions", number)
+        for file in list(self._draft.files):
+            if file.name == name:
+                yield from read_positions(self._draft.folder / name, () if file.rows == stop - start else names)
+
+    def report(self, solved: int = 0) -> None:
+        """Show progress, with so many cells `solved` in a slab not yet handed over. Raises what writing has raised."""
+        for number, slab in list(self._writing.items()):
+            if slab.done():
+                slab.result()
+                self._written.add(number)
+                del self._writing[number]
+        done = (len(self._written) + len(self._writing) / 2) * slabs.SLAB_CELLS + solved / 2
+        self._progress(self._stage, min(int(done), self._total), self._total)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        whole = False
         try:
-            while kind is None and not whole:
-                waiting = wait(self._slabs, timeout=0.1, return_when=FIRST_EXCEPTION).not_done
-                self.report(self._total)
-                whole = not waiting
+            if kind is None:
+                self.wait_for_all()
         finally:
             self._abandoned.set()
             self._pool.shutdown(cancel_futures=True)
-            if not whole:
-                self._draft.clear()
-        if whole and not self._draft.files:
-            raise InputError("the game is already over at every position in the range; check the end and the ranges")
+        if kind is None and not self._draft.files:
+            raise InputError(Message("building.all_over"))

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import msgspec
 
+from heapbase_builder.errors import InputError
 from heapbase_builder.store.manifest import DataFile
 from heapbase_builder.store.store import Draft, Store
 
@@ -53,5 +54,11 @@ def resumable_draft(store: Store, name: str, key: str) -> Iterator[ResumableDraf
     with store.claim_unfinished(name) as folder:
         if not (folder / key).exists():
             shutil.rmtree(folder, ignore_errors=True)
-        yield ResumableDraft(folder / key)
+        draft = ResumableDraft(folder / key)
+        try:
+            yield draft
+        except InputError:
+            if not draft.files:  # refused: there is nothing to resume
+                shutil.rmtree(folder, ignore_errors=True)
+            raise
         shutil.rmtree(folder, ignore_errors=True)

@@ -5,9 +5,9 @@ from itertools import product
 import pytest
 
 import heapbase
-from heapbase_builder import building
+from heapbase_builder import building, out_of_core
 from heapbase_builder.rules.spec import GameSpec, MoveSpec, TaskSpec
-from heapbase_builder.solvers import layout, ordered
+from heapbase_builder.solvers import layout, ordered, slabs
 from heapbase_builder.store import content, positions
 from tests import reference
 from tests.random_games import random_game, stored_rows
@@ -23,8 +23,8 @@ def as_if_large(monkeypatch):
     """Take the paths of a big table: cut lines, 16-bit scores, optimised code, many files, the compiled hash."""
     for module in (building, layout, ordered):
         monkeypatch.setattr(module, "SMALL", 0)
-    for module in (building, positions):
-        monkeypatch.setattr(module, "FILE_ROWS", 150)
+    monkeypatch.setattr(slabs, "SLAB_CELLS", 128)
+    monkeypatch.setattr(out_of_core, "SPARE_BYTES", 0)
     monkeypatch.setattr(positions, "_GROUP_ROWS", 64)
     monkeypatch.setattr(content, "_COMPILE_ABOVE_ROWS", 0)
 
@@ -83,8 +83,7 @@ def test_rows_near_an_open_edge():
 
 
 def test_a_game_deeper_than_16_bits(as_if_large, monkeypatch):
-    for module in (building, positions):
-        monkeypatch.setattr(module, "FILE_ROWS", 20_000)
+    monkeypatch.setattr(slabs, "SLAB_CELLS", 2**14)
     monkeypatch.setattr(positions, "_GROUP_ROWS", 20_000)
     heapbase.build(name="long", moves="-1", end="s==0", range="s=1..70000")
     wrong = "plies != s OR outcome != if(s % 2 = 1, 'win', 'loss')"

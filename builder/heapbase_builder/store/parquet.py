@@ -1,0 +1,139 @@
+"""Writing Parquet files of integers and labels.
+
+pyarrow encodes a value at a time, which takes several times as long as solving it. This writer uses only what the
+oldest readers know: version 1 pages, zstd, and the encodings in encodings.py. The numbers that key each struct are
+those of the format's parquet.thrift.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from heapbase_builder.store import thrift
+from heapbase_builder.store.encodings import WIDEST_DIFFERENCE_BITS, bit_packed, delta_packed
+from heapbase_builder.store.thrift import Long, ThriftValue
+
+_MAGIC = b"PAR1"
+_INT32, _INT64, _BYTE_ARRAY = 1, 2, 6
+_REQUIRED, _OPTIONAL = 0, 1
+_PLAIN, _RLE, _DELTA_BINARY_PACKED, _RLE_DICTIONARY = 0, 3, 5, 8
+_DATA_PAGE, _DICTIONARY_PAGE = 0, 2
+_UTF8, _ZSTD = 0, 6
+_SHORTEST_PAGE = 1000
+
+
+@dataclass(frozen=True)
+class ParquetColumn:
+    """One column of a row group: 32-bit or 64-bit integers, or numbers of up to four `labels`.
+
+    With `valid` it may hold NULLs. With `ends`, its least and greatest values, a reader can skip the group.
+    """
+
+    name: str
+    values: NDArray[Any]
+    valid: NDArray[np.bool_] | None = None
+    labels: Sequence[str] = ()
+    ends: tuple[int, int] | None = None
+
+    @property
+    def physical_type(self) -> int:
+        if self.labels:
+            return _BYTE_ARRAY
+        return _INT32 if self.values.itemsize == 4 else _INT64
+
+    def plain(self, values: Any) -> bytes:
+        return np.asarray(values, f"<i{self.values.itemsize}").tobytes()
+
+
+class ParquetEncoder:
+    """Makes the bytes of one file. It needs at least one row group; all have the same columns, and none is empty."""
+
+    def __init__(self) -> None:
+        self._data = bytearray(_MAGIC)
+        self._schema: list[ThriftValue] = []
+        self._groups: list[ThriftValue] = []
+        self._rows = self._uncompressed = 0
+
+    def add_group(self, columns: Sequence[ParquetColumn]) -> None:
+        self._schema = [{4: b"schema", 5: len(columns)}, *map(_schema_element, columns)]
+        rows, before = len(columns[0].values), self._uncompressed
+        chunks = [self._add_chunk(column) for column in columns]
+        self._groups.append({1: chunks, 2: Long(self._uncompressed - before), 3: Long(rows)})
+        self._rows += rows
+
+    def finish(self) -> bytes:
+        signed_order: ThriftValue = {1: {}}
+        orders = [signed_order for _ in self._schema[1:]]
+        footer = thrift.encode({1: 1, 2: self._schema, 3: Long(self._rows), 4: self._groups, 6: b"heapbase", 7: orders})
+        return bytes(self._data + footer + len(footer).to_bytes(4, "little") + _MAGIC)
+
+    def _add_chunk(self, column: ParquetColumn) -> ThriftValue:
+        start, before, encodings = len(self._data), self._uncompressed, {_RLE}
+        if column.labels:
+            labels = b"".join(_with_length(label.encode()) for label in column.labels)
+            self._add_page(_DICTIONARY_PAGE, {7: {1: len(column.labels), 2: _PLAIN}}, labels)
+            encodings.add(_PLAIN)
+        first_data_page = len(self._data)
+        for count, encoding, body in _pages(column):
+            self._add_page(_DATA_PAGE, {5: {1: count, 2: encoding, 3: _RLE, 4: _RLE}}, body)
+            encodings.add(encoding)
+        facts: dict[int, ThriftValue | None] = {
+            1: column.physical_type,
+            2: sorted(encodings),
+            3: [column.name.encode()],
+            4: _ZSTD,
+            5: Long(len(column.values)),
+            6: Long(self._uncompressed - before),
+            7: Long(len(self._data) - start),
+            9: Long(first_data_page),
+            11: Long(start) if column.labels else None,
+            12: column.ends and {3: Long(0), 5: column.plain(column.ends[1]), 6: column.plain(column.ends[0])},
+        }
+        return {2: Long(0), 3: facts}
+
+    def _add_page(self, kind: int, details: dict[int, ThriftValue], body: bytes) -> None:
+        compressed = pa.compress(body, "zstd", asbytes=True)
+        header = thrift.encode({1: kind, 2: len(body), 3: len(compressed), **details})
+        self._data += header + compressed
+        self._uncompressed += len(header) + len(body)
+
+
+def _schema_element(column: ParquetColumn) -> ThriftValue:
+    repetition = _REQUIRED if column.valid is None else _OPTIONAL
+    as_text: dict[int, ThriftValue] = {6: _UTF8, 10: {1: {}}} if column.labels else {}
+    return {1: column.physical_type, 3: repetition, 4: column.name.encode(), **as_text}
+
+
+def _with_length(data: bytes) -> bytes:
+    return len(data).to_bytes(4, "little") + data
+
+
+def _pages(column: ParquetColumn) -> Iterator[tuple[int, int, bytes]]:
+    """The row count, encoding and body of each data page. There is one, unless a few far jumps call for more."""
+    count = len(column.values)
+    encoding, body = _page(column, slice(0, count))
+    if encoding == _PLAIN:
+        jumps = 1 + np.flatnonzero(np.abs(np.diff(column.values)) >> (WIDEST_DIFFERENCE_BITS - 1))
+        if len(jumps) * _SHORTEST_PAGE < count:
+            for start, stop in pairwise([0, *jumps.tolist(), count]):
+                yield stop - start, *_page(column, slice(start, stop))
+            return
+    yield count, encoding, body
+
+
+def _page(column: ParquetColumn, rows: slice) -> tuple[int, bytes]:
+    values, levels = column.values[rows], b""
+    if column.valid is not None:
+        valid = column.valid[rows]
+        values, levels = values if valid.all() else values[valid], _with_length(bit_packed(valid, 1))
+    if column.labels:
+        width = 1 if values.max(initial=0) < 2 else 2
+        return _RLE_DICTIONARY, levels + bytes([width]) + bit_packed(values, width)
+    if packed := delta_packed(values):
+        return _DELTA_BINARY_PACKED, levels + packed
+    return _PLAIN, levels + column.plain(values)

@@ -1,0 +1,48 @@
+"""Thrift's compact protocol, in which Parquet keeps its page headers and its footer. Only writing is needed."""
+
+from collections.abc import Mapping, Sequence
+
+
+class Long(int):
+    """An i64. A plain int is written as an i32."""
+
+
+# A struct maps its fields' numbers, in ascending order, to their values. None leaves a field out.
+ThriftValue = int | bytes | Sequence["ThriftValue"] | Mapping[int, "ThriftValue | None"]
+_LONG_LIST = 15
+
+
+def varint(number: int) -> bytes:
+    """Seven bits a byte, the lowest first."""
+    digits = bytearray()
+    while number > 0x7F:
+        digits.append(number & 0x7F | 0x80)
+        number >>= 7
+    digits.append(number)
+    return bytes(digits)
+
+
+def signed_varint(number: int) -> bytes:
+    return varint(2 * number if number >= 0 else -2 * number - 1)
+
+
+def encode(value: ThriftValue) -> bytes:
+    if isinstance(value, int):
+        return signed_varint(value)
+    if isinstance(value, bytes):
+        return varint(len(value)) + value
+    if isinstance(value, Sequence):
+        header = bytes([min(len(value), _LONG_LIST) << 4 | _type_code(value[0])])
+        length = varint(len(value)) if len(value) >= _LONG_LIST else b""
+        return b"".join([header, length, *map(encode, value)])
+    encoded, previous = b"", 0
+    for number, field in value.items():
+        if field is not None:
+            encoded += bytes([(number - previous) << 4 | _type_code(field)]) + encode(field)
+            previous = number
+    return encoded + b"\0"
+
+
+def _type_code(value: ThriftValue) -> int:
+    codes = ((Long, 6), (int, 5), (bytes, 8), (Sequence, 9), (Mapping, 12))
+    return next(code for kind, code in codes if isinstance(value, kind))
