@@ -10,6 +10,7 @@ import numpy as np
 from heapbase_builder import table_policy as policy
 from heapbase_builder.building import check_impartial, estimate
 from heapbase_builder.errors import InputError, RuleError
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.game import Game, Position
 from heapbase_builder.rules.intervals import Box, cells, is_finite
@@ -24,7 +25,7 @@ _BOX_MOVES, _GRAPH_MOVES = 30_000_000_000, 100_000_000
 # Grundy values need every move listed, even those for which a running best would do.
 _GRUNDY_RAY_MOVES = 5_000_000_000
 _QUICK_POSITIONS = 5_000_000
-_TOO_LARGE = "play reaches too many positions"
+_TOO_LARGE = Message("building.reaches_too_many")
 
 Outcome = Literal["win", "loss", "draw", "unknown"]
 
@@ -116,4 +117,5 @@ class Probe:
 
 
 def _cause(refusal: InputError) -> str:
-    return str(refusal).removeprefix("no Grundy values: ")
+    message = refusal.args[0]
+    return cast(str, message.arguments["cause"] if refusal.code == "building.no_grundy" else message)

@@ -45,8 +45,8 @@ def earlier(cli, store):
 
 
 def start_long_build(store):
-    """A build that has written a file of its draft, and has far to go."""
-    process = subprocess.Popen([*COMMAND, *build_arguments(30_000)], stderr=subprocess.PIPE, text=True)
+    """A build that has written a file of its draft and has far to go, though it is too short to be resumable."""
+    process = subprocess.Popen([*COMMAND, *build_arguments(15_000)], stderr=subprocess.PIPE, text=True)
     while not any(store.glob(".heapbase-drafts/*/*/*.parquet")):
         assert process.poll() is None, process.stderr.read()
         time.sleep(0.01)
@@ -207,6 +207,6 @@ def test_an_unreadable_table_is_left_alone(cli, store):
 
 def test_a_job_that_cannot_fit_is_refused_with_its_estimate(cli, monkeypatch):
     run = cli(*build_arguments(10**8))
-    assert (run.returncode, "TB of memory" in run.stderr) == (2, True)
+    assert (run.returncode, "TB of disk" in run.stderr) == (2, True)
     monkeypatch.setattr("heapbase_builder.capacity.free_memory", lambda: 10**9)
-    assert "needs about 2." in cli(*build_arguments(46_000)).stderr
+    assert "GB of memory, and 1.0 GB is free" in cli(*build_arguments(46_000), "--grundy").stderr
