@@ -14,6 +14,7 @@ from heapbase_builder.messages import Language, worded
 from heapbase_builder.progress import Progress, silent
 
 _STAND_INS = {"≥": ">=", "≤": "<=", "≠": "!=", "−": "-", "×": "*", "→": "->", "…": "...", "—": "-", "–": "-"}
+_STAND_INS |= {"⌈": "ceil(", "⌉": ")", "⌊": "floor(", "⌋": ")"}
 _QUIET_SECONDS = 0.7
 
 

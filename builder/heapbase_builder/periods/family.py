@@ -32,7 +32,8 @@ class FamilyPeriods:
     """Where the rules of all members repeat, heaps are solved until each has a period. Otherwise the starts are."""
 
     def __init__(self, spec: TaskSpec) -> None:
-        task, grid = compile_task(spec, family=True), ParameterGrid(spec)
+        task = compile_task(spec, family=True)
+        grid = ParameterGrid(task.model)
         game, heap = task.game, only_heap(task.game)
         if heap is None or game.named("unknown"):
             raise InputError(Message("periods.family_of_one_heap"))

@@ -77,6 +77,11 @@ def _name_in(text: str | None) -> str:
     return (text or "").strip().lower()
 
 
+def member_label(values: Mapping[str, object]) -> str:
+    """A member or a branch as messages name it: goal=30, extra=+2."""
+    return ", ".join(f"{name}={value}" for name, value in values.items())
+
+
 def numbered_texts(spec: TaskSpec) -> list[str]:
     """All texts of all choices, in the order written. A text's place here is its number in files and constraints."""
     return list(dict.fromkeys(text for texts in choices_of(spec).values() for text in texts))

@@ -80,6 +80,12 @@ class TaskSpec(_Strict, frozen=True, kw_only=True):
     questions: dict[str, QuestionSpec | tuple[QuestionSpec, ...]] = {}
 
     @property
+    def is_family(self) -> bool:
+        """Whether some parameter is written as a range, or as a list of several values."""
+        values = self.parameters.values()
+        return any(len(value) > 1 if isinstance(value, tuple) else ".." in str(value) for value in values)
+
+    @property
     def question_parts(self) -> dict[str, tuple[QuestionSpec, ...]]:
         return {name: entry if isinstance(entry, tuple) else (entry,) for name, entry in self.questions.items()}
 

@@ -1,7 +1,7 @@
 """How a family is cut into shards. The cut depends on the family alone, so any machine can resume or share the work."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from math import prod
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from heapbase_builder.families.starts import is_wide
 from heapbase_builder.families.stored import shard_number
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
-from heapbase_builder.rules.choices import branches_of, with_choices
+from heapbase_builder.rules.choices import branches_of, member_label, with_choices
 from heapbase_builder.rules.expressions import names
 from heapbase_builder.rules.intervals import Box, cells, is_finite
 from heapbase_builder.rules.reach import enclose, may_fail, merge, start_box
@@ -126,10 +126,6 @@ def plan_sweep(spec: TaskSpec, answers_only: bool, progress: Progress) -> SweepP
     if not plans:
         raise InputError(Message("families.no_combination"))
     return SweepPlan(spec, answers_only, plans, len(branches))
-
-
-def member_label(values: Mapping[str, object]) -> str:
-    return ", ".join(f"{name}={value}" for name, value in values.items())
 
 
 def _plan_branch(spec: TaskSpec, answers_only: bool, progress: Progress) -> Plan | None:

@@ -6,12 +6,12 @@ from typing import Any
 import pyarrow.parquet as pq
 
 from heapbase.engine.families import runners
-from heapbase.engine.families.plan import Plan, SweepPlan, member_label
+from heapbase.engine.families.plan import Plan, SweepPlan
 from heapbase_builder.errors import InputError
 from heapbase_builder.families.stored import file_numbers
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
-from heapbase_builder.rules.choices import choices_of, numbered_texts
+from heapbase_builder.rules.choices import choices_of, member_label, numbered_texts
 from heapbase_builder.store.manifest import Manifest, Ranges
 from heapbase_builder.store.resumable import ResumableDraft, resumable_draft
 from heapbase_builder.store.store import Store
@@ -52,6 +52,8 @@ def _manifest(name: str, plan: SweepPlan, draft: ResumableDraft) -> Manifest:
         for field, ends in box.items():
             seen = (*ends, *ranges.get(field, ()))
             ranges[field] = (min(seen), max(seen))
+    for choice in choices_of(plan.spec):
+        del ranges[choice]  # its numbers mean nothing to a user
     cuts = [_cut_of(plan.plans.get(number)) for number in range(plan.branch_count)]
     return Manifest(
         name=name,

@@ -11,7 +11,7 @@ from heapbase.teaching.lesson.key import Answer
 class Candidate:
     """A well-formed member: the values of its parameters, and an answer for each question."""
 
-    values: tuple[int, ...]
+    values: tuple[int | str, ...]
     key: tuple[Answer, ...]
     guessable: bool
 

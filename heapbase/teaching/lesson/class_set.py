@@ -38,7 +38,7 @@ class Variant:
     """One task of a set. Only a member of a family has `parameters`."""
 
     number: int
-    parameters: dict[str, int]
+    parameters: dict[str, int | str]
     answers: dict[str, list[int]]
     statement: str
 
@@ -65,7 +65,7 @@ class SetTask:
     item: Item
     records: dict[str, QuestionRecord]
     solution: Sequence[Block]
-    parameters: dict[str, int] = field(default_factory=dict)
+    parameters: dict[str, int | str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ class QuestionRecord(Struct, frozen=True, omit_defaults=True):
 
 
 class VariantRecord(Struct, frozen=True):
-    parameters: dict[str, int]
+    parameters: dict[str, int | str]
     questions: dict[str, QuestionRecord]
 
 
