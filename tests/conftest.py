@@ -56,3 +56,13 @@ def cli(capsys, monkeypatch):
         return Run(arguments, status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def short_catalogue(monkeypatch):
+    """all_tasks with a few of the catalogue's tasks: solving all is the job of tests/data/test_polyakov.py."""
+    from heapbase.engine.querying import overview, ready
+
+    kept = {name: ready.ready_tables()[name] for name in ("demo_2025", "kp_046", "kp_095", "kp_096", "kp_110")}
+    monkeypatch.setattr(overview, "ready_tables", lambda kind="": kept)
+    return kept

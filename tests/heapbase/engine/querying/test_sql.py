@@ -74,9 +74,15 @@ def test_a_macro_refuses_what_the_table_leaves_open():
         "FROM enable_logging(storage_path := '{file}')",
         "ATTACH '{file}.db'",
         "DROP VIEW demo_2021.positions",
+        "CREATE OR REPLACE TEMP VIEW demo_2021.positions AS SELECT 1",
+        "CREATE TEMP TABLE t AS WITH done AS (COPY (SELECT 1) TO '{file}') SELECT 1",
+        "CREATE MACRO m() AS TABLE FROM enable_logging(storage_path := '{file}'); FROM m()",
+        "PIVOT (WITH done AS (COPY (SELECT 1) TO '{file}') SELECT 1 AS x) ON x",
+        "SET log_query_path = '{file}'; SELECT 1",
     ],
 )
-def test_sql_cannot_change_the_store(demo, store, query):
+def test_sql_cannot_change_the_store(store, query):
+    heapbase.build(name="demo_2021", moves="+1", end="s>=4", range="s=1..3")
     before = {path: path.read_bytes() for path in store.rglob("*") if path.is_file()}
     with pytest.raises(heapbase.InputError):
         heapbase.sql(query.format(file=next(store.rglob("positions*"))))

@@ -1,0 +1,66 @@
+"""No result over an open range is silently partial."""
+
+from functools import cache
+
+import pytest
+
+import heapbase
+
+pytestmark = pytest.mark.filterwarnings("error")
+TASK = """
+[game]
+heaps = ["s"]
+moves = ["-4", "-5", "//2"]
+end = "s <= 56"
+[start]
+S = "57.."
+[questions]
+19 = { where = "loses_in(1)", answer = "min" }
+"""
+
+
+@pytest.fixture(autouse=True)
+def short(store):
+    heapbase.solve(text=TASK, name="short")
+
+
+@cache
+def plies(s):
+    """Odd if the player to move wins."""
+    if s <= 56:
+        return 0
+    replies = [plies(to) for to in (s - 4, s - 5, s // 2)]
+    losses = [reply for reply in replies if reply % 2 == 0]
+    return 1 + (min(losses) if losses else max(replies))
+
+
+def test_a_macro_covers_the_whole_range_and_leaves_the_table_as_it_is():
+    before = heapbase.tables().rows()
+    assert heapbase.sql("FROM short.wins_in(2)")["S"].to_list() == [*range(118, 123), *range(228, 236)]
+    with heapbase.connect() as connection:
+        found = connection.execute("FROM short.loses_within(?)", [3]).fetchall()
+    assert found == [(s,) for s in range(57, 5000) if plies(s) in (2, 4, 6)]
+    assert heapbase.tables().rows() == before
+
+
+def test_a_macro_says_when_it_has_no_proof():
+    with pytest.warns(UserWarning, match=r"may be incomplete: only S = 57\.\."):
+        heapbase.sql("FROM short.loses_in(25)")
+
+
+def test_starts_say_how_far_they_go_however_they_are_reached(cli):
+    with pytest.warns(UserWarning, match=r"only S = 57\.\.") as caught:
+        last = heapbase.sql("CREATE TEMP VIEW v AS FROM short.starts; SELECT max(S) FROM v").item()
+    assert f"57..{last}," in str(caught[0].message)
+    assert f"57..{last}," in cli("sql", "FROM short.starts", "--format", "csv").stderr
+    with heapbase.connect() as connection, pytest.warns(UserWarning, match=f"57..{last},"):
+        connection.execute("FROM short.starts").fetchall()
+    assert cli("sql", "FROM short.answers, demo_2021.starts").stderr == ""
+
+
+def test_a_family_says_so_too():
+    heapbase.sweep("shrinking", name="few", range={"goal": "10..11", "small": "1", "large": "2", "divisor": "2"})
+    for query in ("FROM few.starts", "FROM few.wins_in(3)"):
+        with pytest.warns(UserWarning, match="go only as far"):
+            heapbase.sql(query)
+    assert heapbase.sql("FROM few.tasks").height == 2
