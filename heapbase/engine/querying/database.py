@@ -93,7 +93,8 @@ class StoreDatabase:
 
     def define_overview(self) -> None:
         """Make all_tasks and all_answers. Their rows are found on first use, or by `refresh_overview`."""
-        self._register("hb_overview", self._overview_json, [], "VARCHAR")
+        # DuckDB would call a function that has no side effects as soon as the views are made.
+        self._register("hb_overview", self._overview_json, [], "VARCHAR", side_effects=True)
         for statement in overview_views("hb_overview()"):
             self.session.execute(statement)
 
@@ -130,7 +131,15 @@ class StoreDatabase:
             self._warn(notice)
         return rows
 
-    def _register(self, name: str, function: Callable[..., object], parameters: list[Any], result: Any) -> None:
+    def _register(
+        self,
+        name: str,
+        function: Callable[..., object],
+        parameters: list[Any],
+        result: Any,
+        *,
+        side_effects: bool = False,
+    ) -> None:
         """Let SQL call the function. Most queries need none, and the first takes time to load NumPy."""
 
         @wraps(function)
@@ -142,5 +151,7 @@ class StoreDatabase:
                 raise
 
         if name not in self._functions:
-            self.session.connection.create_function(name, remembering_failure, parameters, result)
+            self.session.connection.create_function(
+                name, remembering_failure, parameters, result, side_effects=side_effects
+            )
             self._functions.add(name)

@@ -33,8 +33,9 @@ _DATABASE_SUFFIXES = (".duckdb", ".ddb", ".db")
 _QUERY_SUFFIXES = (".csv", ".parquet", ".xlsx", ".json")
 # The list of a folder's files. By it a later export knows that the folder is its own to replace.
 _CONTENTS = "heapbase-export.txt"
-# Generous for both formats: a relation in a DuckDB file takes part of a block of 256 kB, however few its rows.
-_BYTES_A_VALUE, _BYTES_A_DATABASE_RELATION, _BYTES_A_PARQUET_FILE = 1.5, 140_000, 3_000
+# Somewhat above what was measured. In a DuckDB file each relation takes a block of 256 kB, however few its rows.
+_DATABASE_BYTES_A_VALUE, _DATABASE_BYTES_A_RELATION = 0.7, 290_000
+_PARQUET_BYTES_A_VALUE, _PARQUET_BYTES_A_RELATION = 0.2, 3_000
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,7 @@ def export_tables(
     with Session() as session, translated(InputError, "export"):
         database = StoreDatabase(store, session, progress, notices.append)
         relations = [relation for name in names for relation in _relations(database, name)]
-        overhead = _BYTES_A_DATABASE_RELATION if is_database else _BYTES_A_PARQUET_FILE
-        needed = sum(overhead + relation.values * _BYTES_A_VALUE for relation in relations)
+        needed = _estimate_bytes(relations, is_database)
         if needed > (free := shutil.disk_usage(out.parent).free):
             raise LimitError(Message("export.no_room", needed=size_text(needed), free=size_text(free)))
         announce(needed)
@@ -107,6 +107,13 @@ def _relations(database: StoreDatabase, name: str) -> Iterator[_Relation]:
     yield _Relation(name, "rules", _rules_sql(manifest, database.shortfall_of(name)), values=0)
 
 
+def _estimate_bytes(relations: list[_Relation], is_database: bool) -> float:
+    values = sum(relation.values for relation in relations)
+    if is_database:
+        return len(relations) * _DATABASE_BYTES_A_RELATION + values * _DATABASE_BYTES_A_VALUE
+    return len(relations) * _PARQUET_BYTES_A_RELATION + values * _PARQUET_BYTES_A_VALUE
+
+
 def _estimate_rows(session: Session, manifest: Manifest, relation: str) -> float:
     """Counting the moves would take as long as writing them."""
     if relation == "moves" and manifest.rules is not None:
@@ -142,7 +149,7 @@ def _database_writer(session: Session, out: Path) -> Iterator[Callable[[_Relatio
             yield write
             session.execute("CHECKPOINT hb_export")
         finally:
-            session.connection.close()  # Windows can neither rename nor delete an open file
+            session.close()  # Windows can neither rename nor delete an open file
             partial.with_name(f"{partial.name}.wal").unlink(missing_ok=True)
 
 

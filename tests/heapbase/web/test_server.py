@@ -124,6 +124,14 @@ def test_sql_only_reads_and_sees_only_the_store(client, tmp_path):
     assert not copy.exists()
 
 
+def test_sql_offers_the_catalogue_on_an_empty_store_and_says_what_is_partial(client, short_catalogue):
+    offered = words(client.job("tables"))
+    assert "kp_050" in offered and "all_tasks" in offered and "unlucky" in offered
+    assert "только S = 20.." in words(client.job("query", query="SET VARIABLE k = 1; FROM demo_2025.starts"))
+    assert "185" in words(client.job("query", query="FROM demo_2025.wins_in(2)"))
+    assert "[11, 20]" in words(client.job("query", query="SELECT q20 FROM all_tasks"))
+
+
 def test_sql_has_limits(client, monkeypatch):
     monkeypatch.setattr(sql_tab, "MOST_ROWS", 120)
     shown = words(client.job("query", query="FROM range(1000000000000)"))

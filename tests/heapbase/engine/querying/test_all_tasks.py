@@ -9,6 +9,13 @@ from heapbase_builder.rules.spec import parse_spec
 from heapbase_builder.rules.task import compile_task
 
 
+def test_connecting_solves_nothing(monkeypatch):
+    monkeypatch.setattr(overview, "_solved_row", lambda *_: pytest.fail("solved"))
+    with heapbase.connect() as connection:
+        columns = {row[2]: row[3] for row in connection.execute("SHOW ALL TABLES").fetchall()}
+    assert columns == overview.OVERVIEW_RELATIONS
+
+
 def test_the_catalogue_and_the_store_are_listed_and_solved_once(short_catalogue, store, monkeypatch):
     keys = "SELECT name, heaps, q19, q20, q21 FROM all_tasks WHERE 'no_repeat' IN features ORDER BY name DESC LIMIT 1"
     assert heapbase.sql(keys).rows() == [("kp_110", 1, [31], [47], [35, 46])]

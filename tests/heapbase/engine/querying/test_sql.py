@@ -5,9 +5,7 @@ import pytest
 
 import heapbase
 from heapbase.engine.querying.scripts import all_rows, run_script
-from heapbase_builder import building
 from heapbase_builder.errors import DamagedTableError, LimitError
-from heapbase_builder.store import positions
 from heapbase_builder.store.store import Store
 from heapbase_queries.confinement import Confinement
 
@@ -112,8 +110,7 @@ def test_broken_sql(demo, query, message):
 
 
 def test_only_files_that_a_query_can_touch_are_hashed(monkeypatch):
-    for module in (building, positions):
-        monkeypatch.setattr(module, "FILE_ROWS", 100)
+    monkeypatch.setattr("heapbase_builder.solvers.slabs.SLAB_CELLS", 128)
     table = heapbase.build(name="game", moves="+1 *2", end="a+b>=40", range=["a=1..10", "b=1..39"])
     wheres = ["a = 2", "3 > a AND b < 9", "a BETWEEN 1 AND 2 OR a IN (4, 5)", "a = -1"]
     sound = [heapbase.sql(f"FROM game.positions WHERE {where}").rows() for where in wheres]
