@@ -42,14 +42,15 @@ class Solution:
     """A solved task. `answers`, `status`, `fits` and `sql` are keyed by question.
 
     `fits` has, for each part of a question, every value that fits: numbers, or tuples where a value has several.
+    An answer or such a list is a `list`, or `Runs` if it is too long to write out.
     """
 
     task: str
     table: str
-    answers: dict[str, list[int]]
+    answers: dict[str, Sequence[int]]
     status: dict[str, Status]
     warnings: tuple[Notice, ...]
-    fits: dict[str, list[list[int | tuple[int, ...]]]] = field(repr=False)
+    fits: dict[str, list[Sequence[int | tuple[int, ...]]]] = field(repr=False)
     sql: dict[str, str] = field(repr=False)
     understood: str = field(repr=False)
 

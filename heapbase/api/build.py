@@ -59,7 +59,7 @@ def build(
         return _build(tables, name, spec, ranges, grundy, progress)
     from heapbase.engine.solving.solver import solve_source
 
-    solution = solve_source(entry.source, tables, progress, name=name, afresh=True)
+    solution = solve_source(entry.source, tables, progress, name=name, afresh=True, built=True)
     return table_of(tables, tables.manifest(solution.table))
 
 

@@ -1,3 +1,5 @@
+"""Answering tasks."""
+
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,6 +11,7 @@ from heapbase.tasks import flags, sources
 from heapbase.tasks.flags import MovesArgument, RangesArgument, StartArgument
 from heapbase.tasks.sources import Entry, TaskArgument
 from heapbase_builder.errors import InputError
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress, silent
 from heapbase_builder.store.store import Store
 
@@ -36,7 +39,7 @@ def solve(  # type: ignore[misc]
 
     A task is a catalogue name or the path of a task file or statement; or give its `text`, or `moves`, `end`, `start`
     and `range`. Several tasks, a list, a folder or a pattern such as "kp-*" give a list. Trust an answer only where its
-    status is "exact".
+    status is "exact". A list of values that is too long to write out comes as `Runs`.
 
     >>> solve("demo-2021").answers
     {'19': [18], '20': [31, 34], '21': [30]}
@@ -64,16 +67,14 @@ def gather(
     parsed = flags.parse_ranges(ranges)
     if not tasks and text is None:
         if moves is None and end is None:
-            raise InputError(
-                'name a task, as in `heapbase solve demo-2026`, or give --moves "+1 *2" --end ... --range ...'
-            )
+            raise InputError(Message("solve.no_task"))
         return [Entry("-", None, Source(flags.task_from_flags(moves, end, winner, start, parsed)))]
     if any(flag is not None for flag in (moves, end, winner, start)):
-        raise InputError("give either a task or --moves, --end, --winner and --start, not both")
+        raise InputError(Message("solve.task_and_flags"))
     entries = [entry for task in tasks for entry in sources.load(task)]
     entries += [] if text is None else sources.parse(text.encode(errors="replace"))
     if name is not None and len(entries) > 1:
-        raise InputError(f"--name names one table, but there are {len(entries)} tasks")
+        raise InputError(Message("solve.one_name", count=len(entries)))
     return list(_with_ranges(entries, parsed) if parsed else _with_own_names(entries))
 
 

@@ -1,5 +1,7 @@
 """One SELECT for one part of a question: the values that fit, the answer, and whether the table proves it."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from heapbase_builder.rules.expressions import Const, Expr, Name, names
@@ -21,7 +23,7 @@ def part_sql(rules: RulesSql, part: Part, unsearched: Interval | None = None) ->
     found = _found(query, part, _joined_candidates(query, part, "", None), "")
     beyond = None
     if unsearched is not None:
-        beyond = [str(int(max(-_ENDLESS, min(end, _ENDLESS)))) for end in (unsearched if _is_plain(part) else ANY)]
+        beyond = [bound_sql(end) for end in (unsearched if _is_plain(part) else ANY)]
     totals = _totals(query, found, "", beyond)
     return query.text(f"SELECT {_answer(part)},\n  hb_fits, hb_undecided\nFROM {totals}")
 
@@ -80,12 +82,22 @@ def _totals(query: Query, found: str, keys: str, beyond: list[str] | None) -> st
 
 def _answer(part: Part) -> str:
     """The columns `answer` and `status`, from the totals."""
-    answers, proofs, checks = zip(*(_pick(pick, _is_plain(part), part.descending) for pick in part.picks), strict=True)
+    picked = (pick_sql(pick, plain=_is_plain(part), descending=part.descending) for pick in part.picks)
+    answers, proofs, checks = zip(*picked, strict=True)
+    return f"({' || '.join(answers)})::BIGINT[] AS answer,\n  {status_sql(proofs, checks)} AS status"
+
+
+def status_sql(proofs: Sequence[str], checks: Sequence[str]) -> str:
+    """An answer's status, from what `pick_sql` gives for each of its picks. `hb_low` is NULL if nothing is open."""
     return (
-        f"({' || '.join(answers)})::BIGINT[] AS answer,\n"
-        f"  CASE WHEN hb_low IS NOT NULL AND ({' AND '.join(proofs)}) IS NOT TRUE THEN 'bounded'\n"
-        f"    WHEN {' AND '.join(checks)} THEN 'exact' ELSE 'ambiguous' END AS status"
+        f"CASE WHEN hb_low IS NOT NULL AND ({' AND '.join(proofs)}) IS NOT TRUE THEN 'bounded'\n"
+        f"    WHEN {' AND '.join(checks)} THEN 'exact' ELSE 'ambiguous' END"
     )
+
+
+def bound_sql(end: float) -> str:
+    """A bound on open values, which may be infinite."""
+    return str(int(max(-_ENDLESS, min(end, _ENDLESS))))
 
 
 def _joined_candidates(query: Query, part: Part, keys: str, games: str | None) -> str:
@@ -163,7 +175,7 @@ def _ranked_values(candidates: str, keys: str) -> str:
     )
 
 
-def _pick(pick: Pick, plain: bool, descending: bool) -> tuple[str, str, str]:
+def pick_sql(pick: Pick, *, plain: bool, descending: bool) -> tuple[str, str, str]:
     """SQL for the list to write; for when no open value can change it; and for when the right number of values fit."""
     count = pick.count or 1
     numbers = "hb_fits" if plain else "flatten(hb_fits)"

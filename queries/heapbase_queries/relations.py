@@ -7,8 +7,9 @@ from heapbase_builder.families.stored import StoredBranch, stored_branches
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.choices import branches_of
 from heapbase_builder.rules.task import Start, Task, compile_task
+from heapbase_builder.runs.classes import labelled_parts
 from heapbase_builder.store.manifest import DataFile, Manifest
-from heapbase_queries import family_sql
+from heapbase_queries import family_sql, runs
 from heapbase_queries.conditions import Query, has_value
 from heapbase_queries.steps import RulesSql, depth_sql
 from heapbase_queries.translate import columns, literal, quote
@@ -55,7 +56,12 @@ class Relations:
         self._is_family = manifest.kind == "family"
 
     def rules(self, task: Task, positions: str | None = None) -> RulesSql:
-        return RulesSql(task.game, dict(self.manifest.ranges), positions or f"{self.schema}.positions")
+        return RulesSql(
+            task.game,
+            dict(self.manifest.ranges),
+            positions or f"{self.schema}.positions",
+            samples=runs.samples_of(self.manifest),
+        )
 
     def positions(self, task: Task, files: Sequence[DataFile]) -> str:
         bound = "coalesce(min_plies, plies)" if any(file.has_bounds for file in files) else "plies"
@@ -81,11 +87,25 @@ class Relations:
             return
         yield self._view("moves", self._moves(self.task))
         if start := self._start(self.task):
-            asked = family_sql.starts_sql(self.rules(self.task), start, None)
-            yield self._view("starts", self._starts(self.task, start, asked))
-            yield from self._macros(f"({asked})", start.names)
+            yield from self._start_views(self.task, start, has_runs="runs" in stored)
         else:
             yield from self._macros(f"{self.schema}.positions", self.task.game.names)
+
+    def _start_views(self, task: Task, start: Start, *, has_runs: bool) -> Iterator[str]:
+        """Of `starts` and `runs`, one is derived from the other."""
+        rules = self.rules(task)
+        if has_runs and len(start.unknowns) == 1:
+            asked = runs.starts_sql(self.manifest.name, start.names[0])
+            # A filter on the stored depth picks runs before they are listed; one on a computed depth would not.
+            yield self._view("starts", self._starts(task, start, asked, depth="depth"))
+        else:
+            asked = family_sql.starts_sql(rules, start, None)
+            yield self._view("starts", self._starts(task, start, asked))
+        yield from self._macros(f"({asked})", start.names)
+        if start.unknowns and not self.manifest.files_of("runs"):
+            parts = {label: part for label, part in labelled_parts(task).items() if part.start == task.start}
+            derived = runs.derived_runs_sql(rules, start, parts)
+            yield self._view("runs", f"FROM ({derived}) WHERE {self.on_reading_starts}")
 
     def _family_views(self, task: Task, files: Sequence[DataFile], derived: bool) -> Iterator[str]:
         assert task.start is not None and self.manifest.rules is not None
@@ -133,9 +153,12 @@ class Relations:
         shown = ", ".join(columns(names)) or "outcome"
         refusal = literal(Message("sql.too_narrow", name=self.manifest.name))
         for name, (outcome, least, most) in _MACROS.items():
+            if self.task and self.task.game.is_normal_play:
+                most = "2 * hb_depth"  # no loss takes an odd number of plies, so a shorter proof decides it
             yield (
                 f"CREATE OR REPLACE MACRO {self.schema}.{name}(hb_depth) AS TABLE SELECT {shown} FROM {asked}"
-                f" WHERE CASE WHEN {has_value(outcome, least, most)} IS NULL THEN error({refusal})"
+                f" WHERE {has_value(outcome, least, most)} IS NOT FALSE"
+                f" AND CASE WHEN {has_value(outcome, least, most)} IS NULL THEN error({refusal})"
                 f" ELSE {has_value(outcome, least, most)} END AND {self.on_reading_starts} ORDER BY ALL"
             )
 
@@ -160,7 +183,7 @@ class Relations:
         searched = self.manifest.starts
         return task.start.within({u.key: searched[u.name] for u in task.start.unknowns}) if searched else task.start
 
-    def _starts(self, task: Task, start: Start, asked: str) -> str:
+    def _starts(self, task: Task, start: Start, asked: str, depth: str | None = None) -> str:
         names = columns([*task.game.named("parameter"), *start.names])
-        selected = ", ".join([*names, "outcome", "plies", f"{depth_sql()} AS depth", "unlucky"])
+        selected = ", ".join([*names, "outcome", "plies", f"{depth or depth_sql()} AS depth", "unlucky"])
         return f"SELECT {selected} FROM ({asked}) WHERE {self.on_reading_starts}"

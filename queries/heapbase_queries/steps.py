@@ -7,10 +7,13 @@ from msgspec.structs import replace
 from heapbase_builder import limits
 from heapbase_builder.rules.expressions import TRUE, Const, Name, all_of, substitute
 from heapbase_builder.rules.game import AMOUNT, Game, Move
-from heapbase_builder.rules.intervals import Box
+from heapbase_builder.rules.intervals import Box, cells
 from heapbase_builder.rules.reach import cap_overflows, with_amounts
 from heapbase_builder.rules.task import Start, Unknown
 from heapbase_queries.translate import Translator, columns, literal, quote
+
+# So many starts are always listed one by one.
+FEW_STARTS = 2_000
 
 
 def depth_sql(prefix: str = "") -> str:
@@ -31,14 +34,25 @@ class RulesSql:
     """SQL for one game, whose table covers `ranges` and is the relation `positions`.
 
     The table has no columns for the parameters in `shared`: they stand in the starts, and not in the rules.
+    A table of runs has positions only for its `samples`, so those stand for any range of more than FEW_STARTS.
     """
 
-    def __init__(self, game: Game, ranges: Box, positions: str, shared: Sequence[str] = ()) -> None:
-        self._shared = shared
-        self.game, self.positions = cap_overflows(game, game.domain | ranges), positions
+    def __init__(
+        self, game: Game, ranges: Box, positions: str, shared: Sequence[str] = (), samples: Sequence[range] = ()
+    ) -> None:
+        self._shared, self._samples = shared, samples
+        self.box, self.positions = game.domain | ranges, positions
+        self.game = cap_overflows(game, self.box)
         self.domain: Box = {
             name: (max(low, -limits.INT_MAX), min(high, limits.INT_MAX)) for name, (low, high) in game.domain.items()
         }
+
+    def _is_sampled(self, start: Start) -> bool:
+        return bool(self._samples) and len(start.unknowns) == 1 and cells(start.ranges()) > FEW_STARTS
+
+    def start_count(self, start: Start) -> float:
+        """At most how many rows `starts` has."""
+        return sum(map(len, self._samples)) if self._is_sampled(start) else cells(start.ranges())
 
     def starts(self, start: Start, games: str | None = None) -> str:
         """The unknowns' keys and the fields of each start. In a family, `games` is a relation of the parameters."""
@@ -48,6 +62,11 @@ class RulesSql:
             ends = ", ".join(sql.number(end) for end in (unknown.low, unknown.high) if end is not None)
             if games:
                 sources = [f"(SELECT *, unnest(generate_series({ends})) AS {unknown.key} FROM {sources[0]})"]
+            elif self._is_sampled(start):
+                runs = ", ".join(f"({run[0]}, {run[-1]}, {run.step})" for run in self._samples)
+                values = f"SELECT unnest(generate_series(col0, col1, col2)) AS {unknown.key} FROM (VALUES {runs})"
+                low, high = start.ranges()[unknown.key]
+                sources.append(f"(FROM ({values}) WHERE {unknown.key} BETWEEN {low} AND {high})")
             else:
                 sources.append(f"generate_series({ends}) AS hb_all_{unknown.key}({unknown.key})")
         fields = dict(zip(self.game.names, start.position, strict=True))

@@ -10,6 +10,7 @@ import pyarrow as pa
 from msgspec.structs import replace
 
 from heapbase_builder.errors import LimitError, RuleError
+from heapbase_builder.messages import Message
 from heapbase_builder.rules.expressions import Expr, Name
 from heapbase_builder.rules.game import Position
 from heapbase_builder.rules.model import Pick, PickKind
@@ -139,7 +140,9 @@ class Tablebase:
                 for label, result in self.game.steps(move, position)
             )
             if len(moves := list(islice(found, MOST_MOVES + 1))) > MOST_MOVES:
-                raise TooManyMovesError(f"{self.game.show(position)} has over {MOST_MOVES:,} moves, too many to list")
+                raise TooManyMovesError(
+                    Message("play.too_many_moves", position=self.game.show(position), limit=MOST_MOVES)
+                )
             self._moves[position, labels] = moves
         return self._moves[position, labels]
 

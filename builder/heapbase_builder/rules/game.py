@@ -10,7 +10,8 @@ from msgspec import Struct
 
 from heapbase_builder import limits
 from heapbase_builder.errors import LimitError, RuleError
-from heapbase_builder.rules.expressions import Expr, Name, evaluate, fault_text
+from heapbase_builder.messages import Message
+from heapbase_builder.rules.expressions import TRUE, Expr, Name, evaluate, fault_text
 from heapbase_builder.rules.intervals import Box
 
 Position = tuple[int, ...]
@@ -86,8 +87,18 @@ class Game(Struct, frozen=True):
         return (*own, *(expr for move in self.moves for expr in move.expressions()))
 
     @property
+    def is_normal_play(self) -> bool:
+        """Whether whoever makes the last move always wins."""
+        return self.last_mover_wins == TRUE and self.stuck_loses == TRUE
+
+    def means_the_same(self, other: "Game") -> bool:
+        """Whether the two have the same tables, however their moves are spelled and ordered."""
+        shapes = [[(field.kind, field.low, field.high) for field in game.fields] for game in (self, other)]
+        return self.key == other.key and shapes[0] == shapes[1]
+
+    @property
     def key(self) -> str:
-        """Equal for games whose tables are the same, however their moves are spelled and ordered."""
+        """A hash by which the store finds tables that may mean the same. It is stored, so it must never change."""
         moves = {msgspec.json.encode((move.when, move.assigns, move.allowed, move.amounts)) for move in self.moves}
         rest = (self.names, self.end, self.last_mover_wins, self.stuck_loses, self.losing_move_counts)
         return hashlib.sha256(b"".join([*sorted(moves), msgspec.json.encode(rest)])).hexdigest()
@@ -103,7 +114,7 @@ class Game(Struct, frozen=True):
         try:
             return bool(evaluate(condition, dict(zip(self.names, position, strict=True))))
         except ArithmeticError as error:
-            raise RuleError(f"{fault_text(error)} in the end condition at {self.show(position)}") from None
+            raise RuleError(Message("play.in_end", fault=fault_text(error), position=self.show(position))) from None
 
     def successors(self, position: Sequence[int]) -> list[tuple[str, Position]]:
         """The label and result of each move from one position, whether or not it is finished. Never used to solve."""
@@ -117,8 +128,13 @@ class Game(Struct, frozen=True):
             low, high = (evaluate(end, values) for end in move.amounts) if move.amounts else (0, 0)
             if high - low >= limits.RANGED_AMOUNTS:
                 raise LimitError(
-                    f"move '{label}' has {high - low + 1:,} amounts at {self.show(position)};"
-                    f" the limit is {limits.RANGED_AMOUNTS:,}"
+                    Message(
+                        "play.too_many_amounts",
+                        move=label,
+                        count=high - low + 1,
+                        position=self.show(position),
+                        limit=limits.RANGED_AMOUNTS,
+                    )
                 )
             for values[AMOUNT] in range(low, high + 1):
                 label = str(values[AMOUNT]).join(move.label)
@@ -127,7 +143,9 @@ class Game(Struct, frozen=True):
                     if evaluate(move.allowed, values | {f"to_{n}": v for n, v in zip(names, result, strict=True)}):
                         yield label, result
         except ArithmeticError as error:
-            raise RuleError(f"{fault_text(error)} in move '{label}' at {self.show(position)}") from None
+            raise RuleError(
+                Message("play.in_move", fault=fault_text(error), move=label, position=self.show(position))
+            ) from None
 
     def raise_fault(self, position: Sequence[int]) -> None:
         """Say what stopped a kernel at this position."""
@@ -138,7 +156,9 @@ class Game(Struct, frozen=True):
                     if self.is_finished(result):
                         self.holds(self.last_mover_wins, result)
                 except RuleError as error:
-                    raise RuleError(f"{error}, after move '{label}' at {self.show(position)}") from None
+                    raise RuleError(
+                        Message("play.after_move", fault=error.args[0], move=label, position=self.show(position))
+                    ) from None
             if not steps:
                 self.holds(self.stuck_loses, position)
-        raise RuleError(f"the rules overflow 64 bits at {self.show(position)}")
+        raise RuleError(Message("play.overflow", position=self.show(position)))

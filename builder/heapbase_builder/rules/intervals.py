@@ -93,7 +93,7 @@ class Bounds:
                 gain = _gain(result, source)
                 if gain is not None and (truth := _compare(sign, self(gain), (0, 0))) is not None:
                     return from_truth(truth)
-        return _apply(expr.op, [self(arg) for arg in expr.args])
+        return operation_bounds(expr.op, [self(arg) for arg in expr.args])
 
 
 def _gain(result: Expr, source: Expr) -> Expr | None:
@@ -122,6 +122,10 @@ def is_finite(box: Box) -> bool:
     return all(-inf < low and high < inf for low, high in box.values())
 
 
+def is_inside(box: Box, outer: Mapping[str, Interval]) -> bool:
+    return all(name in outer and outer[name][0] <= low and high <= outer[name][1] for name, (low, high) in box.items())
+
+
 def cells(box: Box) -> float:
     count: float = 1
     for low, high in box.values():
@@ -129,7 +133,8 @@ def cells(box: Box) -> float:
     return count
 
 
-def _apply(name: str, args: list[Interval]) -> Interval:
+def operation_bounds(name: str, args: list[Interval]) -> Interval:
+    """The interval of one operation, from those of its operands."""
     (low, high), (other_low, other_high) = args[0], args[-1]
     if low == high and other_low == other_high and name != "prime":
         try:
@@ -202,7 +207,7 @@ def _power(base: Interval, exponent: Interval) -> Interval:
             return number if times else 1
         return inf if number == inf or times > 200 else number**times
 
-    smallest, biggest = _apply("abs", [base])
+    smallest, biggest = operation_bounds("abs", [base])
     corners = [raised(x, y) for x in (smallest, biggest) for y in exponent]
     if base[0] >= 0 or (exponent[0] == exponent[1] and exponent[0] % 2 == 0):
         return min(*corners, _HUGE), max(corners)

@@ -38,7 +38,7 @@ def _agreed(truths: list[Truth]) -> Truth:
     return truths[0] if len(set(truths)) == 1 else None
 
 
-class _Node:
+class _BoxPly:
     """What one ply can do from a box."""
 
     def __init__(self, game: Game, playable: list[Expr], box: Box) -> None:
@@ -58,9 +58,14 @@ class Prover:
     def __init__(self, game: Game) -> None:
         self._game = game
         self._playable = [self._surely_playable(move) for move in game.moves]
-        self._nodes: dict[_Key, _Node] = {}
+        self._plies: dict[_Key, _BoxPly] = {}
         self._verdicts: dict[tuple[_Key, bool, int], Truth] = {}
         self._budget = 0
+
+    @property
+    def boxes(self) -> int:
+        """How many boxes have been played from: the work so far."""
+        return len(self._plies)
 
     def _surely_playable(self, move: Move) -> Expr:
         plain = with_amount(move, move.amounts[0]) if move.amounts else move
@@ -80,11 +85,11 @@ class Prover:
     def _holds(self, condition: Expr, box: Box, unknowns: Box) -> Truth:
         return Bounds(box | unknowns, lambda probe: self._probe(probe, box)).truth(condition)
 
-    def _node(self, box: Box) -> _Node:
+    def _ply(self, box: Box) -> _BoxPly:
         key = tuple(box.values())
-        if key not in self._nodes:
-            self._nodes[key] = _Node(self._game, self._playable, box)
-        return self._nodes[key]
+        if key not in self._plies:
+            self._plies[key] = _BoxPly(self._game, self._playable, box)
+        return self._plies[key]
 
     def _probe(self, probe: Op, box: Box) -> Interval:
         if probe.op in ("win", "loss"):
@@ -98,7 +103,7 @@ class Prover:
         self._budget -= 1
         if probe.op not in ("finished", "some_move", "every_move") or self._budget < 0:
             return 0, inf
-        node = self._node(box)
+        node = self._ply(box)
         if probe.op == "finished":
             return from_truth(node.finished)
         chosen, wanted = self._game.chosen(probe.labels), probe.op == "some_move"
@@ -118,7 +123,7 @@ class Prover:
         self._budget -= 1
         if self._budget < 0:
             return None
-        game, node = self._game, self._node(box)
+        game, node = self._game, self._ply(box)
         cases: list[Truth] = []
         for possible, mover_loses in (
             (node.finished is not False, game.last_mover_wins),

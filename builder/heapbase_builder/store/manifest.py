@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from heapbase_builder.errors import DamagedTableError, StoreError
+from heapbase_builder.messages import Message
 from heapbase_builder.rules.spec import TaskSpec
 
 FORMAT_VERSION = 1
@@ -29,7 +30,7 @@ class DataFile(Struct, frozen=True):
 
 
 class Manifest(Struct, frozen=True, kw_only=True):
-    """`kind` is "game" (the user chose the ranges), "task" (`solve` did), or that of a module in heapbase.engine.kinds.
+    """`kind` is "game" (the user chose the ranges), "task" (`solve` did), or another in heapbase/api/kinds.py.
 
     `starts` holds the range that was searched for each unknown. `folder`, `files` and the totals are set on commit.
     """
@@ -73,26 +74,20 @@ def decode(data: bytes, name: str) -> Manifest:
         content = json.loads(data)
         version = content["format_version"]
         if version > FORMAT_VERSION:
-            raise StoreError(
-                f"table '{name}' has format version {version}, newer than this heapbase reads ({FORMAT_VERSION});"
-                " upgrade heapbase"
-            )
+            raise StoreError(Message("store.newer_format", name=name, version=version, known=FORMAT_VERSION))
         intact = content.pop("checksum") == _checksum(content)
         manifest = msgspec.convert(content, Manifest)
     except (ValueError, KeyError, TypeError, RecursionError):
-        raise damaged_manifest(name, "cannot be read") from None
+        raise damaged_manifest(name, Message("store.manifest_unreadable")) from None
     parts = [manifest.folder, *(file.name for file in manifest.files)]
     if not intact or not all(re.fullmatch(r"\w[\w.-]*", part) for part in parts):
-        raise damaged_manifest(name, "does not match its checksum")
+        raise damaged_manifest(name, Message("store.manifest_changed"))
     return msgspec.structs.replace(manifest, name=name)
 
 
-def damaged_manifest(name: str, fault: str) -> DamagedTableError:
-    return DamagedTableError(
-        f"table '{name}' is damaged: its manifest {fault}. Run `heapbase drop {name}`, then repeat the"
-        f" `heapbase build --name {name} ...`, `heapbase solve` or `heapbase sweep` that made it"
-    )
+def damaged_manifest(name: str, fault: Message) -> DamagedTableError:
+    return DamagedTableError(Message("store.damaged_manifest", name=name, fault=fault))
 
 
 def damaged_table(name: str, fault: str) -> DamagedTableError:
-    return DamagedTableError(f"table '{name}' is damaged: {fault}. Rebuild it: heapbase build --name {name} --rebuild")
+    return DamagedTableError(Message("store.damaged_table", name=name, fault=fault))

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from heapbase_builder.errors import InputError
+from heapbase_builder.messages import Message
 
 _LONGEST = 60
 _TAKEN = re.compile(r"main|temp|memory|system|information_schema|pg_catalog|con|prn|aux|nul|(com|lpt)\d")
@@ -18,10 +19,7 @@ def check_name(name: str) -> str:
     name = str(name)
     folded = _folded(name)
     if not re.fullmatch(rf"\w[\w-]{{0,{_LONGEST - 1}}}", folded) or _TAKEN.fullmatch(folded):
-        raise InputError(
-            f"{name!r} cannot name a table: use up to {_LONGEST} letters, digits and _, and no word that DuckDB or"
-            f" Windows keeps for itself; try '{derive_name(name)}'"
-        )
+        raise InputError(Message("store.bad_name", name=name, longest=_LONGEST, suggestion=derive_name(name)))
     return folded
 
 

@@ -5,6 +5,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from enum import Enum, auto
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -33,6 +34,13 @@ def _write(path: Path, data: Any) -> None:
 
 def file_name(relation: str, number: int) -> str:
     return f"{relation}-{number:05}.parquet"
+
+
+class Dropped(Enum):
+    """What `Store.drop` removed of a name."""
+
+    ALL = auto()
+    ONLY_UNFINISHED = auto()
 
 
 class Draft:
@@ -74,6 +82,8 @@ class Draft:
 
 
 class Store:
+    """The folder of tables: `root`, or else HEAPBASE_STORE, or else the user's data folder."""
+
     def __init__(self, root: str | os.PathLike[str] | None = None) -> None:
         root = root or os.environ.get("HEAPBASE_STORE")
         if not root:
@@ -82,9 +92,10 @@ class Store:
             root = user_data_dir("heapbase", appauthor=False)
         self.root = Path(root).expanduser().resolve()
         if self.root.is_file():
-            raise InputError(f"the store '{self.root}' is a file; give a folder")
+            raise InputError(Message("store.is_a_file", root=self.root))
         self._tables, self._drafts = self.root / "tables", self.root / ".heapbase-drafts"
         self.unfinished = self.root / ".heapbase-sweeps"
+        self._has_cleared_tables = False
 
     def names(self) -> list[str]:
         return sorted(path.name for path in self._tables.glob("*/"))
@@ -104,15 +115,17 @@ class Store:
         if (self.unfinished / name).is_dir():
             return InputError(Message("unfinished.sweep", name=name))
         names = self.names()
-        hint = did_you_mean(name, names) if names else "it is empty: run `heapbase solve` or `heapbase build` first"
-        return InputError(f"there is no table '{name}' in the store; {hint}")
+        hint = did_you_mean(name, names) if names else Message("store.empty")
+        return InputError(Message("store.no_table", name=name, hint=hint))
 
     def manifest(self, name: str) -> Manifest:
         name = check_name(name)
         try:
             return decode((self._tables / name / MANIFEST).read_bytes(), name)
         except OSError:
-            raise damaged_manifest(name, "is missing") if name in self else self.missing(name) from None
+            if name in self:
+                raise damaged_manifest(name, Message("store.manifest_missing")) from None
+            raise self.missing(name) from None
 
     def with_rules(self, key: str) -> Iterator[Manifest]:
         """The readable tables of one game."""
@@ -130,9 +143,9 @@ class Store:
                 with (self.folder(manifest) / file.name).open("rb") as data:
                     digest = hashlib.file_digest(data, "sha256").hexdigest()
             except OSError:
-                raise damaged_table(manifest.name, f"{file.name} is missing or unreadable") from None
+                raise damaged_table(manifest.name, Message("store.file_missing", file=file.name)) from None
             if digest != file.sha256:
-                raise damaged_table(manifest.name, f"{file.name} does not match its hash")
+                raise damaged_table(manifest.name, Message("store.file_changed", file=file.name))
 
     def reading(self, names: Iterable[str], read: Callable[[], Result]) -> Result:
         """Call `read`, and again if it failed while another process replaced one of these tables. Takes no lock."""
@@ -166,9 +179,7 @@ class Store:
             raise self.unwritable(error) from None
 
     def unwritable(self, error: OSError) -> StoreError:
-        return StoreError(
-            f"cannot write to the store '{self.root}': {error.strerror or error}; stored tables are intact"
-        )
+        return StoreError(Message("store.unwritable", root=self.root, cause=error.strerror or str(error)))
 
     @contextmanager
     def draft(self) -> Iterator[Draft]:
@@ -220,21 +231,23 @@ class Store:
                 rename(home / MANIFEST, table / MANIFEST)
             else:
                 rename(home, table)
+            self._clear_old_folders(table.name)
             self._clear_litter()
         return manifest
 
-    def drop(self, name: str) -> None:
+    def drop(self, name: str) -> Dropped:
+        """Remove a table. If a job of that name is unfinished, only its work goes: the table before it stays."""
         name = check_name(name)
         if (self.unfinished / name).is_dir():
             with self.claim_unfinished(name) as folder:
                 shutil.rmtree(folder)
-            if name not in self:
-                return
+            return Dropped.ONLY_UNFINISHED if name in self else Dropped.ALL
         if name not in self:
             raise self.missing(name)
         with self.locked():
             rename(self._tables / name, self._drafts / os.urandom(6).hex())
             self._clear_litter()
+        return Dropped.ALL
 
     def tidy(self) -> None:
         """Clear what a killed process left, if there is anything and the store can be written."""
@@ -255,11 +268,17 @@ class Store:
                 with FileLock(home.with_suffix(".lock"), blocking=False):
                     pass
                 self._remove_draft(home)
-        for name in self.names():
-            # Nothing is removed beside a manifest that cannot be read: it may be all that is left of a table.
-            with suppress(HeapbaseError):
-                if len(folders := list((self._tables / name).glob("*/"))) > 1:
-                    current = self.manifest(name).folder
-                    for folder in folders:
-                        if folder.name != current:
-                            shutil.rmtree(folder, ignore_errors=True)
+        # Looking into every table takes long in a large store, so a batch of writes does it once.
+        if not self._has_cleared_tables:
+            for name in self.names():
+                self._clear_old_folders(name)
+            self._has_cleared_tables = True
+
+    def _clear_old_folders(self, name: str) -> None:
+        # Nothing is removed beside a manifest that cannot be read: it may be all that is left of a table.
+        with suppress(HeapbaseError):
+            if len(folders := list((self._tables / name).glob("*/"))) > 1:
+                current = self.manifest(name).folder
+                for folder in folders:
+                    if folder.name != current:
+                        shutil.rmtree(folder, ignore_errors=True)

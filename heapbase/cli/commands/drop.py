@@ -1,14 +1,18 @@
+"""`heapbase drop`."""
+
 from typing import Annotated
 
 from typer import Argument
 
 from heapbase.cli.options import StoreOption
-from heapbase.cli.output import say
+from heapbase.cli.output import say, spoken
+from heapbase_builder.messages import Message
+
+HELP = Message("store.help_drop")
 
 
-def command(name: Annotated[str, Argument(help="The table's name.")], store: StoreOption = None) -> None:
-    """Remove a stored table."""
+def command(name: Annotated[str, Argument(help=spoken(Message("store.help_name")))], store: StoreOption = None) -> None:
     from heapbase.api.drop import drop
 
-    drop(name, store=store)
-    say(f"dropped {name}")
+    is_gone = drop(name, store=store)
+    say(Message("store.dropped" if is_gone else "store.dropped_unfinished", name=name))

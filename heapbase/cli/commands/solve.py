@@ -1,39 +1,34 @@
-from collections.abc import Sequence
+"""`heapbase solve`."""
+
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
 from heapbase.cli.options import EndOption, JsonOption, MovesOption, RangeOption, StartOption, StoreOption, WinnerOption
-from heapbase.cli.output import print_json, progress_bar, say
+from heapbase.cli.output import print_json, progress_bar, say, spoken, user_language
 from heapbase_builder.errors import HeapbaseError, InputError
+from heapbase_builder.messages import Message
 
 if TYPE_CHECKING:
-    from heapbase.results import Solution
+    pass
 
-_MOST_RUNS = 60
-_WORDS = {
-    "en": {"answer": "Answer", "fits": "all that fit", "none": "none", "table": "Table", "total": "in all"},
-    "ru": {"answer": "Ответ", "fits": "все подходящие значения", "none": "нет", "table": "Таблица", "total": "всего"},
-}
-_RUSSIAN_STATUS = {"bounded": "не доказан", "ambiguous": "неоднозначен", "unread": "вопрос не понят"}
+HELP = Message("solve.help")
 
 
 def command(
-    tasks: Annotated[
-        list[str] | None, Argument(help="Catalogue names, task files, statements, or - for stdin.", show_default=False)
-    ] = None,
+    tasks: Annotated[list[str] | None, Argument(help=spoken(Message("solve.help_tasks")), show_default=False)] = None,
     moves: MovesOption = None,
     end: EndOption = None,
     winner: WinnerOption = None,
     start: StartOption = None,
     range: RangeOption = None,
-    name: Annotated[str | None, Option("--name", help="The table's name. Default: made from the task's.")] = None,
-    show_sql: Annotated[bool, Option("--show-sql", help="Print the SQL behind each answer.")] = False,
+    name: Annotated[str | None, Option("--name", help=spoken(Message("solve.help_name")))] = None,
+    show_sql: Annotated[bool, Option("--show-sql", help=spoken(Message("solve.help_show_sql")))] = False,
     json: JsonOption = False,
     store: StoreOption = None,
 ) -> None:
-    """Answer the questions of tasks, building the tables that they need."""
     from heapbase.api.solve import gather, solve_entry
+    from heapbase.cli.solution_text import solution_json, solution_lines
     from heapbase.tasks.sources import Entry
     from heapbase_builder.store.store import Store
 
@@ -48,55 +43,23 @@ def command(
                 solution = solve_entry(entry, Store(store), progress, name)
         except HeapbaseError as error:
             exit_status = max(exit_status, error.exit_status)
-            say(f"error: {error}" if entry.label in ("-", *str(error).split("'")) else f"error: {entry.label}: {error}")
-            if draft := getattr(error, "draft", None):
-                say(f"\nA draft task file with what was understood:\n\n{draft}")
+            _report(entry.label, error)
             if json:
                 print_json({"task": entry.label, "error": str(error)})
             continue
         if json:
-            shown = {key: getattr(solution, key) for key in ("task", "table", "answers", "status")}
-            print_json(
-                shown
-                | {"warnings": [{"code": notice.code, "message": notice.message} for notice in solution.warnings]}
-                | ({"sql": solution.sql} if show_sql else {})
-            )
-        else:
-            _show(solution, "ru" if entry.source.understood else "en", show_sql, last=entry is entries[-1])
+            print_json(solution_json(solution) | ({"sql": solution.sql} if show_sql else {}))
+            continue
+        print(*solution_lines(solution, entry.source, user_language(), with_sql=show_sql), sep="\n", flush=True)
+        for notice in solution.warnings:
+            say(Message("solve.warning", code=notice.code, message=notice.message))
+        if entry is not entries[-1]:
+            print()
     raise Exit(exit_status)
 
 
-def _show(solution: "Solution", language: str, show_sql: bool, last: bool) -> None:
-    words = _WORDS[language]
-    print(*([solution.task] if solution.task != "-" else []), solution.understood, "", sep="\n")
-    for question, answer in solution.answers.items():
-        status = solution.status[question]
-        shown = " ".join(map(str, answer)) if 0 < len(answer) <= 12 else _runs(answer, words)
-        line = f"{words['answer']} {question}: {shown}"
-        if status != "exact":
-            line += f"  [{_RUSSIAN_STATUS[status] if language == 'ru' else status}]"
-        if solution.fits[question] not in ([], [answer]):
-            line += f"    ({words['fits']}: {'; '.join(_runs(fits, words) for fits in solution.fits[question])})"
-        print(line)
-    print(f"\n{words['table']}: {solution.table}", flush=True)
-    for question, sql in solution.sql.items() if show_sql else ():
-        print(f"\n-- question {question}\n{sql};")
-    for notice in solution.warnings:
-        say(f"warning ({notice.code}): {notice.message}")
-    if not last:
-        print()
-
-
-def _runs(values: Sequence[int | tuple[int, ...]], words: dict[str, str]) -> str:
-    """The values with long runs as 18..68, cut short if even that is too long to read."""
-    runs: list[list[int | tuple[int, ...]]] = []
-    for value in values:
-        if runs and isinstance(value, int) and runs[-1][-1] == value - 1:
-            runs[-1].append(value)
-        elif len(runs) == _MOST_RUNS:
-            return f"{_runs([one for run in runs for one in run], words)} ... {len(values):,} {words['total']}"
-        else:
-            runs.append([value])
-    return (
-        " ".join(f"{run[0]}..{run[-1]}" if len(run) > 4 else " ".join(map(str, run)) for run in runs) or words["none"]
-    )
+def _report(label: str, error: HeapbaseError) -> None:
+    names_its_task = label in ("-", *str(error).split("'"))
+    say(Message("cli.error", error=error if names_its_task else Message("common.at", place=label, problem=error)))
+    if draft := getattr(error, "draft", None):
+        say(Message("solve.draft", draft=draft))

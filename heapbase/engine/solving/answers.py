@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 from msgspec.structs import replace
 
 from heapbase.results import Notice, Status
+from heapbase_builder import limits
+from heapbase_builder.messages import Message
 from heapbase_builder.rules.remarks import remarks_on
 from heapbase_builder.rules.search import Search
 from heapbase_builder.rules.task import Part, Task
+from heapbase_builder.runs.listing import Runs, as_runs, written_runs
 from heapbase_builder.store.store import Draft
 from heapbase_queries.questions import part_sql
 from heapbase_queries.session import Session
@@ -28,9 +32,9 @@ class Reply:
     part: Part
     search: Search
     sql: str
-    answer: list[int]
+    answer: Sequence[int]
     status: Status
-    fits: list[int | tuple[int, ...]]
+    fits: Sequence[int | tuple[int, ...]]
     undecided: int
 
     @property
@@ -58,40 +62,59 @@ def worst(statuses: Sequence[Status]) -> Status:
 
 
 def notices(reply: Reply, rows: int) -> Iterator[Notice]:
-    about = f"question {reply.question}"
+    """What a reply leaves open or in doubt. `rows` is the size of its table."""
+    question, first_pick = reply.question, reply.part.picks[0]
     if reply.needs_wider_table:
-        yield Notice(
-            "undecided",
-            f"{about}: {reply.undecided:,} start(s) hang on play beyond the {rows:,} positions that were solved;"
-            " play can go on further than a table can follow",
-        )
+        yield Notice("undecided", Message("solve.undecided", question=question, count=reply.undecided, rows=rows))
     if reply.status == "bounded" and reply.search.unsearched:
         searched = ", ".join(
             f"{u.name} = {'..'.join(map(str, reply.search.ranges[u.key]))}" for u in reply.part.start.unknowns
         )
-        yield Notice("open_range", f"{about}: only {searched} was searched, with no proof that nothing further fits")
-    if reply.status == "ambiguous":
+        yield Notice("open_range", Message("solve.open_range", question=question, searched=searched))
+    if reply.status == "ambiguous" and first_pick.kind == "winner":
+        code = "solve.winner_varies" if reply.answer else "solve.draw"
+        yield Notice("no_winner", Message(code, question=question))
+    elif reply.status == "ambiguous":
         asked = max(pick.count or 1 for pick in reply.part.picks)
-        if reply.part.picks[0].kind == "winner":
-            yield Notice(
-                "no_winner", f"{about}: {'the winner depends on the start' if reply.answer else 'best play is a draw'}"
-            )
-        else:
-            yield Notice("wrong_count", f"{about} asks for {asked} value(s), but {len(reply.fits):,} fit")
-    elif reply.status == "exact" and not reply.answer and reply.part.picks[0].kind != "all":
-        yield Notice("none_fit", f"{about}: no start fits")
+        yield Notice("wrong_count", Message("solve.wrong_count", question=question, asked=asked, count=len(reply.fits)))
+    elif reply.status == "exact" and not reply.answer and first_pick.kind != "all":
+        yield Notice("none_fit", Message("solve.none_fit", question=question))
 
 
-def task_notices(task: Task, answers: Mapping[str, list[int]]) -> Iterator[Notice]:
+def task_notices(task: Task, answers: Mapping[str, Sequence[int]]) -> Iterator[Notice]:
     """Signs that the rules are not what their author meant."""
     for code, message in remarks_on(task):
         yield Notice(code, message)
     if not task.spec.questions and not any(answers.values()):
-        yield Notice("none_fit", "no start is won or lost within two moves; check the end and the range")
+        yield Notice("none_fit", Message("solve.nothing_near"))
 
 
-def write_answers(draft: Draft, answers: Mapping[str, list[int]], status: Mapping[str, Status]) -> None:
-    table = pa.table([list(answers), list(answers.values()), list(status.values())], schema=_ANSWERS)
+def in_a_row(lists: Sequence[Sequence[int]]) -> Sequence[int]:
+    """Several lists as one, which is held as runs if any of them is."""
+    if any(isinstance(values, Runs) for values in lists):
+        return sum(map(as_runs, lists), Runs(()))
+    return list(chain.from_iterable(lists))
+
+
+def write_answers(draft: Draft, answers: Mapping[str, Sequence[int]], status: Mapping[str, Status]) -> None:
+    """An answer that is too long or too large for a list of BIGINT is NULL, and is given in the column `written`."""
+    lists = [answer if _is_storable(answer) else None for answer in answers.values()]
+    table = pa.table([list(answers), lists, list(status.values())], schema=_ANSWERS)
+    if None in lists:
+        written = [" ".join(written_runs(answer, "step")) for answer in answers.values()]
+        table = table.append_column("written", pa.array(written, pa.string()))
+    draft.add("answers", 0, parquet_bytes(table), len(answers))
+
+
+def _is_storable(answer: Sequence[int]) -> bool:
+    if isinstance(answer, Runs):
+        return False
+    return min(answer, default=0) >= -limits.INT_MAX - 1 and max(answer, default=0) <= limits.INT_MAX
+
+
+def parquet_bytes(table: pa.Table) -> pa.Buffer:
     sink = pa.BufferOutputStream()
-    pq.write_table(table, sink, compression="zstd")
-    draft.add("answers", 0, sink.getvalue(), len(answers))
+    pq.write_table(
+        table, sink, compression="zstd", use_dictionary=False, data_page_version="1.0"
+    )  # older readers need it for lists
+    return sink.getvalue()

@@ -1,0 +1,191 @@
+"""A task's starts, cut into runs on each of which the same is proved."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from math import inf
+from typing import Literal
+
+from heapbase_builder.messages import Message
+from heapbase_builder.rules.claims import UNLUCKY
+from heapbase_builder.rules.expressions import Expr, Op, all_of, fault_text
+from heapbase_builder.rules.proofs import horizon
+from heapbase_builder.rules.search import FIRST_EFFORT, Search
+from heapbase_builder.rules.task import Part, Start, Task
+from heapbase_builder.runs.induction import RunInduction
+from heapbase_builder.runs.sets import MOST_RUNS, RunSet, TooManyRunsError
+from heapbase_builder.runs.terms import UNKNOWN, LinearTerm
+
+# Every start is classed this deep, which covers L2 however the game ends; a deeper question goes further.
+_FEWEST_PLIES, MOST_PLIES = 5, 40
+# An open end is followed far beyond 64 bits, so that "nothing further fits" is no artefact of them.
+_ENDLESS, _FARTHEST_STORED = 2**256, 2**62
+_MARGIN = 32
+_OUTCOMES: tuple[Literal["win", "loss"], ...] = ("win", "loss")
+
+
+@dataclass(frozen=True)
+class Proved:
+    """What holds for each start of a run. `fits` names the questions; `min_plies` is the plies of a win or a loss."""
+
+    outcome: Literal["win", "loss", "unknown"]
+    min_plies: int
+    unlucky: bool = False
+    fits: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class PartRuns:
+    """The starts that fit one part of a question. `value` is what each gives, if runs can answer from that."""
+
+    fitting: RunSet
+    search: Search
+    value: LinearTerm | None
+
+
+@dataclass(frozen=True)
+class StartRuns:
+    """One set of starts, as far as it is `searched`."""
+
+    start: Start
+    searched: tuple[int, int]
+    runs: list[tuple[range, Proved]]
+    parts: dict[str, PartRuns]
+
+
+def suits_runs(part: Part) -> bool:
+    """Whether it has one unknown, and which starts fit it is seen within a bounded number of plies."""
+    return len(part.start.unknowns) == 1 and horizon(fitting_condition(part)) <= MOST_PLIES
+
+
+def fitting_condition(part: Part) -> Expr:
+    return part.where if part.first_move is None else all_of(part.where, Op("some_move", (part.first_move,)))
+
+
+def part_labels(question: str, parts: tuple[Part, ...]) -> list[str]:
+    """The names by which runs know a question's parts: its own, with a number if there are several."""
+    return [question] if len(parts) == 1 else [f"{question} ({number})" for number in range(1, len(parts) + 1)]
+
+
+def labelled_parts(task: Task) -> dict[str, Part]:
+    return {
+        label: part
+        for question, parts in task.questions.items()
+        for label, part in zip(part_labels(question, parts), parts, strict=True)
+    }
+
+
+def parts_in_runs(task: Task, start: Start) -> dict[str, Part]:
+    """The parts that the runs of these starts can name in `fits`."""
+    return {label: part for label, part in labelled_parts(task).items() if part.start == start and suits_runs(part)}
+
+
+def numbered_starts(task: Task) -> list[Start]:
+    """The task's own starts, then those of its questions."""
+    return list(dict.fromkeys([*([task.start] if task.start else []), *(part.start for part in task.parts())]))
+
+
+def find_runs(task: Task, effort: int) -> list[StartRuns]:
+    """The runs of each set of starts with one unknown. Raises TooManyRunsError, at the latest after `effort` steps."""
+    try:
+        return [
+            _StartClasses(task, start, effort).result() for start in numbered_starts(task) if len(start.unknowns) == 1
+        ]
+    except ArithmeticError as error:
+        raise TooManyRunsError(Message("runs.fault", fault=fault_text(error))) from None
+
+
+class _StartClasses:
+    def __init__(self, task: Task, start: Start, effort: int) -> None:
+        self._start = start
+        self._parts = parts_in_runs(task, start)
+        ((self._key, self._range),) = start.ranges().items()
+        universe = RunSet.between(int(max(self._range[0], -_ENDLESS)), int(min(self._range[1], _ENDLESS)))
+        admitted = RunInduction(task.game, universe, effort).holds(
+            start.admits(task.game), {self._key: UNKNOWN}, universe
+        )
+        self._induction, self._game = RunInduction(task.game, admitted, effort), task.game
+        self._positions = list(self._induction.terms(start.position, {self._key: UNKNOWN}, admitted))
+        self._values = [
+            (among, dict(zip(task.game.names, position, strict=True)) | {self._key: UNKNOWN})
+            for among, position in self._positions
+        ]
+        self._admitted = admitted
+
+    def result(self) -> StartRuns:
+        fitting = {label: self._where(fitting_condition(part)) for label, part in self._parts.items()}
+        classes, unlucky = list(self._classes()), self._where(UNLUCKY)
+        low, high = self._searched([unlucky, *fitting.values(), *(values for values, _ in classes)])
+        searched = RunSet.between(low, high)
+        cells = [(values & searched, proved) for values, proved in classes]
+        cells = _split(cells, unlucky, lambda proved: replace(proved, unlucky=True))
+        for label, values in fitting.items():
+            cells = _split(cells, values, partial(_with_label, label))
+        runs = [(run, proved) for values, proved in cells for run in values.runs()]
+        if len(runs) > MOST_RUNS:
+            raise TooManyRunsError(Message("runs.counted", count=len(runs), limit=MOST_RUNS))
+        parts = {label: self._part_runs(self._parts[label], values, low, high) for label, values in fitting.items()}
+        return StartRuns(self._start, (low, high), sorted(runs, key=lambda run: run[0][0]), parts)
+
+    def _where(self, condition: Expr) -> RunSet:
+        return RunSet.union(self._induction.holds(condition, values, among) for among, values in self._values)
+
+    def _classes(self) -> Iterator[tuple[RunSet, Proved]]:
+        deepest = int(max([_FEWEST_PLIES, *(horizon(fitting_condition(part)) for part in self._parts.values())]))
+        if self._game.is_normal_play:
+            deepest -= 1  # the last ply of a depth is that of a move which loses at once, and there is none
+        left = self._admitted
+        for plies in range(deepest + 1):
+            for outcome in _OUTCOMES:
+                found = RunSet.union(
+                    self._induction.within(position, outcome == "win", plies, among & left)
+                    for among, position in self._positions
+                )
+                left -= found
+                yield found, Proved(outcome, plies)
+        yield left, Proved("unknown", deepest + 1)
+
+    def _searched(self, sets: list[RunSet]) -> tuple[int, int]:
+        """The range that is kept. An open end is cut a little beyond the last place where anything changes."""
+        stretches = [stretch for values in sets for stretch in values.stretches]
+        changes = [first for first, _ in stretches if abs(first) < _FARTHEST_STORED] or [0]
+        period = max((residues.period for _, residues in stretches), default=1)
+        margin = _MARGIN if period == 1 else FIRST_EFFORT + _MARGIN * period
+        low, high = self._range
+        return int(min(changes) - margin if low == -inf else low), int(max(changes) + margin if high == inf else high)
+
+    def _part_runs(self, part: Part, fitting: RunSet, low: int, high: int) -> PartRuns:
+        inside, value = fitting & RunSet.between(low, high), self._linear_value(part)
+        unsearched = None
+        if beyond := fitting - inside:
+            unsearched = (-inf, inf)
+            if value:
+                ends = [value.slope * end + value.offset for end in beyond.bounds]
+                unsearched = (min(ends), max(ends))
+        return PartRuns(inside, Search({self._key: (low, high)}, unsearched), value)
+
+    def _linear_value(self, part: Part) -> LinearTerm | None:
+        if part.first_move is not None or part.by or len(part.of) > 1 or horizon(part.of[0]):
+            return None
+        if any(pick.kind == "product" for pick in part.picks):
+            return None
+        with suppress(TooManyRunsError):
+            terms = {
+                term for among, values in self._values for _, (term,) in self._induction.terms(part.of, values, among)
+            }
+            if len(terms) == 1 and isinstance(term := terms.pop(), LinearTerm):
+                return term
+        return None
+
+
+def _with_label(label: str, proved: Proved) -> Proved:
+    return replace(proved, fits=(*proved.fits, label))
+
+
+def _split(
+    cells: list[tuple[RunSet, Proved]], values: RunSet, mark: Callable[[Proved], Proved]
+) -> list[tuple[RunSet, Proved]]:
+    """The cells, with their parts among `values` set apart and marked."""
+    halves = (half for cell, proved in cells for half in ((cell - values, proved), (cell & values, mark(proved))))
+    return [half for half in halves if half[0]]

@@ -1,0 +1,193 @@
+"""Answering from runs of the unknown, where listing the starts would be costly or would prove nothing.
+
+The table has the relation `runs`, and positions for the `samples`: the starts around the ends of the runs that answers
+name. Worked solutions and `verify` read those, and so does a question whose value is no linear function of the unknown.
+"""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import pyarrow as pa
+from msgspec.structs import replace
+
+from heapbase.engine.solving.answers import Reply, ask, in_a_row, parquet_bytes
+from heapbase.engine.solving.by_rows import answer_by_rows
+from heapbase.engine.solving.naming import BUILT_FROM, is_built
+from heapbase.engine.solving.request import Answered, Request, Searches
+from heapbase.engine.solving.tables import TablePlan
+from heapbase_builder import limits
+from heapbase_builder import table_policy as policy
+from heapbase_builder.building import estimate
+from heapbase_builder.errors import InputError
+from heapbase_builder.messages import Message
+from heapbase_builder.rules.intervals import cells, is_finite
+from heapbase_builder.rules.reach import enclose, start_box
+from heapbase_builder.rules.task import Task
+from heapbase_builder.runs.classes import StartRuns, find_runs, labelled_parts, numbered_starts, part_labels, suits_runs
+from heapbase_builder.runs.listing import Runs
+from heapbase_builder.runs.sets import RunSet, TooManyRunsError
+from heapbase_builder.runs.terms import LinearTerm
+from heapbase_queries.runs import answer_sql, samples_detail
+from heapbase_queries.steps import FEW_STARTS, RulesSql
+from heapbase_queries.strategies import Value
+from heapbase_queries.translate import quote
+
+# Rows are as quick as runs for so many starts in a whole box, or for so many positions within a few plies of them.
+_MOST_IN_A_BOX, _MOST_REACHED, _PLIES_OF_A_GUESS = 1_000_000, 1_000_000, 3
+# Steps of induction: about a second's where rows could answer too, and a few seconds' where they could not.
+_SOME_EFFORT, MOST_EFFORT = 40_000, 150_000
+# The longest list that is written out, in a task with too many starts for rows.
+_LONGEST_LIST = 10_000
+# The most starts that are listed for a value that runs cannot give.
+_MOST_LISTED = 20_000
+# The samples have so many of the starts that an answer names, and the nearest that do not fit.
+_EXAMPLES = 2
+_RUNS = pa.schema(
+    [
+        *((name, pa.int64()) for name in ("first", "last", "stride", "count")),
+        ("outcome", pa.string()),
+        *((name, pa.int64()) for name in ("plies", "min_plies", "depth")),
+        ("unlucky", pa.bool_()),
+        ("fits", pa.list_(pa.string())),
+        ("start", pa.int64()),
+    ]
+)
+
+
+def answer_by_runs(request: Request, searches: Searches) -> Answered | None:
+    task = request.task
+    is_listable = all(cells(search.ranges) <= limits.STARTS for search in searches.values())
+    rows_are_exact = is_listable and not any(search.unsearched for search in searches.values())
+    if rows_are_exact and (BUILT_FROM in request.wanted.details or not _is_costly(task, searches)):
+        return None
+    if is_listable and request.own and is_built(request.own) and not request.own.files_of("runs"):
+        return None
+    if not all(suits_runs(part) for part, search in searches.items() if cells(search.ranges) > FEW_STARTS):
+        if not is_listable:
+            request.refusals.append(Message("runs.refused", reason=Message("runs.unsuited")))
+        return None
+    try:
+        found = find_runs(task, _SOME_EFFORT if rows_are_exact else MOST_EFFORT)
+        parts = labelled_parts(task)
+        proved = {**searches, **{parts[label]: runs.search for own in found for label, runs in own.parts.items()}}
+        samples = _samples(task, found) if _is_costly(task, proved) else None
+    except TooManyRunsError as error:
+        request.refusals.append(Message("runs.refused", reason=error))
+        return None
+    if samples is None:
+        # The runs have shown where to look, and that is near enough for an ordinary table.
+        return answer_by_rows(request, proved)
+    return _answer(request, found, proved, samples)
+
+
+def _is_costly(task: Task, searches: Searches) -> bool:
+    """Whether a row for each position would take clearly longer than runs."""
+    game = task.game
+    for start, count in {part.start.within(own.ranges): cells(own.ranges) for part, own in searches.items()}.items():
+        box = start_box(game, start, start.ranges()) if count > FEW_STARTS else None
+        if box is None:
+            continue
+        if count > _MOST_IN_A_BOX or not is_finite(box):
+            return True
+        is_whole = policy.takes_whole_box(game, enclose(game, box), count, _PLIES_OF_A_GUESS, policy.EASY_BOX)
+        if not is_whole and count * estimate(game, box)[1] ** _PLIES_OF_A_GUESS > _MOST_REACHED:
+            return True
+    return False
+
+
+def _samples(task: Task, found: Sequence[StartRuns]) -> list[range]:
+    """The starts that get positions: examples of each class and each answer, and all that a question must list."""
+    parts, listed = labelled_parts(task), []
+    examples: list[int] = []
+    for own in found:
+        first_of_class = {(proved.outcome, proved.min_plies): run[0] for run, proved in reversed(own.runs)}
+        known = [value for (outcome, _), value in first_of_class.items() if outcome != "unknown"]
+        examples += known or first_of_class.values()
+        for label, runs in own.parts.items():
+            fitting, picks = Runs(runs.fitting.blocks()), parts[label].picks
+            named = [fitting[-pick.count :][:_EXAMPLES] for pick in picks if pick.kind == "largest"]
+            examples += chain(fitting[:_EXAMPLES], fitting[-1:], *named)
+            examples += [end + side for end, side in zip(fitting[:1] + fitting[-1:], (-1, 1), strict=False)]
+            if runs.value is None and cells(runs.search.ranges) > FEW_STARTS:
+                if len(fitting) > _MOST_LISTED:
+                    raise TooManyRunsError(
+                        Message("runs.too_many_to_list", question=label, count=len(fitting), limit=_MOST_LISTED)
+                    )
+                listed.append(runs.fitting)
+    return RunSet.union([*listed, *(RunSet.between(value, value) for value in examples)]).runs()
+
+
+def _answer(request: Request, found: Sequence[StartRuns], searches: Searches, samples: list[range]) -> Answered:
+    if not any(own.runs for own in found):
+        raise InputError(Message("solve.no_starts"))
+    wanted, own = request.in_place_of_own(request.manifest(searches)), request.own
+    wanted = replace(wanted, details=wanted.details | samples_detail(samples))
+    is_same = own and (own.rules, own.details) == (wanted.rules, wanted.details) and own.files_of("runs")
+    if own and is_same and request.is_sound(own):
+        return Answered(own, None, _replies(request, found, searches, request.open(own, request.store.folder(own))))
+    starts = list(dict.fromkeys(part.start.within(search.ranges) for part, search in searches.items()))
+    draft, runs = request.new_draft(), _runs_table(request.task, found)
+    for positions in TablePlan(request.task, starts, request.session, request.progress, samples).fill(draft, wanted):
+        draft.add("runs", 0, parquet_bytes(runs), len(runs))
+        manifest = draft.describe(replace(positions, solver="runs"))
+        replies = _replies(request, found, searches, request.open(manifest, draft.folder))
+        if not any(reply.needs_wider_table for reply in replies):
+            break
+    return Answered(manifest, draft, replies)
+
+
+def _runs_table(task: Task, found: Sequence[StartRuns]) -> pa.Table:
+    """The relation `runs`."""
+    rows, numbers = [], numbered_starts(task)
+    for own in found:
+        for run, proved in own.runs:
+            plies = None if proved.outcome == "unknown" else proved.min_plies
+            rows.append(
+                {
+                    "first": run[0],
+                    "last": run[-1],
+                    "stride": run.step if len(run) > 1 else 1,
+                    "count": len(run),
+                    "outcome": proved.outcome,
+                    "plies": plies,
+                    "min_plies": proved.min_plies,
+                    "depth": Value(proved.outcome, plies, proved.min_plies, finished=False).depth,
+                    "unlucky": proved.unlucky,
+                    "fits": list(proved.fits),
+                    "start": numbers.index(own.start),
+                }
+            )
+    return pa.Table.from_pylist(rows, schema=_RUNS)
+
+
+def _replies(request: Request, found: Sequence[StartRuns], searches: Searches, rules: RulesSql) -> list[Reply]:
+    """From the runs where a part's range is long and its value linear; otherwise from the positions."""
+    linear = {label: runs.value for own in found for label, runs in own.parts.items()}
+    is_listable = all(cells(search.ranges) <= limits.STARTS for search in searches.values())
+    longest = limits.STARTS if is_listable else _LONGEST_LIST
+    replies = []
+    for question, parts in request.task.questions.items():
+        for label, part in zip(part_labels(question, parts), parts, strict=True):
+            search, value = searches[part], linear.get(label)
+            if value is None or cells(search.ranges) <= FEW_STARTS:
+                replies.append(ask(request.session, rules, question, part, search))
+                continue
+            sql = answer_sql(f"{quote(request.wanted.name)}.runs", label, part, value, search.unsearched)
+            ((*picked, status, runs),) = request.session.rows(sql, f"questions.{question}")
+            values_that_fit = _values(runs, value)
+            fits = _written(values_that_fit, longest)
+            every = _written(values_that_fit.backwards(), longest) if part.descending else fits
+            answer = in_a_row([every if values is None else values for values in picked])
+            replies.append(Reply(question, part, search, sql, answer, status, fits, undecided=0))
+    return replies
+
+
+def _values(runs: list[list[int]], value: LinearTerm) -> Runs:
+    """The values of these runs of starts, ascending."""
+    starts = RunSet.union(RunSet.of_run(range(first, last + 1, stride)) for first, last, stride in runs)
+    ordered = Runs(starts.blocks())
+    return (ordered if value.slope > 0 else ordered.backwards()).mapped(value.slope, value.offset)
+
+
+def _written(values: Runs, longest: int) -> Sequence[int]:
+    return list(values) if len(values) <= longest else values
