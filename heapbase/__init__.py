@@ -27,13 +27,14 @@ if TYPE_CHECKING:
     from heapbase.api.variants import variants
     from heapbase.api.verify import verify
     from heapbase.api.write import write
-    from heapbase.results import Columns, Notice, Solution, Table
+    from heapbase.results import Columns, Notice, Runs, Solution, Table
 
 __all__ = [
     "Columns",
     "HeapbaseError",
     "InputError",
     "Notice",
+    "Runs",
     "Solution",
     "Table",
     "build",

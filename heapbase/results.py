@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from heapbase_builder.rules.spec import TaskSpec
+from heapbase_builder.runs.listing import Runs as Runs
 from heapbase_builder.store.manifest import Manifest
 from heapbase_builder.store.store import Store
 
@@ -39,10 +40,11 @@ class Source:
 
 @dataclass(frozen=True)
 class Solution:
-    """A solved task. `answers`, `status`, `fits` and `sql` are keyed by question.
+    """A solved task. `answers`, `status`, `fits`, `sql` and `searched` are keyed by question.
 
     `fits` has, for each part of a question, every value that fits: numbers, or tuples where a value has several.
     An answer or such a list is a `list`, or `Runs` if it is too long to write out.
+    `searched` has, for each part, the range of each unknown that the answer rests on.
     """
 
     task: str
@@ -53,6 +55,7 @@ class Solution:
     fits: dict[str, list[Sequence[int | tuple[int, ...]]]] = field(repr=False)
     sql: dict[str, str] = field(repr=False)
     understood: str = field(repr=False)
+    searched: dict[str, list[dict[str, tuple[int, int]]]] = field(default_factory=dict, repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)

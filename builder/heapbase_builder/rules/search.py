@@ -9,7 +9,7 @@ from heapbase_builder.rules.game import Game
 from heapbase_builder.rules.intervals import Bounds, Box, Interval, hull
 from heapbase_builder.rules.proofs import Prover
 from heapbase_builder.rules.reach import start_box
-from heapbase_builder.rules.task import Part
+from heapbase_builder.rules.task import Part, Start
 
 # How many starts a proof may leave to be solved, and how many a search with no proof tries, first and last.
 MOST_PROVED_STARTS = 5_000_000
@@ -21,6 +21,10 @@ class Search(Struct, frozen=True):
 
     ranges: Box
     unsearched: Interval | None
+
+    def by_name(self, start: Start) -> dict[str, tuple[int, int]]:
+        """The ranges under the names that the task gives its unknowns."""
+        return {u.name: (int(self.ranges[u.key][0]), int(self.ranges[u.key][1])) for u in start.unknowns}
 
 
 def plan_search(

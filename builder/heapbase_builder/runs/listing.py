@@ -86,6 +86,11 @@ class Runs(Sequence[int]):
         )
 
 
+def as_list(values: Sequence[int]) -> Sequence[int]:
+    """The values as a list, unless they are too many for one."""
+    return values if isinstance(values, Runs) else list(values)
+
+
 def as_runs(values: Sequence[int]) -> Runs:
     """Any list as runs. A number that is in no long run is a run of its own."""
     if isinstance(values, Runs):

@@ -38,6 +38,11 @@ class Reply:
     undecided: int
 
     @property
+    def searched(self) -> dict[str, tuple[int, int]]:
+        """The range of each unknown, by its name."""
+        return self.search.by_name(self.part.start)
+
+    @property
     def needs_wider_table(self) -> bool:
         return self.status == "bounded" and self.undecided > 0
 
@@ -67,9 +72,7 @@ def notices(reply: Reply, rows: int) -> Iterator[Notice]:
     if reply.needs_wider_table:
         yield Notice("undecided", Message("solve.undecided", question=question, count=reply.undecided, rows=rows))
     if reply.status == "bounded" and reply.search.unsearched:
-        searched = ", ".join(
-            f"{u.name} = {'..'.join(map(str, reply.search.ranges[u.key]))}" for u in reply.part.start.unknowns
-        )
+        searched = ", ".join(f"{name} = {low}..{high}" for name, (low, high) in reply.searched.items())
         yield Notice("open_range", Message("solve.open_range", question=question, searched=searched))
     if reply.status == "ambiguous" and first_pick.kind == "winner":
         code = "solve.winner_varies" if reply.answer else "solve.draw"

@@ -63,8 +63,7 @@ class Request:
         main = [search.ranges for part, search in searches.items() if part.start == start]
         if start is None or not main:
             return self.wanted
-        searched = {key: (int(low), int(high)) for key, (low, high) in merge(main).items()}
-        return replace(self.wanted, starts={unknown.name: searched[unknown.key] for unknown in start.unknowns})
+        return replace(self.wanted, starts=Search(merge(main), None).by_name(start))
 
     def _may_replace(self, own: Manifest) -> bool:
         """What `build` made from this very task would only be made again."""

@@ -126,6 +126,7 @@ class _Solving:
             (*self.warnings, *found),
             fits={name: [reply.fits for reply in own] for name, own in asked.items()},
             sql={name: ";\n\n".join(reply.sql for reply in own) for name, own in asked.items() if own},
+            searched={name: [reply.searched for reply in own] for name, own in asked.items()},
             understood=self.source.understood or describe_task(self.task),
         )
 

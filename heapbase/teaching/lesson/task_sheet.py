@@ -15,6 +15,7 @@ from heapbase.teaching.sheets.formats import check_format, write_sheet
 from heapbase_builder.errors import InputError, LimitError
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
+from heapbase_builder.runs.listing import as_list
 from heapbase_builder.store.store import Store
 
 _MOST_MEMBERS = 100_000
@@ -25,7 +26,7 @@ class Sheet:
     """The `file` that was written, and its `answers`: by task, then by question. A task that was not read has none."""
 
     file: Path
-    answers: dict[str, dict[str, list[int]]]
+    answers: dict[str, dict[str, Sequence[int]]]
     warnings: tuple[Notice, ...]
 
 
@@ -60,9 +61,9 @@ def task_sheet(
     sheet = AnswerSheet(title, TASK_TITLE, rows)
     key_rows.check(sheet.items)
     write_sheet(sheet, path)
-    answers: dict[str, dict[str, list[int]]] = {str(row.label): {} for row in rows}
+    answers: dict[str, dict[str, Sequence[int]]] = {str(row.label): {} for row in rows}
     for item in sheet.items:
-        answers[str(item.label)] = {name: list(answer) for name, answer in item.answers.items()}
+        answers[str(item.label)] = {name: as_list(answer) for name, answer in item.answers.items()}
     return Sheet(path, answers, tuple(key_rows.warnings))
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from heapbase.results import Status
 from heapbase_builder.rules.spec import TaskSpec
+from heapbase_builder.runs.listing import written_runs
 
 TASK_TITLE, VARIANT_TITLE, NOTE_TITLE = "Задача", "Вариант", "Примечание"
 NOT_ASKED = "—"
@@ -15,6 +16,8 @@ FLAW_MARKS = {
     "empty": "нет решений",
     "unread_task": "не прочитана",
 }
+# A longer answer is written as runs, such as 18..68.
+_MOST_ONE_BY_ONE = 1_000
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,8 @@ class Item:
         values, mark = self.answers[question], self.mark(question)
         if len(values) == 1 and not mark:
             return values[0]
-        return " ".join([*map(str, values), *([f"({mark})"] if mark else [])])
+        pieces = map(str, values) if len(values) <= _MOST_ONE_BY_ONE else written_runs(values, "шаг")
+        return " ".join([*pieces, *([f"({mark})"] if mark else [])])
 
 
 @dataclass(frozen=True)

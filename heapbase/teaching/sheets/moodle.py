@@ -18,6 +18,7 @@ from heapbase.teaching.sheets.answer_sheet import (
 from heapbase.teaching.sheets.wording import statement_of
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
+from heapbase_builder.runs.listing import Runs
 
 # A short answer is matched letter by letter, and `*` in it would match anything: so each spelling is listed.
 _SEPARATORS = (" ", "  ", ",", ", ", " ,", " , ", ";", "; ", " ;", " ; ", " и ")
@@ -80,6 +81,8 @@ def _question_text(item: Item) -> str:
     paragraphs = [_html(text) for text in statement.rules]
     for name in asked:
         answer = item.answers[name]
+        if isinstance(answer, Runs):
+            raise InputError(Message("runs.too_long_to_type", task=item.label, question=name, count=len(answer)))
         paragraphs.append(f"<b>Задание {_html(name)}.</b> {_html(statement.questions[name])}")
         paragraphs.append(f"Ответ{' (числа через пробел)' if len(answer) > 1 else ''}: {_field(answer)}")
     return "\n".join(f"<p>{text}</p>" for text in paragraphs)

@@ -60,7 +60,7 @@ def test_task_files_as_windows_saves_them(tmp_path, encoding):
         (["solve", *TWO_HEAPS, "--start", "7,S", "--range", "S=9..1"], "is empty"),
         (["solve", *TWO_HEAPS, "--start", "7,S", "--range", "S=80..90"], "no starts"),
         (["solve", "--moves", "+1 /2", "--end", "s>9", "--range", "S=1..9"], "/exact:2"),
-        (["solve", "--moves", "+1", "--end", "s>10**12", "--range", "S=1..10**12"], "the limit is"),
+        (["solve", "--moves", "+1", "--end", "digit_sum(s)>99", "--range", "S=1..10**12"], "the limit is"),
         (["build", *TWO_HEAPS, "--range", "a=1..9", "--range", "b=1..9"], "--name is missing"),
         (["build", "--name", "x", *TWO_HEAPS, "--range", "a=1..9"], "'b' needs a range"),
         (["build", "--name", "x", *TWO_HEAPS, "--range", "a=1..9", "--range", "b=1.."], "both ends"),
