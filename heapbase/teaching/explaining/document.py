@@ -21,7 +21,8 @@ from heapbase_builder.rules.expressions import Name
 from heapbase_builder.rules.game import Game
 from heapbase_builder.rules.intervals import Box
 from heapbase_builder.rules.model import Pick, PickKind
-from heapbase_builder.rules.proofs import horizon
+from heapbase_builder.rules.proofs import Prover, horizon
+from heapbase_builder.rules.search import plan_search
 from heapbase_builder.rules.spec import TaskSpec
 from heapbase_builder.rules.task import DEFAULT_QUESTIONS, Part, Task, compile_task
 from heapbase_builder.store.store import Store
@@ -97,11 +98,9 @@ class Solved:
     table: Tablebase
 
     def __post_init__(self) -> None:
-        self.ranges: dict[Part, Box] = {
-            part: {unknown.key: searched[unknown.name] for unknown in part.start.unknowns}
-            for name, parts in self.task.questions.items()
-            for part, searched in zip(parts, self.solution.searched[name], strict=True)
-        }
+        game = self.task.game
+        prover = Prover(game)
+        self.ranges = {part: plan_search(game, part, prover).ranges for part in self.task.parts()}
 
     @property
     def program(self) -> str | None:
@@ -158,7 +157,7 @@ class Solved:
     def _survey(self, part: Part, finite: Part, fits: Sequence[Fit], proved: bool) -> str:
         ranges, is_whole = self.ranges[part], self.ranges[part] == part.start.ranges()
         text = "Перебор всех начальных позиций" if is_whole else "Перебор"
-        if not is_whole:
+        if not is_whole and (not fits or _is_inside(part, fits, ranges)):
             text += " " + ", ".join(
                 f"{u.name} от {ranges[u.key][0]} до {ranges[u.key][1]}" for u in part.start.unknowns
             )
@@ -197,6 +196,12 @@ def led(lead: str, pieces: Sequence[Piece]) -> list[Piece]:
     if pieces and isinstance(pieces[0], Paragraph):
         return [Paragraph(pieces[0].text, lead), *pieces[1:]]
     return [Paragraph("", lead), *pieces]
+
+
+def _is_inside(part: Part, fits: Sequence[Fit], ranges: Box) -> bool:
+    """Whether the first search found these; a longer one may have followed."""
+    low, high = ranges[part.start.unknowns[0].key]
+    return all(isinstance(fit, int) and low <= fit <= high for fit in (fits[0], fits[-1]))
 
 
 def _examples(part: Part, fits: Sequence[Fit]) -> list[Fit]:
