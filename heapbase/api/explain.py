@@ -92,7 +92,7 @@ def explain(
 
     pieces, program = tables.reading([solution.table], read)
     title = f"Решение: {compiled.spec.title}" if compiled.spec.title else "Решение"
-    pieces.insert(0, rules_paragraph(compiled.spec))
+    pieces.insert(0, rules_paragraph(compiled))
     explanation = Explanation(as_text([Heading(title), *pieces]), program, solution, title, tuple(pieces))
     if path:
         _save(path, title, pieces, explanation)

@@ -3,12 +3,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from heapbase.files import replacing
-from heapbase.language.describing.summary import describe
 from heapbase.language.task_file import to_toml
+from heapbase.language.writing.summary import summarize
 from heapbase.results import Notice, Source
 from heapbase.tasks import sources
 from heapbase.tasks.sources import Entry, TaskArgument
 from heapbase_builder.errors import InputError
+from heapbase_builder.rules.task import model_of
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def read(
 
 def read_entry(entry: Entry) -> TaskFile:
     source = entry.source
-    understood = source.understood or describe(source.spec)
+    understood = source.understood or summarize(model_of(source.spec)).text
     notes = "".join(f"# {line}\n" for note in (understood, *_cautions(source)) for line in note.splitlines())
     return TaskFile(entry.label, f"{notes}\n{to_toml(source.spec)}", understood, dict(source.doubts), source.warnings)
 

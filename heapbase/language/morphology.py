@@ -36,13 +36,15 @@ def analyzer() -> Any:
 
 
 @cache
-def _inflected(lemma: str, *grammemes: str) -> str:
+def inflected(lemma: str, *grammemes: str) -> str:
     """A dictionary form in another form. A thing's accusative is meant, not a person's."""
     for parse in analyzer().parse(lemma):
-        if parse.normal_form == lemma or "nomn" in parse.tag:
-            for form in parse.lexeme:
-                if set(grammemes) <= form.tag.grammemes and not {"anim", "accs"} <= form.tag.grammemes:
-                    return str(form.word)
+        forms = [form for form in parse.lexeme if set(grammemes) <= form.tag.grammemes]
+        forms = [form for form in forms if not {"anim", "accs"} <= form.tag.grammemes]
+        if forms and "nomn" in parse.tag:
+            # A lexeme also holds other degrees: «малый» and «малейший» beside «меньший».
+            forms.sort(key=lambda form: form.word[:2] != lemma[:2])
+            return str(min(forms, key=lambda form: len(form.tag.grammemes ^ parse.tag.grammemes)).word)
     return lemma
 
 
@@ -75,10 +77,10 @@ def noun_after(number: int, noun: str, case: Case = Case.NOMINATIVE) -> str:
     """The form that a noun takes after a number: «камень», «камня» or «камней»."""
     last = 0 if 11 <= abs(number) % 100 <= 14 else abs(number) % 10
     if last == 1:
-        return _inflected(noun, "sing", case)
+        return inflected(noun, "sing", case)
     if case not in (Case.NOMINATIVE, Case.ACCUSATIVE):
-        return _inflected(noun, "plur", case)
-    return _inflected(noun, "sing" if 2 <= last <= 4 else "plur", Case.GENITIVE)
+        return inflected(noun, "plur", case)
+    return inflected(noun, "sing" if 2 <= last <= 4 else "plur", Case.GENITIVE)
 
 
 def counted(number: int, noun: str, case: Case = Case.NOMINATIVE) -> str:
@@ -91,14 +93,14 @@ def cardinal(number: int, case: Case = Case.NOMINATIVE, gender: Gender = Gender.
     if not 1 <= number <= len(_CARDINALS):
         return str(number)
     if number == 1 or (number == 2 and case in (Case.NOMINATIVE, Case.ACCUSATIVE)):
-        return _inflected(_CARDINALS[number - 1], case, gender)
-    return _inflected(_CARDINALS[number - 1], case)
+        return inflected(_CARDINALS[number - 1], case, gender)
+    return inflected(_CARDINALS[number - 1], case)
 
 
 def ordinal(number: int, case: Case = Case.NOMINATIVE, gender: Gender = Gender.MASCULINE) -> str:
     """«вторым» up to ten, «11-м» beyond."""
     if 1 <= number <= len(_ORDINALS):
-        return _inflected(_ORDINALS[number - 1], "ADJF", "sing", case, gender)
+        return inflected(_ORDINALS[number - 1], "ADJF", "sing", case, gender)
     model = ordinal(1, case, gender)
     return f"{number}-{model[-2:] if model.endswith(('го', 'му')) else model[-1]}"
 

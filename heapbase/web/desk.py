@@ -6,13 +6,12 @@ from dataclasses import dataclass
 
 from heapbase.api.solve import solve_entry
 from heapbase.tasks.sources import Entry
-from heapbase.teaching.explaining.tablebases import stored
+from heapbase.teaching.explaining.tablebases import TaskTable, stored
 from heapbase.web.jobs import Reply, Shelf
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.task import Task
 from heapbase_builder.store.manifest import Manifest
 from heapbase_builder.store.store import Store
-from heapbase_queries.strategies import Tablebase
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ class Desk:
         return {"download": f"/downloads/{self.downloads.put(Download(name, data))}"}
 
     @contextmanager
-    def table_of(self, opened: OpenTask, progress: Progress) -> Iterator[tuple[Tablebase, Manifest]]:
+    def table_of(self, opened: OpenTask, progress: Progress) -> Iterator[tuple[TaskTable, Manifest]]:
         """Solved again if its name has meanwhile been dropped, or given to another task."""
         name = opened.table
         if name not in self.store or self.store.manifest(name).rules != opened.task.spec:

@@ -6,11 +6,10 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from heapbase.language.writing.summary import summarize
 from heapbase.teaching.explaining import words
-from heapbase.teaching.explaining.document import rules_paragraph
 from heapbase.teaching.explaining.places import parse_position, spelled
-from heapbase.teaching.explaining.tablebases import covering
-from heapbase.teaching.explaining.words import WHO
+from heapbase.teaching.explaining.tablebases import TaskTable, covering
 from heapbase.teaching.plotting.chart import searched_starts
 from heapbase.web.desk import Desk
 from heapbase.web.jobs import Reply
@@ -20,14 +19,14 @@ from heapbase_builder.progress import Progress
 from heapbase_builder.rules.game import Position
 from heapbase_builder.rules.task import Task
 from heapbase_queries import regions
-from heapbase_queries.strategies import Step, Tablebase, Value
+from heapbase_queries.strategies import Step, Value
 
 _MOST_PLIES = 2_000
 _MOST_CHOICES = 2_000
 
 
 class PlayRequest(BaseModel):
-    """`side` is the user's: 0 for Petya. `moves` has both players' moves, each as its place among those available."""
+    """`side` is the user's: 0 for the first player. `moves` has each move made, as its place among those open."""
 
     task: str
     start: str = ""
@@ -40,7 +39,7 @@ class PlayRequest(BaseModel):
 class Turn:
     """A move that was made; `note` tells of a win or a draw that it threw away."""
 
-    player: str
+    side: int
     text: str
     note: str
 
@@ -48,7 +47,7 @@ class Turn:
 class _Match:
     """Each position is judged by a table that settles it, if one can be had."""
 
-    def __init__(self, table: Tablebase, task: Task, start: Position, tables: ExitStack, progress: Progress) -> None:
+    def __init__(self, table: TaskTable, task: Task, start: Position, tables: ExitStack, progress: Progress) -> None:
         self.table, self._task, self._tables, self._progress = table, task, tables, progress
         self.game, self.first = task.game, words.mover_at(task.game, start)
         self.position = start
@@ -76,13 +75,13 @@ class _Match:
         if not 0 <= choice < len(steps := self.steps):
             raise PageError("Такого хода здесь нет. Начните партию заново.")
         step = steps[choice]
-        self.turns.append(Turn(WHO[self.mover], words.move_text(self.game, self.position, step), self._note(step)))
+        self.turns.append(Turn(self.mover, self.table.narrator.move_text(self.position, step), self._note(step)))
         self.position, self.capped = step.position, step.capped
         self.moves.append(choice)
 
     def _note(self, step: Step) -> str:
         best = self.table.best(self.position)
-        right = words.move_text(self.game, self.position, best or step)
+        right = self.table.narrator.move_text(self.position, best or step)
         return {
             ("win", "win"): f"Этим ходом упущена победа. Выигрывал ход «{right}».",
             ("win", "draw"): f"Этим ходом упущена победа: теперь ничья. Выигрывал ход «{right}».",
@@ -112,27 +111,27 @@ def play(desk: Desk, request: PlayRequest, progress: Progress) -> Reply:
 
 
 def _board(match: _Match, task: Task, request: PlayRequest) -> str:
-    game, steps, position = match.game, match.steps, match.position
+    game, steps, position, narrator = match.game, match.steps, match.position, match.table.narrator
     if len(steps) > _MOST_CHOICES:
         raise PageError("Из этой позиции слишком много ходов. Выберите кучи поменьше.")
     best = match.table.best(position) if request.action == "hint" else None
     hint = ""
     if best:
         advice = {"win": "Выигрывает", "loss": "Дольше всего сопротивляется", "draw": "Ничью сохраняет"}
-        hint = words.valued(match.value, match.mover)
+        hint = narrator.valued(match.value, match.mover)
         if match.value.outcome in advice:
-            hint += f" {advice[match.value.outcome]} ход «{words.move_text(game, position, best)}»."
+            hint += f" {advice[match.value.outcome]} ход «{narrator.move_text(position, best)}»."
     fields = dict(zip(game.names, position, strict=True))
     shown = [*game.named("heap", "number"), *words.own_memory(game), *game.named("unknown")]
-    winner = match.mover if match.value.outcome == "win" else 1 - match.mover
     return render(
         "board.html",
         heaps=[(name, None if name in match.capped else fields[name], name in game.named("heap")) for name in shown],
-        choices=[(words.move_text(game, position, step), step == best) for step in steps],
-        you=WHO[request.side],
-        winner=None if steps else WHO[winner],
+        choices=[(narrator.move_text(position, step), step == best) for step in steps],
+        players=narrator.players,
+        you=narrator.players[request.side],
+        winner=None if steps else narrator.winner(match.value, match.mover),
         turns=match.turns,
         hint=hint,
-        can_undo=any(turn.player == WHO[request.side] for turn in match.turns),
-        rules=[line for line in rules_paragraph(task.spec).text.splitlines()[1:] if not line.startswith("Начало")],
+        can_undo=any(turn.side == request.side for turn in match.turns),
+        rules=summarize(task.model).play,
     )

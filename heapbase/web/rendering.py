@@ -7,6 +7,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from heapbase.language.morphology import counted
 from heapbase.language.reading.errors import Span
 from heapbase.teaching.explaining import words
 from heapbase.teaching.plotting.legend import LOOKS, look_of
@@ -32,7 +33,7 @@ _TEMPLATES.filters |= {
     "look": look_class,
     "tree_source": _tree_source,
     "kind": lambda piece: type(piece).__name__,
-    "plural": words.plural,
+    "counted": counted,
     "unbroken": words.unbroken,
     "thousands": lambda number: f"{number:,}".replace(",", words.NO_BREAK),
 }

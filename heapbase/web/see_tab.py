@@ -28,7 +28,7 @@ class ChartRequest(BaseModel):
 
 
 class PositionRequest(BaseModel):
-    """`mover` (0 for Petya) counts only where the position does not say whose turn it is."""
+    """`mover` (0 for the first player) counts only where the position does not say whose turn it is."""
 
     task: str
     at: str
@@ -93,8 +93,8 @@ def show_position(desk: Desk, request: PositionRequest, progress: Progress) -> R
         shown = sorted(steps, key=lambda step: len(steps) > MOST_LINES and step.value.outcome != "loss")[:MOST_LINES]
         moves = [
             {
-                "text": words.move_text(game, position, step),
-                "verdict": words.short_verdict(step.value, 1 - mover),
+                "text": table.narrator.move_text(position, step),
+                "verdict": table.narrator.short_verdict(step.value, 1 - mover),
                 "wins": step.value.outcome == "loss",
                 "at": None if step.capped else spelled(game, step.position),
             }
@@ -102,7 +102,7 @@ def show_position(desk: Desk, request: PositionRequest, progress: Progress) -> R
         ]
         html = render(
             "position.html",
-            heading=words.heading(game, position, mover),
+            heading=table.narrator.heading(position, mover),
             value=table.value(position),
             why=why(table, position, mover),
             moves=moves,

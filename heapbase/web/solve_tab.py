@@ -9,14 +9,17 @@ from pydantic import BaseModel
 
 from heapbase.api.explain import explain
 from heapbase.api.solve import solve_entry
+from heapbase.language.morphology import capital
 from heapbase.language.reading.errors import TextNotice, UnreadStatementError
 from heapbase.language.task_file import to_toml
 from heapbase.language.writing.statement import word_task
+from heapbase.language.writing.summary import question_text, question_title, summarize
 from heapbase.results import Solution, Source
 from heapbase.tasks import catalogue, flags, sources
 from heapbase.tasks.sources import Entry
 from heapbase.teaching.explaining import words
-from heapbase.teaching.explaining.document import Solved, question_text, question_title, rules_paragraph
+from heapbase.teaching.explaining.document import Solved
+from heapbase.teaching.explaining.words import Narrator
 from heapbase.web.desk import Desk, OpenTask
 from heapbase.web.jobs import Reply
 from heapbase.web.messages import STATUSES, PageError, error_text, warning_text
@@ -93,8 +96,8 @@ def solve_task(desk: Desk, request: SolveRequest, progress: Progress) -> Reply:
         "solution.html",
         title=title,
         solution=solution,
-        answers=[_answer(source, task, solution, name) for name in solution.answers],
-        rules=_rules(source),
+        answers=[_answer(task, solution, name) for name in solution.answers],
+        rules=summarize(task.model).rules,
         warnings=[(warning_text(notice), notice.message) for notice in solution.warnings],
         marked=highlighted(entry.text, spans) if spans else [],
         statement=None if source.understood else _statement(source.spec),
@@ -116,30 +119,23 @@ def _entries(request: SolveRequest) -> list[Entry]:
     return sources.parse(path.read_bytes(), path.name)
 
 
-def _rules(source: Source) -> list[str]:
-    understood = source.understood or rules_paragraph(source.spec).text
-    return [line for line in understood.splitlines() if not line.startswith("Вопрос ")]
-
-
 def _statement(spec: TaskSpec) -> str | None:
     with suppress(InputError):
         return word_task(spec).text
     return None
 
 
-def _answer(source: Source, task: Task, solution: Solution, name: str) -> dict[str, str]:
+def _answer(task: Task, solution: Solution, name: str) -> dict[str, str]:
     answer, fits, parts = solution.answers[name], solution.fits[name], task.questions.get(name, ())
     status = solution.status[name]
     is_whole = [
         value for part in fits for fit in part for value in (fit if isinstance(fit, tuple) else (fit,))
     ] == answer
-    # A statement's own summary has its own names for the players.
-    own = (source.understood or "").partition(f"\nВопрос {name}: ")[2].partition("\n")[0]
     return {
         "name": name,
         "title": question_title(name),
-        "question": words.capital(own or question_text(task.spec, name)) if parts else "",
-        "value": words.answer_text(parts, answer) or ("нет" if status == "exact" else "—"),
+        "question": capital(question_text(task.model, name)) if parts else "",
+        "value": Narrator(task).answer_text(parts, answer) or ("нет" if status == "exact" else "—"),
         "status": status,
         "status_text": STATUSES[status],
         "fits": "" if is_whole or not any(fits) else "; ".join(map(words.runs, fits)),

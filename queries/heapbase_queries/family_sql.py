@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.choices import choices_of, numbered_texts
+from heapbase_builder.rules.claims import UNLUCKY
 from heapbase_builder.rules.expressions import Expr, Name, all_of, names, op
-from heapbase_builder.rules.parser import UNLUCKY
 from heapbase_builder.rules.spec import TaskSpec
 from heapbase_builder.rules.task import Start, Task
 from heapbase_builder.solvers.rows import OUTCOMES

@@ -15,7 +15,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from heapbase_builder.rules.claims import UNLUCKY, Loses, Wins
-from heapbase_builder.rules.expressions import FALSE, TRUE, Const, Expr, Name, Op, ceil_div, op
+from heapbase_builder.rules.expressions import FALSE, TRUE, Const, Expr, Name, Op, ceil_div, names, op
 from heapbase_builder.rules.game import AMOUNT
 
 Node = TypeVar("Node")
@@ -89,6 +89,13 @@ def new_size(action: HeapAction) -> Expr:
             return value
         case _:
             assert_never(action)
+
+
+def needs_of(action: MoveAction) -> Expr:
+    """The condition on HEAP without which the action cannot be done."""
+    if isinstance(action, Divide) and action.rounding is Rounding.EXACT:
+        return op("==", op("%", HEAP, action.amount), 0)
+    return TRUE
 
 
 def action_giving(size: Expr) -> HeapAction:
@@ -305,6 +312,10 @@ class TaskModel(Struct, frozen=True, kw_only=True):
     def asked(self) -> dict[str, tuple[QuestionPart, ...]]:
         """Its questions, or the usual lists if it has starts and no questions."""
         return self.questions or (USUAL_QUESTIONS if self.start else {})
+
+    @property
+    def is_family(self) -> bool:
+        return bool(names(*expressions_in(self)) & {parameter.name.lower() for parameter in self.parameters})
 
     @property
     def starts(self) -> list[StartSet]:

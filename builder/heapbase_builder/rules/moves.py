@@ -10,15 +10,14 @@ from heapbase_builder.rules.model import (
     HEAP_AFTER,
     OTHER_HEAP,
     Assign,
-    Divide,
     HeapAction,
     HeapChoice,
     MoveAction,
     MoveRule,
     Node,
     Pass,
-    Rounding,
     mapped,
+    needs_of,
     new_size,
 )
 
@@ -26,13 +25,16 @@ from heapbase_builder.rules.model import (
 class MoveSpelling(NamedTuple):
     """A move as its author wrote it. `parts` is its action, cut where the amount of a ranged move goes."""
 
-    text: str
-    label: str | None
-    parts: tuple[str, ...]
-    otherwise: str
+    text: str = ""
+    label: str | None = None
+    parts: tuple[str, ...] = ("",)
+    otherwise: str = ""
 
 
-def spell_out(rule: MoveRule, number: int, targets: Sequence[str], spelling: MoveSpelling) -> Iterator[Move]:
+_UNNAMED = MoveSpelling()
+
+
+def spell_out(rule: MoveRule, number: int, targets: Sequence[str], spelling: MoveSpelling = _UNNAMED) -> Iterator[Move]:
     """The moves that entry `number` of `moves` stands for."""
     name = spelling.label or spelling.text
     for heaps, chosen in _choices(rule, targets):
@@ -97,11 +99,8 @@ def _on_heap(node: Node, heap: str, targets: Sequence[str]) -> Node:
 def _effect(action: MoveAction, heaps: Sequence[str], targets: Sequence[str]) -> tuple[dict[str, Expr], Expr]:
     """The new values of fields, and the condition without which the action cannot be done."""
     if isinstance(action, HeapAction):
-        needs: Expr = TRUE
-        if isinstance(action, Divide) and action.rounding is Rounding.EXACT:
-            needs = op("==", op("%", HEAP, action.amount), 0)
         sizes = {heap: _on_heap(new_size(action), heap, targets) for heap in heaps}
-        return sizes, all_of(*(_on_heap(needs, heap, targets) for heap in heaps))
+        return sizes, all_of(*(_on_heap(needs_of(action), heap, targets) for heap in heaps))
     match action:
         case Pass():
             return {}, TRUE

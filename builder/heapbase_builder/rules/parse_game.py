@@ -7,7 +7,7 @@ from heapbase_builder import limits
 from heapbase_builder.errors import InputError, LimitError, did_you_mean
 from heapbase_builder.messages import Message
 from heapbase_builder.rules import memory
-from heapbase_builder.rules.expressions import FALSE, TRUE, Expr, Name, Op, names
+from heapbase_builder.rules.expressions import FALSE, TRUE, Expr, Name, Op, all_of, names
 from heapbase_builder.rules.game import AMOUNT
 from heapbase_builder.rules.model import (
     ANY_AMOUNT,
@@ -31,6 +31,7 @@ from heapbase_builder.rules.model import (
     Winner,
     WinnerChoice,
     action_giving,
+    needs_of,
 )
 from heapbase_builder.rules.moves import MoveSpelling
 from heapbase_builder.rules.names import check_names
@@ -147,8 +148,7 @@ class _MoveParser:
         otherwise = None
         if spec.otherwise is not None:
             otherwise, other_amounts = self._action(spec.otherwise, self._at("otherwise"))
-            may_fail = when != TRUE or (isinstance(action, Divide) and action.rounding is Rounding.EXACT)
-            if other_amounts or not may_fail:
+            if other_amounts or all_of(needs_of(action), when) == TRUE:
                 raise InputError(Message("rules.bad_otherwise", place=place))
         return MoveRule(
             action,

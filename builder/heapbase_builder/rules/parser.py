@@ -11,8 +11,7 @@ from typing import NoReturn
 from heapbase_builder import limits
 from heapbase_builder.errors import InputError, LimitError, did_you_mean
 from heapbase_builder.messages import Message
-from heapbase_builder.rules.claims import UNLUCKY as UNLUCKY
-from heapbase_builder.rules.claims import Loses, Wins
+from heapbase_builder.rules.claims import UNLUCKY, Loses, Wins
 from heapbase_builder.rules.expressions import (
     QUANTIFIERS,
     Const,

@@ -1,18 +1,23 @@
 """The plainest form of a move with the same meaning: what descriptions word, and what a family's member is given."""
 
 from collections.abc import Mapping
+from math import inf
+from typing import overload
 
 from msgspec.structs import replace
 
-from heapbase_builder.rules.expressions import FALSE, TRUE, Const, Expr, Name, Op, op, operands, substitute
+from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name, Op, op, substitute
+from heapbase_builder.rules.intervals import Bounds, Box
 from heapbase_builder.rules.model import (
     ANY_AMOUNT,
     HEAP,
     HEAP_AFTER,
     OTHER_HEAP,
     Add,
+    AmountRange,
     Assign,
     GameRules,
+    HeapAction,
     HeapChoice,
     MoveAction,
     MoveRule,
@@ -41,6 +46,10 @@ def member_spec(family: TaskSpec, values: Mapping[str, int | str]) -> TaskSpec:
     return replace(spec, game=replace(spec.game, moves=written.game.moves))
 
 
+@overload
+def plain_action(action: HeapAction) -> HeapAction: ...
+@overload
+def plain_action(action: MoveAction) -> MoveAction: ...
 def plain_action(action: MoveAction) -> MoveAction:
     """With its numbers gathered: `+2+1` is Add(3), `+(-2)` is Take(2), and `=2*heap` is Multiply(2)."""
     match action:
@@ -61,14 +70,30 @@ def plain_action(action: MoveAction) -> MoveAction:
     return action
 
 
+def can_be_made(move: MoveRule, rules: GameRules) -> bool:
+    """False where the move's own action surely never happens: its guard never holds, or it has no uses."""
+    heaps: Box = dict.fromkeys(rules.heaps, (0, inf))
+    return Bounds(heaps).truth(move.when) is not False and not (move.uses and move.uses.count == 0)
+
+
+def each_amount(move: MoveRule) -> list[MoveRule]:
+    """A move for each amount of a range of plain numbers; any other move as it is."""
+    match move.amounts:
+        case AmountRange(Const(low), Const(high)):
+            return [_with_amount(move, Const(amount)) for amount in range(low, high + 1)]
+    return [move]
+
+
+def _with_amount(move: MoveRule, amount: Expr) -> MoveRule:
+    return mapped(replace(move, amounts=None), lambda expr: substitute(expr, {ANY_AMOUNT: amount}))
+
+
 def plain_move(move: MoveRule, rules: GameRules) -> MoveRule | None:
     """None for a move that can never be made. A move of one given heap is a HeapAction, and calls that heap HEAP."""
-    if FALSE in operands("and", move.when):
-        if move.otherwise is None:
+    if not can_be_made(move, rules):
+        if move.otherwise is None or (move.uses and move.uses.count == 0):
             return None
-        move = replace(move, action=move.otherwise, when=TRUE, otherwise=None)
-    if move.uses and move.uses.count == 0:
-        return None
+        return plain_move(replace(move, action=move.otherwise, when=TRUE, otherwise=None), rules)
     targets = rules.targets
     assigned = [action for action in (move.action, move.otherwise) if isinstance(action, Assign)]
     changed = {name for action in assigned for name, _ in action.values}
@@ -83,11 +108,10 @@ def plain_move(move: MoveRule, rules: GameRules) -> MoveRule | None:
         generic: dict[Expr, Expr] = {Name(heap): HEAP, Name(f"to_{heap}"): HEAP_AFTER}
         generic |= {Name(name): OTHER_HEAP for name in targets if name != heap and len(targets) == 2}
         move = mapped(move, lambda expr: substitute(expr, generic))
-    if isinstance(move.on, tuple) and set(move.on) == set(targets):
+    elif isinstance(move.on, tuple) and set(move.on) == set(targets):
         move = replace(move, on=HeapChoice.ANY)
     if move.amounts and move.amounts.low == move.amounts.high:
-        only: dict[Expr, Expr] = {ANY_AMOUNT: move.amounts.low}
-        move = mapped(replace(move, amounts=None), lambda expr: substitute(expr, only))
+        move = _with_amount(move, move.amounts.low)
     return replace(move, action=_plain(move.action), otherwise=move.otherwise and _plain(move.otherwise))
 
 

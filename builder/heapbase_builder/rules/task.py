@@ -30,15 +30,7 @@ from heapbase_builder.rules.names import check_names
 from heapbase_builder.rules.parse_game import parse_game, spelling_of
 from heapbase_builder.rules.parse_questions import parse_part, parse_start
 from heapbase_builder.rules.parser import Parser, Scope, parse_range
-from heapbase_builder.rules.spec import LONGEST_PLAYER_NAME, QuestionSpec, TaskSpec, unknown_names
-
-DEFAULT_QUESTIONS = {
-    "W1": QuestionSpec("wins_in(1)"),
-    "unlucky": QuestionSpec("unlucky()"),
-    "L1": QuestionSpec("loses_in(1)"),
-    "W2": QuestionSpec("wins_in(2)"),
-    "L2": QuestionSpec("loses_in(2)"),
-}
+from heapbase_builder.rules.spec import LONGEST_PLAYER_NAME, TaskSpec, unknown_names
 
 
 class Start(Struct, frozen=True):

@@ -5,7 +5,7 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from heapbase_builder.rules.expressions import FALSE, TRUE, Const, Expr, Name, Op, names
+from heapbase_builder.rules.expressions import FALSE, TRUE, Const, Expr, Name, Op, all_of, names
 from heapbase_builder.rules.game import AMOUNT
 from heapbase_builder.rules.model import (
     ANY_AMOUNT,
@@ -31,6 +31,7 @@ from heapbase_builder.rules.model import (
     Winner,
     WinnerChoice,
     expressions_in,
+    needs_of,
 )
 from heapbase_builder.rules.notation import STRENGTH, formula_text
 from heapbase_builder.rules.spec import GameSpec, MoveSpec, ParameterSpec, QuestionSpec, StartSpec, TaskSpec
@@ -113,8 +114,7 @@ class SpecWriter:
                 for_ = f"{self.spelling[AMOUNT]} in {ends}"
         on = rule.on.value if not isinstance(rule.on, tuple) else rule.on[0] if len(rule.on) == 1 else rule.on
         # An either-or move whose condition always holds is just its first half.
-        is_either_or = rule.when != TRUE or (isinstance(rule.action, Divide) and rule.action.rounding is Rounding.EXACT)
-        otherwise = rule.otherwise if is_either_or else None
+        otherwise = None if all_of(needs_of(rule.action), rule.when) == TRUE else rule.otherwise
         spec = MoveSpec(
             do,
             on=on if replace(rule, otherwise=otherwise).chooses_heap else "any",

@@ -152,9 +152,9 @@ def _row(name: str, spec: TaskSpec, answers: list[_AnswerRow]) -> _TaskRow:
 
 def rules_in_words(spec: TaskSpec, *, family: bool = False) -> str:
     """The rules in Russian, on one line."""
-    from heapbase.language.describing.brief import brief
+    from heapbase.language.writing.brief import brief
 
-    return "; ".join(brief(spec))
+    return "; ".join(filter(None, brief(compile_task(spec, family=family).model)))
 
 
 class _RowCache:

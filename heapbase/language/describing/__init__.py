@@ -1,1 +1,1 @@
-"""A task's rules in words."""
+"""A task in words."""

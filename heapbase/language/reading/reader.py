@@ -8,7 +8,6 @@ from typing import Literal
 
 import msgspec
 
-from heapbase.language.describing.summary import describe
 from heapbase.language.reading.claims import CLAIMS
 from heapbase.language.reading.drafts import draft, quoted
 from heapbase.language.reading.errors import Span, TextNotice, UnclearError, UnreadStatementError
@@ -29,6 +28,7 @@ from heapbase.language.reading.scanning import Scan, said_in, scan
 from heapbase.language.reading.starts import START_FACTS, build_starts
 from heapbase.language.reading.text.sentences import Sentence, sentences
 from heapbase.language.reading.text.vocabulary import MOVE_WORDS
+from heapbase.language.writing.summary import summarize
 from heapbase.results import Source
 from heapbase_builder import limits
 from heapbase_builder.errors import InputError, LimitError
@@ -72,14 +72,12 @@ def _continues(first: Source, second: Source) -> bool:
 
 def _joined(first: Source, second: Source) -> Source:
     spec = msgspec.structs.replace(first.spec, questions=first.spec.questions | second.spec.questions)
-    asked = [line for line in (second.understood or "").splitlines() if line.startswith("Вопрос")]
-    understood = "\n".join([first.understood or "", *asked])
     return Source(
         spec,
         first.warnings + second.warnings,
         first.questions + second.questions,
         first.doubts | second.doubts,
-        understood,
+        summarize(compile_task(spec).model).text,
     )
 
 
@@ -262,7 +260,8 @@ def _assemble(scanned: Scan, text: str) -> Source:
     spec = _task(rules, {} if base.unsaid else base.spec, questions)
     if not blocks:
         _check_bare(spec, findings)
-    return Source(spec, tuple(notices), tuple(names), doubts, describe(spec, scanned.cast.players))
+    model = msgspec.structs.replace(compile_task(spec).model, players=scanned.cast.players)
+    return Source(spec, tuple(notices), tuple(names), doubts, summarize(model).text)
 
 
 def _check_bare(spec: TaskSpec, findings: Findings) -> None:

@@ -4,15 +4,21 @@ from collections.abc import Sequence
 from math import isqrt
 from typing import NamedTuple
 
+from heapbase.language.morphology import Gender, listed
 from heapbase.language.writing.errors import UnwordableError
-from heapbase.language.writing.formulas import SIGNS, formula
-from heapbase.language.writing.russian import listed
-from heapbase.language.writing.scene import Scene
+from heapbase.language.writing.formulas import SIGNS, formula, remainder_words, terms
+from heapbase.language.writing.scene import IN, Scene, WhichHeap
+from heapbase_builder.messages import Message
 from heapbase_builder.rules.expressions import COMPARISONS, Const, Expr, Name, Op, names, op, operands
+from heapbase_builder.rules.model import HEAP, OTHER_HEAP, HeapChoice
 
 _BOUNDS = {">=": "не меньше", ">": "больше", "<=": "не больше", "<": "меньше"}
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
-_ENDINGS = {"m": {"no": "ен", "ym": "ым"}, "f": {"no": "на", "ym": "ой"}, "n": {"no": "но", "ym": "ым"}}
+_ENDINGS = {
+    Gender.MASCULINE: {"no": "ен", "ym": "ым"},
+    Gender.FEMININE: {"no": "на", "ym": "ой"},
+    Gender.NEUTER: {"no": "но", "ym": "ым"},
+}
 _DISTANCE = Name("hb_distance")
 
 
@@ -37,23 +43,17 @@ def comes_true(expr: Expr, scene: Scene, place: str) -> str:
 
 def covers(sign: str, expr: Expr, fields: tuple[str, ...]) -> bool:
     """Whether it is the sum, product, `max` or `min` of all the fields."""
-    return _are_all(_terms(sign, expr), fields)
+    return _are_all(terms(sign, expr), fields)
 
 
-def _are_all(terms: Sequence[Expr], fields: tuple[str, ...]) -> bool:
+def _are_all(parts: Sequence[Expr], fields: tuple[str, ...]) -> bool:
     """In a guard of a game of two heaps, `heap` and `other` are all of them too."""
-    return len(terms) == len(fields) > 1 and set(terms) in (set(map(Name, fields)), {Name("heap"), Name("other")})
-
-
-def _terms(sign: str, expr: Expr) -> list[Expr]:
-    if isinstance(expr, Op) and expr.op == sign:
-        return [term for arg in expr.args for term in _terms(sign, arg)]
-    return [expr]
+    return len(parts) == len(fields) > 1 and set(parts) in (set(map(Name, fields)), {HEAP, OTHER_HEAP})
 
 
 def _clause(expr: Expr, scene: Scene, place: str, becomes: bool) -> str:
     match expr:
-        case Op("==" | "!=" as sign, pair) if scene.kind == "heaps" and _are_all(pair, scene.fields):
+        case Op("==" | "!=" as sign, pair) if not scene.plane and _are_all(pair, scene.fields):
             return f"камней в кучах {'станет ' if becomes else ''}{'поровну' if sign == '==' else 'не поровну'}"
         case Op("<=", (Name(name), Const(0))) if becomes and scene.fields == (name,):
             return "в куче не останется камней"
@@ -63,13 +63,13 @@ def _clause(expr: Expr, scene: Scene, place: str, becomes: bool) -> str:
     joiner = "or" if isinstance(expr, Op) and expr.op == "or" else "and"
     parts, conjunction = operands(joiner, expr), "и" if joiner == "and" else "или"
     if len(parts) > 1 and any(isinstance(part, Op) and part.op in ("and", "or") for part in parts):
-        raise UnwordableError(place, "a mix of 'and' and 'or'")
+        raise UnwordableError(place, Message("writing.and_with_or"))
     tests = [_test(part, scene, place) for part in parts]
     quantities = tuple(test.quantity for test in tests)
     if len(set(quantities)) == 1 and not (len(tests) > 1 and names(expr) <= scene.letters.keys()):
         subject, gender = _subject(quantities[0], tests[0].sign if len(tests) == 1 else "", scene, place)
-    elif scene.kind == "heaps" and _are_all(quantities, scene.fields) and len({t.now for t in tests}) == 1:
-        subject, gender = f"число камней {'в каждой' if joiner == 'and' else 'хотя бы в одной'} из куч", "n"
+    elif not scene.plane and _are_all(quantities, scene.fields) and len({t.now for t in tests}) == 1:
+        subject, gender = f"число камней {'в каждой' if joiner == 'and' else 'хотя бы в одной'} из куч", Gender.NEUTER
         tests = tests[:1]
     else:
         return f" {conjunction} ".join(_clause(part, scene, place, becomes) for part in parts)
@@ -91,7 +91,7 @@ def _test(expr: Expr, scene: Scene, place: str) -> _Test:
         case Op(sign, (left, right)) if sign in COMPARISONS:
             if isinstance(left, Const) or (names(left) <= scene.letters.keys() and names(right) - scene.letters.keys()):
                 sign, left, right = _MIRRORED[sign], right, left
-            if scene.kind == "plane" and _is_square_of_distance(left, scene.fields) and isinstance(right, Const):
+            if scene.plane and _is_square_of_distance(left, scene.fields) and isinstance(right, Const):
                 root = isqrt(max(right.value, 0))
                 left, right = (_DISTANCE, Const(root)) if root * root == right.value else (left, right)
             if not names(right) <= scene.letters.keys():
@@ -102,66 +102,63 @@ def _test(expr: Expr, scene: Scene, place: str) -> _Test:
             if sign == "==":
                 return _Test(left, f"рав{{no}} {value}", f"равн{{ym}} {value}")
             return _Test(left, f"не рав{{no}} {value}")
-    raise UnwordableError(place, "this condition")
+    raise UnwordableError(place, Message("writing.condition"))
 
 
 def _remainder(quantity: Expr, divisor: int, rest: int, equal: bool) -> _Test:
+    now = remainder_words(str(divisor), rest, equal=equal, ending="{no}")
     if divisor == 2:
-        stem = "чёт" if equal == (rest == 0) else "нечёт"
-        return _Test(quantity, stem + "{no}", stem + "н{ym}")
-    if rest == 0:
-        divides = f"делится на {divisor}"
-        return _Test(quantity, divides, f"кратн{{ym}} {divisor}") if equal else _Test(quantity, f"не {divides}")
-    return _Test(quantity, f"{'даёт остаток' if equal else 'не даёт остатка'} {rest} при делении на {divisor}")
+        return _Test(quantity, now, remainder_words("2", rest, equal=equal, ending="н{ym}"))
+    return _Test(quantity, now, f"кратн{{ym}} {divisor}" if equal and rest == 0 else "")
 
 
 def _compared_heaps(sign: str, left: Expr, right: Expr, scene: Scene, place: str) -> _Test:
     if sign not in _BOUNDS or not (which := _heap(right, scene)):
-        raise UnwordableError(place, "this comparison")
-    words = f"{_BOUNDS[sign]}, чем {scene.heap(which, 'in')}"
+        raise UnwordableError(place, Message("writing.comparison"))
+    words = f"{_BOUNDS[sign]}, чем {scene.heap(which, IN)}"
     return _Test(left, words, words)
 
 
-def _heap(quantity: Expr, scene: Scene) -> str | None:
-    if scene.kind != "heaps" or not isinstance(quantity, Name):
+def _heap(quantity: Expr, scene: Scene) -> WhichHeap | None:
+    if scene.plane or not isinstance(quantity, Name):
         return None
     if quantity.name in scene.fields:
         return scene.numbered(quantity.name)
-    return quantity.name if quantity.name in ("heap", "other") else None
+    return quantity if quantity in (HEAP, OTHER_HEAP) else None
 
 
 def _is_square_of_distance(expr: Expr, fields: tuple[str, ...]) -> bool:
-    terms = _terms("+", expr)
+    parts = terms("+", expr)
     squares = [{op("*", Name(name), Name(name)), op("**", Name(name), 2)} for name in fields]
-    return len(terms) == len(fields) and all(forms & set(terms) for forms in squares)
+    return len(parts) == len(fields) and all(forms & set(parts) for forms in squares)
 
 
-def _subject(quantity: Expr, sign: str, scene: Scene, place: str) -> tuple[str, str]:
+def _subject(quantity: Expr, sign: str, scene: Scene, place: str) -> tuple[str, Gender]:
     """The name of a quantity, and its gender."""
     fields = scene.fields
     if names(quantity) <= scene.letters.keys():
-        return formula(quantity, scene.letters, place), "n"
-    if scene.kind == "plane":
+        return formula(quantity, scene.letters, place), Gender.NEUTER
+    if scene.plane:
         if quantity == _DISTANCE:
-            return "расстояние от фишки до начала координат", "n"
+            return "расстояние от фишки до начала координат", Gender.NEUTER
         if _is_square_of_distance(quantity, fields):
-            return "квадрат расстояния от фишки до начала координат", "m"
+            return "квадрат расстояния от фишки до начала координат", Gender.MASCULINE
         if isinstance(quantity, Name) and quantity.name in fields:
-            return f"{('абсцисса', 'ордината')[fields.index(quantity.name)]} фишки", "f"
+            return f"{('абсцисса', 'ордината')[fields.index(quantity.name)]} фишки", Gender.FEMININE
         if covers("+", quantity, fields):
-            return "сумма координат фишки", "f"
-        raise UnwordableError(place, "this condition")
+            return "сумма координат фишки", Gender.FEMININE
+        raise UnwordableError(place, Message("writing.condition"))
     if which := _heap(quantity, scene):
-        return f"число камней {scene.heap(which, 'in')}", "n"
+        return f"число камней {scene.heap(which, IN)}", Gender.NEUTER
     if covers("+", quantity, fields):
-        return "общее число камней в кучах", "n"
+        return "общее число камней в кучах", Gender.NEUTER
     if covers("*", quantity, fields):
-        return "произведение количеств камней в кучах", "n"
-    for extreme, which, outward in (("max", "larger", ">"), ("min", "smaller", "<")):
+        return "произведение количеств камней в кучах", Gender.NEUTER
+    for extreme, which, outward in (("max", HeapChoice.LARGER, ">"), ("min", HeapChoice.SMALLER, "<")):
         if covers(extreme, quantity, fields):
             bounded = "хотя бы в одной из куч" if sign.startswith(outward) else "в каждой из куч"
-            return f"число камней {bounded if sign else scene.heap(which, 'in')}", "n"
+            return f"число камней {bounded if sign else scene.heap(which, IN)}", Gender.NEUTER
     match quantity:
         case Op("abs", (Op("-", pair),)) if _are_all(pair, fields):
-            return "модуль разности количеств камней в кучах", "m"
-    raise UnwordableError(place, "this condition")
+            return "модуль разности количеств камней в кучах", Gender.MASCULINE
+    raise UnwordableError(place, Message("writing.condition"))

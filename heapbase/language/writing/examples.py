@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from heapbase.language.morphology import Case, counted, listed, noun_after
 from heapbase.language.writing.formulas import point
-from heapbase.language.writing.russian import STONE, listed
 from heapbase.language.writing.scene import Scene
 from heapbase_builder.errors import InputError
 from heapbase_builder.rules.expressions import Const, Expr, Op, evaluate, walk
@@ -75,15 +75,15 @@ def _tried(game: Game, sizes: Position, divisors: set[int]) -> _Example | None:
 
 def _told(example: _Example, scene: Scene, first: bool) -> list[str]:
     """`first`: the rules have a memory, so the example is of the game's first move."""
-    when, can = ("в начале игры ", "первым ходом Петя может") if first else ("", "одним ходом можно")
-    contents = scene.contents([STONE.count(size) for size in example.sizes])
+    when, can = ("в начале игры ", f"первым ходом {scene.players[0]} может") if first else ("", "одним ходом можно")
+    contents = scene.contents([counted(size, "камень") for size in example.sizes])
     if scene.single:
         heaps = [size for (size,) in example.results]
-        reached = f"{listed(heaps, 'или')} {STONE.after(heaps[-1], 'genitive')}"
+        reached = f"{listed(heaps, 'или')} {noun_after(heaps[-1], 'камень', Case.GENITIVE)}"
         return [f"Например, если {when}{contents}, то {can} получить кучу из {reached}."]
     here, *there = (point(map(Const, sizes), {}, "") for sizes in (example.sizes, *example.results))
     points = listed(there, "или")
-    if scene.kind == "plane":
+    if scene.plane:
         return [f"Например, если {when}фишка стоит в точке {here}, то {can} переместить её в точку {points}."]
     return [
         f"Пусть, например, {when}{contents}; обозначим эту позицию {here}.",

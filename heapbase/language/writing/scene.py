@@ -1,43 +1,32 @@
-"""What is played with, and the names for its parts."""
+"""What a statement's game is played with, by whom, and the names for its parts."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import assert_never
 
+from heapbase.language.morphology import Case, Gender, cardinal, inflected, noun_after, ordinal
 from heapbase.language.writing.errors import UnwordableError
-from heapbase.language.writing.russian import cardinal, ordinal, preposition
-from heapbase_builder.rules.expressions import Expr, Name
-from heapbase_builder.rules.model import GameRules
-from heapbase_builder.rules.parser import parse_range
+from heapbase.language.writing.players import Player, players_of
+from heapbase_builder.messages import Message
+from heapbase_builder.rules.expressions import Name
+from heapbase_builder.rules.model import HEAP, HeapChoice
 from heapbase_builder.rules.task import Task
 
 _MOST_HEAPS = 6
 _COORDINATES = "xyzuvw"
-# The heap of a move, in the accusative, and in the genitive or the prepositional.
-_CHOSEN = {
-    "any": ("одну из куч", "одной из куч"),
-    "all": ("каждую кучу", "каждой {}"),
-    "larger": ("большую из куч", "большей из куч"),
-    "smaller": ("меньшую из куч", "меньшей из куч"),
-    "largest": ("наибольшую кучу", "наибольшей {}"),
-    "smallest": ("наименьшую кучу", "наименьшей {}"),
-    "heap": ("эту кучу", "этой {}"),
-    "other": ("другую кучу", "другой {}"),
-}
+# A heap by a move's choice, by its number from 1, or as HEAP or OTHER_HEAP.
+WhichHeap = HeapChoice | int | Name
+INTO, FROM, IN = Case.ACCUSATIVE, Case.GENITIVE, Case.PREPOSITIONAL
 
 
 @dataclass(frozen=True)
 class Scene:
-    """Heaps of stones, or a token on a plane.
+    """Heaps of stones, or a token on a `plane`. `letters` gives the spelling of every unknown."""
 
-    `scope` gives the meaning of every name in the rules, and `letters` the spelling of every unknown.
-    """
-
-    kind: Literal["heaps", "plane"]
+    plane: bool
     fields: tuple[str, ...]
-    scope: dict[str, Expr]
     letters: dict[str, str]
-    rules: GameRules
+    players: tuple[Player, Player]
 
     @property
     def single(self) -> bool:
@@ -48,53 +37,61 @@ class Scene:
         """The letter of each field in a formula."""
         return dict(zip(self.fields, _COORDINATES, strict=False))
 
-    def heap(self, which: str, word: Literal["into", "from", "in"]) -> str:
-        """«в первую кучу», «из одной из куч», «в каждой куче». `which` is "#1" for the first, or a key of _CHOSEN."""
-        if self.single:
-            forms = ("кучу", "{}")
-        elif which.startswith("#"):
-            forms = (f"{ordinal(int(which[1:]), 'ую')} кучу", f"{ordinal(int(which[1:]), 'ой')} {{}}")
-        else:
-            superlative = {"larger": "largest", "smaller": "smallest"} if len(self.fields) > 2 else {}
-            forms = _CHOSEN[superlative.get(which, which)]
-        if word == "from":
-            return "из " + forms[1].format("кучи")
-        return preposition("в", forms[0] if word == "into" else forms[1].format("куче"))
+    def heap(self, which: WhichHeap, case: Case) -> str:
+        """«в первую кучу» (INTO), «из одной из куч» (FROM), «в каждой куче» (IN)"""
+        words = inflected("куча", "sing", case) if self.single else self._chosen(which, case)
+        return f"из {words}" if case is FROM else _in(words)
 
-    def numbered(self, field: str) -> str:
-        return f"#{self.fields.index(field) + 1}"
+    def _chosen(self, which: WhichHeap, case: Case) -> str:
+        def agreed(adjective: str) -> str:
+            return inflected(adjective, "ADJF", "sing", Gender.FEMININE, case)
+
+        heap = inflected("куча", "sing", case)
+        match which:
+            case HeapChoice.ANY:
+                return f"{cardinal(1, case, Gender.FEMININE)} из куч"
+            case HeapChoice.ALL:
+                return f"{agreed('каждый')} {heap}"
+            case HeapChoice.LARGER | HeapChoice.SMALLER:
+                size = agreed("больший" if which is HeapChoice.LARGER else "меньший")
+                return f"наи{size} {heap}" if len(self.fields) > 2 else f"{size} из куч"
+            case int():
+                return f"{ordinal(which, case, Gender.FEMININE)} {heap}"
+            case Name():
+                return f"{agreed('этот' if which == HEAP else 'другой')} {heap}"
+            case _:
+                assert_never(which)
+
+    def numbered(self, field: str) -> int:
+        return self.fields.index(field) + 1
 
     def contents(self, sizes: Sequence[str]) -> str:
         """«в первой куче 7 камней, во второй — S камней»"""
-        first = f"{self.heap('#1', 'in')} {sizes[0]}"
-        rest = (f"{preposition('в', ordinal(number, 'ой'))} — {size}" for number, size in enumerate(sizes[1:], 2))
-        return ", ".join([first, *rest])
+        rest = (f"{_in(ordinal(number, IN, Gender.FEMININE))} — {size}" for number, size in enumerate(sizes[1:], 2))
+        return ", ".join([f"{self.heap(1, IN)} {sizes[0]}", *rest])
 
     def introduction(self) -> str:
-        if self.kind == "plane":
+        if self.plane:
             return "Перед ними на координатной плоскости стоит фишка."
         if self.single:
             return "Перед ними лежит куча камней."
         count = len(self.fields)
-        return f"Перед ними лежат {cardinal(count, feminine=True)} {'кучи' if count < 5 else 'куч'} камней."
+        return f"Перед ними лежат {cardinal(count, gender=Gender.FEMININE)} {noun_after(count, 'куча')} камней."
+
+
+def _in(phrase: str) -> str:
+    """«во второй», but «в первой»."""
+    return f"{'во' if phrase.startswith('втор') else 'в'} {phrase}"
 
 
 def scene_of(task: Task) -> Scene:
-    spec = task.spec
-    heaps, numbers = task.game.named("heap"), task.game.named("number")
-    if spec.game.memory:
-        raise UnwordableError("game.memory", "fields of your own")
-    if numbers and (heaps or len(numbers) != 2):
-        raise UnwordableError("game.numbers", "numbers other than the two coordinates of a token")
-    if len(heaps) > _MOST_HEAPS:
-        raise UnwordableError("game.heaps", f"more than {_MOST_HEAPS} heaps")
-    scope: dict[str, Expr] = {name: Name(name) for name in task.game.names}
-    for name, value in spec.parameters.items():
-        if name != "constraint":
-            low, _ = parse_range(value[0] if isinstance(value, tuple) else value, f"parameters.{name}", scope)
-            assert low is not None  # compile_task has checked that it is one number
-            scope[name.lower()] = low
-    starts = [*([task.start] if task.start else []), *(part.start for part in task.parts())]
-    letters = {unknown.key: unknown.name.upper() for start in starts for unknown in start.unknowns}
+    model, rules = task.model, task.model.rules
+    if rules.memory:
+        raise UnwordableError("game.memory", Message("writing.memory"))
+    if rules.numbers and (rules.heaps or len(rules.numbers) != 2):
+        raise UnwordableError("game.numbers", Message("writing.numbers"))
+    if len(rules.heaps) > _MOST_HEAPS:
+        raise UnwordableError("game.heaps", Message("writing.many_heaps", limit=_MOST_HEAPS))
+    letters = {unknown.key: unknown.name.upper() for start in model.starts for unknown in start.unknowns}
     letters |= {name: name.upper() for name in task.game.named("unknown")}
-    return Scene("plane" if numbers else "heaps", (*heaps, *numbers), scope, letters, task.model.rules)
+    return Scene(bool(rules.numbers), rules.targets, letters, players_of(model))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from heapbase.language.morphology import capital
 from heapbase.language.writing.claims import Claims
 from heapbase.language.writing.endings import word_ending
 from heapbase.language.writing.examples import word_example
@@ -10,6 +11,7 @@ from heapbase.language.writing.questions import word_part
 from heapbase.language.writing.scene import Scene, scene_of
 from heapbase.language.writing.starts import word_start
 from heapbase.language.writing.traits import Traits, traits_of
+from heapbase_builder.rules.expressions import TRUE
 from heapbase_builder.rules.spec import TaskSpec
 from heapbase_builder.rules.task import Task, compile_task
 
@@ -28,8 +30,15 @@ class Statement:
     questions: dict[str, str]
 
     @property
+    def headed(self) -> dict[str, str]:
+        """The questions by their headings. One that is named by an English word is numbered instead."""
+        is_numbered = all(name.isascii() and name.isalpha() and len(name) > 1 for name in self.questions)
+        names = range(1, len(self.questions) + 1) if is_numbered else self.questions
+        return {f"Задание {name}.": text for name, text in zip(names, self.questions.values(), strict=True)}
+
+    @property
     def text(self) -> str:
-        questions = (f"Задание {name}.\n{text}" for name, text in self.questions.items())
+        questions = (f"{heading}\n{text}" for heading, text in self.headed.items())
         return "\n\n".join(["\n".join(self.rules), *questions]) + "\n"
 
 
@@ -37,16 +46,16 @@ def word_task(spec: TaskSpec) -> Statement:
     """The task in Russian. Raises UnwordableError rather than leave out or blur any part of it."""
     task = compile_task(spec)
     game, scene = task.game, scene_of(task)
-    traits = traits_of(game)
+    rules, traits, (first, second) = task.model.rules, traits_of(game), scene.players
     play = [
-        "Петя и Ваня играют в такую игру.",
+        capital(f"{first} и {second} играют в такую игру."),
         scene.introduction(),
-        "Игроки ходят по очереди, начинает Петя.",
-        *word_moves(spec.game, scene, traits),
+        f"Игроки ходят по очереди, начинает {first}.",
+        *word_moves(rules, scene, traits),
         *word_example(game, scene),
-        *(["Запас камней не ограничен."] if traits.grows and spec.game.when is None else []),
+        *(["Запас камней не ограничен."] if traits.grows and rules.when == TRUE else []),
     ]
-    ending = word_ending(game, scene, traits)
+    ending = word_ending(rules, scene, traits)
     starts = {part.start for part in task.parts()}
     common = [word_start(start, game, scene, "start") for start in starts] if len(starts) == 1 else []
     questions = {name: _question(name, task, scene, traits, own_start=not common) for name in spec.questions}
@@ -56,7 +65,7 @@ def word_task(spec: TaskSpec) -> Statement:
 
 def _question(name: str, task: Task, scene: Scene, traits: Traits, own_start: bool) -> str:
     place = f"questions.{name}"
-    claims = Claims(task.spec.game, scene, traits, place)
+    claims = Claims(task.model.rules, scene, traits, place)
     texts = []
     for part in task.questions[name]:
         start = f"{word_start(part.start, task.game, scene, f'{place}.start')} " if own_start else ""

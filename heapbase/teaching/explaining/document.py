@@ -7,14 +7,15 @@ from msgspec.structs import replace
 
 from heapbase.documents.model import Block, Code, Heading, Paragraph, Picture
 from heapbase.engine.solving.solver import solve_source
-from heapbase.language.describing.summary import describe
+from heapbase.language.morphology import Case, counted
+from heapbase.language.writing.summary import question_text, question_title, summarize
 from heapbase.results import Solution, Source
 from heapbase.teaching.doubts import doubt_reasons
 from heapbase.teaching.explaining import words
 from heapbase.teaching.explaining.program import pupils_program
 from heapbase.teaching.explaining.reasons import Candidate, reasons
 from heapbase.teaching.explaining.strategy import Piece
-from heapbase.teaching.explaining.tablebases import stored
+from heapbase.teaching.explaining.tablebases import TaskTable, stored
 from heapbase.teaching.plotting.tree import Tree, draw_tree
 from heapbase_builder.progress import silent
 from heapbase_builder.rules.expressions import Name
@@ -23,10 +24,9 @@ from heapbase_builder.rules.intervals import Box
 from heapbase_builder.rules.model import Pick, PickKind
 from heapbase_builder.rules.proofs import Prover, horizon
 from heapbase_builder.rules.search import plan_search
-from heapbase_builder.rules.spec import TaskSpec
-from heapbase_builder.rules.task import DEFAULT_QUESTIONS, Part, Task, compile_task
+from heapbase_builder.rules.task import Part, Task, compile_task
 from heapbase_builder.store.store import Store
-from heapbase_queries.strategies import Tablebase, TooManyMovesError
+from heapbase_queries.strategies import TooManyMovesError
 
 _NOTATION = (
     "Позиция оценивается для того, кто из неё ходит. W1, W2, … — выигрышные: он побеждает за один, за два своих хода"
@@ -71,22 +71,13 @@ def as_blocks(pieces: Iterable[Piece]) -> list[Block]:
     return [block(piece) for piece in pieces]
 
 
-def rules_paragraph(spec: TaskSpec) -> Paragraph:
-    return Paragraph(describe(replace(spec, questions={})))
+def rules_paragraph(task: Task) -> Paragraph:
+    return Paragraph("\n".join(summarize(task.model).rules))
 
 
 def notation(game: Game) -> Paragraph:
     hidden = set(game.named("memory")) - set(words.own_memory(game))
     return Paragraph(_NOTATION + _HIDDEN_MEMORY * bool(hidden), "Обозначения.")
-
-
-def question_title(name: str) -> str:
-    return f"Задание {name}" if name.isdecimal() else f"Вопрос {name}"
-
-
-def question_text(spec: TaskSpec, name: str) -> str:
-    asked = replace(spec, questions={name: (spec.questions or DEFAULT_QUESTIONS)[name]})
-    return describe(asked).rpartition(f"\nВопрос {name}: ")[2]
 
 
 @dataclass
@@ -95,7 +86,7 @@ class Solved:
 
     task: Task
     solution: Solution
-    table: Tablebase
+    table: TaskTable
 
     def __post_init__(self) -> None:
         game = self.task.game
@@ -118,7 +109,7 @@ class Solved:
         yield Heading(question_title(name), 2)
         status = self.solution.status[name]
         if name in self.task.questions:
-            yield Paragraph(question_text(self.task.spec, name), "Требуется:")
+            yield Paragraph(question_text(self.task.model, name), "Требуется:")
             for part, fits in zip(self.task.questions[name], self.solution.fits[name], strict=True):
                 try:
                     yield from self._part(part, fits, proved=status != "bounded")
@@ -131,7 +122,7 @@ class Solved:
         parts = self.task.questions.get(name, ())
         if [part.picks for part in parts] == [(Pick(PickKind.WINNER),)] and status != "bounded" and not answer:
             return Paragraph("при правильной игре не выигрывает никто.", "Ответ:")
-        shown = words.answer_text(parts, answer)
+        shown = self.table.narrator.answer_text(parts, answer)
         if status == "exact":
             return Paragraph(shown or "таких значений нет.", "Ответ:")
         doubt = _DOUBTS[status]
@@ -167,7 +158,7 @@ class Solved:
         # Every table decides the first few plies from its starts.
         if max(map(horizon, part.expressions())) > _SURE_PLIES and (count := self.table.undecided(finite)):
             is_whole = False
-            text += f" Ещё для {words.plural(count, 'позиции', 'позиций', 'позиций')} таблица этого не решает."
+            text += f" Ещё для {counted(count, 'позиция', Case.GENITIVE)} таблица этого не решает."
         return text + " Остальные начальные позиции ответа не меняют." * (proved and not is_whole)
 
     def _near_miss(self, part: Part, fits: Sequence[Fit]) -> tuple[int, ...] | None:
@@ -183,7 +174,7 @@ class Solved:
         yield from led(case_title(self.table, candidate, note), pieces)
 
 
-def case_title(table: Tablebase, candidate: Candidate, note: str) -> str:
+def case_title(table: TaskTable, candidate: Candidate, note: str) -> str:
     position = words.position_text(table.game, candidate.position)
     if not candidate.values:
         return f"Позиция {position}{note and ' '}{note}."

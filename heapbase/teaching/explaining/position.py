@@ -3,34 +3,35 @@
 from collections.abc import Iterator, Sequence
 
 from heapbase.documents.model import Heading, Paragraph
+from heapbase.language.writing.summary import question_text, question_title
 from heapbase.teaching.explaining import words
-from heapbase.teaching.explaining.document import Solved, led, question_text, question_title
+from heapbase.teaching.explaining.document import Solved, led
 from heapbase.teaching.explaining.places import candidate_at
 from heapbase.teaching.explaining.reasons import reasons
 from heapbase.teaching.explaining.strategy import Piece, moves_grid, strategy_pieces, why
+from heapbase.teaching.explaining.tablebases import TaskTable
 from heapbase_builder.rules.game import Position
-from heapbase_queries.strategies import Tablebase
 
 _FITS = {True: "подходит", False: "не подходит", None: "под вопросом: таблица этого не решает"}
 
 
-def position_pieces(table: Tablebase, position: Position) -> Iterator[Piece]:
+def position_pieces(table: TaskTable, position: Position) -> Iterator[Piece]:
     mover = words.mover_at(table.game, position)
-    yield Heading(words.heading(table.game, position, mover), 2)
+    yield Heading(table.narrator.heading(position, mover), 2)
     yield Paragraph(why(table, position, mover))
     if steps := table.steps(position):
         yield moves_grid(table, position, mover, steps, ())
         yield from strategy_pieces(table, position, mover)
 
 
-def standing_pieces(solved: Solved, table: Tablebase, position: Position, questions: Sequence[str]) -> Iterator[Piece]:
+def standing_pieces(solved: Solved, table: TaskTable, position: Position, questions: Sequence[str]) -> Iterator[Piece]:
     """Whether the position fits each question that has it among its starts, and why."""
     for name in questions:
         for part in solved.task.questions.get(name, ()):
             if candidate := candidate_at(table, part, solved.ranges[part], position):
                 fits = candidate.fits(table)
                 yield Heading(question_title(name), 2)
-                yield Paragraph(question_text(solved.task.spec, name), "Требуется:")
+                yield Paragraph(question_text(solved.task.model, name), "Требуется:")
                 pieces = list(reasons(table, candidate, with_moves=False, with_strategy=False))
                 yield from led(f"{candidate.name or 'Позиция'} {_FITS[fits]}.", pieces)
                 if candidate.values:

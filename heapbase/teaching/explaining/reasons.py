@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from heapbase.documents.model import Paragraph
+from heapbase.language.morphology import capital
 from heapbase.teaching.explaining import words
-from heapbase.teaching.explaining.formulas import python_text
 from heapbase.teaching.explaining.strategy import MOST_LINES, Piece, moves_grid, reached, strategy_pieces, why
-from heapbase.teaching.explaining.words import WHO, WHOSE
+from heapbase.teaching.explaining.tablebases import TaskTable
 from heapbase_builder.rules.expressions import PROBES, QUANTIFIERS, Const, Expr, Op, all_of, evaluate, operands
 from heapbase_builder.rules.game import Game, Position
 from heapbase_builder.rules.task import Part
-from heapbase_queries.strategies import Step, Tablebase, Value
+from heapbase_queries.strategies import Step, Value
 
 _MARKS = {True: "да", False: "нет", None: "неизвестно"}
 _WINS_AT_ONCE = Op("win", (Const(1), Const(2)))
@@ -50,7 +50,7 @@ class Candidate:
         fields = dict(zip(game.names, self.position, strict=True))
         return all(fields[heap] >= 0 for heap in game.named("heap")) and not game.is_finished(self.position)
 
-    def fits(self, table: Tablebase) -> bool | None:
+    def fits(self, table: TaskTable) -> bool | None:
         return table.holds(self.condition, [self.position], self.unknowns)[0]
 
 
@@ -75,7 +75,7 @@ def _wanted(part: Part, value: Value) -> str:
     return ""
 
 
-def reasons(table: Tablebase, candidate: Candidate, *, with_moves: bool, with_strategy: bool) -> Iterator[Piece]:
+def reasons(table: TaskTable, candidate: Candidate, *, with_moves: bool, with_strategy: bool) -> Iterator[Piece]:
     """Each thing that the question asks about a start, as it is there. `with_moves` backs up the start's value."""
     part, position = candidate.part, candidate.position
     mover = words.mover_at(table.game, position)
@@ -83,7 +83,7 @@ def reasons(table: Tablebase, candidate: Candidate, *, with_moves: bool, with_st
     if _needs_value(part):
         value = table.value(position)
         yield Paragraph(
-            _wanted(part, value) + (why(table, position, mover) if with_moves else words.valued(value, mover))
+            _wanted(part, value) + (why(table, position, mover) if with_moves else table.narrator.valued(value, mover))
         )
         if with_strategy:
             yield from strategy_pieces(table, position, mover)
@@ -94,13 +94,12 @@ def reasons(table: Tablebase, candidate: Candidate, *, with_moves: bool, with_st
         yield from _moves(table, position, mover, Op("count_moves", (part.first_move,)), with_strategy)
 
 
-def _arithmetic(table: Tablebase, candidate: Candidate) -> Iterator[Piece]:
+def _arithmetic(table: TaskTable, candidate: Candidate) -> Iterator[Piece]:
     """The first plain condition that fails."""
-    names = {unknown.key: unknown.name for unknown in candidate.part.start.unknowns}
     values = dict(zip(table.game.names, candidate.position, strict=True)) | candidate.unknowns
     for condition in operands("and", candidate.part.where):
         if not any(_probes(condition)) and not _is_true(condition, values):
-            yield Paragraph(f"Не выполнено условие {python_text(condition, names)}.")
+            yield Paragraph(f"Не выполнено условие {table.narrator.notation.condition(condition)}.")
             return
 
 
@@ -111,11 +110,12 @@ def _is_true(condition: Expr, values: Mapping[str, int]) -> bool:
         return False
 
 
-def _moves(table: Tablebase, position: Position, mover: int, probe: Op, with_strategy: bool) -> Iterator[Piece]:
+def _moves(table: TaskTable, position: Position, mover: int, probe: Op, with_strategy: bool) -> Iterator[Piece]:
     game, wanted, steps = table.game, probe.args[0], table.steps(position, probe.labels)
-    among = f" (из ходов {', '.join(probe.labels)})" if probe.labels else ""
+    players, chosen = table.narrator.players, ", ".join(map(table.narrator.moves.name, probe.labels))
+    among = f" (из ходов {chosen})" if chosen else ""
     if not steps:
-        yield Paragraph(f"У {WHOSE[mover]} нет ни одного хода{among}.")
+        yield Paragraph(f"У {players[mover].genitive} нет ни одного хода{among}.")
         return
     truths = table.holds(wanted, [step.position for step in steps], {})
     good = [step for step, truth in zip(steps, truths, strict=True) if truth]
@@ -123,13 +123,14 @@ def _moves(table: Tablebase, position: Position, mover: int, probe: Op, with_str
         yield from _line(table, position, mover, _plainest(good), wanted, with_strategy)
     elif probe.op == "some_move" and wanted == _WINS_AT_ONCE and None not in truths:
         yield Paragraph(
-            f"{WHO[mover]} может получить{among} только {reached(game, steps)}, и ни в одной из этих позиций"
-            f" {WHO[1 - mover]} не выигрывает своим первым ходом."
+            f"{capital(players[mover].name)} может получить{among} только {reached(game, steps)},"
+            f" и ни в одной из этих позиций {players[1 - mover]} не выигрывает своим первым ходом."
         )
     else:
         open_ones = f", ещё для {truths.count(None)} это неизвестно" if None in truths else ""
         yield Paragraph(
-            f"Всего ходов у {WHOSE[mover]}{among}: {len(steps)}. Из них подходят под условие: {len(good)}{open_ones}."
+            f"Всего ходов у {players[mover].genitive}{among}: {len(steps)}."
+            f" Из них подходят под условие: {len(good)}{open_ones}."
         )
         # What decides the matter must not be among the rows that are cut off.
         telling = probe.op != "every_move"
@@ -144,10 +145,11 @@ def _plainest(steps: Sequence[Step]) -> Step:
 
 
 def _line(
-    table: Tablebase, position: Position, mover: int, step: Step, wanted: Expr, with_strategy: bool
+    table: TaskTable, position: Position, mover: int, step: Step, wanted: Expr, with_strategy: bool
 ) -> Iterator[Piece]:
     """A move that shows `some_move` true, and why the rest of the condition holds after it."""
-    text = f"{WHO[mover]} может сделать ход «{words.move_text(table.game, position, step)}»."
+    player = table.narrator.players[mover]
+    text = f"{capital(player.name)} может сделать ход «{table.narrator.move_text(position, step)}»."
     probes, rival = list(dict.fromkeys(_probes(wanted))), 1 - mover
     valued = any(probe.op not in QUANTIFIERS for probe in probes)
     yield Paragraph(f"{text} {why(table, step.position, rival)}" if valued else text)

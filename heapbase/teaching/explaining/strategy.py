@@ -4,92 +4,97 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from heapbase.documents.model import Block, Grid, Paragraph
+from heapbase.language.morphology import counted
 from heapbase.teaching.explaining import words
-from heapbase.teaching.explaining.words import WHO, WHOM, WHOSE
+from heapbase.teaching.explaining.tablebases import TaskTable
+from heapbase.teaching.explaining.words import Narrator
 from heapbase.teaching.plotting.tree import Tree, TreeNode
 from heapbase_builder.rules.game import Game, Position
-from heapbase_queries.strategies import Branch, Step, Tablebase
+from heapbase_queries.strategies import Branch, Step
 
 # What fits a sheet of A4.
 MOST_LINES, MOST_PLIES = 40, 6
 Piece = Block | Tree
 
 
-def why(table: Tablebase, position: Position, mover: int) -> str:
+def why(table: TaskTable, position: Position, mover: int) -> str:
     """The value of a position, and the moves that give it that value."""
     game, value, steps = table.game, table.value(position), table.steps(position)
-    rival, best = 1 - mover, table.best(position)
-    text = words.valued(value, mover)
+    narrator, rival, best = table.narrator, 1 - mover, table.best(position)
+    players = narrator.players
+    text = narrator.valued(value, mover)
     if value.finished:
         return text
     if best is None and value.is_settled:
-        return f"У {WHOSE[mover]} нет ни одного хода, и по правилам побеждает {WHO[_winner(value.outcome, mover)]}."
+        return (
+            f"У {players[mover].genitive} нет ни одного хода, и по правилам побеждает {narrator.winner(value, mover)}."
+        )
     if best is None or value.outcome == "unknown":
         return text
-    move = words.move_text(game, position, best)
+    move = narrator.move_text(position, best)
     if value.outcome == "draw":
         return (
-            f"{text} У {WHOSE[mover]} нет хода в позицию, проигрышную для {WHOSE[rival]},"
-            f" но есть ход «{move}», после которого не может выиграть и {WHO[rival]}."
+            f"{text} У {players[mover].genitive} нет хода в позицию, проигрышную для {players[rival].genitive},"
+            f" но есть ход «{move}», после которого не может выиграть и {players[rival]}."
         )
     if value.outcome == "win":
         if best.value.finished:
             return f"{text} Выигрывает ход «{move}»."
         if not table.steps(best.position):
-            return f"{text} После хода «{move}» у {WHOSE[rival]} не остаётся ходов."
-        text += f" Ему нужен ход «{move}»: он оставляет {WHOM[rival]} проигрышную позицию {best.value.code}."
+            return f"{text} После хода «{move}» у {players[rival].genitive} не остаётся ходов."
+        text += f" {players[mover].agreed('Ему', 'Ей')} нужен ход «{move}»:"
+        text += f" он оставляет {players[rival].dative} проигрышную позицию {best.value.code}."
         if value.depth == 2:
             text += f" За один ход выиграть нельзя: ходы ведут в {reached(game, steps)}, и победы среди них нет."
         elif value.depth and value.depth > 2:
             text += " Быстрее выиграть нельзя: ходов в проигрышные позиции с меньшим номером нет."
         return text
     if value.depth == 0:
-        return f"{text} Любой ход {WHOSE[mover]} заканчивает игру его поражением."
-    text += f" Любой ход {WHOSE[mover]} ведёт в позицию, выигрышную для {WHOSE[rival]}."
+        whose = players[mover].agreed("его", "её")
+        return f"{text} Любой ход {players[mover].genitive} заканчивает игру {whose} поражением."
+    text += f" Любой ход {players[mover].genitive} ведёт в позицию, выигрышную для {players[rival].genitive}."
     if value.depth and value.depth > 1:
-        text += f" Быстрее {WHO[rival]} выигрывает не всегда: после хода «{move}» будет позиция {best.value.code}."
+        text += f" Быстрее {players[rival]} выигрывает не всегда:"
+        text += f" после хода «{move}» будет позиция {best.value.code}."
     return text
-
-
-def _winner(outcome: str, mover: int) -> int:
-    return mover if outcome == "win" else 1 - mover
 
 
 def reached(game: Game, steps: Sequence[Step]) -> str:
     return words.listed([words.position_text(game, step.position, step.capped) for step in steps])
 
 
-def moves_grid(table: Tablebase, position: Position, mover: int, steps: Sequence[Step], marks: Sequence[str]) -> Grid:
+def moves_grid(table: TaskTable, position: Position, mover: int, steps: Sequence[Step], marks: Sequence[str]) -> Grid:
     """Each move with the value of where it leads. `marks`, if any, fill a third column, headed by the first."""
+    narrator = table.narrator
     rows = [
-        [words.move_text(table.game, position, step), words.short_verdict(step.value, 1 - mover), *marks[at:][:1]]
+        [narrator.move_text(position, step), narrator.short_verdict(step.value, 1 - mover), *marks[at:][:1]]
         for at, step in enumerate(steps[:MOST_LINES], 1)
     ]
     if hidden := len(steps) - len(rows):
-        rows.append([f"и ещё {words.plural(hidden, 'ход', 'хода', 'ходов')}", "", *[""] * bool(marks)])
-    return Grid([f"Ход {WHOSE[mover]}", "Что получается", *marks[:1]], rows)
+        rows.append([f"и ещё {counted(hidden, 'ход')}", "", *[""] * bool(marks)])
+    return Grid([f"Ход {narrator.players[mover].genitive}", "Что получается", *marks[:1]], rows)
 
 
-def strategy_pieces(table: Tablebase, position: Position, mover: int) -> Iterator[Piece]:
+def strategy_pieces(table: TaskTable, position: Position, mover: int) -> Iterator[Piece]:
     """The table and the tree, where the position is won or lost in a known number of moves."""
     if table.value(position).plies is None or not table.steps(position):
         return
     root = table.strategy(position, MOST_LINES, MOST_PLIES)
-    yield _grid(table.game, root, mover)
+    yield _grid(table.narrator, root, mover)
     if any(branch.hidden for line in root.lines for branch in line):
         yield Paragraph(
             "Стратегия слишком велика, и показано только её начало. Дальше победитель так же ходит в проигрышную"
             " для соперника позицию (L) с наименьшим номером."
         )
-    yield tree_of(table.game, root, mover)
+    yield tree_of(table.narrator, root, mover)
 
 
-def _titles(root: Branch, mover: int) -> list[str]:
+def _titles(narrator: Narrator, root: Branch, mover: int) -> list[str]:
     winner_moves_first = root.step.value.outcome == "win"
     return [
         "Позиция",
         *(
-            f"{words.ply_title(ply, mover)}\n({'по стратегии' if ply % 2 == winner_moves_first else 'все ходы'})"
+            f"{narrator.ply_title(ply, mover)}\n({'по стратегии' if ply % 2 == winner_moves_first else 'все ходы'})"
             for ply in range(1, root.height + 1)
         ),
     ]
@@ -98,31 +103,31 @@ def _titles(root: Branch, mover: int) -> list[str]:
 def _sequel(branch: Branch) -> str:
     """What stands for the moves that are not shown."""
     if branch.hidden and branch.replies:
-        return f" (ещё {words.plural(branch.hidden, 'ход не показан', 'хода не показаны', 'ходов не показаны')})"
+        return f" (и ещё {counted(branch.hidden, 'ход')})"
     return f" … {branch.step.value.code}" if branch.hidden else ""
 
 
-def _grid(game: Game, root: Branch, mover: int) -> Grid:
+def _grid(narrator: Narrator, root: Branch, mover: int) -> Grid:
     rows = []
     above: tuple[Branch, ...] = ()
     for line in root.lines:
-        cells = [words.position_text(game, root.step.position) + _sequel(root)]
+        cells = [words.position_text(narrator.game, root.step.position) + _sequel(root)]
         cells += [
-            words.move_text(game, before.step.position, branch.step, final=branch.is_final) + _sequel(branch)
+            narrator.move_text(before.step.position, branch.step, final=branch.is_final) + _sequel(branch)
             for before, branch in pairwise(line)
         ]
         shared = sum(one is other for one, other in zip(line, above, strict=False))
         rows.append([""] * shared + cells[shared:] + [""] * (root.height + 1 - len(line)))
         above = line
-    return Grid(_titles(root, mover), rows)
+    return Grid(_titles(narrator, root, mover), rows)
 
 
-def tree_of(game: Game, root: Branch, mover: int) -> Tree:
+def tree_of(narrator: Narrator, root: Branch, mover: int) -> Tree:
     def node(branch: Branch) -> TreeNode:
         step = branch.step
-        text = words.position_text(game, step.position, step.capped) + _sequel(branch)
-        return TreeNode(text, words.move_label(step.label), branch.is_final, tuple(map(node, branch.replies)))
+        text = words.position_text(narrator.game, step.position, step.capped) + _sequel(branch)
+        return TreeNode(text, narrator.moves.name(step.label), branch.is_final, tuple(map(node, branch.replies)))
 
-    winner = WHOSE[_winner(root.step.value.outcome, mover)]
-    caption = f"Выигрышная стратегия {winner} из позиции {words.position_text(game, root.step.position)}"
-    return Tree(node(root), tuple(_titles(root, mover)), mover, caption)
+    winner = narrator.winner(root.step.value, mover).genitive
+    caption = f"Выигрышная стратегия {winner} из позиции {words.position_text(narrator.game, root.step.position)}"
+    return Tree(node(root), tuple(_titles(narrator, root, mover)), mover, caption, narrator.players)

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from msgspec.structs import replace
 
 from heapbase.engine.solving.tables import TablePlan
+from heapbase.teaching.explaining.words import Narrator
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.expressions import TRUE, Const, Op
 from heapbase_builder.rules.game import Position
@@ -16,13 +17,22 @@ from heapbase_builder.store.manifest import Manifest
 from heapbase_builder.store.store import Draft, Store
 from heapbase_queries.relations import Relations
 from heapbase_queries.session import Session
+from heapbase_queries.steps import RulesSql
 from heapbase_queries.strategies import Tablebase
 
 _FIRST_MOVES = Op("win", (Const(0), Const(4)))
 
 
+class TaskTable(Tablebase):
+    """A table, with the words in which its task is told."""
+
+    def __init__(self, session: Session, rules: RulesSql, task: Task) -> None:
+        super().__init__(session, rules)
+        self.narrator = Narrator(task)
+
+
 @contextmanager
-def stored(store: Store, name: str, task: Task) -> Iterator[Tablebase]:
+def stored(store: Store, name: str, task: Task) -> Iterator[TaskTable]:
     """The stored table of a task's game."""
     manifest = store.manifest(name)
     files = manifest.files_of("positions")
@@ -30,11 +40,11 @@ def stored(store: Store, name: str, task: Task) -> Iterator[Tablebase]:
     relations = Relations(manifest, store.folder(manifest), task)
     with Session() as session:
         session.define(relations, files, derived=False)
-        yield Tablebase(session, relations.rules(task))
+        yield TaskTable(session, relations.rules(task), task)
 
 
 @contextmanager
-def solved_from(task: Task, start: Start, progress: Progress) -> Iterator[Tablebase]:
+def solved_from(task: Task, start: Start, progress: Progress) -> Iterator[TaskTable]:
     """A table for other starts than the task's. It is as wide as is quickly built, and is not kept."""
     task = replace(task, questions={"": (Part(start, _FIRST_MOVES, None, (), (), (), False),)})
     with TemporaryDirectory(prefix="heapbase-", ignore_cleanup_errors=True) as folder, Session() as session:
@@ -42,11 +52,11 @@ def solved_from(task: Task, start: Start, progress: Progress) -> Iterator[Tableb
         manifest = next(tables.fill(Draft(Path(folder)), Manifest(name="extra", kind="task")))
         relations = Relations(manifest, Path(folder), task)
         session.define(relations, manifest.files, derived=False)
-        yield Tablebase(session, relations.rules(task))
+        yield TaskTable(session, relations.rules(task), task)
 
 
 @contextmanager
-def covering(table: Tablebase, task: Task, position: Position, progress: Progress) -> Iterator[Tablebase]:
+def covering(table: TaskTable, task: Task, position: Position, progress: Progress) -> Iterator[TaskTable]:
     """The table itself if it settles the position; otherwise one built from there, if that knows more."""
     known = table.value(position)
     if known.is_settled:

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 
-from heapbase.language.describing.brief import BRIEF_HEADER
+from heapbase.language.writing.brief import BRIEF_HEADER
 from heapbase.teaching.grading import headings
 from heapbase.teaching.grading.answers import read_variant
 from heapbase.teaching.grading.cells import TextSheet

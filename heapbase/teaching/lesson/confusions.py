@@ -1,32 +1,36 @@
 """The questions that a pupil answers, unawares, after confusing `any` with `all` in the usual program."""
 
-import re
-
 from msgspec.structs import replace
 
+from heapbase_builder.rules.claims import UNLUCKY, Loses, Wins
+from heapbase_builder.rules.expressions import Expr, Op, all_of, op
+from heapbase_builder.rules.model import Pick, PickKind
 from heapbase_builder.rules.spec import QuestionSpec, TaskSpec
+from heapbase_builder.rules.task import compile_task
+from heapbase_builder.rules.written import SpecWriter
 
-_BLUNDER = "some_move(wins_in(1))"
+
+def _some_move(condition: Expr) -> Expr:
+    return Op("some_move", (condition,))
+
+
 # Where the loser's `all` becomes `any`, the loser helps; where the blunder's `any` becomes `all`, he does not.
-_CONFUSED = {
-    _BLUNDER: "loses_in(1)",
-    "unlucky()": "loses_in(1)",
-    "loses_in(1)": _BLUNDER,
-    "loses_within(1)": _BLUNDER,
-    "every_move(wins_in(1))": _BLUNDER,
-    "wins_in(2)": f"some_move({_BLUNDER}) and not wins_in(1)",
-    "loses_in(2)": f"some_move(some_move({_BLUNDER})) and not {_BLUNDER}",
+_CONFUSED: dict[Expr, Expr] = {
+    UNLUCKY: Loses(1).condition,
+    Loses(1).condition: UNLUCKY,
+    Loses(1, within=True).condition: UNLUCKY,
+    Op("every_move", (Wins(1).condition,)): UNLUCKY,
+    Wins(2).condition: all_of(_some_move(UNLUCKY), op("not", Wins(1).condition)),
+    Loses(2).condition: all_of(_some_move(_some_move(UNLUCKY)), op("not", UNLUCKY)),
 }
 
 
 def confused_questions(spec: TaskSpec) -> dict[str, QuestionSpec]:
     """By the name of the real question, for those of the usual shapes."""
-    confused = {}
-    for name, question in spec.questions.items():
-        if isinstance(question, QuestionSpec) and (where := _CONFUSED.get(re.sub(r"\s", "", question.where or ""))):
+    model, confused = compile_task(spec).model, {}
+    for name, (part, *further) in model.questions.items():
+        if not further and part.where in _CONFUSED:
             # Asked for two values and finding many, a pupil takes the first two.
-            answer = question.answer
-            if isinstance(answer, str):
-                answer = "min" if answer == "only" else answer.replace("exactly", "smallest")
-            confused[name] = replace(question, where=where, answer=answer)
+            picks = (Pick(PickKind.SMALLEST, p.count) if p.kind is PickKind.EXACTLY else p for p in part.picks)
+            confused[name] = SpecWriter(model).part(replace(part, where=_CONFUSED[part.where], picks=tuple(picks)))
     return confused

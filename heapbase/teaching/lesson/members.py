@@ -6,26 +6,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import msgspec
-from msgspec.structs import replace
-
 from heapbase.engine.families.storing import stored_sweep
 from heapbase.engine.querying.scripts import all_rows, run_script
-from heapbase.language.describing.brief import with_values
 from heapbase.tasks import catalogue, sources
 from heapbase.tasks.sources import TaskArgument
 from heapbase.teaching.lesson.choosing import Candidate
 from heapbase.teaching.sheets.answer_sheet import Item
 from heapbase_builder.errors import InputError
 from heapbase_builder.progress import Progress
-from heapbase_builder.rules.spec import MoveSpec, TaskSpec
-from heapbase_builder.rules.task import DEFAULT_QUESTIONS, with_parameters
+from heapbase_builder.rules.model import USUAL_QUESTIONS
+from heapbase_builder.rules.plain import member_spec
+from heapbase_builder.rules.spec import TaskSpec
 from heapbase_builder.store.store import Store
 from heapbase_queries.family_sql import answer_column
 from heapbase_queries.translate import quote
 
 Values = tuple[int, ...]
-_QUOTED = r"'|\\\""  # in JSON
 
 
 @dataclass(frozen=True)
@@ -42,7 +38,7 @@ class SweptFamily:
 
     @property
     def questions(self) -> list[str]:
-        return list(self.spec.questions or DEFAULT_QUESTIONS)
+        return list(self.spec.questions or USUAL_QUESTIONS)
 
     def named(self, values: Values) -> dict[str, int]:
         return dict(zip(self.parameters, values, strict=True))
@@ -51,19 +47,7 @@ class SweptFamily:
         return ", ".join(f"{name}={value}" for name, value in self.named(values).items())
 
     def member(self, values: Values) -> TaskSpec:
-        """Its moves read +2, not +small, since solutions show them; unless a question names a move by its text."""
-        spec = with_parameters(self.spec, self.named(values))
-        if re.search(_QUOTED, msgspec.json.encode(spec.questions).decode()):
-            return spec
-
-        def numbered(move: str | MoveSpec) -> str | MoveSpec:
-            if isinstance(move, str):
-                return with_values(move, spec)
-            return replace(
-                move, do=with_values(move.do, spec), otherwise=move.otherwise and with_values(move.otherwise, spec)
-            )
-
-        return replace(spec, game=replace(spec.game, moves=tuple(map(numbered, spec.game.moves))))
+        return member_spec(self.spec, self.named(values))
 
     def matching(self, where: str | None) -> list[Values]:
         return self._select(f"SELECT {self._keys} FROM {self._tasks(where)} ORDER BY ALL", where)

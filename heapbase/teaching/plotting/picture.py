@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from math import ceil
-from textwrap import shorten
+from textwrap import wrap
 from typing import TYPE_CHECKING, Any
 
 from heapbase.documents.figures import FAINT, INK, PictureFormat, render
@@ -25,6 +25,7 @@ _MARKERS: dict[str, dict[str, Any]] = {
     "=": {"marker": "$=$", "size": 0.6},
     "?": {"marker": "x", "size": 0.35},
 }
+_TITLE_ROW = 0.21
 
 
 def draw_chart(chart: Chart, title: str, language: Language, kind: PictureFormat) -> bytes:
@@ -40,16 +41,20 @@ def draw_chart(chart: Chart, title: str, language: Language, kind: PictureFormat
         rows = len(chart.y.values)
         cell = max(_SMALLEST_CELL, min(room / max(columns, rows), _LARGEST_CELL))
         left, foot, width, height = _LEFT, 0.55, columns * cell, rows * cell
-    whole = (max(_WIDTH, left + width + _RIGHT), _HEAD + height + foot + key_height)
+    heading = wrap(title, 65, max_lines=4, placeholder="…") or [""]
+    more = (len(heading) - 1) * _TITLE_ROW
+    whole = (max(_WIDTH, left + width + _RIGHT), _HEAD + more + height + foot + key_height)
 
     def draw(figure: "Figure") -> None:
         def axes_at(x: float, y: float, across: float, up: float) -> "Axes":
             return figure.add_axes((x / whole[0], y / whole[1], across / whole[0], up / whole[1]))
 
         inches = figure.dpi_scale_trans
-        heading = shorten(title, 75, placeholder="…")
-        figure.text(left, whole[1] - 0.3, heading, size=11, weight="bold", color=INK, transform=inches)
-        figure.text(left, whole[1] - 0.53, subtitle(chart, language), size=8.5, color=FAINT, transform=inches)
+        for number, line in enumerate(heading):
+            figure.text(
+                left, whole[1] - 0.3 - number * _TITLE_ROW, line, size=11, weight="bold", color=INK, transform=inches
+            )
+        figure.text(left, whole[1] - 0.53 - more, subtitle(chart, language), size=8.5, color=FAINT, transform=inches)
         axes = axes_at(left, key_height + foot, width, height)
         if chart.y is None:
             _strip(axes, chart, columns)

@@ -1,4 +1,4 @@
-"""A strategy as the exam draws it: Petya's moves dashed, Vanya's solid, final positions boxed."""
+"""A strategy as the exam draws it: the first player's moves dashed, the second's solid, final positions boxed."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from heapbase.documents.figures import FAINT, INK, PictureFormat, render
+from heapbase.language.writing.players import Player
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
 _ROW, _LETTER, _MARGIN, _HEAD, _FOOT, _FORK, _ARROW = 0.245, 0.078, 0.12, 0.42, 0.3, 0.26, 0.07
 _COLOURS = ("#b4470f", "#17508f")
 _DASHES = ((0, (3.5, 2)), "solid")
-_KEY = ("ход Пети", "ход Вани", "конец игры")
 _KEY_WIDTH = 1.3
 
 
@@ -37,12 +37,17 @@ class TreeNode:
 
 @dataclass(frozen=True)
 class Tree:
-    """`titles` head the columns, and `mover` (0 for Petya) moves first."""
+    """`titles` head the columns, and `mover` (an index of `players`) moves first."""
 
     root: TreeNode
     titles: tuple[str, ...]
     mover: int
     caption: str
+    players: tuple[Player, Player]
+
+    @property
+    def key(self) -> list[str]:
+        return [*(f"ход {player.genitive}" for player in self.players), "конец игры"]
 
 
 class _Layout:
@@ -56,7 +61,8 @@ class _Layout:
             max(text + arrow, 1.12 if arrow else 0.65) for text, arrow in zip(self.texts, self.arrows, strict=True)
         ]
         self.lefts = list(accumulate(widths, initial=_MARGIN))
-        self.width = max(self.lefts[-1], len(_KEY) * _KEY_WIDTH) + _MARGIN
+        self.key_width = max(_KEY_WIDTH, 0.55 + max(map(len, tree.key)) * _LETTER * 0.85)
+        self.width = max(self.lefts[-1], len(tree.key) * self.key_width) + _MARGIN
         self.height = _HEAD + tree.root.leaves * _ROW + _FOOT + _MARGIN
 
     def middle(self, ply: int) -> float:
@@ -125,8 +131,8 @@ def _draw(pen: _Pen, tree: Tree, layout: _Layout) -> None:
 
     place(tree.root, 0, _HEAD)
     y = layout.height - _MARGIN - 0.05
-    for place_in_key, text in enumerate(_KEY):
-        x = _MARGIN + place_in_key * _KEY_WIDTH
+    for place_in_key, text in enumerate(tree.key):
+        x = _MARGIN + place_in_key * layout.key_width
         if place_in_key < 2:
             pen.arrow([(x, y), (x + 0.36, y)], place_in_key)
         else:

@@ -6,10 +6,11 @@ from heapbase.documents.model import Document, Grid
 from heapbase.documents.workbook import Fill, Worksheet, render_csv, render_xlsx
 from heapbase.documents.writing import DOCUMENT_FORMATS, write_document
 from heapbase.files import replacing
-from heapbase.language.describing.brief import BRIEF_HEADER, brief
+from heapbase.language.writing.brief import BRIEF_HEADER, brief
 from heapbase.teaching.sheets.answer_sheet import FLAW_MARKS, NOTE_TITLE, AnswerSheet, Item, UnreadItem
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
+from heapbase_builder.rules.task import model_of
 
 SHEET_FORMATS = (".xlsx", ".csv", *DOCUMENT_FORMATS, ".xml")
 
@@ -53,4 +54,8 @@ def write_sheet(sheet: AnswerSheet, path: Path) -> None:
 def _cells(row: Item | UnreadItem, questions: list[str]) -> list[str | int]:
     if isinstance(row, UnreadItem):
         return [row.label, *(f"({FLAW_MARKS['unread_task']})" for _ in questions), *("" for _ in BRIEF_HEADER)]
-    return [row.label, *(row.cell(name) if name in row.answers else "" for name in questions), *brief(row.spec)]
+    return [
+        row.label,
+        *(row.cell(name) if name in row.answers else "" for name in questions),
+        *brief(model_of(row.spec)),
+    ]

@@ -2,11 +2,13 @@
 
 from msgspec.structs import replace
 
-from heapbase.language.describing.summary import describe
+from heapbase.language.morphology import capital
 from heapbase.language.writing.errors import UnwordableError
 from heapbase.language.writing.statement import Statement, word_task
+from heapbase.language.writing.summary import summarize
 from heapbase.teaching.sheets.answer_sheet import Item
-from heapbase_builder.rules.task import DEFAULT_QUESTIONS
+from heapbase_builder.rules.task import model_of
+from heapbase_builder.rules.written import spec_of
 
 
 def statement_of(item: Item) -> Statement:
@@ -16,11 +18,10 @@ def statement_of(item: Item) -> Statement:
     """
     if item.own_words:
         return Statement(tuple(filter(None, item.own_words.splitlines())), dict.fromkeys(item.answers, ""))
-    spec = item.spec if item.spec.questions else replace(item.spec, questions=dict(DEFAULT_QUESTIONS))
+    model = model_of(item.spec)
+    model = replace(model, questions=model.asked)
     try:
-        return word_task(spec)
+        return word_task(item.spec if item.spec.questions else spec_of(model))
     except UnwordableError:
-        rules = describe(replace(spec, questions={})).splitlines()
-        lines = describe(spec).splitlines()[len(rules) :]
-        texts = {name: line.removeprefix(f"Вопрос {name}: ") for name, line in zip(spec.questions, lines, strict=True)}
-        return Statement(("Петя и Ваня ходят по очереди, начинает Петя.", *rules), texts)
+        summary = summarize(model)
+        return Statement(summary.rules, {name: f"{capital(text)}." for name, text in summary.questions.items()})

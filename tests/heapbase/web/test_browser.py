@@ -81,7 +81,7 @@ def test_solve_a_statement_then_correct_it(page):
     expect(page.locator("#solved-title")).to_have_text("<i>41</i>")
 
     press(page, "Показать разбор")
-    expect(page.locator("#explanation")).to_contain_text("20 * 2 = 40")
+    expect(page.locator("#explanation")).to_contain_text("20 × 2 = 40")
     word = docx.Document(saved(page, page.get_by_text("Скачать DOCX")))
     assert "Ответ: 20" in [paragraph.text for paragraph in word.paragraphs]
 
@@ -106,9 +106,9 @@ def test_solve_a_form_and_see_its_map(page):
     side = page.evaluate("document.querySelector('#map').getScreenCTM().a")
     page.mouse.click(cell["x"] + cell["width"] / 2 + 4 * side, cell["y"] + cell["height"] / 2 - side)
     expect(heading).to_have_text("L1Позиция (8, 34), ходит Петя")
-    expect(page.locator(".moves span")).to_have_text(["a+1: (9, 34)", "b+1: (8, 35)", "a*2: (16, 34)", "b*2: (8, 68)"])
+    expect(page.locator(".moves span")).to_have_text(["a+1: (9, 34)", "b+1: (8, 35)", "a×2: (16, 34)", "b×2: (8, 68)"])
     expect(page.get_by_alt_text("Выигрышная стратегия Вани")).not_to_have_js_property("naturalWidth", 0)
-    press(page, "a*2: (16, 34)")
+    press(page, "a×2: (16, 34)")
     expect(heading).to_have_text("W1Позиция (16, 34), ходит Ваня")
 
     page.fill("#ranges [name=a]", "7")
@@ -125,7 +125,7 @@ def test_play_with_a_slip_an_undo_and_a_hint(page):
     expect(page.locator(".heap")).to_be_visible()
     page.fill("[name=start]", "13")
     press(page, "Новая партия")
-    press(page, "13 * 2 = 26")
+    press(page, "13 × 2 = 26")
     expect(page.locator(".turns li").first).to_contain_text("Этим ходом упущена победа. Выигрывал ход «13 + 1 = 14».")
     expect(page.locator(".outcome")).to_contain_text("Победил Ваня")
     press(page, "Отменить ход")
@@ -133,7 +133,7 @@ def test_play_with_a_slip_an_undo_and_a_hint(page):
     press(page, "Подсказка")
     expect(page.locator(".best")).to_have_text("13 + 1 = 14")
     page.click(".best")
-    press(page, "15 * 2 = 30")
+    press(page, "15 × 2 = 30")
     expect(page.locator(".outcome")).to_contain_text("Победил Петя, то есть вы!")
     expect(page.locator(".turns .notice")).to_have_count(0)
 

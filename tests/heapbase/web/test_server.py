@@ -111,7 +111,7 @@ def test_play_knows_of_draws_and_of_far_starts(client):
     assert "упущена ничья" in words(client.job("play", task=task, start="3", moves=[1]))
     assert "Такого хода здесь нет" in words(client.job("play", task=task, start="3", moves=[2]))
     task = client.job("solve", text='[game]\nmoves = ["-1..3"]\n[start]\nS = "1..4"')["task"]
-    assert "1002 - 2 = 1000" in words(client.job("play", task=task, start="1002", side=1))
+    assert "1002 − 2 = 1000" in words(client.job("play", task=task, start="1002", side=1))
 
 
 def test_sql_only_reads_and_sees_only_the_store(client, tmp_path):

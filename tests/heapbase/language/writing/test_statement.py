@@ -8,46 +8,12 @@ from hypothesis import given, settings
 from msgspec.structs import replace
 
 from heapbase.language.writing.errors import UnwordableError
-from heapbase.language.writing.russian import STONE, ordinal
 from heapbase.language.writing.statement import word_task
 from heapbase.tasks import catalogue
 from heapbase_builder.rules.spec import MoveSpec, parse_spec
 from tests.heapbase.language.writing.shapes import DOWN, ONE, PAIRS, READ, TWO, WORDED, asking, task, usual_tasks
 
 SHAPES = READ | WORDED
-
-
-@pytest.mark.parametrize(
-    ("number", "nominative", "genitive"),
-    [
-        (0, "камней", "камней"),
-        (1, "камень", "камня"),
-        (2, "камня", "камней"),
-        (4, "камня", "камней"),
-        (5, "камней", "камней"),
-        (11, "камней", "камней"),
-        (14, "камней", "камней"),
-        (21, "камень", "камня"),
-        (22, "камня", "камней"),
-        (101, "камень", "камня"),
-        (111, "камней", "камней"),
-        (1012, "камней", "камней"),
-    ],
-)
-def test_a_noun_after_a_number(number, nominative, genitive):
-    assert (STONE.after(number), STONE.after(number, "genitive")) == (nominative, genitive)
-
-
-def test_ordinals():
-    assert [ordinal(number, "ый") for number in (1, 2, 3, 4, 7, 11)] == [
-        "первый",
-        "второй",
-        "третий",
-        "четвёртый",
-        "седьмой",
-        "11-й",
-    ]
-    assert [ordinal(3, ending) for ending in ("ым", "ой", "ую")] == ["третьим", "третьей", "третью"]
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 import heapbase
+from heapbase_builder.rules.spec import parse_spec
 
 MEMBER = {"step": 2, "factor": 3, "goal": 59, "first": 5}
 
@@ -48,3 +49,21 @@ def test_a_statement_with_an_unread_question_is_not_rewritten_without_it(cli):
     text = heapbase.write("demo-2022") + "\nЗадание 22.\nНайдите значение S, при котором Петя огорчится.\n"
     run = cli("write", "-", stdin=text)
     assert (run.returncode, run.stdout) == (2, "") and "question 22" in run.stderr
+
+
+def test_a_document_is_a_real_one(tmp_path):
+    from docx import Document
+    from pypdfium2 import PdfDocument
+
+    for name in ("task.docx", "task.PDF"):
+        heapbase.write("demo-2022", out=tmp_path / name)
+    assert "Задание 21." in "".join(paragraph.text for paragraph in Document(tmp_path / "task.docx").paragraphs)
+    assert "Задание 21." in PdfDocument((tmp_path / "task.PDF").read_bytes())[0].get_textpage().get_text_range()
+    with pytest.raises(heapbase.InputError, match=r"must end in \.docx, \.pdf, \.txt"):
+        heapbase.write("demo-2022", out=tmp_path / "task.doc")
+    assert not (tmp_path / "task.doc").exists()
+
+
+def test_a_member_whose_move_adds_a_sum():
+    family = parse_spec('[parameters]\np = "1..3"\n[game]\nmoves = ["+p+1"]\nend = "s >= 20"\n[start]\nS = "1..19"')
+    assert "добавить в кучу 3 камня" in heapbase.write(family, range="p=2")

@@ -106,14 +106,15 @@ def test_bad_options_are_named(options, message):
 def test_misere_play_has_the_loser_move_last():
     text = said(text=task('moves = ["+1", "*2"]\nend = "s >= 20"\nwinner = "other"', 'S = "1..19"'), at=18)
     assert "Это позиция W1: Петя выигрывает, сделав один ход." in text
-    assert "18 | 18 + 1 = 19 | 19 + 1 = [20] | | 19 * 2 = [38]" in text
+    assert "18 | 18 + 1 = 19 | 19 + 1 = [20] | | 19 × 2 = [38]" in text
 
 
 def test_memory_bans_a_move_and_is_named():
     rules = task('moves = ["+1", "*2"]\nno_repeat = "opponent"\nend = "s >= 20"', 'S = "1..19"')
     assert "Это позиция W1" in said(text=rules, at=12)
     text = said(text=rules, at="s=12,last_move=2")
-    assert "Позиция 12, last_move = 2, ходит Петя" in text and "Это позиция L1" in text and "12 * 2" not in text
+    assert "Позиция 12, последним был ход № 2 («×2»), ходит Петя" in text
+    assert "Это позиция L1" in text and "12 × 2" not in text
 
 
 def test_a_draw_is_said_to_be_one():
@@ -188,7 +189,7 @@ def test_files_are_read_back(cli, tmp_path):
         assert cli("explain", "demo-2024", "--question", 20, "--out", tmp_path / f"a.{suffix}").returncode == 0
     word = docx.Document(tmp_path / "a.docx")
     assert "Ответ: 32 63" in [paragraph.text for paragraph in word.paragraphs]
-    assert [cell.text for cell in word.tables[0].rows[1].cells][:2] == ["32", "32 * 2 = 64"]
+    assert [cell.text for cell in word.tables[0].rows[1].cells][:2] == ["32", "32 × 2 = 64"]
     assert len(word.inline_shapes) == 2
     assert "63 + 1 = 64" in " ".join(page.extract_text() for page in pypdf.PdfReader(tmp_path / "a.pdf").pages)
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")

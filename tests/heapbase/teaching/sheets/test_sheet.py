@@ -42,12 +42,12 @@ def tasks(tmp_path, monkeypatch):
 def test_each_format_reads_back(tmp_path):
     for suffix in ("xlsx", "csv", "docx", "pdf", "xml"):
         assert heapbase.sheet("=a.toml", out=f"key.{suffix}").answers == {"=a.toml": key_of(41)}
-    expected = ["=a.toml", *cells_of(41), "+1 *2", "s ≥ 41", "S"]
+    expected = ["=a.toml", *cells_of(41), "+1; ×2", "s ≥ 41", "1 ≤ S ≤ 40"]
     _, header, row = openpyxl.load_workbook("key.xlsx").active.rows
     assert [cell.value for cell in header[:4]] == ["Задача", "19", "20", "21"]
     assert [str(cell.value) for cell in row] == expected
     assert [cell.data_type for cell in row] == list("snsnsss")
-    assert csv_rows(tmp_path / "key.csv")[1] == ["'=a.toml", *cells_of(41), "'+1 *2", "s ≥ 41", "S"]
+    assert csv_rows(tmp_path / "key.csv")[1] == ["'=a.toml", *cells_of(41), "'+1; ×2", "s ≥ 41", "1 ≤ S ≤ 40"]
     for (page,) in (docx_pages(tmp_path / "key.docx"), pdf_pages(tmp_path / "key.pdf")):
         assert squeezed("".join(expected)) in squeezed(page)
 
@@ -73,7 +73,7 @@ def test_members_of_a_family_are_chosen_by_sql(tmp_path):
     assert chosen == {f"goal={goal}": key_of(goal) for goal in range(39, 46) if len(key_of(goal)["20"]) == 2}
     ordered = heapbase.sheet(sql="SELECT goal FROM семья.tasks WHERE goal IN (33, 41) ORDER BY -goal", out="key.csv")
     assert list(ordered.answers) == ["goal=41", "goal=33"]
-    assert csv_rows(tmp_path / "key.csv")[2][1:6] == [*cells_of(33), "'+1 *2", "s ≥ 33"]
+    assert csv_rows(tmp_path / "key.csv")[2][1:6] == [*cells_of(33), "'+1; ×2", "s ≥ 33"]
     for options, message in [
         ({"where": "goal > 99"}, "no member"),
         ({"where": "gaol = 1"}, "columns goal, q19"),
