@@ -14,7 +14,8 @@ _SHORT_CELL = 24
 _DENSE_MARGIN = 12
 HALF_PAGE = (PAGE_HEIGHT - 2 * _DENSE_MARGIN) / 2 - 1.5
 _POINT = 25.4 / 72
-_TYPE_SIZE, _DENSE_TYPE_SIZES = 12.0, (10.0, 9.5, 9.0, 8.5)
+_TYPE_SIZE, _DENSE_TYPE_SIZE = 12.0, 10.0
+_HALF_PAGE_TYPE_SIZES = (12.0, 11.0, 10.0, 9.5, 9.0, 8.5)
 _LETTER_WIDTH, _LINE_HEIGHT = 0.48, 1.17  # as parts of the type's size
 
 
@@ -23,15 +24,15 @@ def margin(document: Document) -> int:
 
 
 def type_size(document: Document) -> float:
-    """In points. A dense document takes the largest size at which its half pages hold their text, if any does."""
-    if not document.dense:
-        return _TYPE_SIZE
+    """In points. Half pages take the largest size at which as many as possible hold their text."""
     halves = [block for block in document.blocks if isinstance(block, HalfPage)]
+    if not halves:
+        return _DENSE_TYPE_SIZE if document.dense else _TYPE_SIZE
 
     def fitting(size: float) -> int:
         return sum(sum(_height(block, size) for block in half.blocks) <= HALF_PAGE for half in halves)
 
-    return max(_DENSE_TYPE_SIZES, key=fitting)
+    return max(_HALF_PAGE_TYPE_SIZES, key=fitting)
 
 
 def _height(block: Block, size: float) -> float:

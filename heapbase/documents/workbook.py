@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from decimal import Decimal
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any
 
 from heapbase_builder.errors import LimitError
@@ -155,20 +156,18 @@ def _widths(sheet: Worksheet) -> list[int]:
 
 
 def _height(row: Sequence[object], widths: Sequence[int]) -> int:
-    """In points. Only Excel itself fits a row to wrapped text."""
-    wrapped = (
-        sum(
-            len(textwrap.wrap(line, max(1, int((width - _padding(width)) * _LETTERS_PER_DIGIT)))) if " " in line else 1
-            for line in _text(value).split("\n")
-        )
-        for value, width in zip(row, widths, strict=False)
+    """A row's height in points. Only Excel itself fits a row to wrapped text."""
+    lines = (_line_count(_text(value), width) for value, width in zip(row, widths, strict=False))
+    return min(_TALLEST, 6 + 15 * max(lines, default=1))
+
+
+@lru_cache(maxsize=1024)
+def _line_count(text: str, width: int) -> int:
+    room = width - _PADDING if width > _PROSE_WIDTH else width
+    letters = max(1, int(room * _LETTERS_PER_DIGIT))
+    return sum(
+        len(textwrap.wrap(line, letters)) if len(line) > letters and " " in line else 1 for line in text.split("\n")
     )
-    return min(_TALLEST, 6 + 15 * max(wrapped, default=1))
-
-
-def _padding(width: int) -> int:
-    """The part of a column's width that its indent takes."""
-    return _PADDING if width > _PROSE_WIDTH else 0
 
 
 def render_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:

@@ -28,10 +28,12 @@ def statements(file: FileText) -> Iterator[tuple[str, Source | InputError]]:
     for text in _game_texts(file):
         plain = text.replace(RECOGNISED, "")
         results = read_statements(plain)
-        for result in results:
+        own_texts = [plain] if len(results) == 1 else paper_contents(plain).games
+        for number, result in enumerate(results):
             if isinstance(result, Source):
-                own = result.statement or (plain if len(results) == 1 else None)
-                result = _with_doubts(replace(result, statement=own), plain, recognised=RECOGNISED in text)
+                result = _with_doubts(result, plain, recognised=RECOGNISED in text)
+                if not result.statement and len(own_texts) == len(results):
+                    result = replace(result, statement=own_texts[number])
             yield plain, result
 
 

@@ -107,7 +107,9 @@ def _read(response: Response, key: AnswerKey) -> _Submission:
     answers = {}
     if variant in key.variants and not response.absent:
         for name, record in key.variants[variant].items():
-            if record:
+            if record and record.in_a_row and "".join(response.answers[name]) == "".join(map(str, record.answer)):
+                answers[name] = PupilAnswer(record.answer)
+            elif record:
                 answers[name] = read_answer(response.answers[name], name, record.answer)
             else:
                 answers[name] = PupilAnswer(None, Problem.of(Message("problem.inexact_key"), name))

@@ -48,13 +48,13 @@ def _marks(marks: Sequence[Mark], key: AnswerKey) -> Worksheet:
         compared = [cell for name in questions for cell in (mark.answers[name], mark.key.get(name))]
         group = [mark.group or mark.sheet] if has_groups else []
         rows.append([mark.pupil, mark.variant, *scores, total, *compared, *group, _notes(mark)])
-    widths = [24, 9, *(max(4, len(name) + 2) for name in questions), 7, *[7] * len(sides)]
+    widths = [22, 9, *(max(4, len(name) + 2) for name in questions), 7, *[9] * len(sides)]
     return Worksheet(
         "Баллы",
         header,
         rows,
         fills=fills,
-        widths={**dict(enumerate(widths)), len(header) - 1: 38},
+        widths={**dict(enumerate(widths)), len(header) - 1: 36},
         page_heading=f"Баллы. {CODE_TITLE} {key.code}",
     )
 
@@ -76,10 +76,10 @@ def _summary(marks: Sequence[Mark], questions: Sequence[str]) -> Worksheet:
         right, wrong = points[1], points[0]
         share = round(100 * right / (right + wrong)) if right + wrong else None
         slips = Counter(slip.text for mark in marks for slip in mark.slips if slip.question == name)
-        common = "\n".join(f"{text} — {count} чел." for text, count in slips.most_common())
+        common = "\n".join(f"{text} — {count}\xa0чел." for text, count in slips.most_common())
         rows.append([name, right, wrong, points[None], share, common])
     header = ["Задание", "Верно", "Неверно", "Не оценено", "Доля верных, %", "Вероятные ошибки"]
-    return Worksheet("Сводка", header, rows, widths={len(header) - 1: 55})
+    return Worksheet("Сводка", header, rows, widths={len(header) - 1: 55}, page_heading="Сводка")
 
 
 def _problems(marks: Sequence[Mark]) -> list[Worksheet]:
@@ -89,7 +89,7 @@ def _problems(marks: Sequence[Mark]) -> list[Worksheet]:
         for one in mark.problems
     ]
     header = ["Строка в ответах", "ФИО", "Задание", "Что проверить"]
-    return [Worksheet("Проверьте", header, rows, widths={1: 28})] if rows else []
+    return [Worksheet("Проверьте", header, rows, widths={1: 28}, page_heading="Что проверить")] if rows else []
 
 
 def _columns(used: Sequence[UsedColumns]) -> Worksheet:

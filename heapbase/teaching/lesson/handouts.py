@@ -38,7 +38,7 @@ def paper_document(statements: Sequence[Statement], code: str, layout: PageLayou
             Heading(f"{VARIANT_TITLE} {number}"),
             Paragraph(f"{_NAME_LINE}   {CODE_TITLE}\xa0{code}"),
             *_statement(statement),
-            Grid([f"Ответ {name}" for name in statement.questions], [[box] * len(statement.questions)]),
+            Grid(_box_titles(statement), [[box] * len(statement.questions)]),
         ]
         if layout.per_page == 2:
             blocks.append(HalfPage(variant))
@@ -54,6 +54,14 @@ def _statement(statement: Statement) -> Iterator[Paragraph]:
     for name, text in statement.questions.items():
         if text:
             yield Paragraph(text, f"Задание {name}.")
+
+
+def _box_titles(statement: Statement) -> list[str]:
+    """A statement in its own words may number its questions otherwise than the key does, or not at all."""
+    labels = " ".join(paragraph.lead for paragraph in _statement(statement))
+    if len(statement.questions) == 1 or all(name in labels for name in statement.questions):
+        return [f"Ответ {name}" for name in statement.questions]
+    return [f"Ответ {name} (вопрос {number})" for number, name in enumerate(statement.questions, 1)]
 
 
 def solutions_document(

@@ -1,11 +1,12 @@
 """A teacher's own tasks, as the rows of a key or as a class set."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from msgspec import structs
 
 from heapbase.engine.solving.solver import solve_source
 from heapbase.results import Notice
@@ -16,6 +17,7 @@ from heapbase.teaching.lesson.class_set import ClassSet, SetOrigin, SetTask, sol
 from heapbase.teaching.lesson.folder import NewFolder
 from heapbase.teaching.lesson.handouts import PageLayout
 from heapbase.teaching.lesson.members import is_family
+from heapbase.teaching.lesson.own_words import asks_for_digits_in_a_row, own_words
 from heapbase.teaching.sheets.answer_sheet import TASK_TITLE, Item, UnreadItem
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Language, Message, joined, worded
@@ -24,7 +26,6 @@ from heapbase_builder.store.store import Store
 
 _FLAWS_SHOWN = 5
 _LONGEST_NOTE = 300
-_LOST_TEXT = r"\[формула\]|\[рисунок\]|\ufffd"
 
 
 class KeyRows:
@@ -57,14 +58,13 @@ class KeyRows:
         for notice in solution.warnings:
             self.warn(notice.code, label, notice.message)
         reasons = dict.fromkeys(reason for name in solution.answers for reason in doubt_reasons(solution, name))
-        words = entry.source.statement
         return Item(
             label,
             entry.source.spec,
             solution.answers,
             solution.status,
             note="\n".join(map(_shortened, reasons)),
-            own_words=None if words is None or re.search(_LOST_TEXT, words) else words,
+            own_words=own_words(entry.source),
         )
 
     def warn(self, code: str, label: object, problem: object) -> None:
@@ -116,9 +116,11 @@ def own_set(
             if isinstance(item, UnreadItem) or (mark_inexact and not any(item.answers.values())):
                 rows.warn("left_out", item.label, Message("lesson.left_out"))
                 continue
-            if entry.source.statement and not item.own_words:
+            if entry.source.understood and not item.own_words:
                 rows.warn("reworded", item.label, Message("lesson.reworded"))
             _, records = solve_with_slips(entry.source, store)
+            if item.own_words and asks_for_digits_in_a_row(item.own_words):
+                records = {name: structs.replace(record, in_a_row=True) for name, record in records.items()}
             blocks = solution_blocks(entry.source, store, compact=layout.compact)
             # The variant's number takes the label's place, so the note tells which task it was.
             tasks.append(SetTask(replace(item, note=f"{item.label}\n{item.note}".strip()), records, blocks))

@@ -244,7 +244,7 @@ def test_a_bad_file_is_refused_with_its_cause(folder, content, message):
     assert not (folder / "marks.xlsx").exists()
 
 
-@pytest.mark.parametrize("row", ["1;18;30,4;30", "1;18;;30", "1;18;31;34;30", "2;1;2 3;4", "x;1;2 3;4"])
+@pytest.mark.parametrize("row", ["1;18;30,4;30", "1;18;;30", "1;18;31;34;30", "2;1;2 3;4", "x;1;2 3;4", "1;18;31;;;30"])
 def test_a_damaged_key_is_refused(folder, row):
     (folder / "key.csv").write_text(f"variant;19;20;21\n2;21;30 40;29\n{row}\n", encoding="utf-8")
     with pytest.raises(heapbase.InputError, match=r"key\.csv', row 3"):

@@ -8,6 +8,7 @@ import pytest
 
 import heapbase
 from heapbase.teaching.lesson import folder as set_folder
+from heapbase_builder.messages import Language, worded
 from heapbase_builder.store.store import Store
 from tests.heapbase.documents.readers import csv_rows, docx_pages, moodle_questions, pdf_pages, squeezed
 from tests.heapbase.teaching.sheets.test_sheet import cells_of, key_of, task_text
@@ -59,6 +60,22 @@ def test_a_folder_becomes_a_set_that_keeps_its_words_and_is_graded(cli):
     assert heapbase.grade("set", "class.csv").code == code
 
 
+SECOND = """Задание 20. Найдите два значения S, при которых Петя не может выиграть
+за один ход, но может выиграть своим вторым ходом независимо от того, как будет ходить Ваня.
+Найденные значения запишите в порядке возрастания без разделительных знаков.
+"""
+
+
+def test_pupils_get_the_words_of_each_task_in_a_file_without_its_answers():
+    first = f"{OWN}Ответ: 16\nРешение.\nПри S = 16 Петя получит 17 или 32.\n{SECOND}Ответ: 8 15\n"
+    Path("two.txt").write_text(first + "\n" + OWN.replace("33", "35").replace("32", "34"), encoding="utf-8")
+    made = heapbase.paper("two.txt", out="set", compact=True)
+    assert squeezed(made.variants[0].statement) == squeezed(OWN + SECOND)
+    assert "не может выиграть за один ход, но может" in made.variants[0].statement
+    assert "Перед игроками лежит куча" in made.variants[1].statement and "35" in made.variants[1].statement
+    assert graded("set", ["А", "1", "16", "815"]) == [{"19": 1, "20": 1}]
+
+
 def test_an_inexact_answer_is_refused_or_never_scored():
     for tasks, message in [(["unsure.toml"], "answer 20 is ambiguous"), (["tasks", "unread.txt"], "unread.txt")]:
         with pytest.raises(heapbase.InputError, match=message):
@@ -106,3 +123,16 @@ def test_a_refused_rename_loses_no_finished_set(monkeypatch):
     with pytest.raises(heapbase.HeapbaseError, match="The finished set is in"):
         write_through(set_folder.NewFolder(Path("other"), Store(), force=False))
     assert not Path("other").exists()
+
+
+def test_a_document_gives_the_true_reason_for_a_doubt():
+    text = OWN.replace("добавить в кучу один камень или увеличить", "убрать из кучи один камень или уменьшить")
+    text = text.replace("не менее 33", "не более 10").replace("1 ≤ S ≤ 32", "11 ≤ S ≤ 60")
+    Path("halves.txt").write_text(text.replace("такое значение", "минимальное значение"), encoding="utf-8")
+    heapbase.sheet("halves.txt", "unsure.toml", out="key.csv", mark_inexact=True)
+    halves, unsure = (row[-1] for row in csv_rows(Path("key.csv"))[1:])
+    (rounding,), (count,) = (solved.warnings for solved in heapbase.solve("halves.txt", "unsure.toml"))
+    assert "divide" in rounding.message and count.code == "wrong_count"
+    assert halves[:100] == worded(rounding.message, Language.RUSSIAN)[:100]
+    assert unsure == worded(count.message, Language.RUSSIAN)
+    assert halves[:100] in " ".join(heapbase.explain("halves.txt").text.replace("\xa0", " ").split())
