@@ -1,1 +1,1 @@
-"""Russian and English for tasks: reading statements, writing them, and describing rules."""
+"""Russian and English for tasks: reading statements, and putting a task into words."""

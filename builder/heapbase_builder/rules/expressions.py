@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from msgspec import Struct
 
 from heapbase_builder import limits
+from heapbase_builder.messages import Message
 
 
 class Const(Struct, frozen=True, tag=True):
@@ -40,7 +41,7 @@ _CONDITIONS = (*COMPARISONS, "and", "or", "not", "prime", "win", "loss", "draws"
 
 def _power(base: int, exponent: int) -> int:
     if exponent < 0:
-        raise ArithmeticError("a negative exponent")
+        raise ArithmeticError(Message("formula.negative_exponent"))
     if abs(base) > 1 and exponent > 64:
         raise OverflowError
     return int(base**exponent)
@@ -48,13 +49,13 @@ def _power(base: int, exponent: int) -> int:
 
 def _isqrt(number: int) -> int:
     if number < 0:
-        raise ArithmeticError("the root of a negative number")
+        raise ArithmeticError(Message("formula.negative_root"))
     return math.isqrt(number)
 
 
 def _prime(number: int) -> bool:
     if number > limits.PRIME_ARGUMENT:
-        raise ArithmeticError(f"prime() of a number above {limits.PRIME_ARGUMENT:,}")
+        raise ArithmeticError(Message("formula.large_prime", limit=limits.PRIME_ARGUMENT))
     return number > 1 and all(number % divisor for divisor in range(2, math.isqrt(number) + 1))
 
 
@@ -107,9 +108,10 @@ def evaluate(expr: Expr, values: Mapping[str, int]) -> int:
 
 
 def fault_text(error: ArithmeticError) -> str:
+    """What went wrong in `evaluate`, for a message."""
     if isinstance(error, OverflowError):
-        return "overflow beyond 64 bits"
-    return "division by zero" if isinstance(error, ZeroDivisionError) else str(error)
+        return Message("formula.fault_overflow")
+    return Message("formula.division_by_zero") if isinstance(error, ZeroDivisionError) else error.args[0]
 
 
 def op(name: str, *args: Expr | int) -> Expr:

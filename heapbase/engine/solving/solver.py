@@ -8,7 +8,7 @@ from heapbase.engine.solving import planner
 from heapbase.engine.solving.answers import in_a_row, notices, task_notices, worst, write_answers
 from heapbase.engine.solving.naming import BUILT_FROM, NameTakenError, as_detail, candidate_names, is_built, own_table
 from heapbase.engine.solving.request import Answered, Request
-from heapbase.language.describing.description import describe_task
+from heapbase.language.writing.english import EnglishSummary
 from heapbase.results import Notice, Solution, Source, Status
 from heapbase_builder.errors import InputError, StoreError
 from heapbase_builder.messages import Message
@@ -127,7 +127,7 @@ class _Solving:
             fits={name: [reply.fits for reply in own] for name, own in asked.items()},
             sql={name: ";\n\n".join(reply.sql for reply in own) for name, own in asked.items() if own},
             searched={name: [reply.searched for reply in own] for name, own in asked.items()},
-            understood=self.source.understood or describe_task(self.task),
+            understood=self.source.understood or EnglishSummary(self.task.model).text,
         )
 
     def _check_name(self, manifest: Manifest) -> None:

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple, assert_never
 
+from heapbase.language.writing.english import EnglishSummary
 from heapbase.language.writing.outline import Outline, repeat_words
+from heapbase_builder.messages import Language
 from heapbase_builder.rules.expressions import FALSE, TRUE
 from heapbase_builder.rules.model import USUAL_PLAYERS, NoMove, TaskModel, Winner, WinnerChoice
 
@@ -10,20 +12,27 @@ BRIEF_HEADER = ("Ходы", "Конец игры", "Начало")
 
 
 class Brief(NamedTuple):
-    """The cells under BRIEF_HEADER. Two different games never have the same."""
+    """The cells under BRIEF_HEADER. They leave out no rule."""
 
     moves: str
     end: str
     start: str
 
-    @property
-    def title(self) -> str:
-        return f"ходы: {self.moves}. Конец: {self.end}"
-
 
 def brief(model: TaskModel) -> Brief:
     outline = Outline(model, signs=True)
     return Brief("; ".join(_moves(outline)), "; ".join(_end(outline)), "; ".join(_start(outline)))
+
+
+def plot_title(model: TaskModel, language: Language) -> str:
+    """The task's own title, if it has one, and its moves and end."""
+    if language is Language.RUSSIAN:
+        cells = brief(model)
+        rules = f"Ходы: {cells.moves}. Конец: {cells.end}"
+    else:
+        english = EnglishSummary(model)
+        rules = f"Moves: {english.moves}. End: {english.end}"
+    return f"{model.title}. {rules}" if model.title else rules
 
 
 def _moves(outline: Outline) -> list[str]:

@@ -10,7 +10,8 @@ from heapbase_builder.rules.expressions import COMPARISONS, Const, Expr, Name, O
 from heapbase_builder.rules.notation import members_of
 
 SIGNS = {"<": "<", "<=": "≤", ">": ">", ">=": "≥", "==": "=", "!=": "≠"}
-_PHRASE, _SUM, _PRODUCT, _POWER, _ATOM = range(5)
+# How tightly a text binds. A choice («1, если ...») has no clear end, so it is always in brackets.
+_CHOICE, _PHRASE, _SUM, _PRODUCT, _POWER, _ATOM = range(6)
 _OPERATORS = {"+": ("+", _SUM), "-": ("−", _SUM), "*": ("·", _PRODUCT)}
 _PHRASES = {
     "%": "остаток от деления {} на {}",
@@ -69,7 +70,7 @@ class Notation:
             return words
         match expr:
             case Const(value):
-                return "верно" if value else "ложь"
+                return "0 = 0" if value else "0 = 1"
             case Op("or") if members := members_of(expr):
                 return f"{self.value(members[0])} равно {listed([self.amount(one) for one in members[1]], 'или')}"
             case Op("and" | "or" as joiner, parts):
@@ -102,7 +103,7 @@ class Notation:
     def _value(self, expr: Expr) -> tuple[str, int]:
         """The text, and how tightly it binds."""
         if is_condition(expr):
-            return f"1, если {self.condition(expr)}, иначе 0", _PHRASE
+            return f"1, если {self.condition(expr)}, иначе 0", _CHOICE
         if words := self.special(expr):
             return words, _PHRASE
         if unrounded := self._unrounded(expr):
@@ -126,7 +127,7 @@ class Notation:
             case Op("abs", (inner,)):
                 return f"|{self.value(inner)}|", _ATOM
             case Op("if", (condition, yes, no)):
-                return f"{self.amount(yes)}, если {self.condition(condition)}, иначе {self.amount(no)}", _PHRASE
+                return f"{self.amount(yes)}, если {self.condition(condition)}, иначе {self.amount(no)}", _CHOICE
             case Op(sign, (left, right)) if sign in _OPERATORS:
                 shown, strength = _OPERATORS[sign]
                 is_signed = sign == "-" or self._value(right)[0].startswith("−")

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from heapbase_builder.errors import InputError
 from heapbase_builder.rules.expressions import Name, evaluate
 from heapbase_builder.rules.intervals import Bounds, assume, surely
+from heapbase_builder.rules.notation import formula_text
 from heapbase_builder.rules.parser import Parser
 from heapbase_builder.solvers.codegen import Scope
 from heapbase_builder.solvers.jit import Kernel
@@ -48,6 +49,14 @@ def python_value(text, x, y):
         return int(eval(text, PYTHON | {"x": x, "y": y}))
     except (ZeroDivisionError, ValueError):
         return None
+
+
+def test_a_tree_is_written_back_with_the_same_meaning():
+    for seed in range(400):
+        _, expr, _, values = random_case(seed)
+        again = Parser(formula_text(expr, {}, tight=seed % 2 == 0), "test", SCOPE).expression()
+        for (x, y), value in list(values.items())[:8]:
+            assert value is None or evaluate(again, {"x": x, "y": y}) == value, seed
 
 
 def random_case(seed):

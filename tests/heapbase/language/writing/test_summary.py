@@ -1,5 +1,6 @@
 """Any task as a task file, in a sheet's cells, and as a summary."""
 
+import random
 import re
 
 import pytest
@@ -7,16 +8,18 @@ from msgspec.structs import replace
 
 import heapbase
 from heapbase.language.task_file import to_toml
-from heapbase.language.writing.brief import brief
+from heapbase.language.writing.brief import brief, plot_title
 from heapbase.language.writing.english import EnglishSummary
 from heapbase.language.writing.statement import word_task
 from heapbase.language.writing.summary import summarize
 from heapbase.tasks import catalogue
 from heapbase.teaching.lesson.confusions import confused_questions
+from heapbase_builder.messages import Language
 from heapbase_builder.rules.model import GameRules, MoveRule, QuestionPart, StartSet
 from heapbase_builder.rules.spec import convert_spec, parse_spec
 from heapbase_builder.rules.task import model_of
-from tests.heapbase.language.writing.shapes import DOWN, ONE, READ, TWO, WORDED, asking, task
+from tests.builder.rules.test_expressions import random_text
+from tests.heapbase.language.writing.shapes import DOWN, ONE, PLANE, READ, TWO, WORDED, asking, task
 
 CODE = re.compile(r"[*%_^&\[\]]|//|[=!<>]=|\.\.|\b(and|or|not|in|if|else|heap|other|isqrt|abs|pass|up|exact|losing)\b")
 
@@ -85,6 +88,21 @@ def test_every_task_comes_back_from_its_file_and_is_told_with_no_code():
 )
 def test_each_part_of_a_task_is_told(spec, words):
     assert words in russian(spec)
+
+
+def test_any_formula_is_told_with_no_code():
+    chance = random.Random(0)
+    for _ in range(150):
+        size, condition = random_text(chance, 2), random_text(chance)
+        moves = ["+1", {"do": f"={size}", "when": condition}]
+        text = russian(task(PLANE, ask={"where": f"some_move({condition})", "of": size}, moves=moves))
+        assert not CODE.search(text), text
+
+
+def test_a_plot_s_title_leaves_out_no_rule():
+    model = model_of(task(ONE, no_repeat="own"))
+    assert plot_title(model, Language.RUSSIAN) == "Ходы: +1; ×2; нельзя повторять свой предыдущий ход. Конец: s ≥ 41"
+    assert "one's own latest move" in plot_title(model, Language.ENGLISH)
 
 
 def changed(game=None, move=None, start=None, ask=None, **top):

@@ -1,1 +1,0 @@
-"""A task in words."""
