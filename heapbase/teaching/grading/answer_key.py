@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 from pathlib import Path
 
 from heapbase.language.writing.brief import BRIEF_HEADER
@@ -87,7 +87,8 @@ def _parse(sheet: TextSheet, header_row: int, label_column: int, path: Path) -> 
     answers: _Answers = {}
     for (row, cells), number in zip(rows.items(), numbers, strict=True):
         place = Message("spreadsheet.row", file=path, row=row)
-        if any(cells[len(titles) :]) or len(set(filter(None, titles))) < sum(map(bool, titles)):
+        is_untitled = any(cell and not title for cell, title in zip_longest(cells, titles))
+        if is_untitled or len(set(filter(None, titles))) < sum(map(bool, titles)):
             raise InputError(Message("key.untitled_cell", place=place))
         if number is None or number in answers:
             raise InputError(Message("key.bad_variant", place=place, cell=cells[label_column]))

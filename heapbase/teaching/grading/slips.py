@@ -43,10 +43,13 @@ class SlipFinder:
         for name, record in self._key.variants[variant].items():
             if record and given.get(name) and given[name] != record.answer:
                 causes[name] = list(_causes(given[name], record))
-        other = self._other_variant(given, [name for name, own in causes.items() if not own]) if causes else None
+        unexplained = [name for name, own in causes.items() if not own]
+        other = self._other_variant(given, unexplained) if causes else None
         for name in causes:
             if other is not None and other in self._owners[name, given[name]]:
-                causes[name] = [Message("slip.other_variant", variant=other)]
+                copied = Message("slip.other_variant", variant=other)
+                # Two keys may differ by one in every number, and then an honest slip is as likely.
+                causes[name] = [copied] if unexplained else [*causes[name], copied]
         return [Slip.of(message, name) for name, own in causes.items() for message in own]
 
     def _other_variant(self, given: Mapping[str, Answer], unexplained: Sequence[str]) -> int | None:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from heapbase.documents.model import Document, Grid
+from heapbase.documents.model import Document, Grid, Paragraph
 from heapbase.documents.workbook import Fill, Worksheet, render_csv, render_xlsx
 from heapbase.documents.writing import DOCUMENT_FORMATS, write_document
 from heapbase.files import replacing
@@ -25,14 +25,17 @@ def write_sheet(sheet: AnswerSheet, path: Path) -> None:
     suffix, questions = path.suffix.lower(), sheet.questions
     header = [sheet.label_header, *questions, *BRIEF_HEADER]
     rows = [_cells(row, questions) for row in sheet.rows]
+    if suffix in DOCUMENT_FORMATS:
+        grid = Grid(header, [list(map(str, row)) for row in rows])
+        # A page has no room for another column.
+        notes = [Paragraph(row.note, f"{sheet.label_header} {row.label}:") for row in sheet.rows if row.note]
+        # The same table goes inside a PDF as data, so that `grade` can take the PDF for its key.
+        attached = render_csv([sheet.title], [header, *rows])
+        write_document(Document(sheet.title, [grid, *notes], attached_csv=attached), path)
+        return
     if any(row.note for row in sheet.rows):
         header.append(NOTE_TITLE)
         rows = [[*cells, row.note] for cells, row in zip(rows, sheet.rows, strict=True)]
-    if suffix in DOCUMENT_FORMATS:
-        grid = Grid(header, [list(map(str, row)) for row in rows])
-        # The same table goes inside a PDF as data, so that `grade` can take the PDF for its key.
-        write_document(Document(sheet.title, [grid], attached_csv=render_csv([sheet.title], [header, *rows])), path)
-        return
     if suffix == ".xml":
         from heapbase.teaching.sheets.moodle import render_moodle
 

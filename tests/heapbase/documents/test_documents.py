@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 import heapbase
-from heapbase.documents import query_result
+from heapbase.documents import workbook
 from heapbase.documents.model import Code, Document, Grid, Heading, PageBreak, Paragraph, Picture
 from heapbase.documents.workbook import render_csv
 from heapbase.documents.writing import write_document
@@ -80,7 +80,7 @@ def test_a_long_result_is_written_whole(tmp_path):
     ("query", "message"), [("FROM range(50)", "50 rows"), ("SELECT repeat('a', 40000)", "40,000 characters")]
 )
 def test_a_result_that_excel_cannot_hold_is_refused_not_cut(tmp_path, monkeypatch, query, message):
-    monkeypatch.setattr(query_result, "ROW_LIMIT", 50)
+    monkeypatch.setattr(workbook, "ROW_LIMIT", 50)
     with pytest.raises(heapbase.InputError, match=message):
         heapbase.sql(query, out=tmp_path / "a.xlsx")
     assert not list(tmp_path.glob("*.xlsx"))

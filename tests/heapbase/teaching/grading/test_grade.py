@@ -244,11 +244,17 @@ def test_a_bad_file_is_refused_with_its_cause(folder, content, message):
     assert not (folder / "marks.xlsx").exists()
 
 
-@pytest.mark.parametrize("row", ["1;18;30,4;30", "1;18;;30", "1;18;31;34;30", "2;1;2 3;4", "x;1;2 3;4", "1;18;31;;;30"])
+@pytest.mark.parametrize("row", ["1;18;30,4;30", "1;18;;30", "1;18;31;34;30", "2;1;2 3;4", "x;1;2 3;4"])
 def test_a_damaged_key_is_refused(folder, row):
     (folder / "key.csv").write_text(f"variant;19;20;21\n2;21;30 40;29\n{row}\n", encoding="utf-8")
     with pytest.raises(heapbase.InputError, match=r"key\.csv', row 3"):
         heapbase.grade(folder, as_csv(folder, [HEADER, *CLASS]))
+
+
+def test_a_key_that_has_lost_a_title_is_refused(folder):
+    (folder / "key.csv").write_text("variant;;20;21\n1;18;31 34;30\n", encoding="utf-8")
+    with pytest.raises(heapbase.InputError, match="a title of its own"):
+        heapbase.grade(folder, as_csv(folder, [HEADER, CLASS[0]]))
 
 
 def test_marks_never_replace_the_responses_or_the_key(folder):
