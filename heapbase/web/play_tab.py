@@ -107,7 +107,8 @@ def play(desk: Desk, request: PlayRequest, progress: Progress) -> Reply:
         if match.mover != request.side and (reply := match.table.best(match.position)):
             match.play(match.steps.index(reply))
         html = _board(match, task, request)
-    return {"html": html, "moves": match.moves, "start": spelled(game, start)}
+    sides = [player.accusative for player in match.table.narrator.players]
+    return {"html": html, "moves": match.moves, "start": spelled(game, start), "sides": sides}
 
 
 def _board(match: _Match, task: Task, request: PlayRequest) -> str:

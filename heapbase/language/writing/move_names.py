@@ -1,12 +1,12 @@
 """What a solution calls each move: a table's label, which is the move's code, in school notation."""
 
 from heapbase.language.writing.formulas import Notation
-from heapbase.language.writing.outline import sign_of
+from heapbase.language.writing.outline import Outline, sign_of
 from heapbase_builder.rules.expressions import Const, Name, op, operands, substitute
 from heapbase_builder.rules.game import Move
 from heapbase_builder.rules.memory import with_amount
 from heapbase_builder.rules.model import HEAP, Add, Divide, HeapAction, Multiply, Rounding, Take, action_giving
-from heapbase_builder.rules.plain import plain_action
+from heapbase_builder.rules.plain import plain_action, plain_move
 from heapbase_builder.rules.task import Task
 
 
@@ -15,12 +15,16 @@ class MoveNames:
 
     def __init__(self, task: Task) -> None:
         self._rules, self._moves = task.model.rules, task.game.moves
+        self._outline = Outline(task.model, signs=True)
         self._labelled = {number for number, move in enumerate(task.spec.game.long_moves, 1) if move.label}
 
     def name(self, label: str) -> str:
         """«+1», «b×2», «/3 вверх», «x−10, y+5»"""
         if (move := self._move(label)) is None:
-            return label
+            # A question may choose a whole entry of `moves`, whichever heap it is made on.
+            chosen = [one for one in self._moves if one.name == label and one.rule not in self._labelled]
+            rule = plain_move(self._rules.moves[chosen[0].rule - 1], self._rules) if chosen else None
+            return self._outline.move(rule) if rule else label
         changes = [self._change(field, action) for field, action in self._actions(move).items()]
         return ", ".join(changes) or "пропуск хода"
 

@@ -22,6 +22,7 @@ async function send(request) {
   if (reply?.state !== "done") return;
   game = { start: reply.start, side: request.side, moves: reply.moves };
   $("[name=start]").value = reply.start;
+  reply.sides.forEach((name, side) => ($("[name=side]").options[side].text = name));
   $(".turns").scrollTop = $(".turns").scrollHeight;
 }
 

@@ -84,6 +84,13 @@ def test_a_question_s_own_start_keeps_the_order_of_the_unknowns():
     assert answers == {"plain": [9], "same": [9], "small": [9], "swapped": [9], "pair": [2, 9]}
 
 
+def test_a_sweep_keeps_that_order_too():
+    family = parse_spec('[parameters]\ngoal = "20..21"' + TWO_UNKNOWNS.replace(">= 20", ">= goal"))
+    name = heapbase.sweep(family, name="unknowns").name
+    query = f"SELECT answer FROM {name}.answers WHERE goal = 20 AND question IN ('plain', 'same', 'swapped')"
+    assert heapbase.sql(query)["answer"].to_list() == [[9]] * 3
+
+
 def test_a_new_unknown_stands_where_the_question_writes_it():
     spec = task('heaps = ["r", "s"]\nmoves = ["+1"]', question='start = { K = "1..2", S = "1..5" }')
     assert compile_task(spec).questions["19"][0].start.names == ["K", "S"]

@@ -199,6 +199,11 @@ def test_the_winner_is_named_by_who_moves_first():
     assert "Ответ: Ваня (1)" in heapbase.explain(spec).text
 
 
+def test_a_solution_names_the_moves_that_a_question_chooses():
+    spec = task(TWO, ask={"where": "some_move(wins_in(1), '*3')", "answer": "min"})
+    assert "(из ходов ×3)" in heapbase.explain(spec).text
+
+
 def test_a_solution_names_moves_with_no_code():
     moves = ["a -= 1; b -= 2", "/up:2", "*2//3", "-1..2", "/exact:5"]
     text = heapbase.explain(task(TWO, moves=moves, end="a + b <= 3"), at="10,9").text
