@@ -72,6 +72,22 @@ def by_rounds(rules, starts):
             return {position: values.get(position, ("draw", None)) for position in positions}
 
 
+def bounded(rules):
+    """The function that says whether a position has an outcome within so many plies. Play need not be finite."""
+
+    @cache
+    def within(position, outcome, plies):
+        if final := final_value(rules, position):
+            return final[0] == outcome and final[1] <= plies
+        if plies <= 0:
+            return False
+        if outcome == "win":
+            return any(within(after, "loss", plies - 1) for after in rules.moves(position))
+        return all(within(after, "win", plies - 1) for after in rules.moves(position))
+
+    return within
+
+
 def pupils_lists(rules, starts):
     """The exam's five lists by the any/all recursion that pupils are taught. `starts` maps S to a position."""
 

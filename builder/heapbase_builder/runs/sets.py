@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import pairwise
 from math import lcm
 from operator import and_, or_
 from typing import NamedTuple
@@ -29,6 +30,9 @@ class Residues(NamedTuple):
         while width < offset + length:
             bits, width = bits | bits << width, 2 * width
         return bits >> offset & (1 << length) - 1
+
+    def mirrored(self) -> "Residues":
+        return Residues(self.period, int(format(self.window(1, self.period), f"0{self.period}b")[::-1], 2))
 
 
 NONE, EVERY = Residues(1, 0), Residues(1, 1)
@@ -105,18 +109,38 @@ class RunSet:
         """Two numbers between which all members lie. The set must not be empty."""
         return self.stretches[0][0], self.stretches[-1][0] - 1
 
-    @property
-    def count(self) -> int:
-        return sum(len(run) for run in self.runs())
-
     def blocks(self) -> Iterator[tuple[range, ...]]:
         """The members in order. The runs of one block have one stride, and their members alternate."""
-        for (first, residues), (end, _) in zip(self.stretches, self.stretches[1:], strict=False):
+        return self._extended()._mirrored()._extended()._mirrored()._blocks()
+
+    def _spans(self) -> Iterator[tuple[int, int, Residues]]:
+        """Each stretch but the last, with its first number and the one after its last."""
+        return ((first, end, residues) for (first, residues), (end, _) in pairwise(self.stretches))
+
+    def _extended(self) -> "RunSet":
+        """The same set, with each repeating stretch going on for as long as it fits the plain ones after it."""
+        stretches: list[Stretch] = []
+        for first, end, residues in self._spans():
+            before = stretches[-1][1] if stretches else NONE
+            if before.period > 1 and residues.period == 1:
+                bits = before.window(first, before.period)
+                first += next(_set_bits(~bits if residues == EVERY else bits))
+            if first < end:
+                stretches.append((first, residues))
+        return RunSet([*stretches, *self.stretches[-1:]])
+
+    def _mirrored(self) -> "RunSet":
+        """The members with their signs changed."""
+        stretches = [(1 - end, residues.mirrored()) for _, end, residues in self._spans()][::-1]
+        return RunSet([*stretches, (1 - self.bounds[0], NONE)] if self else ())
+
+    def _blocks(self) -> Iterator[tuple[range, ...]]:
+        for first, end, residues in self._spans():
             period, bits = residues.period, residues.window(first, residues.period)
             breaks = (bits & ~(bits << 1)).bit_count() * ((end - first) // period + 1)
             if breaks < bits.bit_count():
                 # A few long gaps: the unbroken runs between them are fewer than the residues.
-                yield from RunSet([*_plain(first, end - first, residues), (end, NONE)]).blocks()
+                yield from RunSet([*_plain(first, end - first, residues), (end, NONE)])._blocks()
             elif bits:
                 yield tuple(range(first + offset, end, period) for offset in _set_bits(bits))
 

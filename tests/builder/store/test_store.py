@@ -8,6 +8,7 @@ import pytest
 
 import heapbase
 from heapbase.engine.solving import tables
+from heapbase_builder.store.store import Store
 
 GAME = {"moves": "+1 *2", "end": "s>=29"}
 
@@ -86,3 +87,58 @@ def test_a_store_of_format_1_opens(store):
     for verdict in verdicts:
         assert verdict.ok, verdict.problem
         assert heapbase.build(name=verdict.name, rebuild=True).content_hash == verdict.content_hash
+
+
+def task_file(folder, game, start):
+    (path := folder / "mine.toml").write_text(f"[game]\n{game}\n[start]\n{start}\n", encoding="utf-8")
+    return path
+
+
+def test_numbers_and_heaps_are_different_games(tmp_path):
+    game = '= ["x"]\nmoves = ["+3", "*3//2"]\nend = "x >= 29"'
+    built = heapbase.build(task_file(tmp_path, f"numbers {game}", 'S = "1..28"'), range="x=-20..28")
+    manifest = (built.folder.parent / "manifest.json").read_bytes()
+    solution = heapbase.solve(task_file(tmp_path, f"heaps {game}", 'S = "1..28"'))
+    assert solution.table != "mine"
+    assert heapbase.sql(f"SELECT min(x) FROM {solution.table}.positions").item() == 1
+    assert (built.folder.parent / "manifest.json").read_bytes() == manifest
+
+
+def test_solve_leaves_a_built_game_as_it_was_written(tmp_path):
+    heapbase.build(
+        task_file(tmp_path, 'moves = ["+1", { do = "*2", label = "twice" }]\nend = "s >= 29"', 'S = "1..28"')
+    )
+    assert heapbase.solve(task_file(tmp_path, 'moves = ["*2", "+1"]\nend = "s >= 29"', 'S = "5..9"')).table == "mine"
+    assert heapbase.sql("SELECT DISTINCT move FROM mine.moves ORDER BY 1")["move"].to_list() == ["+1", "twice"]
+    first_moves = 'S = "13"\n[questions]\nq = { first_move = "loses()" }'
+    solution = heapbase.solve(task_file(tmp_path, 'moves = ["*2", "+1"]\nend = "s >= 29"', first_moves))
+    assert (solution.table != "mine", solution.answers) == (True, {"q": [2]})
+
+
+def test_a_built_table_does_not_shrink(tmp_path):
+    game = 'heaps = ["a", "b"]\nmoves = ["+1", "+2", "*2"]\nno_repeat = "opponent"\nend = "a + b >= 60"'
+    built = heapbase.build(task_file(tmp_path, game, 'position = "5, S"\nS = "1..50"'))
+    assert heapbase.solve(task_file(tmp_path, game, 'position = "5, S"\nS = "45..50"')).table == "mine"
+    assert heapbase.sql("SELECT count(*) FROM mine.starts").item() == 6
+    assert heapbase.build(name="mine", rebuild=True).content_hash == built.content_hash
+    assert heapbase.solve(task_file(tmp_path, game, 'position = "1, S"\nS = "1..50"')).table != "mine"
+    assert heapbase.sql("SELECT count(*) FROM mine.positions").item() == built.rows
+
+
+def test_tables_of_the_release_are_reused_and_do_not_shrink(store, monkeypatch):
+    shutil.copytree(Path(__file__).parent / "format-1", store)
+    monkeypatch.setattr(tables.TablePlan, "fill", None)
+    assert heapbase.solve("demo-2021", range="S=30..34").answers["20"] == [31, 34]
+    before = Store().manifest("memory_game")
+    ((unknown, (low, _)),) = before.starts.items()
+    heapbase.solve(before.rules, range={unknown: (low + 5, low + 6)}, name="memory_game")
+    assert Store().manifest("memory_game").content_hash == before.content_hash
+
+
+def test_drop_takes_unfinished_work_before_the_finished_table(cli):
+    heapbase.build(name="game", **GAME, range="s=1..28")
+    (Store().unfinished / "game" / "key").mkdir(parents=True)
+    assert "the finished table is kept" in cli("drop", "game").stderr
+    assert (heapbase.tables()["name"].to_list(), (Store().unfinished / "game").exists()) == (["game"], False)
+    assert heapbase.drop("game") is True
+    assert heapbase.tables().is_empty()

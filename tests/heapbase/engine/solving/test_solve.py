@@ -2,12 +2,14 @@
 
 import re
 from itertools import product
+from types import SimpleNamespace
 
 import pytest
 
 import heapbase
 from heapbase_builder import table_policy
 from heapbase_builder.rules.spec import QuestionSpec, TaskSpec
+from heapbase_queries import memory
 from tests import reference
 from tests.random_games import random_game
 from tests.reference import Rules
@@ -318,3 +320,43 @@ def test_a_formula_beside_a_condition_with_a_remainder():
 def test_a_draw_among_the_starts_leaves_the_winner_open():
     solution = solve('moves = ["pass", "+1"]\nend = "s >= 10"', 'S = "1..9"', who='{ answer = "winner" }')
     assert (solution.answers, solution.status) == ({"who": [1]}, {"who": "ambiguous"})
+
+
+def test_questions_count_along_long_ranges_of_amounts():
+    def successors(position):
+        a, b = position
+        taken = [(a - k, b) for k in range(1, 41) if k <= a] + [(a, b - k) for k in range(3, b // 2 + 1)]
+        return taken + [(a - k, b - k) for k in (1, 2) if k <= min(a, b)]
+
+    rules = Rules(successors, lambda position: sum(position) <= 2)
+    within = reference.bounded(rules)
+    moves = '[{ do = "-1..40", on = "a" }, { do = "-3..heap//2", on = "b" }, { do = "-1..2", on = "all" }]'
+    asked = '{ of = "S, count_moves(some_move(wins_within(1))), count_moves(loses_within(1))" }'
+    solution = solve(
+        f'heaps = ["a", "b"]\nmoves = {moves}\nend = "a + b <= 2"', 'position = "S, 70 - S"\nS = "0..70"', q=asked
+    )
+    assert "hb_running" in solution.sql["q"]
+
+    def counts(position):
+        results = successors(position)
+        unlucky = [p for p in results if not rules.end(p) and any(within(q, "win", 2) for q in successors(p))]
+        return len(unlucky), sum(within(p, "loss", 3) for p in results)
+
+    assert solution.fits["q"] == [[(s, *counts((s, 70 - s))) for s in range(71)]]
+
+
+def test_a_question_with_too_many_moves_is_refused_with_its_estimate(monkeypatch):
+    monkeypatch.setattr(memory, "limits", SimpleNamespace(GRAPH_MOVES=10_000))
+    game = 'moves = [{ do = "-k", for = "k in 1..100", when = "k % 7 != 0" }]\nend = "s <= 0"'
+    with pytest.raises(heapbase.InputError, match=r"a question would list about [0-9,]+ moves"):
+        solve(game, 'S = "500..500"', q='{ where = "some_move(some_move(some_move(wins_in(1))))" }')
+
+
+def test_the_winner_is_named_by_the_task_in_the_users_language(cli, monkeypatch):
+    task = 'players = ["Полина", "Вера"]\n[game]\nmoves = ["+1", "*2"]\nend = "s >= 30"\n[start]\nposition = "14"\n'
+    task += '[questions]\nwho = { answer = "winner" }'
+    assert "Answer who: 2 (Вера)" in cli("solve", "-", stdin=task).stdout
+    monkeypatch.setenv("HEAPBASE_LANGUAGE", "ru")
+    printed = cli("solve", "-", stdin=task).stdout
+    assert "Ответ who: 2 (Вера)" in printed
+    assert not re.search("[a-z]{5}", printed)
