@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from heapbase.results import Solution, Source
 from heapbase_builder.messages import Language, Message, worded
-from heapbase_builder.rules.model import USUAL_PLAYERS, PickKind, QuestionPart
+from heapbase_builder.rules.model import USUAL_PLAYERS, PickKind, QuestionPart, TaskModel
 from heapbase_builder.rules.task import model_of
 from heapbase_builder.runs.listing import Runs, written_runs
 
@@ -39,7 +39,7 @@ def solution_lines(solution: Solution, source: Source, language: Language, *, wi
     players = _ENGLISH_PLAYERS if language is Language.ENGLISH and model.players == USUAL_PLAYERS else model.players
     if solution.task != "-":
         yield solution.task
-    yield solution.understood
+    yield solution.understood if source.understood or language is Language.ENGLISH else _russian_summary(model)
     yield ""
     for question, answer in solution.answers.items():
         shown = _answer_text(answer, language)
@@ -56,6 +56,12 @@ def solution_lines(solution: Solution, source: Source, language: Language, *, wi
     yield worded(Message("solve.table", name=solution.table), language)
     for question, sql in solution.sql.items() if with_sql else ():
         yield f"\n-- question {question}\n{sql};"
+
+
+def _russian_summary(model: TaskModel) -> str:
+    from heapbase.language.writing.summary import summarize  # its dictionary is slow to load
+
+    return summarize(model).text
 
 
 def _asks_the_winner(parts: Sequence[QuestionPart]) -> bool:

@@ -57,9 +57,14 @@ def test_growing_and_shrinking_games_at_any_threshold():
     assert shrinking.answers["W2"] == [*range(4000000000007, 4000000000012), *range(16000000000016, 16000000000028)]
     assert {*growing.status.values(), *shrinking.status.values()} == {"exact"}
     with heapbase.connect() as database:
-        assert database.sql("SELECT S FROM up.starts WHERE outcome = 'win' AND depth = 2").fetchall() == [(5 * 10**14 - 2,)]
+        assert database.sql("SELECT S FROM up.starts WHERE outcome = 'win' AND depth = 2").fetchall() == [
+            (5 * 10**14 - 2,)
+        ]
         assert database.sql("FROM up.loses_in(2)").fetchall() == [(5 * 10**14 - 3,)]
-        assert database.sql("SELECT answer, written FROM up.answers").fetchone() == (None, f"{5 * 10**14}..{10**15 - 1}")
+        assert database.sql("SELECT answer, written FROM up.answers").fetchall()[0] == (
+            None,
+            f"{5 * 10**14}..{10**15 - 1}",
+        )
         with pytest.raises(heapbase.InputError, match=r"read up\.runs"):
             heapbase.sql("SELECT count(*) FROM up.starts")
 
