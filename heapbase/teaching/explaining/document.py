@@ -109,7 +109,7 @@ class Solved:
         yield Heading(question_title(name), 2)
         status = self.solution.status[name]
         if name in self.task.questions:
-            yield Paragraph(question_text(self.task.model, name), "Требуется:")
+            yield Paragraph(f"{question_text(self.task.model, name)}.", "Требуется:")
             for part, fits in zip(self.task.questions[name], self.solution.fits[name], strict=True):
                 try:
                     yield from self._part(part, fits, proved=status != "bounded")

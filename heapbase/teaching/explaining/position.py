@@ -31,7 +31,7 @@ def standing_pieces(solved: Solved, table: TaskTable, position: Position, questi
             if candidate := candidate_at(table, part, solved.ranges[part], position):
                 fits = candidate.fits(table)
                 yield Heading(question_title(name), 2)
-                yield Paragraph(question_text(solved.task.model, name), "Требуется:")
+                yield Paragraph(f"{question_text(solved.task.model, name)}.", "Требуется:")
                 pieces = list(reasons(table, candidate, with_moves=False, with_strategy=False))
                 yield from led(f"{candidate.name or 'Позиция'} {_FITS[fits]}.", pieces)
                 if candidate.values:

@@ -57,9 +57,9 @@ class _Layout:
         plies = [list(tree.root.at(ply)) for ply in range(len(tree.titles))]
         self.texts = [max(len(node.text) for node in nodes) * _LETTER + 0.14 for nodes in plies]
         self.arrows = [0.0, *(_FORK + 0.2 + max(len(n.move) for n in nodes) * _LETTER * 0.85 for nodes in plies[1:])]
-        widths = [
-            max(text + arrow, 1.12 if arrow else 0.65) for text, arrow in zip(self.texts, self.arrows, strict=True)
-        ]
+        titles = [max(map(len, title.split("\n"))) * _LETTER * 0.85 + 0.1 for title in tree.titles]
+        columns = zip(self.texts, self.arrows, titles, strict=True)
+        widths = [max(text + arrow, title, 1.12 if arrow else 0.65) for text, arrow, title in columns]
         self.lefts = list(accumulate(widths, initial=_MARGIN))
         self.key_width = max(_KEY_WIDTH, 0.55 + max(map(len, tree.key)) * _LETTER * 0.85)
         self.width = max(self.lefts[-1], len(tree.key) * self.key_width) + _MARGIN
