@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from heapbase_builder.errors import HeapbaseError
 from heapbase_builder.store.manifest import DataFile, Manifest
 from heapbase_builder.store.store import Store
+from heapbase_queries.relations import Relations
 from heapbase_queries.session import Session
 from heapbase_queries.tokens import SqlToken, outline, tokens_of, with_replacements
 from heapbase_queries.translate import literal
@@ -51,15 +52,18 @@ def stored_relations(store: Store) -> list[AlikeTables]:
 def _shape(manifest: Manifest) -> Hashable:
     """Everything that decides a table's relations and columns."""
     rules = manifest.rules
-    if rules is None or manifest.kind == "family":
+    if rules is None or manifest.kind == "family" or manifest.files_of("runs"):
         return manifest.name
     stored = frozenset(file.relation for file in manifest.files)
     fields = (tuple(manifest.ranges), rules.game.heaps, rules.game.numbers, manifest.grundy)
-    return stored, fields, tuple(manifest.starts), tuple(rules.start), bool(rules.questions)
+    return stored, fields, tuple(manifest.starts) or (tuple(rules.start), bool(rules.questions))
 
 
 def _described(session: Session, store: Store, manifest: Manifest) -> RelationColumns:
-    session.attach(store, manifest, sample_files(manifest))
+    files, relations = sample_files(manifest), Relations(manifest, store.folder(manifest))
+    relations.with_macros = False
+    store.check(manifest, files)
+    session.define(relations, files)
     return defined_relations(session, manifest)
 
 

@@ -47,6 +47,7 @@ class Relations:
     """
 
     on_reading_starts = "true"
+    with_macros = True  # they take as long to define as the views
 
     def __init__(self, manifest: Manifest, folder: Path, task: Task | None = None) -> None:
         self.manifest, self.folder, self.schema = manifest, folder, quote(manifest.name)
@@ -150,6 +151,8 @@ class Relations:
         return selects
 
     def _macros(self, asked: str, names: list[str]) -> Iterator[str]:
+        if not self.with_macros:
+            return
         shown = ", ".join(columns(names)) or "outcome"
         refusal = literal(Message("sql.too_narrow", name=self.manifest.name))
         for name, (outcome, least, most) in _MACROS.items():

@@ -7,9 +7,10 @@ from tempfile import TemporaryDirectory
 from msgspec.structs import replace
 
 from heapbase.results import Notice, Source
-from heapbase_builder.errors import InputError
+from heapbase_builder.errors import InputError, LimitError
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
+from heapbase_builder.rules.search import MOST_PROVED_STARTS
 from heapbase_builder.rules.spec import QuestionSpec, TaskSpec
 from heapbase_builder.store.manifest import Manifest, Ranges
 from heapbase_builder.store.store import Store
@@ -69,7 +70,10 @@ def all_starts(manifest: Manifest, macro: str, depth: int, progress: Progress) -
         wider = scratch.manifest(manifest.name)
         session.attach(scratch, wider)
         with translated(InputError, "SQL"):
-            rows = [list(row) for row in session.execute(f"FROM {quote(wider.name)}.{call}").fetchall()]
+            found = session.execute(f"FROM {quote(wider.name)}.{call}").fetchmany(MOST_PROVED_STARTS + 1)
+    if len(found) > MOST_PROVED_STARTS:
+        raise LimitError(Message("sql.too_many_starts", name=manifest.name, call=call, limit=MOST_PROVED_STARTS))
+    rows = [list(row) for row in found]
     if solution.status["starts"] == "exact":
         return rows, None
     message = Message("sql.macro_unproved", name=manifest.name, call=call, searched=_ranges_text(wider.starts))

@@ -34,7 +34,7 @@ def test_the_relations_have_the_promised_columns(demo):
         ("b*2", 7, 136, "loss", 0),
         ("b+1", 7, 69, "win", 1),
     ]
-    assert heapbase.sql("SHOW ALL TABLES")["name"].to_list() == ["answers", "moves", "positions", "starts"]
+    assert heapbase.sql("SHOW ALL TABLES")["name"].to_list() == ["answers", "moves", "positions", "runs", "starts"]
 
 
 def test_every_way_in_and_out(demo, cli, tmp_path):
