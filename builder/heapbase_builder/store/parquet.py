@@ -25,6 +25,7 @@ _PLAIN, _RLE, _DELTA_BINARY_PACKED, _RLE_DICTIONARY = 0, 3, 5, 8
 _DATA_PAGE, _DICTIONARY_PAGE = 0, 2
 _UTF8, _ZSTD = 0, 6
 _SHORTEST_PAGE = 1000
+_MANY_RECURRENCES = 64
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class ParquetColumn:
     """One column of a row group: 32-bit or 64-bit integers, or numbers of up to four `labels`.
 
     With `valid` it may hold NULLs. With `ends`, its least and greatest values, a reader can skip the group.
+    `recurring` says that its stretches nearly repeat each other, as the games of a family do.
     """
 
     name: str
@@ -39,6 +41,7 @@ class ParquetColumn:
     valid: NDArray[np.bool_] | None = None
     labels: Sequence[str] = ()
     ends: tuple[int, int] | None = None
+    recurring: bool = False
 
     @property
     def physical_type(self) -> int:
@@ -74,12 +77,17 @@ class ParquetEncoder:
 
     def _add_chunk(self, column: ParquetColumn) -> ThriftValue:
         start, before, encodings = len(self._data), self._uncompressed, {_RLE}
+        recurring = _recurring_values(column)
+        dictionary = recurring if len(recurring) <= 256 else range(0)
+        if dictionary:
+            self._add_page(_DICTIONARY_PAGE, {7: {1: len(dictionary), 2: _PLAIN}}, column.plain(dictionary))
+            encodings.add(_PLAIN)
         if column.labels:
             labels = b"".join(_with_length(label.encode()) for label in column.labels)
             self._add_page(_DICTIONARY_PAGE, {7: {1: len(column.labels), 2: _PLAIN}}, labels)
             encodings.add(_PLAIN)
         first_data_page = len(self._data)
-        for count, encoding, body in _pages(column):
+        for count, encoding, body in [_recurring_page(column, dictionary)] if recurring else _pages(column):
             self._add_page(_DATA_PAGE, {5: {1: count, 2: encoding, 3: _RLE, 4: _RLE}}, body)
             encodings.add(encoding)
         facts: dict[int, ThriftValue | None] = {
@@ -91,7 +99,7 @@ class ParquetEncoder:
             6: Long(self._uncompressed - before),
             7: Long(len(self._data) - start),
             9: Long(first_data_page),
-            11: Long(start) if column.labels else None,
+            11: Long(start) if column.labels or dictionary else None,
             12: column.ends and {3: Long(0), 5: column.plain(column.ends[1]), 6: column.plain(column.ends[0])},
         }
         return {2: Long(0), 3: facts}
@@ -111,6 +119,24 @@ def _schema_element(column: ParquetColumn) -> ThriftValue:
 
 def _with_length(data: bytes) -> bytes:
     return len(data).to_bytes(4, "little") + data
+
+
+def _recurring_values(column: ParquetColumn) -> range:
+    """The range of a recurring column's values, if it runs through them many times; otherwise an empty one."""
+    if not column.recurring or column.valid is not None:
+        return range(0)
+    least, most = column.ends or (int(column.values.min()), int(column.values.max()))
+    return range(least, most + 1) if (most - least + 1) * _MANY_RECURRENCES < len(column.values) else range(0)
+
+
+def _recurring_page(column: ParquetColumn, dictionary: range) -> tuple[int, int, bytes]:
+    """Equal values are written alike wherever they stand, unlike differences, so zstd finds the repeats."""
+    count = len(column.values)
+    if not dictionary:
+        return count, _PLAIN, column.plain(column.values)
+    groups = -(-count // 8)
+    indices = (column.values - dictionary.start).astype(np.uint8).tobytes().ljust(8 * groups, b"\0")
+    return count, _RLE_DICTIONARY, bytes([8]) + thrift.varint(groups << 1 | 1) + indices  # one run, 8 bits wide
 
 
 def _pages(column: ParquetColumn) -> Iterator[tuple[int, int, bytes]]:

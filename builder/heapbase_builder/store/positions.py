@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any, Self
@@ -25,6 +25,8 @@ from heapbase_builder.store.store import Draft, file_name
 
 FILE_ROWS = slabs.SLAB_CELLS
 _GROUP_ROWS = 1 << 20
+# A sweep with groups this large has enough of them for a compiled hash to pay.
+_MANY_ROWS = 1 << 16
 THREADS = min(os.cpu_count() or 1, 8)
 
 
@@ -53,32 +55,46 @@ def arrow_table(rows: Rows, bounds: bool) -> Any:
     return pa.Table.from_arrays(list(columns.values()), schema=schema)
 
 
-def _parquet_columns(rows: Rows, ranges: Ranges, bounds: bool) -> Iterator[ParquetColumn]:
+def _parquet_columns(rows: Rows, ranges: Ranges, *, bounds: bool, recurring: bool) -> Iterator[ParquetColumn]:
     for name, values in rows.fields.items():
-        yield ParquetColumn(name, values, ends=ranges[name])
+        yield ParquetColumn(name, values, ends=ranges[name], recurring=recurring)
     yield ParquetColumn("outcome", rows.outcome, labels=OUTCOMES)
-    yield ParquetColumn("plies", rows.min_plies, rows.exact)
+    yield ParquetColumn("plies", rows.min_plies, rows.exact, recurring=recurring)
     if bounds:
         yield ParquetColumn("min_plies", rows.min_plies, rows.min_plies >= 0)
     if rows.grundy is not None:
         yield ParquetColumn("grundy", rows.grundy)
 
 
-def encode_positions(groups: Iterable[Rows], *, bounds: bool) -> tuple[bytes, dict[str, Any]] | None:
-    """The bytes of one file and its facts for `Draft.add`, if it has rows. `bounds` adds the column min_plies."""
-    encoder = ParquetEncoder()
-    ranges: Ranges = {}
-    count = content = 0
-    for rows in filter(len, groups):
+class PositionsEncoder:
+    """Makes one file of positions, a row group at a time.
+
+    `bounds` adds the column min_plies, and `recurring` is as in ParquetColumn. Unless `hashed`, its content is 0.
+    """
+
+    def __init__(self, *, bounds: bool, recurring: bool = False, hashed: bool = True) -> None:
+        self._bounds, self._recurring, self._hashed = bounds, recurring, hashed
+        self._encoder, self._ranges = ParquetEncoder(), Ranges()
+        self._count = self._content = 0
+
+    def add_group(self, rows: Rows, *further: ParquetColumn) -> None:
+        if not len(rows):
+            return
         own = {name: (int(values.min()), int(values.max())) for name, values in rows.fields.items()}
-        encoder.add_group(list(_parquet_columns(rows, own, bounds)))
-        count, content = count + len(rows), (content + hash_rows(rows)) % 2**64
+        columns = _parquet_columns(rows, own, bounds=self._bounds, recurring=self._recurring)
+        self._encoder.add_group([*columns, *further])
+        self._count += len(rows)
+        if self._hashed:
+            many = self._recurring and len(rows) > _MANY_ROWS
+            self._content = (self._content + hash_rows(rows, many=many)) % 2**64
         for name, ends in own.items():
-            seen = (*ends, *ranges.get(name, ()))
-            ranges[name] = (min(seen), max(seen))
-    if not count:
-        return None
-    return encoder.finish(), {"rows": count, "ranges": ranges, "content": content, "has_bounds": bounds}
+            seen = (*ends, *self._ranges.get(name, ()))
+            self._ranges[name] = (min(seen), max(seen))
+
+    def finish(self) -> tuple[bytes, dict[str, Any]] | None:
+        """The file's bytes and its facts for `Draft.add`, if it has rows."""
+        facts = {"rows": self._count, "ranges": self._ranges, "content": self._content, "has_bounds": self._bounds}
+        return (self._encoder.finish(), facts) if self._count else None
 
 
 def read_positions(path: Path, names: Sequence[str]) -> Iterator[Rows]:
@@ -144,7 +160,10 @@ class PositionsWriter:
                 yield rows(first, min(first + _GROUP_ROWS, stop))
 
         def job() -> None:
-            encoded = encode_positions(groups(), bounds=self._bounds)
+            encoder = PositionsEncoder(bounds=self._bounds)
+            for group in groups():
+                encoder.add_group(group)
+            encoded = encoder.finish()
             files = [self._draft.add("positions", number, encoded[0], **encoded[1])] if encoded else []
             if isinstance(self._draft, ResumableDraft):
                 with self._journal_lock:

@@ -87,12 +87,11 @@ class _Shard:
     def _keep_scores(self, scores: Scores, wanted: Mask, batch: Batch) -> None:
         """Output the wanted games' positions; in a sweep of answers only, those that `starts` is made of."""
         groups, flagged = scores.groups(wanted, GROUP_ROWS), self._family.starts_are_rows
-        spread = max(int(ends.max()) - int(ends.min()) for ends in scores.boxes.swapaxes(0, 1))
         if not self._family.plan.answers_only:
             kept = ((rows, unlucky if flagged else None) for rows, unlucky in groups)
-            self.output.write_rows("positions", kept, spread)
+            self.output.write_rows("positions", kept)
         elif flagged and wanted.any():
-            self.output.write_rows(START_ROWS, _within(box_of_starts(batch), scores, groups), spread)
+            self.output.write_rows(START_ROWS, _within(box_of_starts(batch), scores, groups))
 
     def _solve_reachable(self, batch: Batch, play: PlayBoxes, budgets: tuple[float, ...]) -> None:
         """Solve as many positions of each game as the first budget allows; those that need more get the next."""
