@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from heapbase.api.drop import drop
     from heapbase.api.explain import explain
     from heapbase.api.export import export
+    from heapbase.api.formulas import formulas
     from heapbase.api.grade import grade
     from heapbase.api.grundy import grundy
     from heapbase.api.judge import judge
@@ -42,6 +43,7 @@ __all__ = [
     "drop",
     "explain",
     "export",
+    "formulas",
     "grade",
     "grundy",
     "judge",

@@ -9,6 +9,7 @@ import pytest
 
 import heapbase
 from heapbase.cli.app import command_names
+from heapbase_builder.rules.choices import branches_of
 from heapbase_builder.rules.spec import parse_spec
 from heapbase_builder.rules.task import compile_task
 
@@ -50,7 +51,7 @@ def test_a_page(page, cli, short_catalogue, tmp_path, monkeypatch):
             Path(named[1]).write_text(block if language in ("toml", "sql") else block[named.end() :], encoding="utf-8")
         if language == "toml" and "[game]" in block:
             spec = parse_spec(block)
-            assert compile_task(spec, family=bool(spec.parameters)).game.moves
+            assert compile_task(branches_of(spec)[0].spec, family=bool(spec.parameters)).game.moves
         elif language == "console":
             run_console(block, cli)
         elif language == "python":

@@ -1,42 +1,51 @@
+"""`plot`: a picture of positions, or a chart of a family's answers."""
+
 import os
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
-from heapbase.api.solve import solve_entry
+from heapbase.documents.figures import PictureFormat
 from heapbase.files import replacing
-from heapbase.tasks import flags, sources
+from heapbase.language.writing.brief import plot_title
+from heapbase.tasks import flags
 from heapbase.tasks.flags import RangesArgument
 from heapbase.tasks.sources import TaskArgument
 from heapbase.teaching.explaining.tablebases import stored
 from heapbase.teaching.plotting.chart import Chart, make_chart
 from heapbase.teaching.plotting.legend import Language
 from heapbase.teaching.plotting.picture import draw_chart
+from heapbase.teaching.plotting.tables import plotted_table
 from heapbase.teaching.plotting.terminal import chart_text
+from heapbase_builder import messages
 from heapbase_builder.errors import InputError
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress, silent
-from heapbase_builder.rules.spec import TaskSpec
-from heapbase_builder.rules.task import compile_task
+from heapbase_builder.rules.choices import choices_of, with_choices
+from heapbase_builder.rules.task import compile_task, model_of
 from heapbase_builder.store.store import Store
 
 
 @dataclass(frozen=True)
 class Plot:
-    """The strip or map of the stored `table` as `text`. A notebook shows it as a picture."""
+    """A picture of the stored `table`, as `text`. A notebook shows it as a picture."""
 
     table: str
     text: str = field(repr=False)
-    _chart: Chart = field(repr=False)
-    _title: str = field(repr=False)
-    _language: Language = field(repr=False)
+    _draw: Callable[[PictureFormat], bytes] = field(repr=False, compare=False)
+    _coloured: str = field(repr=False)
 
     def _repr_png_(self) -> bytes:
-        return draw_chart(self._chart, self._title, self._language, "png")
+        return self._draw("png")
 
 
 def plot(
     task: TaskArgument,
     *,
     range: RangesArgument = None,
+    by: str | None = None,
+    question: str | int | Sequence[str | int] = (),
     out: str | os.PathLike[str] | None = None,
     language: str = "ru",
     store: str | os.PathLike[str] | None = None,
@@ -44,7 +53,8 @@ def plot(
 ) -> Plot:
     """The strip of positions for one heap, or the map for two, of a task or of a stored table; `out` is .png or .svg.
 
-    `range` chooses what is shown: a range makes a field an axis, and a single value fixes it.
+    `range` chooses what is shown: a range makes a field an axis, and a single value fixes it. With `by`, a family's
+    answers are charted against that parameter instead: all of them, or those to `question`.
 
     >>> print(plot("demo-2024", range="S=60..66", language="en").text.splitlines()[-1])
        L3  W3  L2  W2  L1    W1
@@ -55,37 +65,61 @@ def plot(
     if language not in ("ru", "en"):
         raise InputError(f"--language: '{language}' is neither ru nor en")
     words: Language = "ru" if language == "ru" else "en"
-    name, spec = _table_of(task, tables, progress)
-
-    def read() -> tuple[Chart, str]:
-        manifest = tables.manifest(name)
-        if manifest.rules is None or not manifest.files_of("positions"):
-            raise InputError(f"table '{name}' stores no positions of a heap game to draw; name a task instead")
-        compiled = compile_task(spec or manifest.rules, family=manifest.kind == "family")
-        with stored(tables, name, compiled) as table:
-            chart = make_chart(table, compiled, manifest, ranges, progress if spec or manifest.kind == "task" else None)
-        return chart, _title(compiled.spec)
-
-    chart, title = tables.reading([name], read)
+    questions = [str(one) for one in ([question] if isinstance(question, str | int) else question)]
+    if by is not None:
+        drawn = _plot_answers(task, tables, by=by, questions=questions, ranges=ranges, words=words, progress=progress)
+    elif questions:
+        raise InputError(Message("exploring.question_needs_by"))
+    else:
+        drawn = _plot_positions(task, tables, ranges=ranges, words=words, progress=progress)
     if path:
-        with replacing(path) as partial:
-            partial.write_bytes(draw_chart(chart, title, words, "png" if path.suffix.lower() == ".png" else "svg"))
-    return Plot(name, chart_text(chart, title, words), chart, title, words)
+        with replacing(path) as unfinished:
+            unfinished.write_bytes(drawn._draw("png" if path.suffix.lower() == ".png" else "svg"))
+    return drawn
 
 
 def coloured_text(drawn: Plot) -> str:
-    return chart_text(drawn._chart, drawn._title, drawn._language, colour=True)
+    return drawn._coloured
 
 
-def _table_of(task: TaskArgument, store: Store, progress: Progress) -> tuple[str, TaskSpec | None]:
-    """The table's name, and the task if it was one that was named."""
-    if isinstance(task, str) and task.lower() in store.names() and not Path(task).is_file():
-        return task.lower(), None
-    entry = sources.load_one(task)
-    return solve_entry(entry, store, progress).table, entry.source.spec
+def _plot_positions(
+    task: TaskArgument, store: Store, *, ranges: dict[str, str], words: Language, progress: Progress
+) -> Plot:
+    name, spec, shown = plotted_table(task, store, ranges, progress)
+
+    def read() -> tuple[Chart, str]:
+        manifest = store.manifest(name)
+        if manifest.rules is None or not manifest.files_of("positions"):
+            raise InputError(f"table '{name}' stores no positions of a heap game to draw; name a task instead")
+        compiled = compile_task(spec or manifest.rules, family=manifest.kind == "family")
+        with stored(store, name, compiled) as table:
+            chart = make_chart(table, compiled, manifest, shown, progress if spec or manifest.kind == "task" else None)
+        return chart, plot_title(compiled.model, messages.Language(words))
+
+    chart, title = store.reading([name], read)
+    text = partial(chart_text, chart, title, words)
+    return Plot(name, text(), partial(draw_chart, chart, title, words), text(colour=True))
 
 
-def _title(spec: TaskSpec) -> str:
-    moves = " ".join(move if isinstance(move, str) else move.label or move.do for move in spec.game.moves)
-    rules = moves + (f"; {spec.game.end}" if spec.game.end else "")
-    return f"{spec.title}: {rules}" if spec.title and len(spec.title + rules) < 65 else spec.title or rules
+def _plot_answers(
+    family: TaskArgument,
+    store: Store,
+    *,
+    by: str,
+    questions: list[str],
+    ranges: dict[str, str],
+    words: Language,
+    progress: Progress,
+) -> Plot:
+    from heapbase.teaching.exploring.charting import AnswerChart
+    from heapbase.teaching.exploring.series import family_to_explore, series_of
+
+    swept, left = family_to_explore(family, store, ranges, progress)
+    (series,) = series_of(swept, by, ranges=left, questions=questions, only_first=True)
+    title = swept.spec.title or swept.name
+    if series.parameter.lower() not in choices_of(swept.spec):  # else there is no one set of rules to name
+        chosen = {name.lower(): str(value) for name, value in series.fixed.items()}
+        title = plot_title(model_of(with_choices(swept.spec, chosen)), messages.Language(words))
+    chart = AnswerChart(series, title, messages.Language(words))
+    text = chart.text()
+    return Plot(swept.name, text, chart.picture, text)

@@ -9,6 +9,7 @@ from heapbase.results import Notice, Source
 from heapbase.tasks import sources
 from heapbase.tasks.sources import Entry, TaskArgument
 from heapbase_builder.errors import InputError
+from heapbase_builder.rules.choices import described_by_branch
 from heapbase_builder.rules.task import model_of
 
 
@@ -53,7 +54,7 @@ def read(
 
 def read_entry(entry: Entry) -> TaskFile:
     source = entry.source
-    understood = source.understood or summarize(model_of(source.spec)).text
+    understood = source.understood or described_by_branch(source.spec, lambda spec: summarize(model_of(spec)).text)
     notes = "".join(f"# {line}\n" for note in (understood, *_cautions(source)) for line in note.splitlines())
     return TaskFile(entry.label, f"{notes}\n{to_toml(source.spec)}", understood, dict(source.doubts), source.warnings)
 

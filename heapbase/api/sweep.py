@@ -4,12 +4,17 @@ import os
 from dataclasses import dataclass
 
 from heapbase.engine.families.storing import stored_sweep
+from heapbase.results import Notice
 from heapbase.tasks import flags, sources
 from heapbase.tasks.flags import RangesArgument
 from heapbase.tasks.sources import TaskArgument
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress, silent
+from heapbase_builder.rules.choices import branches_of
+from heapbase_builder.rules.remarks import remarks_on
+from heapbase_builder.rules.spec import TaskSpec
+from heapbase_builder.rules.task import compile_task
 from heapbase_builder.store.manifest import Manifest
 from heapbase_builder.store.store import Store
 
@@ -29,6 +34,7 @@ class Sweep:
     size: int
     answers_only: bool
     reused: int
+    warnings: tuple[Notice, ...] = ()
 
 
 def sweep(
@@ -60,7 +66,7 @@ def sweep(
         if answers_only or scheduler:
             raise InputError(Message("periods.stands_alone"))
         manifest = stored_periods(Store(store), spec, name=name, suggested_name=entry.name, progress=progress)
-        return _described(manifest, reused=0)
+        return _described(manifest, spec, reused=0)
     manifest, reused = stored_sweep(
         Store(store),
         spec,
@@ -70,10 +76,15 @@ def sweep(
         scheduler=scheduler,
         progress=progress,
     )
-    return _described(manifest, reused)
+    return _described(manifest, spec, reused)
 
 
-def _described(manifest: Manifest, reused: int) -> Sweep:
+def _warnings(family: TaskSpec) -> tuple[Notice, ...]:
+    tasks = (compile_task(branch.spec, family=True) for branch in branches_of(family))
+    return tuple(dict.fromkeys(Notice(code, message) for task in tasks for code, message in remarks_on(task)))
+
+
+def _described(manifest: Manifest, spec: TaskSpec, reused: int) -> Sweep:
     return Sweep(
         name=manifest.name,
         tasks=sum(file.rows for file in manifest.files if file.relation in ("games", "periods")),
@@ -82,4 +93,5 @@ def _described(manifest: Manifest, reused: int) -> Sweep:
         size=sum(file.size for file in manifest.files),
         answers_only=manifest.details.get("answers_only", False),
         reused=reused,
+        warnings=_warnings(spec),
     )

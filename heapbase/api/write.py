@@ -13,7 +13,8 @@ from heapbase.tasks.flags import RangesArgument
 from heapbase.tasks.sources import TaskArgument
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
-from heapbase_builder.rules.model import TaskModel
+from heapbase_builder.rules.choices import branches_of, choices_of
+from heapbase_builder.rules.spec import TaskSpec
 from heapbase_builder.rules.task import model_of
 from heapbase_builder.rules.written import SpecWriter
 
@@ -42,7 +43,7 @@ def write(task: TaskArgument, range: RangesArgument = None, *, out: str | os.Pat
         name, doubt = next(iter(source.doubts.items()))
         raise InputError(Message("writing.doubtful", name=name, doubt=doubt))
     spec = flags.with_ranges(source.spec, flags.parse_ranges(range))
-    if choices := " ".join(_choices(model_of(spec))):
+    if choices := " ".join(_choices(spec)):
         raise InputError(Message("writing.family", flags=choices))
     statement = word_task(spec)
     if path:
@@ -59,8 +60,11 @@ def _save(statement: Statement, path: Path) -> None:
         partial.write_text(statement.text, encoding="utf-8")
 
 
-def _choices(model: TaskModel) -> Iterator[str]:
+def _choices(spec: TaskSpec) -> Iterator[str]:
     """A flag for each parameter that still has several values."""
+    choices = choices_of(spec)
+    yield from (f'--range "{name}={texts[0]}"' for name, texts in choices.items() if len(texts) > 1)
+    model = model_of(branches_of(spec)[0].spec)
     for parameter in model.parameters:
         values = parameter.values
         if isinstance(values, tuple) and len(set(values)) > 1:

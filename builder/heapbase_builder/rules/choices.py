@@ -3,7 +3,7 @@
 Such a parameter is a *choice*. Each way to make all of a family's choices is a *branch*: a family of numbers alone.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import product
 from math import prod
@@ -125,10 +125,26 @@ def with_choices(spec: TaskSpec, chosen: Mapping[str, str]) -> TaskSpec:
     return replace(spec, parameters=parameters, game=_game_with(spec.game, chosen))
 
 
-def settled(spec: TaskSpec) -> TaskSpec:
+def described_by_branch(spec: TaskSpec, describe: Callable[[TaskSpec], str]) -> str:
+    """A description of any task. Each branch has rules of its own, so it gets a paragraph of its own."""
+    if not choices_of(spec):
+        return describe(spec)
+    paragraphs = []
+    for branch in branches_of(spec):
+        try:
+            paragraphs.append(f"{member_label(branch.chosen)}: {describe(with_choices(spec, branch.chosen))}")
+        except InputError as error:
+            if error.code != "rules.constraint_fails":
+                raise
+    return "\n".join(paragraphs)
+
+
+def settled(spec: TaskSpec, *, family: bool) -> TaskSpec:
     """The task with no choices, if each of them has but one text."""
     choices = choices_of(spec)
     for name, texts in choices.items():
+        if len(texts) > 1 and family:
+            raise InputError(Message("choices.needs_one", name=name, text=texts[0]))
         if len(texts) > 1:
             raise InputError(Message("rules.is_a_family", place=f"parameters.{name}"))
     return with_choices(spec, {name: texts[0] for name, texts in choices.items()}) if choices else spec

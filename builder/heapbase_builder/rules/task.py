@@ -98,7 +98,7 @@ def compile_task(spec: TaskSpec, *, family: bool = False) -> Task:
 
     A choice of moves or options must have one value in any case: such a family is compiled branch by branch.
     """
-    spec = settled(spec)
+    spec = settled(spec, family=family)
     model, game = _parse(spec, family)
     questions = {
         name: tuple(_lower_part(part, f"questions.{name}", model, game) for part in parts)

@@ -6,7 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from heapbase.cli.options import StoreOption
-from heapbase.cli.output import progress_bar, say
+from heapbase.cli.output import progress_bar, say, spoken
+from heapbase_builder.messages import Message
 
 
 def command(
@@ -14,6 +15,8 @@ def command(
     range: Annotated[
         list[str] | None, Option("--range", help="NAME=LOW..HIGH for an axis, NAME=VALUE to fix a field; repeat it.")
     ] = None,
+    by: Annotated[str | None, Option("--by", help=spoken(Message("exploring.help_plot_by")))] = None,
+    question: Annotated[list[str] | None, Option("--question", help=spoken(Message("exploring.help_question")))] = None,
     out: Annotated[Path | None, Option("--out", help="Save the picture as .png or .svg.")] = None,
     language: Annotated[str, Option("--language", help="Of the legend: ru or en.")] = "ru",
     store: StoreOption = None,
@@ -22,7 +25,16 @@ def command(
     from heapbase.api.plot import coloured_text, plot
 
     with progress_bar() as progress:
-        drawn = plot(task, range=range, out=out, language=language, store=store, progress=progress)
+        drawn = plot(
+            task,
+            range=range,
+            by=by,
+            question=question or (),
+            out=out,
+            language=language,
+            store=store,
+            progress=progress,
+        )
     if out is not None:
         say(f"wrote {out}")
     elif sys.stdout.isatty() and not os.environ.get("NO_COLOR"):

@@ -35,10 +35,12 @@ def command(
             store=store,
             progress=progress,
         )
+    for notice in swept.warnings:
+        say(Message("solve.warning", code=notice.code, message=notice.message))
     if swept.reused:
         say(Message("families.reused", reused=swept.reused, total=swept.tasks + swept.invalid))
     if json:
-        print_json(vars(swept))
+        print_json(vars(swept) | {"warnings": [vars(notice) for notice in swept.warnings]})
         return
     size = size_text(swept.size)
     if swept.answers_only:

@@ -22,6 +22,7 @@ from heapbase.results import Notice, Source, Status
 from heapbase_builder.errors import HeapbaseError, InputError, StoreError
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress, silent
+from heapbase_builder.rules.choices import described_by_branch
 from heapbase_builder.rules.spec import TaskSpec
 from heapbase_builder.rules.task import compile_task
 from heapbase_builder.store.manifest import Manifest
@@ -151,10 +152,10 @@ def _row(name: str, spec: TaskSpec, answers: list[_AnswerRow]) -> _TaskRow:
 
 
 def rules_in_words(spec: TaskSpec, *, family: bool = False) -> str:
-    """The rules in Russian, on one line."""
+    """The rules in Russian, on one line; or on one for each branch of a family."""
     from heapbase.language.writing.brief import brief
 
-    return "; ".join(filter(None, brief(compile_task(spec, family=family).model)))
+    return described_by_branch(spec, lambda own: "; ".join(filter(None, brief(compile_task(own, family=family).model))))
 
 
 class _RowCache:

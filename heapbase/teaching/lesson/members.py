@@ -2,31 +2,35 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from heapbase.engine.families.storing import stored_sweep
 from heapbase.engine.querying.scripts import all_rows, run_script
-from heapbase.tasks import catalogue, sources
+from heapbase.results import Status
+from heapbase.tasks import catalogue, flags, sources
 from heapbase.tasks.sources import TaskArgument
 from heapbase.teaching.lesson.choosing import Candidate
 from heapbase.teaching.sheets.answer_sheet import Item
 from heapbase_builder.errors import InputError
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
+from heapbase_builder.rules.choices import choices_of, member_label
 from heapbase_builder.rules.model import USUAL_QUESTIONS
 from heapbase_builder.rules.plain import member_spec
 from heapbase_builder.rules.spec import TaskSpec
 from heapbase_builder.store.store import Store
 from heapbase_queries.family_sql import answer_column
-from heapbase_queries.translate import quote
+from heapbase_queries.translate import literal, quote
 
-Values = tuple[int, ...]
+# A member: the value of each parameter.
+Values = tuple[int | str, ...]
 
 
 @dataclass(frozen=True)
 class SweptFamily:
-    """A finished sweep."""
+    """A finished sweep, from which members are taken with their answers."""
 
     name: str
     spec: TaskSpec
@@ -40,16 +44,17 @@ class SweptFamily:
     def questions(self) -> list[str]:
         return list(self.spec.questions or USUAL_QUESTIONS)
 
-    def named(self, values: Values) -> dict[str, int]:
+    def named(self, values: Values) -> dict[str, int | str]:
         return dict(zip(self.parameters, values, strict=True))
 
     def label(self, values: Values) -> str:
-        return ", ".join(f"{name}={value}" for name, value in self.named(values).items())
+        return member_label(self.named(values))
 
     def member(self, values: Values) -> TaskSpec:
         return member_spec(self.spec, self.named(values))
 
     def matching(self, where: str | None) -> list[Values]:
+        """The members that meet a user's condition on `tasks`."""
         return self._select(f"SELECT {self._keys} FROM {self._tasks(where)} ORDER BY ALL", where)
 
     def selected(self, query: str) -> list[Values]:
@@ -57,31 +62,45 @@ class SweptFamily:
         columns, rows = self._run(query)
         names = [column.lower() for column in columns]
         if lacking := [name for name in self.parameters if name.lower() not in names]:
-            raise InputError(f"--sql: the result must have the family's parameters; it lacks {', '.join(lacking)}")
-        places = [names.index(name.lower()) for name in self.parameters]
-        if any(type(row[place]) is not int for row in rows for place in places):
-            raise InputError("--sql: the parameters in the result must be whole numbers")
+            raise InputError(Message("members.sql_lacks", names=", ".join(lacking)))
+        places, choices = [names.index(name.lower()) for name in self.parameters], choices_of(self.spec)
+        kinds = {place: str if names[place] in choices else int for place in places}
+        if any(type(row[place]) is not kind for row in rows for place, kind in kinds.items()):
+            raise InputError(Message("members.sql_kinds_with_choices" if choices else "members.sql_kinds"))
         return list(dict.fromkeys(tuple(row[place] for place in places) for row in rows))
 
     def candidates(self, where: str | None) -> list[Candidate]:
+        """The well-formed members that meet a condition."""
         answers = ", ".join(quote(answer_column(name)) for name in self.questions)
-        query = f"SELECT [{self._keys}], [{answers}], guessable FROM {self._tasks(where)} WHERE well_formed"
+        query = f"SELECT {self._keys}, [{answers}], guessable FROM {self._tasks(where)} WHERE well_formed"
         rows = self._select(query, where)
-        return [Candidate(tuple(values), tuple(map(tuple, key)), guessable) for values, key, guessable in rows]
+        return [Candidate(tuple(values), tuple(map(tuple, key)), guessable) for *values, key, guessable in rows]
+
+    def count(self, condition: str) -> int:
+        """How many members' parameters meet our own SQL condition."""
+        return int(self._select(f"SELECT count(*) FROM {quote(self.name)}.games WHERE {condition}")[0][0])
+
+    def first_member(self, condition: str) -> Values | None:
+        query = f"SELECT {self._keys} FROM {quote(self.name)}.games WHERE {condition} ORDER BY ALL LIMIT 1"
+        return next(iter(self._select(query)), None)
+
+    def answers(self, condition: str) -> dict[Values, dict[str, tuple[list[int], Status]]]:
+        """The answer and its status by question, for each member whose parameters meet our own SQL condition."""
+        query = f"SELECT {self._keys}, question, answer, status FROM {quote(self.name)}.answers WHERE {condition}"
+        found: dict[Values, dict[str, tuple[list[int], Status]]] = {}
+        for *values, question, answer, status in self._select(f"{query} ORDER BY ALL"):
+            found.setdefault(tuple(values), {})[question] = answer, status
+        return found
 
     def items(self, members: Sequence[Values]) -> list[Item]:
         """Each with the answers that the sweep found."""
-        listed = ", ".join(str(list(values)) for values in members)
-        query = (
-            f"SELECT [{self._keys}] AS hb_values, question, answer, status FROM {quote(self.name)}.answers"
-            f" WHERE hb_values IN (SELECT unnest([{listed}]))"
-        )
-        found = {(tuple(values), question): rest for values, question, *rest in self._select(query)}
-        items = []
+        listed = ", ".join(f"({', '.join(map(sql_value, values))})" for values in members)
+        found, items = self.answers(f"({self._keys}) IN (VALUES {listed})" if members else "false"), []
         for values in members:
-            if (values, self.questions[0]) not in found:
-                raise InputError(f"the family '{self.name}' has no member {self.label(values)}")
-            answers, status = ({name: found[values, name][side] for name in self.questions} for side in (0, 1))
+            if values not in found:
+                raise InputError(Message("members.no_member", name=self.name, member=self.label(values)))
+            answers = {question: found[values][question][0] for question in self.questions}
+            status = {question: found[values][question][1] for question in self.questions}
             items.append(Item(self.label(values), self.member(values), answers, status))
         return items
 
@@ -103,12 +122,11 @@ class SweptFamily:
             if not where:
                 raise
             columns = [*self.parameters, *map(answer_column, self.questions), "well_formed", "guessable"]
-            raise InputError(f"--where: {error}\nGive a condition on the columns {', '.join(columns)}") from None
+            raise InputError(Message("members.bad_where", problem=error, columns=", ".join(columns))) from None
 
 
-def is_family(spec: TaskSpec) -> bool:
-    values = spec.parameters.values()
-    return any(len(value) > 1 if isinstance(value, tuple) else ".." in str(value) for value in values)
+def sql_value(value: int | str) -> str:
+    return literal(value) if isinstance(value, str) else str(value)
 
 
 def stored_family(name: object, store: Store) -> SweptFamily | None:
@@ -125,18 +143,21 @@ def family_named_in(query: str, store: Store) -> SweptFamily:
     named = (stored_family(name, store) for name in set(re.findall(r'([\w-]+)"?\s*\.', query.lower())))
     families = [family for family in named if family]
     if len(families) != 1:
-        raise InputError("--sql: the query must read one stored sweep; or else name the family before --sql")
+        raise InputError(Message("members.sql_names_no_family"))
     return families[0]
 
 
-def swept(argument: TaskArgument, store: Store, progress: Progress) -> SweptFamily:
-    """The family, swept now unless it has been. No other table is replaced."""
+def swept(argument: TaskArgument, store: Store, progress: Progress, ranges: Mapping[str, str] = {}) -> SweptFamily:
+    """The family, swept now unless it has been. No other table is replaced.
+
+    A family that is no stored sweep is given the `ranges` first.
+    """
     if stored := stored_family(argument, store):
         return stored
     entry = sources.load_one(argument)
     if not entry.source.spec.parameters.keys() - {"constraint"}:
         known = ", ".join(catalogue.entries("families"))
-        raise InputError(f"'{entry.label}' is one task, with no [parameters]; give a family file, or one of {known}")
-    spec = entry.source.spec
+        raise InputError(Message("members.one_task", label=entry.label, known=known))
+    spec = flags.with_ranges(entry.source.spec, dict(ranges))
     manifest, _ = stored_sweep(store, spec, suggested_name=entry.name, answers_only=True, progress=progress)
     return SweptFamily(manifest.name, spec, store)

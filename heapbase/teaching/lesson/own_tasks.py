@@ -16,7 +16,6 @@ from heapbase.teaching.explaining.document import solution_blocks
 from heapbase.teaching.lesson.class_set import ClassSet, SetOrigin, SetTask, solve_with_slips, write_set
 from heapbase.teaching.lesson.folder import NewFolder
 from heapbase.teaching.lesson.handouts import PageLayout
-from heapbase.teaching.lesson.members import is_family
 from heapbase.teaching.lesson.own_words import asks_for_digits_in_a_row, own_words
 from heapbase.teaching.sheets.answer_sheet import TASK_TITLE, Item, UnreadItem
 from heapbase_builder.errors import InputError
@@ -103,7 +102,7 @@ def own_set(
     for entry in entries:
         if isinstance(entry.content, InputError):
             continue
-        if is_family(entry.source.spec):
+        if entry.source.spec.is_family:
             raise InputError(Message("lesson.paper_of_family", task=entry.label))
         if not entry.source.spec.questions:
             raise InputError(Message("lesson.task_without_questions", task=entry.label))

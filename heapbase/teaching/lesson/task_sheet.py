@@ -8,7 +8,7 @@ from pathlib import Path
 from heapbase.results import Notice, Source
 from heapbase.tasks import sources
 from heapbase.tasks.sources import Entry, TaskArgument
-from heapbase.teaching.lesson.members import SweptFamily, family_named_in, is_family, stored_family, swept
+from heapbase.teaching.lesson.members import SweptFamily, family_named_in, stored_family, swept
 from heapbase.teaching.lesson.own_tasks import KeyRows
 from heapbase.teaching.sheets.answer_sheet import TASK_TITLE, AnswerSheet, Item, UnreadItem
 from heapbase.teaching.sheets.formats import check_format, write_sheet
@@ -82,7 +82,7 @@ def _parts(task: TaskArgument, store: Store, progress: Progress) -> Iterator[Ent
         yield stored
         return
     for entry in sources.load(task):
-        if isinstance(entry.content, Source) and is_family(entry.content.spec):
+        if isinstance(entry.content, Source) and entry.content.spec.is_family:
             yield swept(entry.content if entry.label == "-" else entry.label, store, progress)
         else:
             yield entry

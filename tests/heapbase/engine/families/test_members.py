@@ -14,6 +14,8 @@ from heapbase_builder.rules.task import with_parameters
 from tests import reference
 from tests.heapbase.engine.families.cases import CASES, family
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*range goes further")
+
 
 def by_member(query, width):
     found = {}

@@ -1,6 +1,8 @@
 """What a sweep stores and refuses, how it resumes, and its command."""
 
 import io
+import shutil
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -68,6 +70,33 @@ def test_only_sound_shards_of_the_same_family_are_resumed(four_shards, store):
     interrupt(other, "half")
     heapbase.drop("half")
     assert not list(store.rglob("journal"))
+
+
+def test_a_sweep_that_the_first_release_left_unfinished_is_resumed(store):
+    shutil.copytree(Path(__file__).with_name("interrupted-format-1"), store / ".heapbase-sweeps")
+    swept = heapbase.sweep(family('step = 1; goal = "1000..1499"'), "fam")
+    assert (swept.reused, swept.tasks) == (400, 500)
+    # With +1 and *2, the one start that is lost in a move is the last whose double is short of the goal.
+    assert heapbase.sql("FROM fam.loses_in(1)").rows() == [(1, goal, (goal - 1) // 2) for goal in range(1000, 1500)]
+    assert heapbase.verify("fam")[0].problem is None
+
+
+@pytest.mark.parametrize("answers_only", [False, True])
+def test_files_have_only_the_encodings_of_old_readers(store, answers_only):
+    heapbase.sweep(family('step = "0..2"; goal = "1..99"'), "fam", answers_only=answers_only)
+    groups = [pq.read_metadata(path).row_group(0) for path in store.rglob("*.parquet")]
+    used = {name for group in groups for place in range(group.num_columns) for name in group.column(place).encodings}
+    assert used == {"PLAIN", "RLE", "RLE_DICTIONARY", "DELTA_BINARY_PACKED"}
+
+
+def test_a_long_game_stays_small():
+    swept = heapbase.sweep(family("goal = [200000]", 'moves = ["+1", "+3"]\nend = "s >= goal"'))
+    assert swept.size < 10_000 < swept.positions
+
+
+def test_a_sweep_warns_as_solve_does(cli):
+    run = cli("sweep", "-", "--json", stdin=family_text('step = "1..2"; goal = "9^2"'))
+    assert [warning["code"] for warning in run.json[0]["warnings"]] == ["xor"]
 
 
 def test_the_cut_into_shards_and_batches_changes_nothing(monkeypatch):

@@ -1,0 +1,1 @@
+"""How the answers of a family move with a parameter: formulas and charts."""
