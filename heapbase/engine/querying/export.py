@@ -15,6 +15,7 @@ from heapbase.engine.querying.ready import ensure_table
 from heapbase.files import replacing
 from heapbase.language.task_file import to_toml
 from heapbase.results import Notice
+from heapbase_builder import limits
 from heapbase_builder.building import estimate
 from heapbase_builder.capacity import size_text
 from heapbase_builder.errors import HeapbaseError, InputError, LimitError
@@ -61,7 +62,7 @@ def export_tables(
     notices: list[Notice] = []
     with Session() as session, translated(InputError, "export"):
         database = StoreDatabase(store, session, progress, notices.append)
-        relations = [relation for name in names for relation in _relations(database, name)]
+        relations = [relation for name in names for relation in _relations(database, name, notices)]
         needed = _estimate_bytes(relations, is_database)
         if needed > (free := shutil.disk_usage(out.parent).free):
             raise LimitError(Message("export.no_room", needed=size_text(needed), free=size_text(free)))
@@ -93,7 +94,7 @@ def _check_target(store: Store, out: Path, is_database: bool) -> None:
             raise InputError(Message("export.folder_taken", path=out))
 
 
-def _relations(database: StoreDatabase, name: str) -> Iterator[_Relation]:
+def _relations(database: StoreDatabase, name: str, notices: list[Notice]) -> Iterator[_Relation]:
     """Those of one table, which is built if need be, with its rules."""
     if name in OVERVIEW_RELATIONS:
         database.define_overview()
@@ -103,6 +104,9 @@ def _relations(database: StoreDatabase, name: str) -> Iterator[_Relation]:
     manifest = database.define_whole(name)
     for relation, columns in defined_relations(database.session, manifest).items():
         rows = _estimate_rows(database.session, manifest, relation)
+        if relation == "starts" and manifest.files_of("runs") and rows > limits.STARTS:
+            notices.append(Notice("starts_as_runs", Message("export.starts_as_runs", name=name)))
+            continue
         yield _Relation(name, relation, f"FROM {quote(name)}.{quote(relation)}", rows * len(columns))
     yield _Relation(name, "rules", _rules_sql(manifest, database.shortfall_of(name)), values=0)
 
@@ -115,11 +119,14 @@ def _estimate_bytes(relations: list[_Relation], is_database: bool) -> float:
 
 
 def _estimate_rows(session: Session, manifest: Manifest, relation: str) -> float:
-    """Counting the moves would take as long as writing them."""
+    """Counting the moves, or the starts of long runs, would take as long as writing them."""
     if relation == "moves" and manifest.rules is not None:
         game = compile_task(branches_of(manifest.rules)[0].spec, family=manifest.kind == "family").game
         return _estimate_rows(session, manifest, "positions") * estimate(game, dict(manifest.ranges))[1]
-    return int(session.execute(f"SELECT count(*) FROM {quote(manifest.name)}.{quote(relation)}").fetchall()[0][0])
+    counting = f"SELECT count(*) FROM {quote(manifest.name)}.{quote(relation)}"
+    if relation == "starts" and manifest.files_of("runs"):
+        counting = f"SELECT coalesce(sum(count), 0) FROM {quote(manifest.name)}.runs WHERE start = 0"
+    return int(session.execute(counting).fetchall()[0][0])
 
 
 def _rules_sql(manifest: Manifest, shortfall: Notice | None) -> str:

@@ -44,8 +44,10 @@ _CACHE = ".heapbase-all-tasks"
 
 
 class _AnswerRow(Struct, frozen=True):
+    """`answer` is None if it is too long for a list."""
+
     question: str
-    answer: list[int]
+    answer: list[int] | None
     status: Status
 
 
@@ -130,7 +132,9 @@ def _solved_row(name: str, scratch: Store) -> _TaskRow:
 
     spec = ready_spec(name)
     solution = solve_source(Source(spec), scratch, silent, name="task", afresh=True)
-    answers = [_AnswerRow(question, answer, solution.status[question]) for question, answer in solution.answers.items()]
+    answers = [
+        _AnswerRow(question, list(answer), solution.status[question]) for question, answer in solution.answers.items()
+    ]
     return _row(name, spec, answers)
 
 
@@ -153,9 +157,9 @@ def _row(name: str, spec: TaskSpec, answers: list[_AnswerRow]) -> _TaskRow:
 
 def rules_in_words(spec: TaskSpec, *, family: bool = False) -> str:
     """The rules in Russian, on one line; or on one for each branch of a family."""
-    from heapbase.language.writing.brief import brief
+    from heapbase.language.writing.summary import summarize
 
-    return described_by_branch(spec, lambda own: "; ".join(filter(None, brief(compile_task(own, family=family).model))))
+    return described_by_branch(spec, lambda own: " ".join(summarize(compile_task(own, family=family).model).rules))
 
 
 class _RowCache:

@@ -20,6 +20,7 @@ def test_the_catalogue_and_the_store_are_listed_and_solved_once(short_catalogue,
     keys = "SELECT name, heaps, q19, q20, q21 FROM all_tasks WHERE 'no_repeat' IN features ORDER BY name DESC LIMIT 1"
     assert heapbase.sql(keys).rows() == [("kp_110", 1, [31], [47], [35, 46])]
     assert heapbase.tables().is_empty()
+    assert "повторять" in heapbase.sql("SELECT rules FROM all_tasks WHERE name = 'kp_095'").item()
 
     def refuse(*_):
         raise AssertionError("solved again")
@@ -39,6 +40,13 @@ def test_the_catalogue_and_the_store_are_listed_and_solved_once(short_catalogue,
     next((store / "tables" / "kp_096").rglob("answers*")).write_bytes(b"")
     with pytest.warns(UserWarning, match="'kp_096' is damaged"):
         assert heapbase.sql(keys)["q20"].to_list() == [[47]]
+
+
+def test_an_answer_too_long_for_a_list_is_null(short_catalogue):
+    short_catalogue.clear()
+    heapbase.solve(moves="+1 *2", end="s>=10**15", range="S=1..", name="big")
+    answers = dict(heapbase.sql("SELECT question, answer FROM all_answers").rows())
+    assert (answers["W1"], answers["L1"]) == (None, [10**15 // 2 - 1])
 
 
 @pytest.mark.parametrize(

@@ -69,3 +69,10 @@ def test_nothing_of_the_user_s_is_replaced(tmp_path, store):
         with pytest.raises(heapbase.InputError, match="--out"):
             heapbase.export("game", out=out)
     assert (tmp_path / "out" / "notes.txt").read_text() == "mine"
+
+
+def test_a_huge_task_travels_as_its_runs(tmp_path):
+    heapbase.solve(moves="+1 *2", end="s>=10**15", range="S=1..", name="big")
+    written = heapbase.export("big", out=tmp_path / "out")
+    assert "big.starts" not in written.relations and "starts_as_runs" in [notice.code for notice in written.warnings]
+    assert polars.read_parquet(tmp_path / "out/big/runs.parquet")["count"].sum() == 10**15 - 1
