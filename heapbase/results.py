@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 from pathlib import Path
 from typing import Literal
 
@@ -21,13 +22,38 @@ class Notice:
     message: str
 
 
+class TaskPart(StrEnum):
+    """What a doubt about a statement concerns. RULES is the game as a whole."""
+
+    RULES = "rules"
+    MOVES = "moves"
+    END = "end"
+    START = "start"
+    QUESTION = "question"
+
+
+@dataclass(frozen=True)
+class Rival:
+    """Another way to read a statement: the whole task as it then is, and the `questions` that it changes.
+
+    `spans` are the start and end offsets of the words that it takes otherwise, in the text as it was given.
+    """
+
+    description: str
+    spec: TaskSpec
+    questions: tuple[str, ...]
+    spans: tuple[tuple[int, int], ...]
+    part: TaskPart
+
+
 @dataclass(frozen=True)
 class Source:
     """One task as it came from a file, a statement or flags.
 
     `questions` names all questions in order, unread ones too, and `doubts` caps the status of some.
     `understood` is the task in plain Russian, if it was read from a statement, and `statement` is that statement's
-    own text, without the rest of its file.
+    own text, without the rest of its file. `rivals` are its other readings. The `contested` questions are in doubt
+    only because of those, so their answers are exact if all readings give the same.
     """
 
     spec: TaskSpec
@@ -36,6 +62,8 @@ class Source:
     doubts: dict[str, Literal["ambiguous", "unread"]] = field(default_factory=dict)
     understood: str | None = None
     statement: str | None = field(default=None, repr=False, compare=False)
+    rivals: tuple[Rival, ...] = ()
+    contested: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

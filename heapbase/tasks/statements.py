@@ -27,13 +27,9 @@ def statements(file: FileText) -> Iterator[tuple[str, Source | InputError]]:
     """Each task, or why it was not read, with the text in which the spans of its warnings and errors count."""
     for text in _game_texts(file):
         plain = text.replace(RECOGNISED, "")
-        results = read_statements(plain)
-        own_texts = [plain] if len(results) == 1 else paper_contents(plain).games
-        for number, result in enumerate(results):
+        for result in read_statements(plain):
             if isinstance(result, Source):
                 result = _with_doubts(result, plain, recognised=RECOGNISED in text)
-                if not result.statement and len(own_texts) == len(results):
-                    result = replace(result, statement=own_texts[number])
             yield plain, result
 
 
@@ -66,4 +62,4 @@ def _with_doubts(source: Source, text: str, *, recognised: bool) -> Source:
     else:
         return source
     doubts = {name: source.doubts.get(name, "ambiguous") for name in source.questions or source.spec.questions}
-    return replace(source, warnings=(*source.warnings, notice), doubts=doubts)
+    return replace(source, warnings=(*source.warnings, notice), doubts=doubts, contested=())

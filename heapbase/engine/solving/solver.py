@@ -8,6 +8,7 @@ from heapbase.engine.solving import planner
 from heapbase.engine.solving.answers import in_a_row, notices, task_notices, worst, write_answers
 from heapbase.engine.solving.naming import BUILT_FROM, NameTakenError, as_detail, candidate_names, is_built, own_table
 from heapbase.engine.solving.request import Answered, Request
+from heapbase.engine.solving.rivals import with_rivals_weighed
 from heapbase.language.writing.english import EnglishSummary
 from heapbase.results import Notice, Solution, Source, Status
 from heapbase_builder.errors import InputError, StoreError
@@ -35,6 +36,7 @@ def solve_source(
     With `afresh` nothing stored is reused, and any table called `name` is replaced. `built` marks the table as one that
     the user asked for: it has rows wherever that is possible, and no later task replaces it.
     """
+    source = with_rivals_weighed(source, partial(solve_source, progress=progress))
     task = compile_task(source.spec)
     if not task.questions:
         raise InputError(Message("solve.no_questions"))

@@ -1,25 +1,101 @@
-"""A condition on heaps as a formula, once it is known how many heaps there are."""
+"""Tests on a number, and conditions on heaps as formulas, once it is known how many heaps there are."""
 
-import re
 from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import pairwise
 
 from heapbase.language.reading.errors import UnclearError
-from heapbase.language.reading.facts import EQUAL_HEAPS, UNEQUAL_HEAPS, Condition, Conditions, Predicate
+from heapbase.language.reading.facts import (
+    EQUAL_HEAPS,
+    IT,
+    UNEQUAL_HEAPS,
+    HeapCondition,
+    JoinedConditions,
+    Predicate,
+    Test,
+)
+from heapbase_builder.messages import Message
+from heapbase_builder.rules.expressions import (
+    COMPARISONS,
+    Const,
+    Expr,
+    Name,
+    Op,
+    all_of,
+    any_of,
+    names,
+    op,
+    substitute,
+)
 
-_COMPARED = {EQUAL_HEAPS: " == ", UNEQUAL_HEAPS: " != "}
+# «достигает 96» is "at least" or "at most", by the way that the heaps go.
+REACHES = "reaches"
+EMPTY: Test = (op("<=", IT, 0),)
+_COMPARED = {EQUAL_HEAPS: "==", UNEQUAL_HEAPS: "!="}
 
 
-def parts(predicate: Predicate) -> tuple[Condition, ...]:
-    return predicate.parts if isinstance(predicate, Conditions) else (predicate,)
+def compared(sign: str, value: Expr) -> Expr:
+    return Op(sign, (IT, value))
+
+
+def leaves(divisor: int, rest: int) -> Expr:
+    return op("==", op("%", IT, divisor), rest)
+
+
+def negated(test: Test) -> Test:
+    if test in _COMPARED:
+        return UNEQUAL_HEAPS if test == EQUAL_HEAPS else EQUAL_HEAPS
+    parity: dict[Test, Test] = {(leaves(2, rest),): (leaves(2, 1 - rest),) for rest in (0, 1)}
+    return parity.get(test) or (op("not", all_of(*test)),)
+
+
+def bound_in(formula: Expr) -> tuple[Expr, str, int] | None:
+    """What is compared with a number, the sign and the number."""
+    match formula:
+        case Op(sign, (subject, Const(number))) if sign in COMPARISONS:
+            return subject, sign, number
+    return None
+
+
+def divisor_in(atom: Expr) -> int | None:
+    """The d of «делится на d»."""
+    match atom:
+        case Op("==", (Op("%", (Name("it"), Const(divisor))), Const(0))):
+            return divisor
+    return None
+
+
+def loosened(atom: Expr) -> Expr:
+    """A strict bound on a whole number as a loose one, so that equal conditions are equal formulas."""
+    match bound_in(atom):
+        case (subject, ">", number):
+            return op(">=", subject, number + 1)
+        case (subject, "<", number):
+            return op("<=", subject, number - 1)
+    return atom
+
+
+def applied(test: Test, subject: Expr) -> Expr:
+    return substitute(all_of(*test), {IT: subject})
+
+
+def letters_in(*formulas: Expr) -> list[str]:
+    """The statement's own letters, formula by formula."""
+    found = (name for formula in formulas for name in sorted(names(formula)) if name.isupper())
+    return list(dict.fromkeys(found))
+
+
+def parts(predicate: Predicate) -> tuple[HeapCondition, ...]:
+    return predicate.parts if isinstance(predicate, JoinedConditions) else (predicate,)
 
 
 def is_vague(predicate: Predicate) -> bool:
     """«в куче», «в обеих кучах» or no heap at all: among several heaps it may mean the sum, each, or any."""
-    plain = isinstance(predicate, Condition) and not predicate.measure and predicate.test not in _COMPARED
+    plain = isinstance(predicate, HeapCondition) and not predicate.measure and predicate.test not in _COMPARED
     return plain and parts(predicate)[0].place in (None, "singular", "both", "same")
 
 
-def _is_open(condition: Condition, model: Condition) -> bool:
+def _is_open(condition: HeapCondition, model: HeapCondition) -> bool:
     """«в кучах» is their sum, unless the game is about their product."""
     plural = condition.place == "plural" and not condition.measure and condition.test not in _COMPARED
     return is_vague(condition) or (plural and model.measure == "product")
@@ -27,95 +103,78 @@ def _is_open(condition: Condition, model: Condition) -> bool:
 
 def like(predicate: Predicate, model: Predicate) -> Predicate:
     """A condition that does not say what it counts counts what `model` does."""
-    if isinstance(predicate, Condition) and isinstance(model, Condition) and _is_open(predicate, model):
+    if isinstance(predicate, HeapCondition) and isinstance(model, HeapCondition) and _is_open(predicate, model):
         return replace(predicate, measure=model.measure, place=model.place)
     return predicate
 
 
+def _folded(sign: str, terms: list[Expr]) -> Expr:
+    return reduce(lambda left, right: op(sign, left, right), terms)
+
+
 @dataclass(frozen=True)
-class Fields:
-    """`grows` is True if all moves add, False if all take, and None otherwise."""
+class GameFields:
+    """The names of the heaps. `grows` is True if all moves add, False if all take, and None otherwise."""
 
     names: tuple[str, ...]
     grows: bool | None = None
 
-    def formula(self, predicate: Predicate, *, own: str | None = None, prefix: str = "") -> str:
-        """`own` is what a vague condition speaks of; by default the sum. `prefix` goes before each field."""
-        if isinstance(predicate, Conditions):
-            texts = [self.formula(part, own=own, prefix=prefix) for part in predicate.parts]
-            return conjunction(texts) if predicate.joiner == "and" else " or ".join(texts)
-        names = [prefix + name for name in self.names]
+    @property
+    def total(self) -> Expr:
+        return _folded("+", [Name(name) for name in self.names])
+
+    def formula(self, predicate: Predicate, *, own: Expr | None = None, after: bool = False) -> Expr:
+        """`own` is what a vague condition speaks of; by default the sum. With `after` it is of the next position."""
+        if isinstance(predicate, JoinedConditions):
+            join = all_of if predicate.joiner == "and" else any_of
+            return join(*(self.formula(part, own=own, after=after) for part in predicate.parts))
+        heaps: list[Expr] = [Name(f"to_{name}" if after else name) for name in self.names]
         test = tuple(map(self._reached, predicate.test))
         if test in _COMPARED:
-            if len(names) < 2 or (len(names) > 2 and test == UNEQUAL_HEAPS):
-                raise UnclearError("it is not clear which heaps are compared")
-            return _COMPARED[test].join(names)
+            if len(heaps) < 2 or (len(heaps) > 2 and test == UNEQUAL_HEAPS):
+                raise UnclearError(Message("reading.which_heap"))
+            return all_of(*(op(_COMPARED[test], left, right) for left, right in pairwise(heaps)))
         if predicate.measure in ("distance", "square"):
-            return _distance(names, test, squared=predicate.measure == "square")
+            return _distance(heaps, test, squared=predicate.measure == "square")
         test = tuple(map(loosened, test))
-        if predicate.place in ("any", "all") and len(names) > 1 and not predicate.measure:
-            return _quantified(names, test, every=predicate.place == "all")
-        return applied(test, own if own and is_vague(predicate) else _subject(predicate, names))
+        if predicate.place in ("any", "all") and len(heaps) > 1 and not predicate.measure:
+            return _quantified(heaps, test, every=predicate.place == "all")
+        return applied(test, own if own and is_vague(predicate) else _subject(predicate, heaps))
 
-    def _reached(self, atom: str) -> str:
-        if "reaches" in atom and self.grows is None:
-            raise UnclearError("heaps both grow and shrink, so «достигает» may mean at least, at most or exactly")
-        return atom.replace("reaches", ">=" if self.grows else "<=")
-
-
-def loosened(atom: str) -> str:
-    """A strict bound on a whole number as a loose one, so that equal conditions are equal texts."""
-    if found := re.fullmatch(r"@ ([<>]) (-?\d+)", atom):
-        return f"@ {found[1]}= {int(found[2]) + (1 if found[1] == '>' else -1)}"
-    return atom
+    def _reached(self, atom: Expr) -> Expr:
+        if not isinstance(atom, Op) or atom.op != REACHES:
+            return atom
+        if self.grows is None:
+            raise UnclearError(Message("reading.reaches"))
+        return Op(">=" if self.grows else "<=", atom.args)
 
 
-def conjunction(texts: list[str]) -> str:
-    texts = list(dict.fromkeys(texts))
-    return " and ".join(f"({text})" if len(texts) > 1 and _has_bare_or(text) else text for text in texts)
-
-
-def _has_bare_or(text: str) -> bool:
-    return any(
-        text.count("(", 0, found.start()) == text.count(")", 0, found.start()) for found in re.finditer(" or ", text)
-    )
-
-
-def applied(test: tuple[str, ...], subject: str) -> str:
-    text = " and ".join(test)
-    tight = subject if re.fullmatch(r"\w+(\(.*\))?", subject) else f"({subject})"
-    return text.replace("@ %", f"{tight} %").replace("@", subject)
-
-
-def _subject(condition: Condition, names: list[str]) -> str:
+def _subject(condition: HeapCondition, heaps: list[Expr]) -> Expr:
     place, measure = condition.place, condition.measure
-    several = len(names) > 1
+    several = len(heaps) > 1
     if isinstance(place, int) or place in ("larger", "smaller"):
-        if measure or not several or (isinstance(place, int) and place > len(names)):
-            raise UnclearError("there is no such heap in this game")
-        return (
-            names[place - 1]
-            if isinstance(place, int)
-            else f"{'max' if place == 'larger' else 'min'}({', '.join(names)})"
-        )
+        if measure or not several or (isinstance(place, int) and place > len(heaps)):
+            raise UnclearError(Message("reading.no_such_heap"))
+        return heaps[place - 1] if isinstance(place, int) else _folded("max" if place == "larger" else "min", heaps)
     if place == "other" or (several and place in ("any", "all")):
-        raise UnclearError("it is not clear which heap is meant")
-    if measure == "difference" and len(names) == 2:
-        return f"abs({names[0]} - {names[1]})"
+        raise UnclearError(Message("reading.which_heap"))
+    if measure == "difference" and len(heaps) == 2:
+        return op("abs", op("-", *heaps))
     if measure == "difference" or (measure == "product" and not several):
-        raise UnclearError("the game has no heaps to take this difference or product of")
-    return (" * " if measure == "product" else " + ").join(names)
+        raise UnclearError(Message("reading.no_such_heap"))
+    return _folded("*" if measure == "product" else "+", heaps)
 
 
-def _quantified(names: list[str], test: tuple[str, ...], *, every: bool) -> str:
-    if len(test) == 1 and test[0][:4] in ("@ >=", "@ <="):
-        return applied(test, f"{'max' if (test[0][2] == '>') != every else 'min'}({', '.join(names)})")
-    return (" and " if every else " or ").join(applied(test, name) for name in names)
+def _quantified(heaps: list[Expr], test: Test, *, every: bool) -> Expr:
+    match test:
+        case (Op(">=" | "<=" as sign, (Name("it"), _)),):
+            return applied(test, _folded("max" if (sign == ">=") != every else "min", heaps))
+    return (all_of if every else any_of)(*(applied(test, heap) for heap in heaps))
 
 
-def _distance(names: list[str], test: tuple[str, ...], *, squared: bool) -> str:
-    subject = " + ".join(f"{name} * {name}" for name in names)
-    found = re.fullmatch(r"@ (\S+) (\d+)", test[0]) if len(test) == 1 else None
-    if not found:
-        raise UnclearError("a distance can only be compared with a number")
-    return f"{subject} {found[1]} {int(found[2]) ** (1 if squared else 2)}"
+def _distance(heaps: list[Expr], test: Test, *, squared: bool) -> Expr:
+    found = bound_in(test[0]) if len(test) == 1 else None
+    if not found or found[0] != IT or found[2] < 0:
+        raise UnclearError(Message("reading.distance"))
+    _, sign, number = found
+    return op(sign, _folded("+", [op("*", heap, heap) for heap in heaps]), number if squared else number**2)

@@ -1,16 +1,27 @@
-"""What the grammar makes of a sentence. Facts are put together into a task later, when all are known."""
+"""What the grammar makes of a sentence. Facts are put together into a task later, when all are known.
+
+In a fact's formulas IT is the number that is spoken of, and a statement's letter is a Name in capitals.
+"""
 
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from fractions import Fraction
 
-# Conditions on one number, all of which hold. "@" stands for the number: ("@ >= 7", "@ % 2 == 0").
-Test = tuple[str, ...]
+from heapbase.results import TaskPart
+from heapbase_builder.rules.expressions import TRUE, Expr, Name
+from heapbase_builder.rules.model import AmountRange, MoveAction, Pick, Rounding, UseLimit, Winner
+
+IT = Name("it")
+# The subject of a bound that names no letter.
+ONLY_UNKNOWN = Name("?")
+# Conditions on IT, all of which hold.
+Test = tuple[Expr, ...]
 Point = tuple[int, ...]
 # Which heap: its number, or "any", "all", "both", "larger", "smaller", "other", "same", "plural", "singular".
 Place = int | str | None
 
-EQUAL_HEAPS: Test = ("equal",)
-UNEQUAL_HEAPS: Test = ("unequal",)
+EQUAL_HEAPS: Test = (Name("heaps are equal"),)
+UNEQUAL_HEAPS: Test = (Name("heaps differ"),)
 
 
 @dataclass(frozen=True)
@@ -18,8 +29,32 @@ class Fact:
     """One thing that a statement says."""
 
 
+class SettingFact(Fact):
+    """Of the players and what they play with."""
+
+
+class MoveFact(Fact):
+    """Of the moves and their limits."""
+
+
+class EndFact(Fact):
+    """Of the end and the winner."""
+
+
+class StartFact(Fact):
+    """Of the first position."""
+
+
+class QuestionFact(Fact):
+    """Of what is asked."""
+
+
+class ClaimFact(QuestionFact):
+    """Of how the players fare from the starts that are asked for."""
+
+
 @dataclass(frozen=True)
-class Condition:
+class HeapCondition:
     """`measure` is "sum", "product", "difference", "distance" or "square"; `heaps` is a count named in passing."""
 
     test: Test
@@ -29,53 +64,69 @@ class Condition:
 
 
 @dataclass(frozen=True)
-class Conditions:
+class JoinedConditions:
     joiner: str
-    parts: tuple[Condition, ...]
+    parts: tuple[HeapCondition, ...]
 
 
-Predicate = Condition | Conditions
+Predicate = HeapCondition | JoinedConditions
 
 
 @dataclass(frozen=True)
-class Rounding(Fact):
-    """`way` is "down", "up" or "exact". `of_rest`: said of what stays in the heap, not of a share that is moved."""
+class StatedRounding(MoveFact):
+    """`of_rest`: said of what stays in the heap, not of a share that is moved."""
 
-    way: str
+    way: Rounding
     divisor: int | None = None
     of_rest: bool = False
 
 
+class Link(Enum):
+    """How a sentence of moves stands to an earlier one."""
+
+    OR = auto()  # «Также можно удвоить»
+    THEN = auto()  # «Затем он должен удвоить»
+    MAYBE_THEN = auto()  # «Вдобавок можно удвоить»
+    UNSAID = auto()
+
+
 @dataclass(frozen=True)
-class Move(Fact):
-    """`kind` is "add", "take", "multiply", "divide" or another word. `do` is its text, unless it has a `ratio`.
+class StatedMove(MoveFact):
+    """`kind` is "add", "take", "multiply", "divide" or another word. It has an `action`, unless it has a `ratio`.
 
     `ratio` is the heap after the move to the heap before it; `share` says that it was worded as a part of the heap.
+    An Assign names the fields by `field_at`. `loose_guard`: the guard may be meant only for the move after this one.
     """
 
     kind: str
-    do: str = ""
+    action: MoveAction | None = None
     ratio: Fraction | None = None
     share: bool = False
     place: Place = None
     heaps: int | None = None
     guard: Predicate | None = None
-    when: str | None = None
-    amounts: str | None = None
-    rounding: Rounding | None = None
-    otherwise: "Move | None" = None
+    loose_guard: bool = False
+    when: Expr = TRUE
+    amounts: AmountRange | None = None
+    rounding: StatedRounding | None = None
+    otherwise: "StatedMove | None" = None
     player: int | None = None
-    uses: int | None = None
-    uses_each: int | None = None
+    uses: UseLimit | None = None
     number: int = 0
     obligatory: bool = False
+    link: Link = Link.OR
+
+
+def field_at(index: int) -> Name:
+    """A field by its place, until the number of heaps gives it a name."""
+    return Name(f"#{index}")
 
 
 @dataclass(frozen=True)
 class MoveName:
     """A mention of moves that were defined before: «удвоение», «убирать 5 камней».
 
-    No `kind` means any move; "listed" is the move of that number in the list.
+    No `kind` means any move; "listed" is the move of that number in the list, and "latest" the one just named.
     """
 
     kind: str | None = None
@@ -83,12 +134,12 @@ class MoveName:
 
 
 @dataclass(frozen=True)
-class MoveCount(Fact):
+class MoveCount(MoveFact):
     count: int
 
 
 @dataclass(frozen=True)
-class Restriction(Fact):
+class Restriction(MoveFact):
     """The moves are made only where `condition` holds, or, if `banned`, never where it holds."""
 
     moves: MoveName
@@ -98,54 +149,71 @@ class Restriction(Fact):
 
 
 @dataclass(frozen=True)
-class Uses(Fact):
+class Uses(MoveFact):
     moves: MoveName
     count: int
     each: bool | None = None
 
 
 @dataclass(frozen=True)
-class Repeats(Fact):
-    """Whose latest move ("own", "opponent") may or may not be repeated."""
+class OpeningLimit(MoveFact):
+    """The moves are made `only` as the first of the game, or else never as the first."""
 
-    whose: str
-    allowed: bool = False
+    moves: MoveName
+    only: bool
 
 
 @dataclass(frozen=True)
-class Untouched(Fact):
+class OwnMove(MoveFact):
+    """Only this player has the moves."""
+
+    moves: MoveName
+    player: int
+
+
+@dataclass(frozen=True)
+class Repeats(MoveFact):
+    """Whose latest move ("own", "opponent", or None if that is not said) may or may not be repeated."""
+
+    whose: str | None
+    allowed: bool = False
+    moves: MoveName = MoveName()
+
+
+@dataclass(frozen=True)
+class Untouched(MoveFact):
     """This heap may not be changed."""
 
     place: Place
 
 
 @dataclass(frozen=True)
-class NoPass(Fact):
+class NoPass(MoveFact):
     """«Пропускать ход нельзя»"""
 
 
 @dataclass(frozen=True)
-class MustChange(Fact):
+class MustChange(MoveFact):
     """A move that changes nothing is no move."""
 
 
 @dataclass(frozen=True)
-class Intro(Fact):
+class Intro(SettingFact):
     """«... играют в следующую игру»"""
 
 
 @dataclass(frozen=True)
-class BestPlay(Fact):
+class BestPlay(QuestionFact):
     """«Оба игрока играют оптимально»"""
 
 
 @dataclass(frozen=True)
-class FirstMover(Fact):
+class FirstMover(SettingFact):
     player: int
 
 
 @dataclass(frozen=True)
-class Board(Fact):
+class Playthings(SettingFact):
     """What is played with: "heaps", "numbers" or a token on a "plane". `least` is the lowest value at the start."""
 
     kind: str | None = None
@@ -154,34 +222,39 @@ class Board(Fact):
 
 
 @dataclass(frozen=True)
-class End(Fact):
-    """No condition: the game ends when there is no move."""
+class End(EndFact):
+    """No condition: the game ends when there is no move. `also`: it is one more way for the game to end."""
 
     condition: Predicate | None
+    also: bool = False
 
 
 @dataclass(frozen=True)
-class Winner(Fact):
-    """`who` is "last", "other", "first" or "second". It holds if `when`, or `otherwise`, or always.
+class NewGoal(EndFact):
+    """«Та же игра, но до 61»"""
 
-    `reaching` is the end of the game, as this sentence gives it.
-    """
+    goal: int
 
-    who: str
+
+@dataclass(frozen=True)
+class StatedWinner(EndFact):
+    """`who` wins if `when`, or `otherwise`, or always. `reaching` is the end of the game, as this sentence gives it."""
+
+    who: Winner
     when: Predicate | None = None
     otherwise: bool = False
     reaching: Predicate | None = None
 
 
 @dataclass(frozen=True)
-class NoMove(Fact):
+class Stuck(EndFact):
     """A player with no move `loses`, or wins; None: the game ends, and is judged as usual."""
 
     loses: bool | None
 
 
 @dataclass(frozen=True)
-class FoulCounts(Fact):
+class FoulCounts(EndFact):
     """A last move that loses counts as a move of the winner; to the `goal`, if that is said."""
 
     goal: int | None = None
@@ -189,47 +262,54 @@ class FoulCounts(Fact):
 
 
 @dataclass(frozen=True)
-class Holds(Fact):
+class Holds(StartFact):
     """A heap's size at the start. `place` is its number, "all", "next", or None for the only heap.
 
-    In `value`, "@" is the size of the first heap.
+    In `value`, IT is the size of the first heap.
     """
 
     place: Place
-    value: str
+    value: Expr
 
 
 @dataclass(frozen=True)
-class StartsAt(Fact):
-    position: tuple[str, ...]
+class StartsAt(StartFact):
+    position: tuple[Expr, ...]
 
 
 @dataclass(frozen=True)
-class Bound(Fact):
-    """A test on an unknown, or on a formula of unknowns; "?" is the only unknown."""
+class StartBound(StartFact):
+    """A test on an unknown, or on a formula of unknowns."""
 
-    subject: str
+    subject: Expr
     test: Test
 
 
 @dataclass(frozen=True)
-class Unlucky(Fact):
-    """The statement's own meaning of «неудачный ход»: what must hold before the move, as a question's `where`."""
+class ListedStarts(StartFact):
+    """«при S = 22, 21, 20»: the question is asked of each in turn."""
 
-    before: str | None
+    starts: tuple[StartFact, ...]
 
 
 @dataclass(frozen=True)
-class Event(Fact):
+class MistakeMeaning(QuestionFact):
+    """The statement's own meaning of «неудачный ход»: what must hold before the move."""
+
+    before: Expr
+
+
+@dataclass(frozen=True)
+class ExampleStep(Fact):
     """A part of a worked example.
 
     `kind` is "given", "alias" (the same position, in notation), "options", "some" (of the options), "made" (a move),
-    "barred", "over" (with a winner, if named), "ends" (final positions), "sizes" or "remark" (a test on a result).
+    "barred", "over" (with a winner, if named), "ends" (final positions), or "unread".
     """
 
     kind: str
     points: tuple[Point, ...] = ()
-    moves: tuple[Move, ...] = ()
+    moves: tuple[StatedMove, ...] = ()
     player: int | None = None
     count: int | None = None
     test: Test = ()
@@ -244,7 +324,7 @@ class Depth:
 
 
 @dataclass(frozen=True)
-class Claim(Fact):
+class WinClaim(ClaimFact):
     """A player wins, or does not. `player` is None for the last one named, and 0 for that one's rival.
 
     `forced`: it is said to be so against any play; `planned`: by a strategy. `after`: it is so after a "mistake", after
@@ -272,14 +352,14 @@ class Claim(Fact):
 
 
 @dataclass(frozen=True)
-class Blunder(Fact):
+class Blunder(ClaimFact):
     player: int | None
     turn: int | None = None
     kind: str = "mistake"
 
 
 @dataclass(frozen=True)
-class Choice(Fact):
+class LosersChoice(ClaimFact):
     """The loser can choose by which move the winner wins."""
 
     loser: int
@@ -288,37 +368,42 @@ class Choice(Fact):
 
 
 @dataclass(frozen=True)
-class Draw(Fact):
+class Draw(ClaimFact):
     """Neither player can force a win."""
 
 
 @dataclass(frozen=True)
-class Ask(Fact):
-    """What to give. `answer` is as in a task file; `of` is a letter, letters, a heap's number or "sum".
+class Ask(QuestionFact):
+    """What to give. `of` is a letter, letters, a heap's number, "stones" or "sum".
 
     `if_many`: only if several values fit. `sequence`: worded as «сначала ..., затем ...», which may be just an order.
     """
 
-    answer: str | None = None
+    picks: tuple[Pick, ...]
     of: int | str | tuple[str, ...] | None = None
     if_many: bool = False
     sequence: bool = False
 
 
 @dataclass(frozen=True)
-class Order(Fact):
+class AskFirstMove(QuestionFact):
+    """The position after the first player's winning move is to be given."""
+
+
+@dataclass(frozen=True)
+class AnswerOrder(QuestionFact):
     descending: bool
 
 
 @dataclass(frozen=True)
-class Listed(Fact):
+class ConditionCount(QuestionFact):
     """«... выполняются два условия:»"""
 
     count: int
 
 
 @dataclass(frozen=True)
-class Cue(Fact):
+class Cue(QuestionFact):
     """How a sentence joins its neighbours: it is "known" («Известно, что»), a "reference" to the game, and so on."""
 
     kind: str
@@ -326,13 +411,28 @@ class Cue(Fact):
 
 
 @dataclass(frozen=True)
-class IfNone(Fact):
+class IfNone(QuestionFact):
     """«Если таких значений нет, запишите 0»"""
 
     value: int
 
 
-def gist(facts: tuple[Fact, ...]) -> set[Fact]:
+def gist(facts: tuple[Fact, ...]) -> frozenset[Fact]:
     """The facts, without the details that only serve checks."""
     kept = (fact for fact in facts if fact not in (Cue("known"), Cue("possible"), Intro()))
-    return {replace(fact, rival=None) if isinstance(fact, Claim) else fact for fact in kept}
+    return frozenset(replace(fact, rival=None) if isinstance(fact, WinClaim) else fact for fact in kept)
+
+
+_PARTS = {
+    MoveFact: TaskPart.MOVES,
+    ExampleStep: TaskPart.MOVES,
+    EndFact: TaskPart.END,
+    StartFact: TaskPart.START,
+    QuestionFact: TaskPart.QUESTION,
+}
+
+
+def part_of(facts: tuple[Fact, ...]) -> TaskPart:
+    """The part of the task that a sentence with these facts is about."""
+    found = (part for fact in facts for kind, part in _PARTS.items() if isinstance(fact, kind))
+    return next(found, TaskPart.RULES)

@@ -2,77 +2,82 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
-from heapbase.language.reading.claims import CLAIMS
 from heapbase.language.reading.errors import Span
-from heapbase.language.reading.facts import Ask, Cue, Fact
-from heapbase.language.reading.starts import START_FACTS
-from heapbase.language.reading.text.sentences import Sentence, speaks_of_game
+from heapbase.language.reading.facts import Ask, ClaimFact, Cue, Playthings, QuestionFact, StartFact
+from heapbase.language.reading.picks import WINNER
+from heapbase.language.reading.proposing import ReadSentence
+from heapbase.language.reading.text.sentences import Sentence, mentions, speaks_of_game
+from heapbase.language.reading.text.tokens import Token
 from heapbase.language.reading.text.vocabulary import MOVE_WORDS
 
 
-@dataclass(frozen=True)
-class Reading:
-    """One sentence. If it was not understood it has no `facts`, and `fault` are the words to blame.
+@dataclass
+class QuestionText:
+    """The sentences of one question, with the number and the letter that are printed before it."""
 
-    `rivals` are other readings of a question's sentence that are just as good.
-    """
-
-    sentence: Sentence
-    facts: tuple[Fact, ...] | None
-    fault: Span = (0, 0)
-    reason: str = "not understood"
-    rivals: tuple[tuple[Fact, ...], ...] = ()
+    readings: list[ReadSentence] = field(default_factory=list)
+    labelled: bool = False
+    number: int | None = None
+    letter: str | None = None
 
     @property
     def span(self) -> Span:
-        return self.sentence[0].start, self.sentence[-1].end
-
-    def says(self, *kinds: type[Fact]) -> bool:
-        return any(isinstance(fact, kinds) for fact in self.facts or ())
+        return self.readings[0].span[0], self.readings[-1].span[1]
 
     @property
-    def asks(self) -> bool:
-        """It says what to find, not just what to do if there are several values."""
-        if self.facts is None:
-            return asks_something(self.sentence) and not self.sentence[0].has("если", "найденный")
-        return any(isinstance(fact, Ask) and not fact.if_many and not fact.sequence for fact in self.facts)
-
-    @property
-    def claims(self) -> bool:
-        if self.facts is None:
-            return mentions(self.sentence, "выиграть", "стратегия", "проиграть")
-        return self.says(*CLAIMS) or Ask("winner") in self.facts
-
-    @property
-    def opens(self) -> bool:
-        """It can only be the beginning of a question."""
-        reference = any(isinstance(fact, Cue) and fact.kind == "reference" for fact in self.facts or ())
-        return reference or (self.facts is None and self.sentence[0].has("для") and mentions(self.sentence, "описать"))
+    def refers_back(self) -> bool:
+        return any(map(_opens, self.readings))
 
 
-@dataclass
-class Block:
-    """The sentences of one question, and its number if a label gives one of the exam's."""
-
-    readings: list[Reading] = field(default_factory=list)
-    labelled: bool = False
-    number: int | None = None
+def _asks(reading: ReadSentence) -> bool:
+    """It says what to find, not just what to do if there are several values."""
+    if reading.facts is None:
+        return asks_something(reading.sentence) and not reading.sentence[0].has("если", "найденный")
+    return any(isinstance(fact, Ask) and not fact.if_many and not fact.sequence for fact in reading.facts)
 
 
-def mentions(sentence: Sentence, *kinds: str) -> bool:
-    return any(token.has(*kinds) for token in sentence)
+def _claims(reading: ReadSentence) -> bool:
+    if reading.facts is None:
+        return mentions(reading.sentence, "выиграть", "стратегия", "проиграть")
+    return reading.says(ClaimFact) or Ask(WINNER) in reading.facts
+
+
+def _opens(reading: ReadSentence) -> bool:
+    """It can only be the beginning of a question."""
+    if reading.facts is None:
+        return reading.sentence[0].has("для") and mentions(reading.sentence, "описать")
+    return any(isinstance(fact, Cue) and fact.kind == "reference" for fact in reading.facts)
+
+
+def may_be_rule(reading: ReadSentence) -> bool:
+    """A stray sentence among the questions may hold for all of them, unless it is plainly about one."""
+    if not all(isinstance(fact, QuestionFact | StartFact | Playthings) for fact in reading.facts or ()):
+        return True
+    sentence = reading.sentence
+    own = (
+        _asks(reading)
+        or _opens(reading)
+        or sentence[0].has("известно", "ITEM")
+        or mentions(sentence, "VAR", "ответ", "найти")
+    )
+    lawlike = mentions(
+        sentence, *MOVE_WORDS, "нельзя", "завершаться", "обозначать", "куча", "камень", "каждый", "игрок"
+    )
+    return not reading.is_sure and not own and (lawlike or not _claims(reading))
 
 
 def asks_something(sentence: Sentence) -> bool:
     opening = sentence[0].has("кто", "какой") or (len(sentence) > 1 and sentence[1].has("кто", "какой"))
+    opening |= len(sentence) > 2 and sentence[0].has("ITEM") and mentions(sentence[1:4], "кто", "какой")
     return opening or any(
         token.has("найти", "сколько") and not mentions(sentence, "столько") for token in sentence[:250]
     )
 
 
 def is_question(sentence: Sentence) -> bool:
-    return asks_something(sentence) or sentence[0].has("известно")
+    return asks_something(sentence) or mentions(sentence[:2] if sentence[0].has("ITEM") else sentence[:1], "известно")
 
 
 def is_intro(sentence: Sentence) -> bool:
@@ -92,7 +97,10 @@ def split_tasks(sentences: Sequence[Sentence]) -> list[Sequence[Sentence]]:
     asked = begun = moves = introduced = False
     for at, sentence in enumerate(sentences):
         begins = None
-        if is_intro(sentence) and (asked or (begun and introduced)):
+        if at > starts[-1] and begun and is_variation(sentences[at : at + 2]):
+            starts.append(at)
+            asked, opener, moves = False, None, False
+        elif is_intro(sentence) and (asked or (begun and introduced)):
             begins = at
         elif is_question(sentence):
             asked, opener, moves = asked or begun, None, False
@@ -101,7 +109,7 @@ def split_tasks(sentences: Sequence[Sentence]) -> list[Sequence[Sentence]]:
             moves |= mentions(sentence, *MOVE_WORDS) and mentions(sentence, "ход")
             begins = opener if moves and mentions(sentence, "завершаться", "выиграть", "проиграть") else None
         if begins is not None:
-            while begins - 1 > starts[-1] and not speaks_of_game(sentences[begins - 1]):
+            while begins - 1 > starts[-1] and _may_be_heading(sentences[begins - 1]):
                 begins -= 1
             starts.append(begins)
             asked, opener, moves, begun = False, None, False, begins < at and not is_intro(sentence)
@@ -110,47 +118,87 @@ def split_tasks(sentences: Sequence[Sentence]) -> list[Sequence[Sentence]]:
     return [sentences[start:end] for start, end in zip(starts, [*starts[1:], len(sentences)], strict=True)]
 
 
-def split_questions(labelled: list[Block]) -> list[Block]:
+def _may_be_heading(sentence: Sentence) -> bool:
+    return not speaks_of_game(sentence) and not mentions(sentence, "обосновать", "дерево", "стратегия", "ответ")
+
+
+def changes_in(sentence: Sentence) -> Sentence:
+    """What follows «Та же игра, но» or «Правила те же, только»; nothing if the sentence does not begin so."""
+    at = next((at for at, token in enumerate(sentence[:9]) if token.has("причем", "только", "кроме", ":")), 0)
+    words = [token.word for token in sentence[:at]]
+    same = "же" in words or any(word.startswith("прежн") for word in words)
+    topic = mentions(sentence[:at], "игра", "условие", "задание", "самый", "все")
+    return sentence[at + 1 :] if same and topic and not speaks_of_game(sentence[:at]) else ()
+
+
+def is_variation(sentences: Sequence[Sentence]) -> bool:
+    """It is headed like a task, not like a question of the exam, and says how its game differs from the last."""
+    heading = sentences[0][0] if len(sentences) > 1 else None
+    return bool(heading and heading.has("LABEL") and heading.value not in (19, 20, 21) and changes_in(sentences[1]))
+
+
+def spelt_out(sentence: Sentence) -> list[Sentence]:
+    """«При каких S: а) ...; б) ...» as one question for each item. Any other sentence stays as it is."""
+    colon = next((at for at, token in enumerate(sentence[:8]) if token.has(":")), 0)
+    stem = sentence[:colon]
+    if not stem or not (stem[-1].has("найти") or (stem[-1].has("VAR") and mentions(stem, "каких"))):
+        return [sentence] if sentence else []
+    items: list[list[Token]] = [[]]
+    for token in sentence[colon + 1 :]:
+        if token.has(";"):
+            items.append([])
+        else:
+            items[-1].append(token)
+    if len(items) < 2 or not all(len(item) > 1 and mentions(item, "выиграть", "стратегия") for item in items):
+        return [sentence]
+    marks = tuple(token for token in stem if token.has("ITEM"))
+    stem = tuple(token for token in stem if not token.has("ITEM"))
+    spelt = []
+    for first, *rest in items:
+        spelt.append((*marks, first, *stem, *rest) if first.has("ITEM") else (*marks, *stem, first, *rest))
+    return spelt
+
+
+def split_questions(chunks: list[QuestionText]) -> list[QuestionText]:
     """Find the questions that have no label of their own."""
-    blocks: list[Block] = []
-    for chunk in labelled:
-        current = Block([], chunk.labelled, chunk.number)
+    texts: list[QuestionText] = []
+    for chunk in chunks:
+        current = QuestionText([], chunk.labelled, chunk.number)
         asked = claimed = False
         # For each sentence, the nearest one from there on that asks.
-        askers: list[Reading | None] = [None]
+        askers: list[ReadSentence | None] = [None]
         for reading in reversed(chunk.readings):
-            askers.append(reading if reading.asks else askers[-1])
+            askers.append(reading if _asks(reading) else askers[-1])
         for reading, asker in zip(chunk.readings, reversed(askers), strict=False):
             if asked and claimed and asker and _begins_question(reading, asker):
-                blocks.append(current)
-                current, asked, claimed = Block(), False, False
+                texts.append(current)
+                current, asked, claimed = QuestionText(), False, False
+            if not asked and not claimed:
+                _take_marks(current, reading.sentence)
             current.readings.append(reading)
-            asked |= reading.asks and (reading.facts is not None or reading.claims or not chunk.labelled)
-            claimed = claimed or reading.claims
+            asked |= _asks(reading) and (reading.facts is not None or _claims(reading) or not chunk.labelled)
+            claimed = claimed or _claims(reading)
         if any(reading.facts != () for reading in current.readings):
-            blocks.append(current)
-    return blocks
+            texts.append(current)
+    return texts
 
 
-def _begins_question(reading: Reading, asker: Reading) -> bool:
-    first = reading.sentence[0]
-    if reading.opens or (reading.asks and reading.claims) or first.has("известно"):
-        return True
-    if first.has("причем", "и", "что", "ITEM") and not reading.says(Cue):
+def _take_marks(text: QuestionText, sentence: Sentence) -> None:
+    """«1. а)» before a question's first words."""
+    for mark in takewhile(lambda token: token.has("ITEM"), sentence):
+        if isinstance(mark.value, int):
+            text.number = text.number if text.number in (19, 20, 21) else mark.value
+        elif mark.value and mark.value.isalpha():
+            text.letter = mark.value
+
+
+def _begins_question(reading: ReadSentence, asker: ReadSentence) -> bool:
+    first = next((token for token in reading.sentence if not (token.has("ITEM") and token.value)), reading.sentence[0])
+    if first.has("то_есть"):
         return False
-    return (reading.claims and not asker.claims) or (reading.says(*START_FACTS) and asker.claims)
-
-
-def name_questions(blocks: list[Block], heading: int | None, usual: list[int]) -> list[str]:
-    """The exam's numbers: by the labels, else by the order, else, for fewer than three, by what is `usual` for each."""
-    numbers = [block.number for block in blocks]
-    if numbers and numbers[0] is None and len(blocks) < 3:
-        numbers[0] = heading if heading and heading + len(blocks) <= 22 else None
-    anchor = next((number - at for at, number in enumerate(numbers) if number), None)
-    if anchor is None and len(blocks) < 3 and usual == sorted(set(usual)):
-        return [str(number) for number in usual]
-    named: list[int] = []
-    for number in numbers:
-        following = named[-1] + 1 if named else max(anchor or 19, 19)
-        named.append(number if number and (not named or number >= following) else following)
-    return [str(number) for number in named]
+    if _opens(reading) or (_asks(reading) and _claims(reading)) or first.has("известно"):
+        return True
+    marked_start = first is not reading.sentence[0] and reading.says(StartFact)
+    if reading.sentence[0].has("причем", "и", "что", "ITEM") and not reading.says(Cue) and not marked_start:
+        return False
+    return (_claims(reading) and not _claims(asker)) or (reading.says(StartFact) and _claims(asker))

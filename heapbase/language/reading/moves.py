@@ -1,277 +1,340 @@
-"""The moves of a task file, from the moves and limits that a statement names."""
+"""The moves of a game, from the moves and limits that a statement names."""
 
-import re
 from dataclasses import dataclass, replace
-from fractions import Fraction
+from itertools import groupby
 
-import msgspec
+from msgspec import structs
 
-from heapbase.language.reading.conditions import Fields, conjunction, is_vague, parts
+from heapbase.language.reading.changes import action_of, in_turn, is_named, rounding_of, rounds
+from heapbase.language.reading.conditions import EMPTY, GameFields, compared, is_vague, negated, parts
 from heapbase.language.reading.errors import Span, UnclearError
 from heapbase.language.reading.facts import (
     EQUAL_HEAPS,
-    UNEQUAL_HEAPS,
-    Condition,
     End,
-    Move,
+    HeapCondition,
+    Link,
     MoveCount,
     MoveName,
     MustChange,
-    NoMove,
     NoPass,
-    Predicate,
+    OpeningLimit,
+    OwnMove,
+    Repeats,
     Restriction,
-    Rounding,
+    StatedMove,
+    StatedRounding,
+    StatedWinner,
+    Stuck,
     Untouched,
     Uses,
-    Winner,
+    field_at,
 )
-from heapbase.language.reading.findings import Said, blaming, of_kind
-from heapbase.language.reading.grammar.common import negated
-from heapbase_builder.rules.spec import MoveSpec
+from heapbase.language.reading.findings import Findings, PlacedFacts, blaming, of_kind
+from heapbase.results import TaskPart
+from heapbase_builder.messages import Message
+from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name, all_of, op, substitute
+from heapbase_builder.rules.expressions import names as names_in
+from heapbase_builder.rules.model import (
+    ANY_AMOUNT,
+    HEAP,
+    HEAP_AFTER,
+    OTHER_HEAP,
+    Add,
+    AmountRange,
+    Assign,
+    Divide,
+    HeapChoice,
+    MoveRule,
+    MoveTime,
+    Multiply,
+    NoRepeat,
+    Pass,
+    Rounding,
+    Seat,
+    Take,
+    UseLimit,
+    expressions_in,
+    mapped,
+)
 
-_DIVISIONS = {"down": "//", "up": "/up:", "exact": "/exact:"}
+ListedMoves = list[tuple[StatedMove, Span]]
+_UP_TO_HALF = AmountRange(Const(1), op("//", HEAP, 2))
 
 
 @dataclass(frozen=True)
-class Moves:
-    """`guessed` are the divisions whose rounding the statement leaves out."""
+class GameMoves:
+    """`rules` are the moves of the model, and `stated` what each was made from. `when` guards them all."""
 
-    facts: tuple[Move, ...]
-    specs: tuple[MoveSpec, ...]
-    when: str | None
-    guessed: tuple[Span, ...]
+    stated: tuple[StatedMove, ...]
+    rules: tuple[MoveRule, ...]
+    when: Expr = TRUE
+    no_repeat: NoRepeat | None = None
 
 
-def direction(said: Said) -> bool | None:
+def direction(facts: PlacedFacts) -> bool | None:
     """True if every move adds, False if every move takes."""
-    kinds = {move.kind for move, _ in of_kind(said, Move)} - {"pass"}
+    kinds = {move.kind for move, _ in of_kind(facts, StatedMove)} - {"pass"}
     return True if kinds <= {"add", "multiply", "power"} else False if kinds <= {"take", "divide"} else None
 
 
-def is_named(move: Move, name: MoveName) -> bool:
-    if name.kind == "listed":
-        return move.number == name.amount
-    if name.kind is None or name.amount is None:
-        return name.kind in (None, move.kind) or (name.kind == "divide" and move.kind == "take" and move.share)
-    if name.kind in ("multiply", "divide"):
-        size = Fraction(name.amount)
-        return size > 0 and move.ratio == (size if name.kind == "multiply" else 1 / size)
-    return move.kind == name.kind and move.do[1:] == str(name.amount)
-
-
-def build_moves(said: Said, fields: Fields, rounding: str) -> Moves:
-    """`rounding` is used where the statement gives none."""
-    listed = _with_uses(said)
-    _check_list(said, listed, fields)
-    restrictions = of_kind(said, Restriction)
-    for restriction, span in restrictions:
-        if not any(is_named(move, restriction.moves) for move, _ in listed):
-            raise UnclearError("no such move was listed", span)
-    specs, guessed = [], []
+def build_moves(facts: PlacedFacts, fields: GameFields, findings: Findings) -> GameMoves:
+    listed = _with_places(_with_uses(_listed(facts, findings), facts), facts, fields, findings)
+    _check_list(facts, listed, fields)
+    limits = _limits(facts, listed)
+    built: dict[MoveRule, StatedMove] = {}
     for move, span in listed:
-        own = [(each, where) for each, where in restrictions if each.moves.kind and is_named(move, each.moves)]
-        guards = [move.guard, *(each.condition for each, _ in own if not each.banned and not each.after)]
-        banned = [each.condition for each, _ in own if each.banned and not each.after]
-        guards += [replace(each, test=negated(each.test)) for each in banned if isinstance(each, Condition)]
-        way = _rounding(move, said, [guard for guard in guards if guard], span)
-        if way is None:
-            guessed.append(span)
+        if _is_implied(move, listed):
+            continue
+        own = [(limit, where) for limit, where in limits if limit.moves.kind and is_named(move, limit.moves)]
         with blaming(span):
-            spec = _spec(
-                move,
-                fields,
-                way or rounding,
-                [_restriction(each, where, fields, short=move.kind != "assign") for each, where in own],
-            )
-        if spec.do == "-1..heap//2" and not spec.when and _must_empty(said):
-            spec = msgspec.structs.replace(spec, do="-1..max(1, heap//2)")
-        if not _is_implied(move, listed):
-            specs.append(spec)
-    when = [_restriction(each, span, fields, short=False) for each, span in restrictions if not each.moves.kind]
-    if of_kind(said, MustChange):
-        specs = [_changing(spec, of_kind(said, MustChange)[0][1]) for spec in specs]
-    return Moves(
-        tuple(move for move, _ in listed), tuple(dict.fromkeys(specs)), conjunction(when) or None, tuple(guessed)
-    )
+            rule = _rule(move, span, fields, of_kind(list(own), Restriction), facts, findings)
+        for limit, where in own:
+            rule = _limited(rule, limit, len(built) + 1, where, findings)
+        if rule.action == Take(ANY_AMOUNT) and (rule.amounts, rule.when) == (_UP_TO_HALF, TRUE) and _must_empty(facts):
+            rule = structs.replace(rule, amounts=AmountRange(Const(1), op("max", 1, _UP_TO_HALF.high)))
+        for _, where in of_kind(facts, MustChange)[:1]:
+            rule = _changing(rule, where)
+        built.setdefault(rule, move)
+    general = [(each, span) for each, span in of_kind(facts, Restriction) if not each.moves.kind]
+    when = all_of(*(_restriction(each, span, fields, short=False) for each, span in general))
+    return GameMoves(tuple(built.values()), tuple(built), when, _no_repeat(facts, findings))
 
 
-def _must_empty(said: Said) -> bool:
+def _listed(facts: PlacedFacts, findings: Findings) -> ListedMoves:
+    """The moves in order. A later sentence gives more moves, or a second step of those before it."""
+    listed: ListedMoves = []
+    for span, group in groupby(of_kind(facts, StatedMove), key=lambda placed: placed[1]):
+        moves = [_with_guard_settled(move, span, findings) for move, _ in group]
+        link = moves[0].link if listed else Link.OR
+        if link is Link.UNSAID and (of_kind(facts, MoveCount) or listed[0][0].link is Link.UNSAID):
+            link = Link.OR
+        if link in (Link.UNSAID, Link.MAYBE_THEN):
+            ways = {Link.OR: "reading.way_other_move", Link.THEN: "reading.way_second_step"}
+            ways = {Link.MAYBE_THEN: "reading.way_optional_step", **ways} if link is Link.MAYBE_THEN else ways
+            described = {way: Message(code) for way, code in ways.items()}
+            link = findings.choose("assumed_link", Message("reading.link"), described, span, part=TaskPart.MOVES)
+        if link is Link.OR:
+            listed += [(move, span) for move in moves]
+            continue
+        joined = [(in_turn(first, second), where) for first, where in listed for second in moves]
+        if any(move is None for move, _ in joined):
+            raise UnclearError(Message("reading.second_step"), span)
+        listed = [*(listed if link is Link.MAYBE_THEN else []), *((move, where) for move, where in joined if move)]
+    return [(replace(move, number=at, link=Link.OR), span) for at, (move, span) in enumerate(listed, 1)]
+
+
+def _with_guard_settled(move: StatedMove, span: Span, findings: Findings) -> StatedMove:
+    if not move.loose_guard:
+        return move
+    ways = {True: Message("reading.way_guard_all"), False: Message("reading.way_guard_last")}
+    guarded = findings.choose("assumed_scope", Message("reading.guard_scope"), ways, span, part=TaskPart.MOVES)
+    return replace(move, loose_guard=False, guard=move.guard if guarded else None)
+
+
+def _with_places(listed: ListedMoves, facts: PlacedFacts, fields: GameFields, findings: Findings) -> ListedMoves:
+    """Where some moves name their heap, one that does not is made on the heap named before it, or on any."""
+    named = [move.place for move, _ in listed if move.place not in (None, "any", "same", "all", "both")]
+    if len(fields.names) == 1 or not named:
+        return listed
+    placed, latest = [], named[0]
+    for move, span in listed:
+        if move.place is None and move.kind not in ("pass", "assign"):
+            ways = {latest: Message("reading.way_same_heap"), "any": Message("reading.way_on_any_heap")}
+            if not of_kind(facts, Untouched):
+                problem = Message("reading.which_heap")
+                move = replace(move, place=findings.choose("assumed_heap", problem, ways, span, part=TaskPart.MOVES))
+            else:
+                move = replace(move, place=latest)
+        latest = move.place if move.place in named else latest
+        placed.append((move, span))
+    return placed
+
+
+MoveLimit = Restriction | OpeningLimit | OwnMove | Repeats
+
+
+def _limits(facts: PlacedFacts, listed: ListedMoves) -> list[tuple[MoveLimit, Span]]:
+    limits: list[tuple[MoveLimit, Span]] = []
+    for fact, span in facts:
+        if isinstance(fact, MoveLimit):
+            name = _resolved(fact.moves, span, listed)
+            if not any(is_named(move, name) for move, _ in listed):
+                raise UnclearError(Message("reading.no_such_move"), span)
+            limits.append((replace(fact, moves=name), span))
+    return limits
+
+
+def _resolved(name: MoveName, span: Span, listed: ListedMoves) -> MoveName:
+    """«такой ход» is the move that was named last."""
+    earlier = [move.number for move, where in listed if where[0] <= span[0]]
+    return MoveName("listed", earlier[-1]) if name.kind == "latest" and earlier else name
+
+
+def _limited(rule: MoveRule, limit: MoveLimit, number: int, span: Span, findings: Findings) -> MoveRule:
+    """`number` is the move's own, by which the game remembers it."""
+    match limit:
+        case OpeningLimit(only=only):
+            return structs.replace(rule, turn=MoveTime.FIRST if only else MoveTime.LATER)
+        case OwnMove(player=player):
+            return structs.replace(rule, player=Seat(player))
+        case Repeats(whose=whose, allowed=False):
+            if rule.otherwise:
+                raise UnclearError(Message("reading.either_or"), span)
+            remembered = "previous_move" if (whose or _whose(span, findings)) == "own" else "last_move"
+            return structs.replace(rule, when=all_of(rule.when, op("!=", Name(remembered), number)))
+    return rule
+
+
+def _whose(span: Span, findings: Findings) -> str:
+    ways = {"opponent": Message("reading.way_after_opponent"), "own": Message("reading.way_after_own")}
+    return findings.choose("assumed_repeats", Message("reading.in_a_row"), ways, span, part=TaskPart.MOVES)
+
+
+def _no_repeat(facts: PlacedFacts, findings: Findings) -> NoRepeat | None:
+    repeats = [(fact, span) for fact, span in of_kind(facts, Repeats) if not fact.moves.kind]
+    banned = {fact.whose or _whose(span, findings) for fact, span in repeats if not fact.allowed}
+    for fact, span in repeats:
+        if fact.allowed and fact.whose in banned:
+            raise UnclearError(Message("reading.allowed_and_forbidden"), span)
+    return NoRepeat.BOTH if len(banned) == 2 else NoRepeat(banned.pop()) if banned else None
+
+
+def _must_empty(facts: PlacedFacts) -> bool:
     """«не более половины, но не менее одного»: the last stone can be taken, if the game is said to end only so."""
-    ends = [end.condition for end, _ in of_kind(said, End)] + [winner.reaching for winner, _ in of_kind(said, Winner)]
-    empties = any(part.test in (("@ <= 0",), ("@ == 0",), ("@ < 1",)) for end in ends if end for part in parts(end))
-    return empties and not of_kind(said, NoMove)
+    ends = [end.condition for end, _ in of_kind(facts, End)] + [
+        each.reaching for each, _ in of_kind(facts, StatedWinner)
+    ]
+    empty = (EMPTY, (compared("==", Const(0)),), (compared("<", Const(1)),))
+    return any(part.test in empty for end in ends if end for part in parts(end)) and not of_kind(facts, Stuck)
 
 
-def _changing(spec: MoveSpec, span: Span) -> MoveSpec:
+def _changing(rule: MoveRule, span: Span) -> MoveRule:
     """The move, barred where it would change nothing."""
-    found = re.fullmatch(r"([+-]|\*|//|/up:|/exact:)[1-9]\d*", spec.do)
-    if not found or spec.otherwise or spec.on == "all":
-        raise UnclearError("this is read only of moves that add, take, multiply or divide by a number", span)
-    guard = [] if found[1] in "+-" else [f"heap > {int(found[1] == '/up:')}"]
-    return msgspec.structs.replace(spec, when=conjunction([*filter(None, [spec.when]), *guard]) or None)
+    if not rule.otherwise and rule.on != HeapChoice.ALL:
+        match rule.action:
+            case Add(Const(amount)) | Take(Const(amount)) if amount > 0:
+                return rule
+            case Divide(Const(), Rounding.UP):
+                return structs.replace(rule, when=all_of(rule.when, op(">", HEAP, 1)))
+            case Multiply(Const()) | Divide(Const()):
+                return structs.replace(rule, when=all_of(rule.when, op(">", HEAP, 0)))
+    raise UnclearError(Message("reading.must_change"), span)
 
 
-def tidy(spec: MoveSpec) -> str | MoveSpec:
-    return spec.do if spec == MoveSpec(spec.do) else spec
-
-
-def _with_uses(said: Said) -> list[tuple[Move, Span]]:
-    listed = [(replace(move, number=at), span) for at, (move, span) in enumerate(of_kind(said, Move), 1)]
-    limits = of_kind(said, Uses)
+def _with_uses(listed: ListedMoves, facts: PlacedFacts) -> ListedMoves:
+    limits = [(replace(uses, moves=_resolved(uses.moves, span, listed)), span) for uses, span in of_kind(facts, Uses)]
     for uses, span in limits:
         if uses.moves.kind == "pass" and not any(move.kind == "pass" for move, _ in listed):
-            listed.append((Move("pass", "pass"), span))
+            listed.append((StatedMove("pass", Pass(), number=len(listed) + 1), span))
         same = [other for other, _ in limits if other.moves == uses.moves]
         named = [at for at, (move, _) in enumerate(listed) if is_named(move, uses.moves)]
-        if (
-            len(named) != 1
-            or len({other.count for other in same}) > 1
-            or {True, False} <= {other.each for other in same}
-        ):
-            raise UnclearError("it is not clear which move is limited, or how", span)
+        disagree = len({other.count for other in same}) > 1 or {True, False} <= {other.each for other in same}
+        if len(named) != 1 or disagree:
+            raise UnclearError(Message("reading.which_move"), span)
         move, where = listed[named[0]]
-        each = any(other.each for other in same)
-        listed[named[0]] = (replace(move, uses_each=uses.count) if each else replace(move, uses=uses.count)), where
+        listed[named[0]] = replace(move, uses=UseLimit(uses.count, any(other.each for other in same))), where
     return listed
 
 
-def _check_list(said: Said, listed: list[tuple[Move, Span]], fields: Fields) -> None:
+def _check_list(facts: PlacedFacts, listed: ListedMoves, fields: GameFields) -> None:
     if not listed:
-        raise UnclearError("no moves are given")
+        raise UnclearError(Message("reading.no_moves"))
     moves, span = [move for move, _ in listed], listed[0][1]
-    for count, where in of_kind(said, MoveCount):
+    for count, where in of_kind(facts, MoveCount):
         kinds = {(move.kind, move.guard) for move in moves}
         if count.count not in (len(moves), len(kinds), len(moves) * len(fields.names)):
-            raise UnclearError(f"{count.count} moves are announced, but {len(moves)} are listed", where)
-    for _, where in of_kind(said, NoPass):
+            raise UnclearError(Message("reading.move_count", announced=count.count, listed=len(moves)), where)
+    for _, where in of_kind(facts, NoPass):
         if any(move.kind == "pass" for move in moves):
-            raise UnclearError("a pass is both allowed and forbidden", where)
+            raise UnclearError(Message("reading.allowed_and_forbidden"), where)
     for move, where in listed:
         if move.obligatory and any(not other.guard for other in moves):
-            raise UnclearError("it is not clear whether the other moves are allowed when this one is due", where)
+            raise UnclearError(Message("reading.obligatory"), where)
         if move.guard and any(replace(move, guard=None, number=other.number) == other for other in moves):
-            raise UnclearError("this move is listed both with a condition and without one", where)
-    players = {move.player for move in moves}
-    if players in ({1}, {2}):
-        raise UnclearError("only one of the players has moves", span)
-    places = {move.place for move in moves if move.kind not in ("pass", "assign")}
-    if len(fields.names) > 1 and None in places and places - {None, "any", "same", "all", "both"}:
-        raise UnclearError("some moves name their heap and some do not", span)
-    for untouched, where in of_kind(said, Untouched):
+            raise UnclearError(Message("reading.guarded_and_not"), where)
+    if {move.player for move in moves} in ({1}, {2}):
+        raise UnclearError(Message("reading.one_mover"), span)
+    for untouched, where in of_kind(facts, Untouched):
         other = {"larger": "smaller", "smaller": "larger"}.get(str(untouched.place))
         if any(move.place not in (other, "same") and not _on_equal_heaps(move) for move in moves):
-            raise UnclearError("a listed move changes that heap", where)
-    for rounding, where in of_kind(said, Rounding):
-        if not any(_fits(rounding, move) and move.rounding in (None, rounding) for move in moves):
-            raise UnclearError("no listed move needs this rounding", where)
+            raise UnclearError(Message("reading.allowed_and_forbidden"), where)
+    for rounding, where in of_kind(facts, StatedRounding):
+        if not any(rounds(rounding, move) and move.rounding in (None, rounding) for move in moves):
+            raise UnclearError(Message("reading.stray_rounding"), where)
 
 
-def _on_equal_heaps(move: Move) -> bool:
+def _on_equal_heaps(move: StatedMove) -> bool:
     return move.guard is not None and parts(move.guard)[0].test == EQUAL_HEAPS
 
 
-def _is_implied(move: Move, listed: list[tuple[Move, Span]]) -> bool:
+def _is_implied(move: StatedMove, listed: ListedMoves) -> bool:
     """Of equal heaps either is the larger, so «если кучи равны, можно добавить в любую» may add nothing."""
     if not _on_equal_heaps(move) or move.place != "any":
         return False
-    twins = [
+    return any(
         replace(move, guard=None, number=other.number, heaps=other.heaps, place=other.place) == other
         for other, _ in listed
         if other.place in ("larger", "smaller")
-    ]
-    return any(twins)
+    )
 
 
-def _fits(rounding: Rounding, move: Move) -> bool:
-    return move.ratio is not None and move.ratio.denominator > 1 and rounding.divisor in (None, move.ratio.denominator)
-
-
-def _rounding(move: Move, said: Said, guards: list[Predicate], span: Span) -> str | None:
-    """How a move that divides the heap rounds what is left, if that is known."""
-    if move.rounding and not _fits(move.rounding, move):
-        raise UnclearError("this rounding does not fit the move", span)
-    if move.ratio is None or move.ratio.denominator == 1:
-        return "down"
-    atoms = [atom for guard in guards if is_vague(guard) for atom in parts(guard)[0].test]
-    divisors = [int(found[1]) for atom in atoms if (found := re.fullmatch(r"@ % (\d+) == 0", atom))]
-    if any(divisor % move.ratio.denominator == 0 for divisor in divisors):
-        return "down"
-    # A remark after the last of several divisions holds for them all.
-    later = [other.rounding for other, where in of_kind(said, Move) if other.rounding and where == span]
-    general = [rounding for rounding, _ in of_kind(said, Rounding)] or later
-    stated = {move.rounding} if move.rounding else {rounding for rounding in general if _fits(rounding, move)}
-    ways = {_of_rest(rounding, move) for rounding in stated}
-    if len(ways) > 1:
-        raise UnclearError("the rounding is given in two ways", span)
-    return ways.pop() if ways else None
-
-
-def _of_rest(rounding: Rounding, move: Move) -> str:
-    """The less is taken, the more is left."""
-    if move.share and move.kind == "take" and not rounding.of_rest:
-        return {"down": "up", "up": "down"}.get(rounding.way, rounding.way)
-    return rounding.way
-
-
-def short_move(move: Move, way: str) -> tuple[str, str | None]:
-    """A move's text, and the guard that exact division needs."""
-    if move.ratio is None:
-        return move.do, None
-    top, bottom = move.ratio.as_integer_ratio()
-    if bottom == 1 or top == 1:
-        return f"*{top}" if bottom == 1 else f"{_DIVISIONS[way]}{bottom}", None
-    if way == "up":
-        return f"=ceil_div(heap * {top}, {bottom})", None
-    return f"*{top}//{bottom}", f"heap % {bottom} == 0" if way == "exact" else None
-
-
-def _restriction(restriction: Restriction, span: Span, fields: Fields, *, short: bool) -> str:
-    prefix = "to_" if restriction.after else ""
+def _restriction(restriction: Restriction, span: Span, fields: GameFields, *, short: bool) -> Expr:
     several = len(fields.names) > 1
     if several and not short and is_vague(restriction.condition):
-        raise UnclearError("it is not clear which heap is meant", span)
+        raise UnclearError(Message("reading.which_heap"), span)
     condition, banned = restriction.condition, restriction.banned
-    if banned and isinstance(condition, Condition) and condition.place not in ("any", "all"):
-        opposite = {EQUAL_HEAPS: UNEQUAL_HEAPS, UNEQUAL_HEAPS: EQUAL_HEAPS}.get(condition.test) or negated(
-            condition.test
-        )
-        condition, banned = replace(condition, test=opposite), False
+    if banned and isinstance(condition, HeapCondition) and condition.place not in ("any", "all"):
+        condition, banned = replace(condition, test=negated(condition.test)), False
+    own = HEAP_AFTER if restriction.after else HEAP
     with blaming(span):
-        text = fields.formula(condition, own=f"{prefix}heap" if several else None, prefix=prefix)
-    return f"not ({text})" if banned else text
+        formula = fields.formula(condition, own=own if several else None, after=restriction.after)
+    return op("not", formula) if banned else formula
 
 
-def _spec(move: Move, fields: Fields, way: str, guards: list[str]) -> MoveSpec:
-    names = fields.names
-    do, exact = short_move(move, way)
-    if move.kind == "assign":
-        do = re.sub(r"#(\d)", lambda found: names[int(found[1])], do)
-        do = re.sub(r"\b(\w) = \1 ([+-]) (\d+)(?=;|$)", r"\1 \2= \3", do)
-    if "other" in do and len(names) != 2:
-        raise UnclearError("«the other heap» needs two heaps")
-    own = [fields.formula(move.guard, own="heap" if len(names) > 1 else None)] if move.guard else []
-    spec = MoveSpec(do, _target(move, names), for_=move.amounts, uses=move.uses, uses_each=move.uses_each)
-    spec = msgspec.structs.replace(
-        spec,
-        when=conjunction([*own, *guards, *filter(None, (move.when, exact))]) or None,
-        player=None if move.player is None else 1 if move.player == 1 else 2,
+def _rule(
+    move: StatedMove,
+    span: Span,
+    fields: GameFields,
+    restrictions: list[tuple[Restriction, Span]],
+    facts: PlacedFacts,
+    findings: Findings,
+) -> MoveRule:
+    way = rounding_of(move, span, [each for each, _ in restrictions], facts, findings)
+    action, exact = action_of(move, way)
+    if isinstance(action, Assign):
+        named: dict[Expr, Expr] = {field_at(at): Name(name) for at, name in enumerate(fields.names)}
+        values = mapped(action, lambda formula: substitute(formula, named)).values
+        action = Assign(tuple((fields.names[int(name[1:])], value) for name, value in values))
+    if OTHER_HEAP.name in names_in(*expressions_in((action, move.amounts))) and len(fields.names) != 2:
+        raise UnclearError(Message("reading.no_such_heap"))
+    guards = [_restriction(each, where, fields, short=move.kind != "assign") for each, where in restrictions]
+    own = fields.formula(move.guard, own=HEAP if len(fields.names) > 1 else None) if move.guard else TRUE
+    otherwise = None
+    if other := move.otherwise:
+        if (
+            guards
+            or exact != TRUE
+            or other.when != TRUE
+            or other.amounts
+            or other.place not in (None, "same", move.place)
+        ):
+            raise UnclearError(Message("reading.either_or"))
+        otherwise, _ = action_of(other, rounding_of(other, span, [], facts, findings))
+    return MoveRule(
+        action,
+        on=_target(move, fields.names),
+        when=all_of(own, *guards, move.when, exact),
+        otherwise=otherwise,
+        amounts=move.amounts,
+        player=Seat(move.player) if move.player else None,
+        uses=move.uses,
     )
-    if move.otherwise:
-        other = move.otherwise
-        if guards or exact or other.when or other.place not in (None, "same", move.place):
-            raise UnclearError("this either-or move has too many conditions")
-        if other.ratio and other.ratio.denominator > 1 and not other.rounding:
-            raise UnclearError("it is not said how this division rounds")
-        text, _ = short_move(other, _of_rest(other.rounding, other) if other.rounding else way)
-        spec = msgspec.structs.replace(spec, otherwise=text)
-    return spec
 
 
-def _target(move: Move, names: tuple[str, ...]) -> str:
+def _target(move: StatedMove, names: tuple[str, ...]) -> HeapChoice | tuple[str, ...]:
     place = move.place
     if place in (None, "any") or (place == "same" and len(names) == 1):
-        return "any"
+        return HeapChoice.ANY
     if len(names) == 1 or place in ("other", "plural", "same") or (isinstance(place, int) and place > len(names)):
-        raise UnclearError("it is not clear which heap the move is made on")
-    return names[place - 1] if isinstance(place, int) else "all" if place == "both" else str(place)
+        raise UnclearError(Message("reading.which_heap"))
+    return (names[place - 1],) if isinstance(place, int) else HeapChoice("all" if place == "both" else place)

@@ -18,8 +18,8 @@ A rule without an action hands its slots on. An action takes them as keyword arg
 named after the rule. It is not called, and the reading fails, if a slot has no parameter or has two different values;
 a parameter whose default is `()` collects all of them. So nothing that was matched can be dropped unnoticed.
 
-Light words, which mean nothing by themselves, may be passed over. Every other word must be matched. The reading that
-matches most words wins; if two such readings differ, the parser chooses neither.
+Light words may be passed over; every other word must be matched. The reading that matches most words wins, and all
+that are as good are kept. The parser only proposes: it reports the words that it passed over, for others to judge.
 """
 
 import inspect
@@ -29,13 +29,14 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from heapbase.language.reading.text.morphology import SHADES, Meaning
+from heapbase.language.reading.text.lexicon import SHADES, Meaning
 
 MAX_SENTENCE_TOKENS = 250
 # A bound on the work for each word keeps the time linear whatever the text. Real sentences need a small part of it.
 _STEPS_PER_TOKEN = 800
-_PENALTY = 3
-_MOST_READINGS = 8
+# A score is so many points, plus a bit for each word that was matched: adding two scores does both jobs.
+_POINT = 1 << MAX_SENTENCE_TOKENS
+_PENALTY = 3 * _POINT
 
 Slots = tuple[tuple[str, Hashable], ...]
 Readings = dict[tuple[int, Slots], int]
@@ -43,16 +44,16 @@ Action = TypeVar("Action", bound=Callable[..., Hashable])
 
 
 @dataclass(eq=False)
-class _Node:
+class _Pattern:
     op: str
     text: str = ""
-    parts: list["_Node"] = field(default_factory=list)
-    action: "_Action | None" = None
+    parts: list["_Pattern"] = field(default_factory=list)
+    action: "_Builder | None" = None
     first: frozenset[str] = frozenset()
     optional: bool = False
 
 
-class _Action:
+class _Builder:
     def __init__(self, function: Callable[..., Hashable]) -> None:
         parameters = inspect.signature(function).parameters
         self.function = function
@@ -72,15 +73,14 @@ class _Action:
 
 @dataclass(frozen=True)
 class Parse:
-    """The values of the best reading; or none, and the index of the first token that no reading got past.
+    """The best readings, and the indexes of the words that the first leaves `unused`.
 
-    If a few readings are equally good, they are `readings`.
+    If there is none, `stuck_at` is the first word that no reading got past.
     """
 
-    values: tuple[Any, ...] | None
-    stuck_at: int = 0
-    two_readings: bool = False
     readings: tuple[tuple[Any, ...], ...] = ()
+    unused: tuple[int, ...] = ()
+    stuck_at: int = 0
 
 
 class _TooHardError(Exception):
@@ -92,8 +92,8 @@ class Grammar:
 
     def __init__(self, gist: Callable[[tuple[Any, ...]], object]) -> None:
         self._gist = gist
-        self._rules: dict[str, _Node] = {}
-        self._nodes: list[_Node] = []
+        self._rules: dict[str, _Pattern] = {}
+        self._nodes: list[_Pattern] = []
         self._ready = False
         self.parse = lru_cache(maxsize=2048)(self._parse)
 
@@ -105,7 +105,7 @@ class Grammar:
             raise ValueError(f"unbalanced pattern for {name}: {pattern}")
         if action:
             node = self._node("action", name, [node])
-            node.action = _Action(action)
+            node.action = _Builder(action)
         self._rule(name).parts.append(node)
 
     def rule(self, name: str, pattern: str) -> Callable[[Action], Action]:
@@ -121,17 +121,17 @@ class Grammar:
     def undefined(self) -> set[str]:
         return {name for name, node in self._rules.items() if not node.parts}
 
-    def _node(self, op: str, text: str = "", parts: Sequence[_Node] = ()) -> _Node:
-        self._nodes.append(_Node(op, text, list(parts)))
+    def _node(self, op: str, text: str = "", parts: Sequence[_Pattern] = ()) -> _Pattern:
+        self._nodes.append(_Pattern(op, text, list(parts)))
         return self._nodes[-1]
 
-    def _rule(self, name: str) -> _Node:
+    def _rule(self, name: str) -> _Pattern:
         if name not in self._rules:
             self._rules[name] = self._node("rule", name)
         return self._rules[name]
 
-    def _choice(self, pieces: list[str]) -> _Node:
-        options: list[list[_Node]] = [[]]
+    def _choice(self, pieces: list[str]) -> _Pattern:
+        options: list[list[_Pattern]] = [[]]
         while pieces and pieces[-1] != ")":
             if pieces[-1] == "|":
                 pieces.pop()
@@ -141,11 +141,11 @@ class Grammar:
         nodes = [items[0] if len(items) == 1 else self._node("sequence", parts=items) for items in options]
         return nodes[0] if len(nodes) == 1 else self._node("choice", parts=nodes)
 
-    def _item(self, pieces: list[str]) -> _Node:
+    def _item(self, pieces: list[str]) -> _Pattern:
         node = self._atom(pieces)
         return self._node(pieces.pop(), parts=[node]) if pieces and pieces[-1] in ("?", "*", "+") else node
 
-    def _atom(self, pieces: list[str]) -> _Node:
+    def _atom(self, pieces: list[str]) -> _Pattern:
         piece = pieces.pop()
         if piece == "(":
             node = self._choice(pieces)
@@ -181,33 +181,34 @@ class Grammar:
     def _parse(self, root: str, words: tuple[Meaning, ...], light: frozenset[str]) -> Parse:
         if not self._ready:
             self._prepare()
-        unknown = next((at for at, word in enumerate(words) if not word.kinds), None)
-        if len(words) > MAX_SENTENCE_TOKENS or unknown is not None:
-            return Parse(None, unknown or 0)
-        run = _Run(words, light)
+        if len(words) > MAX_SENTENCE_TOKENS:
+            return Parse()
+        matcher = _Matcher(words, light)
         try:
-            readings = run.match(self._rules[root], 0)
+            readings = matcher.match(self._rules[root], 0)
         except _TooHardError:
-            return Parse(None)
-        whole = [(score, slots) for (end, slots), score in readings.items() if run.next_heavy[end] == len(words)]
+            return Parse()
+        whole = [(score, slots) for (end, slots), score in readings.items() if matcher.next_heavy[end] == len(words)]
         if not whole:
-            stuck = run.next_heavy[run.farthest]
-            return Parse(None, stuck if stuck < len(words) else 0)
-        top = max(score for score, _ in whole)
-        best = [tuple(flat(tuple(value for _, value in slots))) for score, slots in whole if score == top]
-        if any(self._gist(other) != self._gist(best[0]) for other in best):
-            return Parse(None, two_readings=True, readings=tuple(best) if len(best) <= _MOST_READINGS else ())
-        return Parse(best[0])
+            return Parse(stuck_at=min(matcher.next_heavy[matcher.farthest], len(words) - 1))
+        top = max(score // _POINT for score, _ in whole)
+        best = [(score, slots) for score, slots in whole if score // _POINT == top]
+        distinct: dict[object, tuple[Any, ...]] = {}
+        for _, slots in best:
+            values = tuple(flat(tuple(value for _, value in slots)))
+            distinct.setdefault(self._gist(values), values)
+        used = best[0][0] % _POINT
+        return Parse(tuple(distinct.values()), tuple(at for at in range(len(words)) if not used >> at & 1))
 
 
-class _Run:
+class _Matcher:
     """One sentence being parsed."""
 
     def __init__(self, words: tuple[Meaning, ...], light: frozenset[str]) -> None:
         self.words = words
         self.steps = _STEPS_PER_TOKEN * (len(words) + 5)
         self.farthest = 0
-        self.memo: dict[tuple[_Node, int], Readings] = {}
+        self.memo: dict[tuple[_Pattern, int], Readings] = {}
         # For each place: the nearest token of each kind with only light words before it.
         self.reach: list[dict[str, int]] = [{} for _ in range(len(words) + 1)]
         self.next_heavy = list(range(len(words) + 1))
@@ -217,13 +218,13 @@ class _Run:
                 self.next_heavy[at] = self.next_heavy[at + 1]
             self.reach[at].update(dict.fromkeys(words[at].kinds, at))
 
-    def match(self, node: _Node, at: int) -> Readings:
+    def match(self, node: _Pattern, at: int) -> Readings:
         if node.op == "word":
             found = self.reach[at].get(node.text)
             if found is None:
                 return {}
             self.farthest = max(self.farthest, found + 1)
-            return {(found + 1, ()): 1 + (node.text in SHADES)}
+            return {(found + 1, ()): (2 if node.text in SHADES else 1) * _POINT + (1 << found)}
         if not node.optional and node.first.isdisjoint(self.reach[at]):
             return {}
         readings = self.memo.get((node, at))
@@ -231,7 +232,7 @@ class _Run:
             readings = self.memo[node, at] = self._expand(node, at)
         return readings
 
-    def _expand(self, node: _Node, at: int) -> Readings:
+    def _expand(self, node: _Pattern, at: int) -> Readings:
         result: Readings = {}
         match node.op:
             case "rule" | "choice" | "?":
@@ -272,7 +273,7 @@ class _Run:
                 result[at, ()] = -_PENALTY
         return result
 
-    def _extend(self, readings: Readings, node: _Node) -> Readings:
+    def _extend(self, readings: Readings, node: _Pattern) -> Readings:
         result: Readings = {}
         for (at, slots), score in readings.items():
             more = self.match(node, at)
@@ -283,7 +284,7 @@ class _Run:
             raise _TooHardError
         return result
 
-    def _repeat(self, node: _Node, at: int) -> Readings:
+    def _repeat(self, node: _Pattern, at: int) -> Readings:
         result: Readings = {(at, ()): 0} if node.op == "*" else {}
         fresh: Readings = {(at, ()): 0}
         while fresh:

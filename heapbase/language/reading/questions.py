@@ -1,127 +1,158 @@
-"""One question of a task file, from the facts of its sentences."""
+"""One question of a task, from the facts of its sentences."""
 
-import re
-from dataclasses import dataclass
+from dataclasses import replace
 
-from heapbase.language.reading.claims import CLAIMS, build_where
-from heapbase.language.reading.errors import UnclearError
-from heapbase.language.reading.facts import Ask, BestPlay, Board, Bound, Claim, Cue, IfNone, Listed, Order, Unlucky
-from heapbase.language.reading.findings import Findings, Said, of_kind
-from heapbase.language.reading.game import Rules
-from heapbase.language.reading.starts import Starts, build_starts
-from heapbase_builder.rules.spec import QuestionSpec, StartSpec
+from msgspec import structs
+
+from heapbase.language.reading.claims import build_where
+from heapbase.language.reading.errors import Span, UnclearError
+from heapbase.language.reading.facts import (
+    AnswerOrder,
+    Ask,
+    AskFirstMove,
+    BestPlay,
+    ClaimFact,
+    ConditionCount,
+    Cue,
+    IfNone,
+    ListedStarts,
+    MistakeMeaning,
+    Playthings,
+    StartBound,
+    WinClaim,
+)
+from heapbase.language.reading.findings import Findings, PlacedFacts, of_kind
+from heapbase.language.reading.game import ReadGame
+from heapbase.language.reading.picks import ALL, ANY, COUNT, MAX, MIN, ONLY, SUM, WINNER, size_of
+from heapbase.language.reading.starts import ReadStarts, build_starts
+from heapbase_builder.messages import Message
+from heapbase_builder.rules.claims import Loses, Wins, claim_of
+from heapbase_builder.rules.expressions import TRUE, Expr, Name, op, operands
+from heapbase_builder.rules.model import PickKind, QuestionPart
 
 
-@dataclass(frozen=True)
-class Question:
-    """`spec` has no start of its own yet: that is known once all questions are."""
+def build_question(
+    facts: PlacedFacts, common: PlacedFacts, game: ReadGame, findings: Findings
+) -> tuple[QuestionPart, ...]:
+    """The question's parts, each with its own start. `common` are the facts that hold for all questions."""
+    _check_counts(facts, game)
+    for listed, span in of_kind(facts, ListedStarts):
+        rest = [placed for placed in facts if placed[0] != listed]
+        parts = tuple(_part([*rest, (start, span)], common, game, findings) for start in listed.starts)
+        if len(of_kind(facts, ListedStarts)) > 1 or parts[0].picks != WINNER:
+            raise UnclearError(Message("reading.two_starts"), span)
+        return parts
+    return (_part(facts, common, game, findings),)
 
-    spec: QuestionSpec
-    start: StartSpec
 
-
-def build_question(said: Said, common: Said, rules: Rules, findings: Findings) -> Question:
-    """`common` are the facts that hold for all questions."""
-    _check_counts(said, rules)
-    meanings = of_kind(common + said, Unlucky)
+def _part(facts: PlacedFacts, common: PlacedFacts, game: ReadGame, findings: Findings) -> QuestionPart:
+    meanings = of_kind(common + facts, MistakeMeaning)
     if len({meaning for meaning, _ in meanings}) > 1:
-        raise UnclearError("«неудачный ход» is defined twice", *(span for _, span in meanings))
-    where = build_where(
-        [*said, *of_kind(common, BestPlay)], rules, meanings[0][0].before if meanings else None, findings
-    )
-    ask, descending = _merged(said)
-    letter = ask.of if isinstance(ask.of, str) and len(ask.of) == 1 else None
-    starts = build_starts(common, said, rules, letter)
-    if ask.answer == "winner":
-        if where or starts.free:
-            raise UnclearError("the winner is asked for, but the start is not one position")
-        return Question(QuestionSpec(answer="winner"), starts.spec)
-    for cue, span in of_kind(said, Cue):
+        raise UnclearError(Message("reading.mistake_twice"), *(span for _, span in meanings))
+    before_mistake = meanings[0][0].before if meanings else TRUE
+    where = build_where([*facts, *of_kind(common, BestPlay)], game, before_mistake, findings)
+    ask, descending = _merged(facts)
+    starts = build_starts(common, facts, game, ask.of if isinstance(ask.of, str) and len(ask.of) == 1 else None)
+    for _, span in of_kind(facts, AskFirstMove)[:1]:
+        return _first_move(QuestionPart(where, ask.picks, start=starts.start), starts, game, span, findings)
+    if ask.picks == WINNER:
+        if where != TRUE or starts.free:
+            raise UnclearError(Message("reading.start_incomplete"))
+        return QuestionPart(picks=WINNER, start=starts.start)
+    for cue, span in of_kind(facts, Cue):
         if cue.kind == "winner":
-            raise UnclearError("a player is to be written, but a number is asked for", span)
-    if where is None and not any(cue.kind == "any start" for cue, _ in of_kind(said, Cue)):
-        raise UnclearError("the question does not say who is to win")
-    for none, span in of_kind(said, IfNone):
-        findings.warn("if_none", f"if the answer is empty, the statement wants {none.value} written", span)
-    counts_ways = any(claim.ways and not claim.depth for claim, _ in of_kind(said, Claim))
-    if counts_ways and not (where or "").startswith("wins_in(1)"):
-        raise UnclearError("ways to win are counted only for a win in one move")
-    answer = ask.answer or "only"
-    if answer == "any":
-        findings.warn("any_value", "any value that fits will do; the smallest is given")
-    return Question(
-        QuestionSpec(where, "min" if answer == "any" else answer, _of(ask, starts, rules), descending=descending),
-        starts.spec,
-    )
+            raise UnclearError(Message("reading.two_answers"), span)
+    if where == TRUE and not any(cue.kind == "any start" for cue, _ in of_kind(facts, Cue)):
+        raise UnclearError(Message("reading.no_claim"))
+    for none, span in of_kind(facts, IfNone):
+        findings.warn("if_none", Message("reading.if_none", value=none.value), span)
+    counts_ways = any(claim.ways and not (claim.depth or claim.planned) for claim, _ in of_kind(facts, WinClaim))
+    if counts_ways and Wins(1).condition not in operands("and", where):
+        raise UnclearError(Message("reading.first_move_only"))
+    return QuestionPart(where, ask.picks, _of(ask, starts, game), descending=descending, start=starts.start)
 
 
-def _check_counts(said: Said, rules: Rules) -> None:
-    for at, (fact, span) in enumerate(said):
-        if isinstance(fact, Listed):
-            found = sum(isinstance(later, (*CLAIMS, Bound)) for later, _ in said[at:])
+def _first_move(part: QuestionPart, starts: ReadStarts, game: ReadGame, span: Span, findings: Findings) -> QuestionPart:
+    """The position after the winning move: from the one start, or from the least or the greatest that fits."""
+    after = tuple(Name(f"to_{name}") for name in game.fields.names)
+    claim = claim_of(part.where)
+    quickest = Loses(claim.depth - 1, claim.within) if isinstance(claim, Wins) and claim.depth else Loses()
+    part = structs.replace(part, first_move=quickest.condition, of=after)
+    if not starts.free:
+        return structs.replace(part, picks=ALL)
+    if len(starts.free) > 1 or part.picks not in (MIN, MAX) or not isinstance(claim, Wins):
+        raise UnclearError(Message("reading.start_incomplete"), span)
+    ways = {1: Message("reading.way_one_move"), -1: Message("reading.way_another_move")}
+    sign = findings.choose("any_value", Message("reading.several_moves_win"), ways, span)
+    return structs.replace(part, by=(*starts.free.values(), *(op("*", sign, field) for field in after)))
+
+
+def _check_counts(facts: PlacedFacts, game: ReadGame) -> None:
+    for at, (fact, span) in enumerate(facts):
+        if isinstance(fact, ConditionCount):
+            found = sum(isinstance(later, ClaimFact | StartBound) for later, _ in facts[at:])
             if found < fact.count:
-                raise UnclearError(f"{fact.count} conditions are announced, but {found} are given", span)
-        if isinstance(fact, Board) and fact.heaps not in (None, len(rules.fields.names)):
-            raise UnclearError("the game has another number of heaps", span)
+                raise UnclearError(Message("reading.condition_count", announced=fact.count, listed=found), span)
+        if isinstance(fact, Playthings) and fact.heaps not in (None, len(game.fields.names)):
+            raise UnclearError(Message("reading.start_size", count=len(game.fields.names)), span)
 
 
-def _size(answer: str) -> int | None:
-    found = re.search(r"\d+", answer)
-    return int(found[0]) if found else None if answer == "all" else 2 if "," in answer else 1
-
-
-def _merged(said: Said) -> tuple[Ask, bool]:
-    """Later sentences narrow what the first asks for, or give the order of the answer."""
-    asks = of_kind(said, Ask)
+def _merged(facts: PlacedFacts) -> tuple[Ask, bool]:
+    """What is asked, and whether in descending order. Later sentences narrow the first, or give the order."""
+    asks = of_kind(facts, Ask)
     if not asks:
-        raise UnclearError("nothing is asked")
-    answer, of = asks[0][0].answer or "only", asks[0][0].of
-    orders = {order.descending for order, _ in of_kind(said, Order)}
+        if of_kind(facts, AskFirstMove):
+            return Ask(ALL), False
+        raise UnclearError(Message("reading.nothing_asked"))
+    picks, of = asks[0][0].picks, asks[0][0].of
+    orders = {order.descending for order, _ in of_kind(facts, AnswerOrder)}
     for ask, span in asks[1:]:
-        new = ask.answer or "only"
+        new = ask.picks
         if ask.of not in (None, of) and of is not None:
-            raise UnclearError("two different things are asked for", asks[0][1], span)
+            raise UnclearError(Message("reading.two_answers"), asks[0][1], span)
         of = of or ask.of
-        loose = answer in ("all", "only", "any") or (
-            answer.startswith("exactly") and (_size(new) == _size(answer) or new in ("min", "max", "sum"))
+        same_size = size_of(new) == size_of(picks)
+        loose = picks in (ALL, ONLY, ANY) or (
+            picks[0].kind is PickKind.EXACTLY and (same_size or new in (MIN, MAX, SUM))
         )
-        if ask.sequence and not ask.if_many and _size(answer) == 2:
-            orders.add(new == "max, min")
-        elif new in (answer, "all") or (new in ("only", "any") and _size(answer) == 1 and answer != "only"):
-            answer = "all" if new == "all" and answer == "only" and ask.if_many else answer
-        elif new.startswith("exactly") and _size(new) == _size(answer):
+        if ask.sequence and not ask.if_many and size_of(picks) == 2 and COUNT[0] not in picks:
+            orders.add(new == MAX + MIN)
+        elif new in (picks, ALL) or (new in (ONLY, ANY) and same_size and picks != ONLY):
+            picks = ALL if new == ALL and picks == ONLY and ask.if_many else picks
+        elif new[0].kind is PickKind.EXACTLY and new != ONLY and same_size:
             continue
         elif loose:
-            answer = new
+            picks = new
         else:
-            raise UnclearError("two different answers are asked for", asks[0][1], span)
-    if len(orders) > 1:
-        raise UnclearError("the order of the answer is given in two ways")
-    if "," in answer and orders:
-        return Ask("max, min" if True in orders else "min, max", of), False
-    return Ask(answer, of), True in orders and _size(answer) != 1
+            raise UnclearError(Message("reading.two_answers"), asks[0][1], span)
+    if len(orders) > 1 or (orders and len(picks) > 1 and set(picks) != {*MIN, *MAX}):
+        raise UnclearError(Message("reading.two_orders"))
+    if len(picks) > 1 and orders:
+        return Ask(MAX + MIN if True in orders else MIN + MAX, of), False
+    return replace(asks[0][0], picks=picks, of=of), True in orders and size_of(picks) != 1
 
 
-def _of(ask: Ask, starts: Starts, rules: Rules) -> str | tuple[str, ...]:
+def _of(ask: Ask, starts: ReadStarts, game: ReadGame) -> tuple[Expr, ...]:
     """What is written for each start that fits. Nothing means the unknowns."""
-    names, of = rules.fields.names, ask.of
-    unknowns = tuple(name for name in starts.spec if name not in ("position", "filter"))
-    if of == "sum" or (of == "stones" and len(names) == 1):
-        value = " + ".join(names) if len(names) > 1 else starts.position[0]
-    elif isinstance(of, int) and of <= len(names):
-        value = starts.position[of - 1]
-    elif isinstance(of, tuple) and sorted(of) == sorted(starts.free):
-        if ask.answer not in ("count", "all", "only"):
-            raise UnclearError("it is not clear how pairs are compared")
-        return () if ask.answer == "count" or of == unknowns else of
-    elif of is None and ask.answer == "count" and len(starts.free) > 1 and not starts.unsaid:
+    of, free, position = ask.of, starts.free, starts.start.position
+    unknowns = tuple(Name(unknown.key) for unknown in starts.start.unknowns)
+    if of == "sum" or (of == "stones" and len(position) == 1):
+        value = game.fields.total if len(position) > 1 else position[0]
+    elif isinstance(of, int) and of <= len(position):
+        value = position[of - 1]
+    elif isinstance(of, tuple) and sorted(of) == sorted(free):
+        if ask.picks not in (COUNT, ALL, ONLY):
+            raise UnclearError(Message("reading.pair_order"))
+        values = tuple(free[letter] for letter in of)
+        return () if ask.picks == COUNT or values == unknowns else values
+    elif of is None and ask.picks == COUNT and len(free) > 1 and not starts.unsaid:
         return ()
-    elif of in (None, "stones") and len(starts.free) == 1 and (of is None or starts.free[0] in starts.position):
-        value = starts.free[0]
-    elif isinstance(of, str) and of in starts.free:
-        value = of
+    elif of in (None, "stones") and len(free) == 1 and (of is None or set(free.values()) <= set(position)):
+        (value,) = free.values()
+    elif isinstance(of, str) and of in free:
+        value = free[of]
     else:
-        raise UnclearError("it is not clear which number of the start is asked for")
-    if of != "sum" and (starts.free != (value,) or (starts.unsaid and not isinstance(of, int))):
-        raise UnclearError("the start is not given in full")
-    return () if unknowns == (value,) else value
+        raise UnclearError(Message("reading.which_number"))
+    if of != "sum" and (list(free.values()) != [value] or (starts.unsaid and not isinstance(of, int))):
+        raise UnclearError(Message("reading.start_incomplete"))
+    return () if unknowns == (value,) else (value,)

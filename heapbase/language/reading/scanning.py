@@ -1,16 +1,26 @@
 """Read each sentence of one task, and sort them into its heading, its rules and its questions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import product
+from dataclasses import dataclass, field, replace
 
-from heapbase.language.reading.claims import CLAIMS
-from heapbase.language.reading.errors import Span
-from heapbase.language.reading.facts import Ask, Board, Cue, End, Event, FirstMover, Move, NoMove, Winner
-from heapbase.language.reading.findings import Findings, Said
-from heapbase.language.reading.grammar import parse
-from heapbase.language.reading.layout import Block, Reading, is_intro, is_question, mentions
-from heapbase.language.reading.starts import START_FACTS
+from heapbase.language.reading.asides import is_aside, is_example_in_prose, is_key, opens_example, split_request
+from heapbase.language.reading.facts import (
+    Ask,
+    AskFirstMove,
+    ClaimFact,
+    Cue,
+    End,
+    ExampleStep,
+    FirstMover,
+    Playthings,
+    StartFact,
+    StatedMove,
+    StatedWinner,
+    Stuck,
+)
+from heapbase.language.reading.findings import Findings
+from heapbase.language.reading.layout import QuestionText, is_intro, is_question, spelt_out
+from heapbase.language.reading.proposing import ReadSentence, propose, repaired
 from heapbase.language.reading.text.cast import Cast, find_cast
 from heapbase.language.reading.text.sentences import (
     CODE_WORDS,
@@ -18,66 +28,49 @@ from heapbase.language.reading.text.sentences import (
     Sentence,
     is_furniture,
     is_signature,
+    mentions,
+    span_of,
     speaks_of_game,
 )
 from heapbase.language.reading.text.tokens import Token
+from heapbase.language.reading.text.vocabulary import MOVE_WORDS
+from heapbase_builder.messages import Message
 
+EXAM_NUMBERS = (19, 20, 21)
 _LONGEST_HEADING = 60
 _MOST_TRIES = 12
+# A repair costs some dozens of parses. A task that needs more than these is not a statement.
+_MOST_REPAIRED = 6
 
 
 @dataclass
-class Scan:
-    """`heading` is the exam's number, if a label before the rules gives one."""
+class ScannedTask:
+    """`heading` is the exam's number, if a label before the rules gives one. `explains`: reasons are asked for."""
 
     cast: Cast
-    rules: list[Reading] = field(default_factory=list)
-    chunks: list[Block] = field(default_factory=list)
+    rules: list[ReadSentence] = field(default_factory=list)
+    chunks: list[QuestionText] = field(default_factory=list)
     heading: int | None = None
+    explains: bool = False
     findings: Findings = field(default_factory=Findings)
 
 
-def said_in(readings: Sequence[Reading]) -> Said:
-    return [(fact, reading.span) for reading in readings for fact in reading.facts or ()]
-
-
-def scan(sentences: Sequence[Sentence]) -> Scan:
+def scan(sentences: Sequence[Sentence]) -> ScannedTask:
     """Players are numbered in the order of play, so the text is read anew if the one named second moves first."""
     cast = find_cast(sentences)
-    result = _Scanner(cast).run(sentences)
-    first = next((fact for fact, _ in said_in(result.rules) if isinstance(fact, FirstMover)), None)
-    if first is None and result.rules and [name[0][0] for name in cast.names] == ["В", "П"]:
+    scanned = _Scanner(cast).run(sentences)
+    first = next((fact for each in scanned.rules for fact in each.facts or () if isinstance(fact, FirstMover)), None)
+    if first is None and scanned.rules and [name[0][0] for name in cast.names] == ["В", "П"]:
         # By custom the name that begins with П is the first player's.
-        opening = result.rules[0]
-        result.rules.append(Reading(opening.sentence, None, opening.span, "it is not said who moves first"))
-    return _Scanner(cast.swapped()).run(sentences) if first and first.player == 2 else result
+        scanned.findings.doubt("assumed_first_mover", Message("reading.who_first"), scanned.rules[0].span)
+    return _Scanner(cast.swapped()).run(sentences) if first and first.player == 2 else scanned
 
 
-def _span(tokens: Sentence) -> Span:
-    return tokens[0].start, tokens[-1].end
-
-
-def _read(sentence: Sentence, roots: Sequence[str]) -> Reading:
-    parses = []
-    # The grammar of questions is the widest, so it is the last resort of a sentence that does not look like one.
-    for lenient, root in sorted(product((False, True), roots), key=lambda way: way[1] == "question" != roots[0]):
-        parses.append(parse(root, sentence, lenient=lenient))
-        if parses[-1].values is not None:
-            return Reading(sentence, parses[-1].values)
-        if (readings := parses[-1].readings) and root == "question":
-            return Reading(sentence, readings[0], rivals=readings[1:])
-        if parses[-1].two_readings:
-            return Reading(sentence, None, _span(sentence), "can be read in two ways")
-    # A number on a line of its own that fits nowhere is the number of a page.
-    following = [*(token.opens_line for token in sentence[1:]), False]
-    kept = tuple(
-        t for t, alone in zip(sentence, following, strict=True) if not (alone and t.opens_line and t.text.isdecimal())
-    )
-    if 0 < len(kept) == len(sentence) - 1 and (again := _read(kept, roots)).facts is not None:
-        return again
-    unknown = [at for at, token in enumerate(sentence) if not token.kinds]
-    fault = sentence[unknown[0] : unknown[-1] + 1] if unknown else sentence[max(each.stuck_at for each in parses) :]
-    return Reading(sentence, None, _span(fault))
+def scan_changes(sentences: Sequence[Sentence], cast: Cast) -> ScannedTask:
+    """The sentences that say how a game differs from the one before it, and their questions."""
+    scanner = _Scanner(cast, rule_roots=("rules", "new_goal"))
+    scanner.begun = scanner.has_moves = True
+    return scanner.run(sentences)
 
 
 def _strange_words(tokens: Sentence) -> bool:
@@ -96,52 +89,65 @@ def _is_heading(tokens: Sentence) -> bool:
     named = {token.value for token in tokens if token.has("NAME")}
     if len(tokens) > _LONGEST_HEADING or speaks_of_game(tokens) or len(named) == 1:
         return False
-    # «Петя и Ваня играют в поддавки» and «Куча тает» are rules.
+    # «Петя и Ваня играют вслепую» and «Куча тает» are rules.
     topics = ("играть", "игра", "куча", "условие") if named else ("играть", "куча", "условие")
     return not (_strange_words(tokens) and mentions(tokens, *topics))
 
 
 class _Scanner:
-    def __init__(self, cast: Cast) -> None:
-        self.scan = Scan(cast)
-        self.label: Block | None = None
+    def __init__(self, cast: Cast, rule_roots: Sequence[str] = ("rules",)) -> None:
+        self.scanned = ScannedTask(cast)
+        self.rule_roots = rule_roots
+        self.label: QuestionText | None = None
+        self.early_questions: list[ReadSentence] = []
+        self.repairs_left = _MOST_REPAIRED
         self.begun = self.has_moves = self.has_end = self.in_example = self.in_solution = self.after_topic = False
 
-    def run(self, sentences: Sequence[Sentence]) -> Scan:
-        for sentence in map(self.scan.cast.mark, sentences):
-            if sentence[0].has("LABEL"):
-                self._labelled(sentence[0].value)
-            elif sentence[0].has("CAPTION"):
-                if not self.in_solution:
-                    self.scan.findings.warn("skipped_text", "taken for a caption, and passed over", _span(sentence))
-            elif not self._is_solution(sentence):
-                self._take(sentence)
-            self.after_topic = [token.word for token in sentence[-2:]] == ["выигрышная", "стратегия"]
-        return self.scan
+    def run(self, sentences: Sequence[Sentence]) -> ScannedTask:
+        for whole in map(self.scanned.cast.mark, sentences):
+            if whole[0].has("LABEL"):
+                self._labelled(whole[0].value)
+            elif whole[0].has("CAPTION"):
+                self._caption(whole)
+            elif not self._is_solution(whole):
+                for sentence in spelt_out(self._without_request(whole)):
+                    self._take(sentence)
+            self.after_topic = [token.word for token in whole[-2:]] == ["выигрышная", "стратегия"]
+        if self.early_questions:
+            self.scanned.chunks.insert(0, QuestionText(self.early_questions))
+        return self.scanned
+
+    def _passed_over(self, code: str, tokens: Sentence) -> None:
+        self.scanned.findings.warn("skipped_text", Message(code), span_of(tokens))
 
     def _labelled(self, value: int | str | None) -> None:
+        number = value if isinstance(value, int) else None
         # One site files the three questions under «Выигрышная стратегия. Задание 1», 2 and 3.
-        number = value + 18 * (value <= 3 and self.after_topic) if isinstance(value, int) else None
-        number = number if number in (19, 20, 21) else None
+        if self.after_topic and number in (1, 2, 3):
+            number = EXAM_NUMBERS[number - 1]
         self.in_example = False
         if not self.has_moves:
-            self.scan.heading = number or self.scan.heading
-        else:
-            self.label = Block([], True, number or (self.label.number if self.label else None))
+            self.scanned.heading = number if number in EXAM_NUMBERS else self.scanned.heading
+        elif not self.label or self.label.number not in EXAM_NUMBERS or number in EXAM_NUMBERS:
+            self.label = QuestionText([], labelled=True, number=number)
+
+    def _caption(self, caption: Sentence) -> None:
+        if caption[0].value and self.has_moves and not self.scanned.chunks:
+            # A caption with a number in it, among the rules, may be one of them.
+            self._file(ReadSentence(caption, None))
+        elif not self.in_solution:
+            self._passed_over("reading.caption", caption)
 
     def _is_solution(self, sentence: Sentence) -> bool:
-        """A worked solution that was copied along lasts until the next question."""
+        """A key or a worked solution that was copied along lasts until the next question."""
         first = sentence[0]
         titled = first.text.istitle() and (len(sentence) == 1 or sentence[1].has(":", "(") or sentence[1].opens_line)
-        if (
-            self.scan.chunks
-            and not self.in_solution
-            and ((titled and first.word in SOLUTION_WORDS) or first.text in CODE_WORDS)
-        ):
+        begins = (titled and first.word in SOLUTION_WORDS) or first.text in CODE_WORDS or is_key(sentence)
+        if self.scanned.chunks and not self.in_solution and begins:
             self.in_solution = True
-            self.scan.findings.warn("skipped_text", "a solution after a question was passed over", _span(sentence[:3]))
+            self._passed_over("reading.solution", sentence[:3])
         elif self.in_solution:
-            seen = [chunk.number for chunk in self.scan.chunks] + [self.scan.heading]
+            seen = [chunk.number for chunk in self.scanned.chunks] + [self.scanned.heading]
             fresh = (
                 self.label is not None
                 and (not self.label.number or self.label.number not in seen)
@@ -151,32 +157,59 @@ class _Scanner:
             self.label = None if self.in_solution else self.label
         return self.in_solution
 
+    def _without_request(self, sentence: Sentence) -> Sentence:
+        rest, request = split_request(sentence) if self.has_moves else (sentence, ())
+        if request and not self.scanned.explains and not mentions(request[:4], "не"):
+            self.scanned.explains = True
+            self.scanned.findings.warn("explanation_wanted", Message("reading.request"), span_of(request))
+        return rest
+
+    def _roots(self, sentence: Sentence) -> list[str]:
+        if self.scanned.chunks:
+            return ["question", "rules"]
+        if self.in_example or opens_example(sentence):
+            return ["example", *self.rule_roots, "question"]
+        return ["question", "rules"] if is_question(sentence) else [*self.rule_roots, "question", "example"]
+
     def _take(self, sentence: Sentence) -> None:
-        if self.scan.chunks:
-            roots = ["question", "rules"]
-        elif self.in_example or sentence[0].has("например", "так", "пусть") or mentions(sentence[:2], "например"):
-            roots = ["example", "rules", "question"]
-        else:
-            roots = ["question", "rules"] if is_question(sentence) else ["rules", "question", "example"]
-        reading = _read(sentence, roots)
+        roots = self._roots(sentence)
+        reading = propose(sentence, roots)
         # With no «например» before it, an example must be whole: a position, and what can be got from it.
-        events = [fact.kind for fact in reading.facts or () if isinstance(fact, Event)]
-        if roots[0] != "example" and events and events[:2] != ["given", "options"]:
-            reading = Reading(sentence, None, reading.span)
-        elif events and set(events) == {"given"} and not mentions(sentence, "например"):
-            reading = _read(sentence, roots[1:])
-        if reading.facts is None:
-            if not self.begun and self._take_after_heading(sentence):
-                return
-            if is_furniture(sentence) or is_signature(sentence):
-                return
-            if self._take_with_example(sentence, roots):
-                return
+        steps = [fact.kind for fact in reading.facts or () if isinstance(fact, ExampleStep)]
+        if roots[0] != "example" and steps and steps[:2] != ["given", "options"]:
+            reading = propose(sentence, roots[:-1])
+        elif steps and set(steps) == {"given"} and not mentions(sentence, "например"):
+            reading = propose(sentence, roots[1:])
+        elif mentions(sentence[:3], "например") and not steps and reading.facts and not self.scanned.chunks:
+            reading = ReadSentence(sentence, None)
         # «Ответ — два числа» is not about what is played with.
-        unclear = reading.facts is None or reading.says(Board)
-        if self.scan.chunks and unclear and (remark := _read(sentence, ["remark"])).facts is not None:
+        unclear = not reading.is_sure or reading.says(Playthings)
+        if self.scanned.chunks and unclear and (remark := propose(sentence, ["remark"])).is_sure:
             reading = remark
+        if not reading.is_sure and self._take_otherwise(sentence, roots):
+            return
+        if reading.facts is None and self.repairs_left:
+            self.repairs_left -= 1
+            reading = repaired(reading, ["question"] if is_question(sentence) else [r for r in roots if r != "example"])
         self._file(reading)
+
+    def _take_otherwise(self, sentence: Sentence, roots: list[str]) -> bool:
+        """What may be done with a sentence that no frame accounts for, short of doubting it."""
+        if not self.begun and self._take_after_heading(sentence):
+            return True
+        if is_furniture(sentence) or is_signature(sentence) or self._take_with_example(sentence, roots):
+            return True
+        if not self.scanned.chunks and self.has_moves and is_example_in_prose(sentence, goes_on=self.in_example):
+            self._pass_example(sentence)
+            return True
+        if is_aside(sentence):
+            self._passed_over("reading.aside", sentence)
+            return True
+        return False
+
+    def _pass_example(self, sentence: Sentence) -> None:
+        self._passed_over("reading.example_in_prose", sentence)
+        self._file(ReadSentence(sentence, (ExampleStep("unread"),)))
 
     def _take_after_heading(self, sentence: Sentence) -> bool:
         """The first sentence of the rules may have a heading stuck to its front."""
@@ -185,54 +218,68 @@ class _Scanner:
         ]
         for at in edges[:_MOST_TRIES]:
             if _is_heading(sentence[:at]) and not mentions(sentence[:at], "NAME"):
-                rest = _read(sentence[at:], ["rules"])
-                if rest.facts and (speaks_of_game(rest.sentence) or is_intro(rest.sentence)):
-                    self._skip(sentence[:at])
+                rest = propose(sentence[at:], ["rules"])
+                if rest.is_sure and rest.facts and (speaks_of_game(rest.sentence) or is_intro(rest.sentence)):
+                    self._skip_heading(sentence[:at])
                     self._file(rest)
                     return True
         if _is_heading(sentence):
-            self._skip(sentence)
+            self._skip_heading(sentence)
         return _is_heading(sentence)
 
-    def _skip(self, tokens: Sentence) -> None:
+    def _skip_heading(self, tokens: Sentence) -> None:
         if _strange_words(tokens) and not is_furniture(tokens):
-            self.scan.findings.warn("skipped_text", "taken for a heading, and passed over", _span(tokens))
+            self._passed_over("reading.heading", tokens)
 
     def _take_with_example(self, sentence: Sentence, roots: list[str]) -> bool:
         """An example at the end of a rule, or in brackets within it."""
-        at = next((at for at, token in enumerate(sentence) if at and token.has("например")), None)
-        if at is None or self.scan.chunks:
+        at = next((at for at, token in enumerate(sentence) if at > 2 and token.has("например")), None)
+        if at is None or self.scanned.chunks:
             return False
         end, depth = at, 1
         while end < len(sentence) and (depth or not sentence[at - 1].has("(")):
             depth += sentence[end].has("(") - sentence[end].has(")")
             end += 1
-        halves = [_read(sentence[:at] + sentence[end:], roots), _read(sentence[at:end], ["example"])]
-        if understood := all(half.facts is not None for half in halves):
-            for half in halves:
-                self._file(half)
-        return understood
+        rule, example = propose(sentence[:at] + sentence[end:], roots), propose(sentence[at:end], ["example"])
+        bracketed = sentence[at - 1].has("(") and is_example_in_prose(example.sentence, goes_on=False)
+        if not rule.is_sure or not (example.is_sure or bracketed):
+            return False
+        self._file(rule)
+        if example.is_sure:
+            self._file(example)
+        else:
+            self._pass_example(example.sentence)
+        return True
 
-    def _file(self, reading: Reading) -> None:
+    def _file(self, reading: ReadSentence) -> None:
         for token in reading.sentence if reading.facts is not None else ():
             if token.has("MISSPELT"):
-                self.scan.findings.warn("misspelt_word", "taken for a misspelling of a known word", _span((token,)))
-        self.in_example = reading.says(Event) or (reading.facts == () and mentions(reading.sentence, "например"))
-        if reading.facts == () and not self.label:
+                self.scanned.findings.warn("misspelt_word", Message("reading.misspelt"), span_of((token,)))
+        says_nothing = reading.facts == () and reading.is_sure
+        if reading.facts == () and not says_nothing:
+            reading = replace(reading, facts=None)
+        self.in_example = reading.says(ExampleStep) or (
+            says_nothing and (self.in_example or mentions(reading.sentence, "например"))
+        )
+        if says_nothing and not self.label:
             return
-        asking = reading.says(Ask, Cue, *CLAIMS) if reading.facts is not None else is_question(reading.sentence)
-        own_start = self.label and self.has_end and (reading.facts is None or reading.says(*START_FACTS))
-        if self.scan.chunks or (self.has_moves and (asking or own_start)):
-            if self.label or not self.scan.chunks:
-                self.scan.chunks.append(self.label or Block())
-            self.scan.chunks[-1].readings.append(reading)
+        asking = (
+            reading.says(Ask, AskFirstMove, Cue, ClaimFact)
+            if reading.facts is not None
+            else is_question(reading.sentence)
+        )
+        own_start = self.label and self.has_end and (reading.facts is None or reading.says(StartFact))
+        if self.scanned.chunks or (self.has_moves and (asking or own_start)):
+            if self.label or not self.scanned.chunks:
+                self.scanned.chunks.append(self.label or QuestionText())
+            self.scanned.chunks[-1].readings.append(reading)
             self.label = None
-        elif reading.facts != ():
-            self.scan.rules.append(
-                Reading(reading.sentence, None, reading.span, "comes before the rules")
-                if asking and reading.facts
-                else reading
-            )
+        elif asking and reading.says(Ask):
+            self.early_questions.append(reading)
+        elif not says_nothing:
+            self.scanned.rules.append(replace(reading, facts=None) if asking else reading)
             self.begun |= speaks_of_game(reading.sentence) or is_intro(reading.sentence)
-            self.has_moves |= reading.says(Move) or (reading.facts is None and self.begun)
-            self.has_end |= reading.says(End, Winner, NoMove)
+            self.has_moves |= reading.says(StatedMove) or (
+                reading.facts is None and mentions(reading.sentence, "мочь", *MOVE_WORDS)
+            )
+            self.has_end |= reading.says(End, StatedWinner, Stuck)

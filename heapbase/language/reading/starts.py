@@ -1,111 +1,107 @@
 """A set of starts, from what the statement and one of its questions say of it."""
 
-import re
 from dataclasses import dataclass
 
-from heapbase.language.reading.conditions import applied, conjunction, loosened
+from heapbase.language.reading.conditions import applied, bound_in, letters_in, loosened
 from heapbase.language.reading.errors import UnclearError
-from heapbase.language.reading.facts import Bound, Holds, StartsAt
-from heapbase.language.reading.findings import Said, of_kind
-from heapbase.language.reading.game import Rules
-from heapbase_builder.rules.spec import StartSpec
-
-START_FACTS = (Holds, StartsAt, Bound)
+from heapbase.language.reading.facts import IT, ONLY_UNKNOWN, Holds, StartBound, StartsAt
+from heapbase.language.reading.findings import PlacedFacts, of_kind
+from heapbase.language.reading.game import ReadGame
+from heapbase_builder.messages import Message
+from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name, all_of, names, substitute
+from heapbase_builder.rules.model import StartSet, Unknown
 
 
 @dataclass(frozen=True)
-class Starts:
-    """`free` are the unknowns with more than one value; `unsaid` those that stand for heaps that were not given."""
+class ReadStarts:
+    """`unsaid` are the unknowns that stand for heaps that were not given."""
 
-    spec: StartSpec
-    position: tuple[str, ...]
-    free: tuple[str, ...]
+    start: StartSet
     unsaid: tuple[str, ...]
 
+    @property
+    def free(self) -> dict[str, Expr]:
+        """The unknowns with more than one value, by their letters."""
+        return {u.name: Name(u.key) for u in self.start.unknowns if u.low is None or u.low != u.high}
 
-def _letters(text: str) -> list[str]:
-    return re.findall(r"\b[A-Z]\b", text)
 
-
-def _slots(said: Said, count: int) -> dict[int, str]:
-    slots: dict[int, str] = {}
-    for fact, span in said:
-        given: dict[int, str] = {}
+def _sizes(facts: PlacedFacts, count: int) -> dict[int, Expr]:
+    """The size of each heap that is given, by its index."""
+    sizes: dict[int, Expr] = {}
+    for fact, span in facts:
+        given: dict[int, Expr] = {}
         if isinstance(fact, StartsAt):
             given = dict(enumerate(fact.position))
         elif isinstance(fact, Holds):
             if fact.place == "all":
                 given = dict.fromkeys(range(count), fact.value)
             elif fact.place is None and count > 1:
-                raise UnclearError("it is not clear which heap this is", span)
+                raise UnclearError(Message("reading.which_heap"), span)
             else:
-                given = {fact.place - 1 if isinstance(fact.place, int) else len(slots) if fact.place else 0: fact.value}
+                given = {fact.place - 1 if isinstance(fact.place, int) else len(sizes) if fact.place else 0: fact.value}
         if any(at >= count for at in given) or (isinstance(fact, StartsAt) and len(given) != count):
-            raise UnclearError(f"the game has {count} heap(s), and this start does not fit it", span)
+            raise UnclearError(Message("reading.start_size", count=count), span)
         for at, value in given.items():
-            if slots.setdefault(at, value) != value:
-                raise UnclearError("the start is given in two ways", span)
-    if any("@" in value for value in slots.values()) and not slots.get(0, "@").isalnum():
-        raise UnclearError("it is not clear what this heap is compared with", said[0][1])
-    return {at: value.replace("@", slots.get(0, "")) for at, value in slots.items()}
+            if sizes.setdefault(at, value) != value:
+                raise UnclearError(Message("reading.two_starts"), span)
+    first = sizes.get(0, IT)
+    if IT.name in names(*sizes.values()) and IT.name in names(first):
+        raise UnclearError(Message("reading.which_heap"), facts[0][1])
+    return {at: substitute(value, {IT: first}) for at, value in sizes.items()}
 
 
-def build_starts(common: Said, own: Said, rules: Rules, asked: str | None = None) -> Starts:
+def build_starts(common: PlacedFacts, own: PlacedFacts, game: ReadGame, asked: str | None = None) -> ReadStarts:
     """`own` facts, a question's, stand over the `common` ones. `asked` is the letter that it asks for."""
-    count = len(rules.fields.names)
-    base, mine = _slots(common, count), _slots(own, count)
-    slots = base | mine
-    in_rules = _letters(f"{rules.spec.end} {rules.spec.winner} {rules.spec.when}")
-    bounded = [letter for bound, _ in of_kind(common + own, Bound) for letter in _letters(bound.subject)]
-    taken = {*in_rules, *_letters(" ".join(slots.values()))}
-    missing = [at for at in range(count) if at not in slots]
+    count = len(game.fields.names)
+    base, mine = _sizes(common, count), _sizes(own, count)
+    sizes = base | mine
+    bounded = letters_in(*(bound.subject for bound, _ in of_kind(common + own, StartBound)))
+    taken = {*game.letters, *letters_in(*sizes.values())}
+    missing = [at for at in range(count) if at not in sizes]
     spare = [letter for letter in dict.fromkeys([*filter(None, [asked]), *bounded]) if letter not in taken]
-    if count == 1 and missing and not in_rules:
-        slots[0], missing = (spare or ["S"])[0], []
-    unsaid = [letter for letter in ("KLMNPQRS" if len(missing) > 1 else "SKLM") if letter not in {*taken, *spare}]
-    slots |= dict(zip(missing, unsaid, strict=False))
-    position = tuple(slots[at] for at in range(count))
-    unknowns = list(dict.fromkeys([*_letters(" ".join(position)), *in_rules]))
+    if count == 1 and missing and not game.letters:
+        sizes[0], missing = Name((spare or ["S"])[0]), []
+    unused = [letter for letter in ("KLMNPQRS" if len(missing) > 1 else "SKLM") if letter not in {*taken, *spare}]
+    if len(unused) < len(missing):
+        raise UnclearError(Message("reading.start_incomplete"))
+    sizes |= {at: Name(letter) for at, letter in zip(missing, unused, strict=False)}
+    position = tuple(sizes[at] for at in range(count))
+    letters = list(dict.fromkeys([*letters_in(*position), *game.letters]))
 
     # The range of a heap holds for whatever a question puts in its place.
-    renamed = {old: slots[at] for at, old in base.items() if old.isalpha() and old not in unknowns}
-    renamed["?"] = unknowns[0] if len(unknowns) == 1 else "Z"
-    redefined = {bound.subject for bound, _ in of_kind(own, Bound)} if mine else set()
-    tests: dict[str, list[str]] = {letter: [] for letter in unknowns}
-    for bound, span in [
-        *(each for each in of_kind(common, Bound) if each[0].subject not in redefined),
-        *of_kind(own, Bound),
-    ]:
-        subject, *atoms = (
-            re.sub(r"\b[A-Z]\b|\?", lambda found: _operand(renamed.get(found[0], found[0])), text)
-            for text in (bound.subject, *bound.test)
-        )
-        if not set(_letters(" ".join([subject, *atoms]))) <= set(unknowns):
-            raise UnclearError("it is not said what this letter stands for", span)
-        if _letters(subject):
-            tests.setdefault(subject, []).extend(loosened(atom) for atom in atoms if atom != "@ whole")
-    spec: StartSpec = {} if position == tuple(unknowns) and count == 1 else {"position": ", ".join(position)}
-    filters = []
-    for subject, atoms in tests.items():
-        if subject in unknowns:
-            spec[subject], atoms = _range(atoms, rules.least)
-        filters += [applied((atom,), subject) for atom in atoms]
-    if filters:
-        spec["filter"] = conjunction(filters)
-    free = tuple(letter for letter in unknowns if isinstance(spec[letter], str))
-    return Starts(spec, position, free, tuple(slots[at] for at in missing))
+    renamed: dict[Expr, Expr] = {ONLY_UNKNOWN: Name(letters[0] if len(letters) == 1 else "Z")}
+    renamed |= {old: sizes[at] for at, old in base.items() if isinstance(old, Name) and old.name not in letters}
+    redefined = {bound.subject for bound, _ in of_kind(own, StartBound)} if mine else set()
+    inherited = [each for each in of_kind(common, StartBound) if each[0].subject not in redefined]
+    tests: dict[Expr, list[Expr]] = {Name(letter): [] for letter in letters}
+    for bound, span in [*inherited, *of_kind(own, StartBound)]:
+        subject, *atoms = (substitute(formula, renamed) for formula in (bound.subject, *bound.test))
+        if not set(letters_in(subject, *atoms)) <= set(letters):
+            raise UnclearError(Message("reading.which_letter"), span)
+        if letters_in(subject):
+            tests.setdefault(subject, []).extend(loosened(atom) for atom in atoms if atom != TRUE)
+    unknowns = tuple(_unknown(letter, tests[Name(letter)], game.least) for letter in letters)
+    filters = [
+        applied((atom,), subject)
+        for subject, atoms in tests.items()
+        for atom in atoms
+        if not (isinstance(subject, Name) and _end_of_range(atom))
+    ]
+    keys: dict[Expr, Expr] = {Name(unknown.name): Name(unknown.key) for unknown in unknowns}
+    position = tuple(substitute(size, keys) for size in position)
+    start = StartSet(unknowns, position, substitute(all_of(*dict.fromkeys(filters)), keys))
+    return ReadStarts(start, tuple(unused[: len(missing)]))
 
 
-def _operand(text: str) -> str:
-    return text if text.isalnum() else f"({text})"
+def _end_of_range(atom: Expr) -> tuple[str, int] | None:
+    found = bound_in(atom)
+    return found[1:] if found and found[0] == IT and found[1] in (">=", "<=", "==") else None
 
 
-def _range(atoms: list[str], least: int | None) -> tuple[str | int, list[str]]:
-    """An unknown's range, and the tests that are left for a filter."""
-    bounds = {atom: found for atom in atoms if (found := re.fullmatch(r"@ ([<>=])= (-?\d+)", atom))}
-    low = max((int(found[2]) for found in bounds.values() if found[1] != "<"), default=least)
-    high = min((int(found[2]) for found in bounds.values() if found[1] != ">"), default=None)
+def _unknown(letter: str, atoms: list[Expr], least: int | None) -> Unknown:
+    ends = [end for atom in atoms if (end := _end_of_range(atom))]
+    low = max((number for sign, number in ends if sign != "<="), default=least)
+    high = min((number for sign, number in ends if sign != ">="), default=None)
     if low is not None and high is not None and low > high:
-        raise UnclearError(f"no number is in the range from {low} to {high}")
-    text = f"{'' if low is None else low}..{'' if high is None else high}"
-    return low if low is not None and low == high else text, [atom for atom in atoms if atom not in bounds]
+        raise UnclearError(Message("reading.empty_range", low=low, high=high))
+    return Unknown(letter, *(None if end is None else Const(end) for end in (low, high)))

@@ -190,8 +190,5 @@ def test_real_papers(shared):
         entries = sources.load(folder / row["file"])
         assert len(entries) == len(row["answers"]), row["file"]
         for entry, key in zip(entries, row["answers"], strict=True):
-            if row["file"].startswith("statgrad") and isinstance(entry.content, InputError):
-                assert "Задание 21." in entry.text
-            else:
-                answers = heapbase.solve(entry.source).answers
-                assert {name: " ".join(map(str, values)) for name, values in answers.items()} == key, row["file"]
+            answers = heapbase.solve(entry.source).answers
+            assert {name: " ".join(map(str, values)) for name, values in answers.items()} == key, row["file"]

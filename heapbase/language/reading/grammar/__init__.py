@@ -1,6 +1,6 @@
 """The phrases of a statement. parser.py explains the notation, and text/vocabulary.py has the words."""
 
-from heapbase.language.reading.facts import Fact, Move
+from heapbase.language.reading.facts import Fact, StatedMove
 from heapbase.language.reading.grammar import (  # noqa: F401
     claims,
     endings,
@@ -13,24 +13,26 @@ from heapbase.language.reading.grammar import (  # noqa: F401
 )
 from heapbase.language.reading.grammar.common import GRAMMAR, rule
 from heapbase.language.reading.parser import Parse, flat
-from heapbase.language.reading.text.morphology import Meaning
+from heapbase.language.reading.text.lexicon import Meaning
 from heapbase.language.reading.text.sentences import Sentence
 
-# Words that mean nothing by themselves. A rule may still ask for one.
+# Words that a frame need not use. Whether they then say nothing is for certifying.py to judge.
 _LIGHT = """, : - ( ) пусто такой так тот этот то в из к с за при для перед который что чем как бы кто он свой сам
     самый одновременно быть остаться мочь делать игра игрок следующий момент позиция значение число стол камень
-    включительно целый примечание"""
+    включительно целый примечание мера по_выбору"""
 _RULES_LIGHT = f"{_LIGHT} причем количество пара тройка всего координата"
 LIGHT = {
     "rules": frozenset(_RULES_LIGHT.split()),
+    "new_goal": frozenset(_RULES_LIGHT.split()),
     "example": frozenset(f"{_RULES_LIGHT} а у ; ITEM".split()),
     "question": frozenset(f"{_LIGHT} у когда известно найденный различный удовлетворять всего".split()),
 }
 LIGHT["remark"] = LIGHT["question"] - {"мочь", "остаться", "камень", "игрок", "игра", "позиция", "следующий"}
-# Words that have a use, but say nothing where the grammar has none for them. They are passed over at a second try.
+# Words that have a use elsewhere in the grammar. They are let go only at a second try.
 _IDLE = "известно говорить описать условие пусть найденный ответ ответьте вопрос задание результат решили разделитель"
 IDLE = {
-    "rules": frozenset(f"{_IDLE} играть фишка точка обозначать значит давать неизвестный".split()),
+    "rules": frozenset(f"{_IDLE} играть фишка точка обозначать значит давать неизвестный запас".split()),
+    "new_goal": frozenset(),
     "example": frozenset(
         f"{_IDLE} играть фишка точка обозначать начало начинать на после ходить действие различный".split()
     ),
@@ -46,12 +48,12 @@ IDLE = {
 )
 def _sentence(statement: tuple[Fact | tuple[Fact, ...], ...] = ()) -> tuple[object, ...] | None:
     """A sentence lists moves once, or once for each player: «удвоить и добавить 1» is not two moves."""
-    movers = [{fact.player for fact in flat(each) if isinstance(fact, Move)} for each in statement]
+    movers = [{fact.player for fact in flat(each) if isinstance(fact, StatedMove)} for each in statement]
     listed = [players for players in movers if players]
     return statement if len(listed) < 2 or listed in ([{1}, {2}], [{2}, {1}]) else None
 
 
 def parse(root: str, sentence: Sentence, *, lenient: bool = False) -> Parse:
-    """`root` is "rules", "example", "question" or "remark"."""
+    """`root` is a key of LIGHT."""
     light = LIGHT[root] | IDLE[root] if lenient else LIGHT[root]
     return GRAMMAR.parse(root, tuple(Meaning(token.kinds, token.value) for token in sentence), light)

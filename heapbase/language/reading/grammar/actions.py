@@ -1,14 +1,29 @@
 """What one move does: a verb, an amount and a heap, in any order."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from typing import Literal
 
-from heapbase.language.reading.facts import Move, Place, Rounding
+from heapbase.language.reading.facts import Place, StatedMove, StatedRounding, field_at
 from heapbase.language.reading.grammar.common import phrase, rule
+from heapbase_builder.rules.expressions import Const, Expr, Name, names, op, substitute
+from heapbase_builder.rules.model import (
+    ANY_AMOUNT,
+    HEAP,
+    OTHER_HEAP,
+    Add,
+    AmountRange,
+    Assign,
+    Multiply,
+    Pass,
+    Power,
+    Rounding,
+    SetHeap,
+    Take,
+)
 
-Moves = tuple[Move, ...]
+StatedMoves = tuple[StatedMove, ...]
 
 phrase("rounded", "вниз @way=down | вверх @way=up")
 phrase("rounded", "(до | в | к) ближайший? (меньше @way=down | больше @way=up) сторона?")
@@ -43,34 +58,38 @@ phrase("to_whole", "до ближайший? целый")
     """если about_dividing сначала куча? (убрать @way=down | добавить @way=up) куча? 1 (и | а)? затем
     (уменьшить | разделить) about_dividing @half @of_rest""",
 )
-def _rounding(way: str, divisor: int | None = None, half: bool = False, of_rest: bool = False) -> Rounding | None:
-    return None if half and divisor not in (None, 2) else Rounding(way, 2 if half else divisor, of_rest)
+def _rounding(way: str, divisor: int | None = None, half: bool = False, of_rest: bool = False) -> StatedRounding | None:
+    return None if half and divisor not in (None, 2) else StatedRounding(Rounding(way), 2 if half else divisor, of_rest)
 
 
-# Amounts, as they stand after + or - in a short move.
-phrase("amounts", "или? ровно? amount:N (~камень? comma_or ~на? ~по? ~amount:N)* ^куча")
-phrase("up_to", "high:N | количество ((в ~(этот | тот)? ~(куча | он)) | быть) @high=heap")
-phrase("up_to", "bottom:PART (от? (быть | все | сумма))?", lambda bottom: f"heap//{bottom}")
+# An amount is a number, a formula of the heaps, a range, or "any" that the heap allows.
+Amount = int | Expr | AmountRange | Literal["any"]
+
+phrase("amounts", "или? ровно? amount:N (~(камень | мера)? comma_or ~на? ~по? ~amount:N)* ^куча")
+phrase("up_to", "n:N", lambda n: Const(n))
+phrase("up_to", "количество ((в ~(этот | тот)? ~(куча | он)) | быть)", lambda: HEAP)
+phrase("up_to", "количество? (в | из) ~другой ~куча", lambda: OTHER_HEAP)
+phrase("up_to", "bottom:PART (от? (быть | все | сумма))?", lambda bottom: op("//", HEAP, bottom))
 phrase("any_number", "любой (натуральный | не 0)? количество ~камень?")
 
 
-@rule("amount", "any_number? (от low:N до high:up_to | low:N ~минус ~high:N | до high:N) any_number?")
+@rule("amount", "any_number? (от low:N до high:up_to | low:N ~минус ~high:up_to | до high:up_to) any_number?")
 @rule(
     "amount",
     "any_number? (не меньше low:N и? не больше high:up_to | не больше high:up_to (и? (не меньше | хотя_бы) low:N)?)",
 )
-def _span(high: int | str, low: int = 1) -> str | None:
-    return None if isinstance(high, int) and high < low else f"{low}..{high}"
+def _span(high: Expr, low: int = 1) -> AmountRange | None:
+    return None if isinstance(high, Const) and high.value < low else AmountRange(Const(low), high)
 
 
 phrase("amount", "any_number (не меньше 1 | хотя_бы 1)?", lambda: "any")
 phrase("amount", "один_камень !", lambda: 1)
-phrase(
-    "amount",
-    "столько (сколько | как) другой куча? | количество равно? количество? (в | из) ~другой ~куча",
-    lambda: "other",
-)
-phrase("amount", "столько (сколько | как) (этот? куча | в ~он)", lambda: "heap")
+phrase("as_many", "столько (сколько | как) | количество равно | столько сколько равно")
+phrase("amount", "as_many другой куча? | количество равно? количество? (в | из) ~другой ~куча", lambda: OTHER_HEAP)
+phrase("amount", "столько (сколько | как) (этот? куча | в ~он)", lambda: HEAP)
+phrase("of_this", "(этот? (куча | число | количество) | он)*")
+phrase("amount", "as_many? он? сумма он? цифра of_this", lambda: op("digit_sum", HEAP))
+phrase("amount", "as_many? он? последний цифра of_this", lambda: op("%", HEAP, 10))
 phrase(
     "share",
     "ровно? top:N? (bottom:PART часть? | bottom:ORD ~часть) (от? (быть | все | сумма))?",
@@ -85,7 +104,7 @@ phrase(
 )
 phrase(
     "target",
-    """сразу? ((в | к) @into ~(place | bare_place) | из @out (~place | ~куча) | %из (place | куча | bare_place))
+    """сразу? ((в | к) @into ~(place | bare_place | куча) | из @out (~place | ~куча) | %из (place | куча | bare_place))
     (~'(' ~любой ~')' @place=any)? сразу?""",
 )
 phrase("target", "(в | из @out | к) ~он @place=same")
@@ -94,10 +113,14 @@ phrase("plain_amount", "(по | на)? (amounts | amount) | на? share")
 phrase(
     "action",
     """target? (добавить @verb=add | убрать @verb=take) detail* plain_amount detail*
+    | target? двигать_камни @verb=carry detail* plain_amount detail*
     | target? (увеличить @verb=add | уменьшить @verb=take) detail*
         (или? на (amounts | amount | share) | пополам @half) detail*
     | target? factors? (увеличить @verb=multiply | уменьшить @verb=divide) detail* factors? detail*
-    | делать detail* factors (больше @verb=multiply | меньше @verb=divide) detail*
+    | делать detail* (factors (больше @verb=multiply | меньше @verb=divide)
+        | (больше @verb=multiply | меньше @verb=divide) factors
+        | (больше @verb=add | меньше @verb=take) на amounts | на amounts (больше @verb=add | меньше @verb=take)) detail*
+    | plain_amount target? (добавить @verb=add | убрать @verb=take) detail* ! !
     | target? (умножить @verb=multiply | (нацело @whole)? разделить @verb=divide) (detail | нацело @whole)*
         (на factor:(N | DECIMAL | fraction) (comma_or ~на? ~factor:N)* | factors | пополам @half)
             (detail | нацело @whole)*
@@ -120,8 +143,8 @@ phrase(
 @rule("moves", "action")
 def build_moves(
     verb: str,
-    amount: tuple[int | str, ...] = (),
-    factor: tuple[int | str, ...] = (),
+    amount: tuple[Amount, ...] = (),
+    factor: tuple[int | str | Fraction, ...] = (),
     share: Fraction | None = None,
     half: bool = False,
     whole: bool = False,
@@ -129,11 +152,18 @@ def build_moves(
     out: bool = False,
     place: Place = None,
     heaps: int | None = None,
-    rounding: Rounding | None = None,
-) -> Moves | None:
+    rounding: StatedRounding | None = None,
+) -> StatedMoves | None:
+    if verb == "carry":
+        # «бросить», «отложить»: only the preposition tells which way the stones go.
+        if into == out:
+            return None
+        verb = "add" if into else "take"
     if (verb == "add" and (out or "any" in amount)) or (half and verb == "multiply"):
         return None
-    move = Move(verb, place=place, heaps=heaps, rounding=rounding or (Rounding("down") if whole else None))
+    move = StatedMove(
+        verb, place=place, heaps=heaps, rounding=rounding or (StatedRounding(Rounding.DOWN) if whole else None)
+    )
     if verb in ("multiply", "divide"):
         ratios = [Fraction(2)] if half else [Fraction(each) for each in factor]
         if not ratios or min(ratios) <= 0 or 1 in ratios or (min(ratios) < 1 and not isinstance(factor[0], Fraction)):
@@ -144,48 +174,68 @@ def build_moves(
         ratio = {"add": 1 + share, "take": 1 - share, "keep": share}[verb]
         kind = "divide" if verb == "keep" else verb
         return (replace(move, kind=kind, ratio=ratio, share=verb != "keep"),) if ratio > 0 else None
-    sign = "+" if verb == "add" else "-"
-    texts = [f"{sign}{'1..heap' if each == 'any' else each}" for each in amount]
     # «если это возможно» reads as exact division, and for an amount says only that heaps do not go below zero.
-    harmless = rounding == Rounding("exact") and verb == "take"
-    move = replace(move, rounding=None)
-    return None if rounding and not harmless else tuple(replace(move, do=text) for text in texts) or None
+    if rounding and (rounding, verb) != (StatedRounding(Rounding.EXACT), "take"):
+        return None
+    return tuple(_by_amount(replace(move, rounding=None), each) for each in amount) or None
 
 
-def _fixed(kind: str, do: str, when: str | None = None) -> Callable[..., Moves]:
-    return lambda place=None, heaps=None, into=False, out=False: (Move(kind, do, place=place, heaps=heaps, when=when),)
+def _by_amount(move: StatedMove, amount: Amount) -> StatedMove:
+    change = Add if move.kind == "add" else Take
+    if isinstance(amount, str):
+        amount = AmountRange(Const(1), HEAP)
+    if isinstance(amount, AmountRange):
+        return replace(move, action=change(ANY_AMOUNT), amounts=amount)
+    return replace(move, action=change(Const(amount) if isinstance(amount, int) else amount))
 
 
-phrase("moves", "заменить target? на? сумма (оба | 2 | этот)? число?", _fixed("add", "+other"))
-phrase("moves", "заменить target? на? произведение (оба | 2 | этот)? число?", _fixed("multiply", "*other"))
-phrase("moves", "добавить target? другой ~число?", _fixed("add", "+other"))
-phrase("moves", "возвести target? (квадрат | 2й степень) target?", _fixed("power", "**2"))
-phrase("moves", "возвести target? (куб | 3й степень) target?", _fixed("power", "**3"))
-phrase("moves", "убрать target? все target?", _fixed("take", "=0", "heap > 0"))
+def _fixed(move: StatedMove) -> Callable[..., StatedMoves]:
+    return lambda place=None, heaps=None, into=False, out=False: (replace(move, place=place, heaps=heaps),)
+
+
+def assignment(values: dict[int, Expr], heaps: int) -> StatedMove:
+    """The move that gives new `values` to the fields with these indexes."""
+    changed = tuple((field_at(at).name, value) for at, value in values.items() if value != field_at(at))
+    return StatedMove("assign", Assign(changed) if changed else Pass(), heaps=heaps)
+
+
+_FIXED_MOVES = {
+    """заменить target? на? (он? сумма (оба | 2 | этот)? (число | пара)*) | добавить target? другой ~число?
+    | найти сумма (оба | 2 | этот)? число? и найти или? вместо (1й ','? или вместо 2й | 1 из | любой из) число?""":
+        StatedMove("add", Add(OTHER_HEAP)),
+    "заменить target? на? он? произведение (оба | 2 | этот)? число?": StatedMove("multiply", Multiply(OTHER_HEAP)),
+    "возвести target? (квадрат | 2й степень) target?": StatedMove("power", Power(Const(2))),
+    "возвести target? (куб | 3й степень) target?": StatedMove("power", Power(Const(3))),
+    "убрать target? все target?": StatedMove("take", SetHeap(Const(0)), when=op(">", HEAP, 0)),
+    "пропустить ход": StatedMove("pass", Pass()),
+}  # fmt: skip
+for pattern, fixed in _FIXED_MOVES.items():
+    phrase("moves", pattern, _fixed(fixed))
 phrase(
-    "moves", "изменить (куча | число)? местами (куча | число)?", lambda: (Move("assign", "#0, #1 = #1, #0", heaps=2),)
+    "moves",
+    "изменить (куча | число)? местами (куча | число)?",
+    lambda: (assignment({0: field_at(1), 1: field_at(0)}, heaps=2),),
 )
-phrase("moves", "пропустить ход", _fixed("pass", "pass"))
 
 
 @rule("moves", "увеличить target? любой? целый ~количество ~раз не больше на limit:N")
-def _whole_multiple(limit: int, place: Place = None, into: bool = False) -> Moves:
-    return (Move("multiply", "*k", place=place, amounts=f"k in 2..{limit + 1}", when=f"heap * (k - 1) <= {limit}"),)
+def _whole_multiple(limit: int, place: Place = None, into: bool = False) -> StatedMoves:
+    within = op("<=", op("*", HEAP, op("-", ANY_AMOUNT, 1)), limit)
+    factors = AmountRange(Const(2), Const(limit + 1))
+    return (StatedMove("multiply", Multiply(ANY_AMOUNT), place=place, amounts=factors, when=within),)
 
 
-@rule("short_move", "(sign:'+' | sign:минус | sign:'*' | sign:'//' | ! letter:VAR @sign=*) ~n:N")
-def _short(sign: str, n: int, letter: str = "X") -> Move | None:
+@rule("short_move", "(sign:'+' | sign:минус | sign:'*' | sign:'//' | sign:'/' | ! letter:VAR @sign=*) ~n:N")
+def _short(sign: str, n: int, letter: str = "X") -> StatedMove | None:
     if letter != "X":
         return None
     if sign in "+-":
-        return Move("add" if sign == "+" else "take", f"{sign}{n}")
+        return _by_amount(StatedMove("add" if sign == "+" else "take"), n)
     if n < 2:
         return None
-    return (
-        Move("multiply", ratio=Fraction(n))
-        if sign == "*"
-        else Move("divide", ratio=Fraction(1, n), rounding=Rounding("down"))
-    )
+    if sign == "*":
+        return StatedMove("multiply", ratio=Fraction(n))
+    return StatedMove("divide", ratio=Fraction(1, n), rounding=StatedRounding(Rounding.DOWN) if sign == "//" else None)
 
 
 phrase("moves", "short_move", lambda short_move: (short_move,))
@@ -196,10 +246,10 @@ phrase("to_heap", "в ~(goal:ORD | другой) ~куча?")
 @rule("moves", "переложить (amounts from_heap to_heap | from_heap (amounts to_heap | to_heap amounts))")
 def _transfer(
     amount: tuple[int, ...] = (), source: int | None = None, goal: int | None = None, heaps: int = 2
-) -> Moves | None:
+) -> StatedMoves | None:
     pairs = [(a - 1, b - 1) for a, b in ((1, 2), (2, 1)) if source in (None, a) and goal in (None, b)]
-    texts = [f"#{a} -= {each}; #{b} += {each}" for each in amount for a, b in pairs]
-    return tuple(Move("assign", text, heaps=2) for text in texts if heaps == 2) or None
+    changes = [{a: op("-", field_at(a), each), b: op("+", field_at(b), each)} for each in amount for a, b in pairs]
+    return tuple(assignment(values, heaps) for values in changes if heaps == 2) or None
 
 
 @rule(
@@ -207,9 +257,9 @@ def _transfer(
     """изменить target? на amounts (должен | только)? в сторона (к | до)? goal:N
     (если куча? больше goal:N убрать куча? а? если куча? меньше goal:N добавить куча?)?""",
 )
-def _towards(goal: int, amount: tuple[int, ...] = (), into: bool = False) -> Moves:
-    up = [Move("add", f"+{each}", when=f"heap < {goal}") for each in amount]
-    return (*up, *(Move("take", f"-{each}", when=f"heap > {goal}") for each in amount))
+def _towards(goal: int, amount: tuple[int, ...] = (), into: bool = False) -> StatedMoves:
+    up = [_by_amount(StatedMove("add", when=op("<", HEAP, goal)), each) for each in amount]
+    return (*up, *(_by_amount(StatedMove("take", when=op(">", HEAP, goal)), each) for each in amount))
 
 
 phrase("goals", "((1 | любой) из count:N? точка?)? ((ITEM | или | ';')* на? точка? goal:tuple)+")
@@ -218,19 +268,13 @@ phrase("goals", "((1 | любой) из count:N? точка?)? ((ITEM | или |
 @rule("moves", "(переместить фишка? | фишка переместить | получить) точка? source:tuple goals")
 @rule("moves", "(из точка? source:tuple (фишка? переместить фишка? | получить) | заменить source:tuple на?) goals")
 def _to_points(
-    source: tuple[str, ...], goal: tuple[tuple[str, ...], ...] = (), count: int | None = None
-) -> Moves | None:
-    """The letters of the source become #0, #1: the fields have no names yet."""
-    letters = {letter: f"#{index}" for index, letter in enumerate(source)}
-    named = {letter for point in goal for item in point for letter in re.findall("[A-Z]", item)}
-    if not named or not named <= letters.keys() or count not in (None, len(goal)) or not all(map(str.isalpha, source)):
+    source: tuple[Expr, ...], goal: tuple[tuple[Expr, ...], ...] = (), count: int | None = None
+) -> StatedMoves | None:
+    fields: dict[Expr, Expr] = {letter: field_at(at) for at, letter in enumerate(source) if isinstance(letter, Name)}
+    named = names(*(item for point in goal for item in point))
+    if not named or not named <= names(*fields) or count not in (None, len(goal)):
         return None
-    if len(letters) != len(source) or any(len(point) != len(source) for point in goal):
+    if len(fields) != len(source) or any(len(point) != len(source) for point in goal):
         return None
-    texts = (
-        "; ".join(f"{letter} = {item}" for letter, item in zip(source, point, strict=True) if item != letter) or "pass"
-        for point in goal
-    )
-    return tuple(
-        Move("assign", re.sub("[A-Z]", lambda found: letters[found[0]], text), heaps=len(source)) for text in texts
-    )
+    changes = ({at: substitute(item, fields) for at, item in enumerate(point)} for point in goal)
+    return tuple(assignment(values, len(source)) for values in changes)

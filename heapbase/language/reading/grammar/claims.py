@@ -1,7 +1,9 @@
 """What a question says of the players: who wins, how soon, and against what play."""
 
-from heapbase.language.reading.facts import Blunder, Choice, Claim, Depth, Draw, Fact, MoveName, Test
+from heapbase.language.reading.conditions import compared
+from heapbase.language.reading.facts import Blunder, Depth, Draw, Fact, LosersChoice, MoveName, Test, WinClaim
 from heapbase.language.reading.grammar.common import phrase, rule
+from heapbase_builder.rules.expressions import Const
 
 
 def _run_of(n: tuple[int, ...] = ()) -> Depth | None:
@@ -55,8 +57,8 @@ phrase(
 )
 phrase("after_a_move", "(после | момент | при) bad_move rival? @moved")
 phrase("after_a_move", "((после | при) (некоторый | хотя_бы 1) | хотя_бы (при | после) 1) bad_move rival? @moved @some")
-phrase("ways", "n:N различный? способ", lambda n: (f"@ >= {n}",))
-phrase("ways", "(единственный | (ровно | только) n:N) различный? способ", lambda n=1: (f"@ == {n}",))
+phrase("ways", "n:N различный? способ", lambda n: (compared(">=", Const(n)),))
+phrase("ways", "(единственный | (ровно | только) n:N) различный? способ", lambda n=1: (compared("==", Const(n)),))
 phrase("ways", "test различный? способ", lambda test: test)
 phrase(
     "plain_manner",
@@ -101,6 +103,15 @@ phrase(
 )
 
 
+@rule(
+    "claim",
+    """subject_player? (ровно @exactly)? count:N различный? (1й ход позволять выиграть
+    | различный? выигрышный 1й? ход)""",
+)
+def _winning_moves(count: int, player: int | None = None, exactly: bool = False) -> WinClaim:
+    return WinClaim(player, planned=True, ways=(compared("==" if exactly else ">=", Const(count)),))
+
+
 @rule("claim", "predicate | (~',' ~который | (и | а) ~тот) @which predicate")
 @rule("claim", "(причем | и | а) (не | нет) @no (мочь | against_any @forced)* depth")
 @rule("claim", "(хотя_бы 1 момент | некоторый момент) (он | player:OBLIQUE)? должен 2 ход @no @forced @first")
@@ -140,7 +151,7 @@ def _claim(
     if player is not None and (player == rival or which):
         return None
     after = after or ("some" if some else "move" if moved else None)
-    claim = Claim(
+    claim = WinClaim(
         0 if which else player,
         not no,
         Depth(1, 1) if first else depth,
@@ -176,7 +187,7 @@ def _blunder(player: int | None = None, turn: int | None = None, kind: str = "mi
     return Blunder(player, turn, kind)
 
 
-phrase("claim", "loser:SUBJECT выбрать какой ход выиграть winner:SUBJECT? depth:choice_of_depth?", Choice)
+phrase("claim", "loser:SUBJECT выбрать какой ход выиграть winner:SUBJECT? depth:choice_of_depth?", LosersChoice)
 phrase("choice_of_depth", "ordinals ход?", _run_of)
 phrase("claim", "ни (у 1 из игрок | у кто | у NAME ни у NAME) нет выигрышный стратегия", Draw)
 phrase("claim", "ни (1 из игрок | NAME ни NAME) не (гарантированно выиграть | быть выигрышный стратегия)", Draw)

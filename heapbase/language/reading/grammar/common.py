@@ -1,14 +1,26 @@
 """Numbers, formulas, heaps and conditions: the phrases that all others are built from."""
 
-import re
-
-from heapbase.language.reading.facts import EQUAL_HEAPS, UNEQUAL_HEAPS, Condition, Conditions, Place, Test, gist
+from heapbase.language.reading.conditions import EMPTY, REACHES, compared, leaves
+from heapbase.language.reading.facts import (
+    EQUAL_HEAPS,
+    IT,
+    UNEQUAL_HEAPS,
+    HeapCondition,
+    JoinedConditions,
+    Place,
+    Predicate,
+    Test,
+    gist,
+)
 from heapbase.language.reading.parser import Grammar
+from heapbase_builder.errors import InputError
+from heapbase_builder.rules.expressions import Const, Expr, Name, Op, all_of, any_of, op, walk
+from heapbase_builder.rules.parser import Parser
 
 GRAMMAR = Grammar(gist)
 phrase, rule = GRAMMAR.phrase, GRAMMAR.rule
 
-_OPPOSITE = {">=": "<", "<": ">=", "<=": ">", ">": "<=", "==": "!=", "!=": "=="}
+_LARGEST = 10**15
 
 
 def nothing() -> tuple[()]:
@@ -16,17 +28,21 @@ def nothing() -> tuple[()]:
     return ()
 
 
-def compared(sign: str, value: str) -> str:
-    return f"@ {sign} {value}"
+def between(low: Expr, high: Expr) -> Test:
+    return compared(">=", low), compared("<=", high)
 
 
-def negated(test: Test) -> Test:
-    found = re.fullmatch(r"(@(?: % \d+)?) (\S+) (\S+)", test[0]) if len(test) == 1 else None
-    if test in (("@ % 2 == 0",), ("@ % 2 == 1",)):
-        return (f"@ % 2 == {1 - int(test[0][-1])}",)
-    if found and found[2] in _OPPOSITE:
-        return (compared(_OPPOSITE[found[2]], found[3]).replace("@", found[1]),)
-    return (f"not {test[0]}",) if test == ("prime(@)",) else (f"not ({' and '.join(test)})",)
+def of_digits(count: int) -> Test:
+    return between(Const(10 ** (count - 1)), Const(10**count - 1))
+
+
+def is_about_remainders(condition: Predicate) -> bool:
+    atoms = condition.test if isinstance(condition, HeapCondition) else ()
+    return any(isinstance(node, Op) and node.op == "%" for atom in atoms for node in walk(atom))
+
+
+def _leaves(divisor: int, rest: int = 0, no: bool = False) -> Expr:
+    return op("not", leaves(divisor, rest)) if no else leaves(divisor, rest)
 
 
 phrase("player", "player:NAME | player:(1й | 2й) ~игрок | игрок ~player:(1й | 2й) !")
@@ -44,16 +60,18 @@ phrase("sum_of_atoms", "(part:минус | part:'-' !)? atom (~part:('+' | '-' |
 
 
 @rule("formula", "sum_of_atoms")
-def _formula(part: tuple[object, ...] = ()) -> str:
-    text = "".join(map(str, part)).replace("^", "**")
-    if (power := re.fullmatch(r"(\d{1,3})\*\*(\d\d?)", text)) and int(power[1]) ** int(power[2]) < 10**15:
-        return str(int(power[1]) ** int(power[2]))
-    return re.sub(r"(?<=\w)([+-])", r" \1 ", text)
+def _formula(part: tuple[int | str, ...] = ()) -> Expr | None:
+    letters = {piece.lower(): Name(piece) for piece in map(str, part) if piece.isalpha()}
+    try:
+        return Parser("".join(map(str, part)).replace("^", "**"), "", letters).expression()
+    except InputError:
+        return None
 
 
-phrase("number", "n:N | n:минус ~n:N", lambda n=(): str(n[0]) if len(n) == 1 else f"-{n[1]}")
-phrase("value", "n:number ^кучи | n:VAR", lambda n: n)
-phrase("value", "n:N ~'^' ~m:N", lambda n, m: str(n**m) if m < 64 and n**m < 10**15 else None)
+phrase("number", "n:N | минус @below ~n:N", lambda n, below=False: Const(-n if below else n))
+phrase("value", "number ^кучи", lambda number: number)
+phrase("value", "letter:VAR", lambda letter: Name(letter))
+phrase("value", "n:N ~'^' ~m:N", lambda n, m: Const(n**m) if m < 64 and n**m < _LARGEST else None)
 phrase("tuple", "'(' ~item:formula (~(',' | ';') ~item:formula)+ ~')'", lambda item=(): item)
 
 # Heaps. A count of heaps that is named in passing is kept, to be checked.
@@ -86,57 +104,60 @@ phrase(
 phrase(
     "comparison",
     """(не ~быть? ~меньше | больше ~или ~равно | равно ~или ~больше | '>=' | хотя_бы | минимальный !
-        | (достигать | равно) ~или ~больше) @sign=>=
+        | (достигать | равно) ~или ~быть? ~больше | больше ~или ~достигать) @sign=>=
     | (не ~быть? ~больше | меньше ~или ~равно | равно ~или ~меньше | '<=' | максимальный !) @sign=<=
     | (строго? больше | '>') @sign=> | (строго? меньше | '<') @sign=< | (не ~равно | '!=') @sign=!=""",
 )
-phrase("bound", "comparison value", lambda sign, value: compared(sign, value))
+phrase("bound", "comparison value", compared)
 phrase(
     "bound",
-    "(равно | достигать)? value (или | и) (больше @sign=>= | меньше @sign=<=) количество?",
-    lambda sign, value: compared(sign, value),
+    "(равно | достигать | ровно)? value (или | и) (больше @sign=>= | меньше @sign=<=) (он | количество)?",
+    compared,
 )
-phrase("bound", "(достигать | равно) value ~или ~больше он @sign=>=", lambda sign, value: compared(sign, value))
+phrase("bound", "(расти | падать) до value (или | и) (больше @sign=>= | меньше @sign=<=)", compared)
+phrase("bound", "(расти | падать) до? comparison value | от ~value и больше @sign=>=", compared)
 phrase("divisor", "на? n:N", lambda n: n or None)
-phrase("quality", "четный @test=even | нечетный @test=odd", lambda test: f"@ % 2 == {int(test == 'odd')}")
-phrase("quality", "не быть? (четный @test=even | нечетный @test=odd)", lambda test: f"@ % 2 == {int(test == 'even')}")
+phrase(
+    "quality", "(четный | не быть? нечетный) | (нечетный | не быть? четный) @odd", lambda odd=False: leaves(2, int(odd))
+)
 phrase("evenly", "нацело | без ~остаток")
-phrase("quality", "evenly? кратный evenly? divisor evenly?", lambda divisor: f"@ % {divisor} == 0")
-phrase("quality", "(некратный | не кратный) evenly? divisor evenly?", lambda divisor: f"@ % {divisor} != 0")
+phrase(
+    "quality", "evenly? кратный evenly? divisor evenly? | (некратный | не кратный) @no evenly? divisor evenly?", _leaves
+)
 phrase(
     "remainder",
     "(не @no)? давать? остаток rest:N разделить divisor | разделить divisor (не @no)? давать? остаток rest:N",
 )
 phrase("remainder", "остаток от разделить (он | количество | куча)* divisor (не @no)? равно? rest:N")
-phrase("quality", "remainder", lambda divisor, rest, no=False: f"@ % {divisor} {'!=' if no else '=='} {rest}")
-phrase("quality", "простой", lambda: "prime(@)")
-phrase("quality", "не простой", lambda: "not prime(@)")
-phrase("quality", "составной", lambda: "@ > 1 and not prime(@)")
-phrase(
-    "quality",
-    "(не @no)? оканчиваться на? цифра? n:N",
-    lambda n, no=False: f"@ % 10 {'!=' if no else '=='} {n}" if n < 10 else None,
-)
+phrase("quality", "remainder", _leaves)
+phrase("quality", "простой", lambda: op("prime", IT))
+phrase("quality", "не простой", lambda: op("not", op("prime", IT)))
+phrase("quality", "составной", lambda: all_of(op(">", IT, 1), op("not", op("prime", IT))))
+phrase("quality", "(не @no)? оканчиваться на? цифра? n:N", lambda n, no=False: _leaves(10, n, no) if n < 10 else None)
 phrase("tests", "atom:bound | atom:quality")
 phrase("test", "tests ((',' | и | причем)+ tests)*", lambda atom=(): atom)
-phrase("test", "one:tests ','? или two:tests", lambda one, two: (f"({one} or {two})",))
+phrase("test", "one:tests ','? или two:tests", lambda one, two: (any_of(one, two),))
+phrase("test", "one:tests ','? или (ровно | равно) value", lambda one, value: (any_of(one, compared("==", value)),))
+phrase("test", "(ровно | равно) value ','? или two:tests", lambda value, two: (any_of(compared("==", value), two),))
 phrase(
     "test",
     "(не кратный | некратный) ни one:divisor ни two:divisor",
-    lambda one, two: (f"@ % {one} != 0", f"@ % {two} != 0"),
+    lambda one, two: (_leaves(one, no=True), _leaves(two, no=True)),
 )
-phrase("test", "кратный one:divisor или two:divisor", lambda one, two: (f"(@ % {one} == 0 or @ % {two} == 0)",))
+phrase("test", "кратный one:divisor или two:divisor", lambda one, two: (any_of(leaves(one, 0), leaves(two, 0)),))
 phrase(
     "test",
     """диапазон? от low:value до high:value | диапазон? '[' low:value (',' | ';' | '..') high:value ']'
     | диапазон low:value ('..' | минус | '-') high:value""",
-    lambda low, high: (f"@ >= {low}", f"@ <= {high}"),
+    between,
 )
-phrase("test", "n:DIGITS", lambda n: (f"@ >= {10 ** (n - 1)}", f"@ <= {10**n - 1}"))
-phrase("exact_test", "((ровно | равно | '=')+ ~быть? ~чем? ~value | ! value)", lambda value: (f"@ == {value}",))
-phrase("exact_test", "достигать ровно value", lambda value: (f"@ == {value}",))
-# Whether «достигает 96» is "at least" or "at most" hangs on the moves.
-phrase("exact_test", "достигать value", lambda value: (f"@ reaches {value}",))
+phrase("test", "count:DIGITS", of_digits)
+phrase(
+    "exact_test",
+    "((ровно | равно | '=')+ ~быть? ~чем? ~value | ! value) | достигать ровно value",
+    lambda value: (compared("==", value),),
+)
+phrase("exact_test", "достигать до? value | (расти | падать) до value", lambda value: (compared(REACHES, value),))
 
 phrase("origin", "начало ~координата | точка? '(' 0 (',' | ';') 0 ')'")
 phrase(
@@ -168,12 +189,12 @@ def _condition(
     equal: bool = False,
     empty: bool = False,
     no: bool = False,
-) -> Condition | None:
+) -> HeapCondition | None:
     if equal and measure:
         return None
     place = {"a": 1, "b": 2}.get(str(place), place)
-    return Condition(
-        ("@ <= 0",) if empty else UNEQUAL_HEAPS if no else test,
+    return HeapCondition(
+        EMPTY if empty else UNEQUAL_HEAPS if no else test,
         measure,
         place or ("singular" if singular else None),
         heaps,
@@ -183,7 +204,8 @@ def _condition(
 phrase("condition", "it:simple_condition", lambda it: it)
 phrase(
     "condition",
-    "! или? it:simple_condition ','? (или @joiner=or | (и | а) @joiner=and) когда? it:simple_condition",
-    lambda joiner, it=(): Conditions(joiner, it) if all(part.measure or part.place for part in it) else None,
+    """! или? it:simple_condition ','? (или @joiner=or | а ~также ~(когда | если) @joiner=or | (и | а) @joiner=and)
+    (когда | если)? it:simple_condition""",
+    lambda joiner, it=(): JoinedConditions(joiner, it) if all(part.measure or part.place for part in it) else None,
 )
 phrase("if", "только? (если | когда)")

@@ -2,20 +2,24 @@
 
 from dataclasses import replace
 
+from heapbase.language.reading.conditions import EMPTY, REACHES, bound_in, compared, negated, parts
 from heapbase.language.reading.facts import (
     EQUAL_HEAPS,
     BestPlay,
-    Condition,
     End,
     Fact,
     FoulCounts,
-    NoMove,
+    HeapCondition,
+    NewGoal,
     Place,
     Predicate,
+    StatedWinner,
+    Stuck,
     Test,
-    Winner,
 )
-from heapbase.language.reading.grammar.common import negated, phrase, rule
+from heapbase.language.reading.grammar.common import phrase, rule
+from heapbase_builder.rules.expressions import Expr, Op
+from heapbase_builder.rules.model import Winner
 
 phrase(
     "stuck",
@@ -30,53 +34,58 @@ phrase(
 phrase("game_ends", "сразу? завершаться сразу? | конец ~игра")
 
 
-@rule("statement", "game_ends (если | когда | после | момент | при) когда? by_a_move* condition")
+@rule(
+    "statement",
+    "(также @also)? game_ends ((также | и) @also)? (если | когда | после | момент | при) когда? by_a_move* condition",
+)
 @rule("statement", "(если | когда) by_a_move* condition game_ends | условие game_ends ':' condition")
-def _end(condition: Predicate) -> End:
-    return End(condition)
+def _end(condition: Predicate, also: bool = False) -> End:
+    return End(condition, also)
 
 
 @rule("statement", "game_ends (если | когда | момент) когда? condition '('? то_есть again:condition")
 def _end_twice(condition: Predicate, again: Predicate) -> End | None:
-    same = isinstance(condition, Condition) and again in (condition, Condition(condition.test))
+    same = isinstance(condition, HeapCondition) and again in (condition, HeapCondition(condition.test))
     return End(condition) if same else None
 
 
 phrase("statement", "game_ends (если | когда) stuck", lambda: End(None))
-phrase("statement", "game_ends и (если | когда) stuck ';'? выиграть выбрать пусто", lambda: NoMove(None))
+phrase("statement", "game_ends и (если | когда) stuck ';'? выиграть выбрать пусто", lambda: Stuck(None))
 
 
 @rule("statement", "продолжаться пока condition")
 def _goes_on(condition: Predicate) -> End | None:
-    if not isinstance(condition, Condition) or condition.place in ("any", "all", "both") or len(condition.test) > 1:
+    if not isinstance(condition, HeapCondition) or condition.place in ("any", "all", "both") or len(condition.test) > 1:
         return None
-    return End(replace(condition, test=negated(condition.test))) if condition.test[0][:3] in ("@ <", "@ >") else None
+    bound = bound_in(condition.test[0])
+    return End(replace(condition, test=negated(condition.test))) if bound and bound[1][0] in "<>" else None
 
 
 @rule("statement", "продолжаться пока subject* не (~быть test | ~быть test:exact_test | ~test:exact_test)")
 def _until(
     test: Test, measure: str | None = None, place: Place = None, heaps: int | None = None, singular: bool = False
 ) -> End:
-    return End(Condition(test, measure, place, heaps))
+    return End(HeapCondition(test, measure, place, heaps))
 
 
 @rule("reached", "subject* до (test | value)")
 def _brought_to(
     test: Test | None = None,
-    value: str = "",
+    value: Expr | None = None,
     measure: str | None = None,
     place: Place = None,
     heaps: int | None = None,
     singular: bool = False,
-) -> Condition:
-    return Condition(test or (f"@ reaches {value}",), measure, place, heaps)
+) -> HeapCondition:
+    return HeapCondition((compared(REACHES, value),) if value else test or (), measure, place, heaps)
 
 
 @rule("deed", "condition")
 def _deed(condition: Predicate) -> Predicate | None:
     """A condition that is worded as something that a player does: «забрал последний камень», «сравнял кучи»."""
-    test = getattr(condition, "test", ("",))
-    return condition if test in (("@ <= 0",), EQUAL_HEAPS) or "reaches" in test[0] else None
+    test = parts(condition)[0].test
+    reaches = isinstance(test[0], Op) and test[0].op == REACHES
+    return condition if isinstance(condition, HeapCondition) and (test in (EMPTY, EQUAL_HEAPS) or reaches) else None
 
 
 phrase(
@@ -96,10 +105,14 @@ phrase(
 phrase(
     "achiever",
     """last_mover (то_есть? и? reaching | то_есть 1й? (получить | достигать)
-    ((такой | этот) (куча | позиция | количество | сумма | значение | пусто) | куча? удовлетворять условие))?""",
+    ((такой | этот) (куча | позиция | количество | сумма | значение | мера) | куча? удовлетворять условие))?""",
 )
 phrase("achiever", "reaching (то_есть last_mover)?")
-phrase("achiever", "! 1й? (получить | достигать) ~(такой | этот) ~(куча | позиция | количество | сумма | значение)")
+phrase(
+    "achiever",
+    """! 1й? (получить | достигать) ~(такой | этот) ~(куча | позиция | количество | сумма | значение | мера | стол
+    | пара | результат)""",
+)
 phrase("verdict", "(выиграть+ | цель | выиграть должен) @wins | проиграть @loses")
 
 
@@ -114,18 +127,18 @@ def _outcome(
     rival: bool = False,
     reaching: Predicate | None = None,
     player: int | None = None,
-) -> Winner:
+) -> StatedWinner:
     if player:
-        return Winner("first" if (player == 1) == wins else "second")
-    return Winner("last" if wins != rival else "other", reaching=reaching)
+        return StatedWinner(Winner.FIRST if (player == 1) == wins else Winner.SECOND)
+    return StatedWinner(Winner.LAST if wins != rival else Winner.OTHER, reaching=reaching)
 
 
 # «он» is the last mover only after a condition.
-phrase("consequence", "(game_ends и?)? (outcome | outcome:his_outcome)")
+phrase("consequence", "(game_ends и?)? (outcome | outcome:his_outcome | outcome:outcome_twice)")
 phrase(
     "his_outcome",
     """(он | этот ~игрок | игрок) verdict | verdict (он | этот ~игрок) | ! verdict | делать ход verdict
-    | verdict делать ход""",
+    | verdict делать ход | игрок? (получить | делать) (такой куча | он) игрок? verdict""",
     _outcome,
 )
 phrase("his_outcome", "! the_rival @wins @rival | verdict другой ~игрок @rival | ! player @wins", _outcome)
@@ -133,22 +146,33 @@ phrase("at_the_end", "момент? (завершаться | конец) | по
 phrase("statement", "outcome (и game_ends)?", lambda outcome: outcome)
 
 
-@rule("statement", "outcome (а | ',') (соперник | другой ~игрок) (выиграть @wins | проиграть)")
-def _both_outcomes(outcome: Winner, wins: bool = False) -> Winner | None:
-    return outcome if outcome.who == ("other" if wins else "last") else None
+phrase(
+    "other_side",
+    "(а | ',') ((соперник | другой ~игрок) (выиграть @wins | проиграть) | (выиграть @wins | проиграть) соперник)",
+)
+
+
+@rule("outcome_twice", "(outcome | outcome:his_outcome) other_side")
+@rule("statement", "outcome other_side")
+def _both_outcomes(outcome: StatedWinner, wins: bool = False) -> StatedWinner | None:
+    return outcome if outcome.who is (Winner.OTHER if wins else Winner.LAST) else None
 
 
 @rule(
     "statement",
     "(если | когда) at_the_end* получить? condition consequence | outcome если at_the_end* получить? condition",
 )
-def _conditional(condition: Predicate, outcome: Winner) -> Fact:
+def _conditional(condition: Predicate, outcome: StatedWinner) -> Fact:
     return replace(outcome, when=condition)
 
 
 phrase("statement", "otherwise consequence | consequence otherwise", lambda outcome: replace(outcome, otherwise=True))
-phrase("statement", "verdict stuck | если? stuck verdict", lambda wins=False, loses=False: NoMove(loses))
-phrase("statement", "выиграть last_mover то_есть после ход? соперник stuck", lambda: (Winner("last"), NoMove(True)))
+phrase("statement", "verdict stuck | если? stuck verdict", lambda wins=False, loses=False: Stuck(loses))
+phrase(
+    "statement",
+    "выиграть last_mover то_есть после ход? соперник stuck",
+    lambda: (StatedWinner(Winner.LAST), Stuck(True)),
+)
 phrase(
     "statement",
     """(если последний ход проиграть)? соперник делать (еще 1)? ход | выиграть быть как? ход соперник?
@@ -159,3 +183,16 @@ phrase("plays_well", "(играть | ходить) правильный (то_�
 phrase("statement", "(оба | каждый? игрок) plays_well (и (plays_well | стремиться выиграть))*", BestPlay)
 phrase("statement", "выиграть быть ход в goal:N", lambda goal: FoulCounts(goal))
 phrase("statement", "(соперник | он) не делать (еще 1?)? ход", lambda: FoulCounts(counts=False))
+
+
+@rule("statement", "otherwise the_rival выиграть свой? (следующий | 1й) ход")
+def _won_by_next_move() -> tuple[Fact, ...]:
+    return StatedWinner(Winner.OTHER, otherwise=True), FoulCounts()
+
+
+phrase(
+    "new_goal",
+    """(game_ends (при | на)? | (играть | продолжаться)? до | (мера | цель) равно?
+    | для выиграть должен получить?) goal:N""",
+    NewGoal,
+)

@@ -1,18 +1,23 @@
 """Worked examples, as events that can be replayed by the rules."""
 
-from heapbase.language.reading.facts import Event, Point, Test
-from heapbase.language.reading.grammar.actions import Moves
+from heapbase.language.reading.facts import ExampleStep, Point, Test
+from heapbase.language.reading.grammar.actions import StatedMoves
 from heapbase.language.reading.grammar.common import phrase, rule
+from heapbase_builder.rules.expressions import Const, Expr
 
 Points = tuple[Point, ...]
 
-phrase(
-    "point", "tuple", lambda tuple: (*map(int, tuple),) if all(item.lstrip("-").isdecimal() for item in tuple) else None
-)
+
+@rule("point", "items:tuple")
+def _point(items: tuple[Expr, ...]) -> Point | None:
+    numbers = tuple(item.value for item in items if isinstance(item, Const))
+    return numbers if len(numbers) == len(items) else None
+
+
 phrase("point", "n:N ^куча ^ход", lambda n: (n,))
 phrase(
     "points",
-    "или? (куча | точка)? или? point gloss? ((',' | ';' | или | и | ITEM)+ (куча | точка)? point gloss?)* куча?",
+    "или? (куча | точка)? или? point gloss? (((',' | или | и | ITEM) | ';' %из)+ (куча | точка)? point gloss?)* куча?",
 )
 phrase("gloss", "'(' ~moves ')'")
 phrase("turn", "после? (1 | ORD)? ход")
@@ -20,13 +25,13 @@ phrase(
     "supposing", "(если | пусть | например | когда | at_start | (перед | за | делать) ~1? ~ход | фишка | точка | куча)*"
 )
 
-phrase("event", "supposing (VAR '=')? point куча? at_start?", lambda point: Event("given", (point,)))
+phrase("event", "supposing (VAR '=')? point куча? at_start?", lambda point: ExampleStep("given", (point,)))
 phrase(
     "event",
     "supposing (в ~(ORD | 1 | другой) куча? n:N)+ | supposing (2 ~куча | пара)? n:N ~камень? ~и ~n:N куча?",
-    lambda n=(): Event("given", (n,)) if len(n) > 1 else None,
+    lambda n=(): ExampleStep("given", (n,)) if len(n) > 1 else None,
 )
-phrase("event", "куча? (обозначать и)? обозначать point", lambda point: Event("alias", (point,)))
+phrase("event", "куча? (обозначать и)? обозначать point", lambda point: ExampleStep("alias", (point,)))
 phrase(
     "counted", "(любой | 1) из count:N? точка? | count:N ~(следующий | различный | мочь)? ~(позиция | действие | точка)"
 )
@@ -39,15 +44,15 @@ phrase(
 )
 @rule("event", "после (1 | 1й)? ход player? counted? points | turn мочь counted? points | мочь ~ход counted? points")
 def _options(
-    point: Points = (), moves: tuple[Moves, ...] = (), count: int | None = None, player: int | None = None
-) -> Event | None:
+    point: Points = (), moves: tuple[StatedMoves, ...] = (), count: int | None = None, player: int | None = None
+) -> ExampleStep | None:
     if moves:
         return (
-            Event("some", point, tuple(move for group in moves for move in group), player)
+            ExampleStep("some", point, tuple(move for group in moves for move in group), player)
             if len(moves) == len(point) and not count
             else None
         )
-    return Event("options", point, player=player, count=count)
+    return ExampleStep("options", point, player=player, count=count)
 
 
 phrase("result", "и? (получить | быть | остаться) куча? point куча?")
@@ -56,9 +61,9 @@ phrase("result", "и? (получить | быть | остаться) куча?
 @rule("event", "(если | и) player turn? (moves result? | получить куча? point moves?) @made")
 @rule("event", "(turn | player)* мочь или? только? moves:group result? ((',' | или)+ только? moves:group result?)*")
 def _narrated(
-    player: int | None = None, moves: tuple[Moves, ...] = (), point: Points = (), made: bool = False
-) -> Event:
-    return Event("made" if made else "some", point, tuple(move for group in moves for move in group), player)
+    player: int | None = None, moves: tuple[StatedMoves, ...] = (), point: Points = (), made: bool = False
+) -> ExampleStep:
+    return ExampleStep("made" if made else "some", point, tuple(move for group in moves for move in group), player)
 
 
 phrase(
@@ -71,9 +76,9 @@ phrase(
 @rule("event", "(получить куча? point | moves) player? forbidden because?")
 @rule("event", "player? forbidden (получить куча? point | moves) because?")
 def _barred(
-    point: Point | None = None, moves: tuple[Moves, ...] = (), player: int | None = None, test: Test | None = None
-) -> Event:
-    return Event(
+    point: Point | None = None, moves: tuple[StatedMoves, ...] = (), player: int | None = None, test: Test | None = None
+) -> ExampleStep:
+    return ExampleStep(
         "barred", (point,) if point else (), tuple(move for group in moves for move in group), player, test=test or ()
     )
 
@@ -81,7 +86,7 @@ def _barred(
 phrase(
     "event",
     "(завершаться и?)? (выиграть player | player выиграть) | завершаться",
-    lambda player=None: Event("over", player=player),
+    lambda player=None: ExampleStep("over", player=player),
 )
-phrase("event", "завершаться (когда | если) points", lambda point=(): Event("ends", point))
+phrase("event", "завершаться (когда | если) points", lambda point=(): ExampleStep("ends", point))
 phrase("example", "(например | пусть | так)* (потому | и)? event ((',' | ';' | то | а | ':')* ! event)* | например")

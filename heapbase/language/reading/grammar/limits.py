@@ -2,23 +2,27 @@
 
 from dataclasses import replace
 
+from heapbase.language.reading.conditions import compared, negated
 from heapbase.language.reading.facts import (
     EQUAL_HEAPS,
-    Condition,
     Fact,
-    Move,
+    HeapCondition,
     MoveName,
     MustChange,
     NoPass,
+    OpeningLimit,
+    OwnMove,
     Place,
     Predicate,
     Repeats,
     Restriction,
+    StatedMove,
     Test,
     Untouched,
     Uses,
 )
-from heapbase.language.reading.grammar.common import negated, nothing, phrase, rule
+from heapbase.language.reading.grammar.common import is_about_remainders, nothing, phrase, rule
+from heapbase_builder.rules.expressions import Const
 
 phrase("forbidden", "нельзя | не мочь | не должен")
 phrase(
@@ -29,7 +33,10 @@ phrase(
         | (amount:SCALE | умножить куча? (на amount:N)? | увеличить куча? by_times) куча? @kind=multiply
         | (разделить куча? (на amount:N)? | уменьшить куча? by_times) куча? @kind=divide
         | пропустить ход? @kind=pass)
-    | amount:ORD ~действие @kind=listed""",
+    | (amount:ORD ~действие ход? | amount:ORD ~из ~(этот | следующий)? ~(ход | действие)
+        | (ход | действие) ~(amount:LETTER | amount:N ^раз)) @kind=listed
+    | ((этот | такой) ~(ход | действие) | последний (действие ход? | из ~(этот | он) (ход
+    | действие)?)) @kind=latest""",
     MoveName,
 )
 phrase("by_times", "amount:(N | DECIMAL) ~раз | amount:TIMES")
@@ -38,7 +45,11 @@ phrase("named", "использовать? (moves:move_name | moves:any_move) и
 phrase("ban", "named forbidden | forbidden named")
 
 
-@rule("statement", "named мочь ','? только? (если | когда | из | для | при) condition | if condition named ~мочь")
+@rule(
+    "statement",
+    """(named мочь | мочь named) ','? только? (если | когда | из | для | при) condition | if condition named ~мочь
+    | named только (если | когда | при) condition""",
+)
 def _allowed(moves: MoveName, condition: Predicate) -> Restriction:
     return Restriction(moves, condition)
 
@@ -46,7 +57,7 @@ def _allowed(moves: MoveName, condition: Predicate) -> Restriction:
 phrase(
     "statement",
     "named мочь только condition",
-    lambda moves, condition: _allowed(moves, condition) if "%" in str(condition) else None,
+    lambda moves, condition: _allowed(moves, condition) if is_about_remainders(condition) else None,
 )
 phrase(
     "statement",
@@ -60,7 +71,7 @@ phrase(
     """if condition lead* moves (',' | ';' | а | причем)+
     (name:move_name этот момент forbidden | forbidden name:move_name)""",
 )
-def _instead(condition: Predicate, moves: tuple[Move, ...], name: MoveName) -> tuple[Fact, ...]:
+def _instead(condition: Predicate, moves: tuple[StatedMove, ...], name: MoveName) -> tuple[Fact, ...]:
     return (*(replace(move, guard=condition) for move in moves), Restriction(name, condition, banned=True))
 
 
@@ -78,8 +89,8 @@ def _must_be(
     place: Place = None,
     heaps: int | None = None,
     singular: bool = False,
-) -> Condition:
-    return Condition(negated(test) if no else test, measure, place, heaps)
+) -> HeapCondition:
+    return HeapCondition(negated(test) if no else test, measure, place, heaps)
 
 
 phrase("after_move", "после (каждый | любой)? ход")
@@ -98,9 +109,9 @@ def _afterwards(condition: Predicate, moves: MoveName | None = None, banned: boo
     return Restriction(moves or MoveName(), condition, banned, after=True)
 
 
-@rule("statement", "to_move? (у ~игрок | всего) только? n:N включая куча начало?")
+@rule("statement", "to_move? (у ~игрок | всего | сумма? запас) только? равно? n:N включая куча начало?")
 def _stock(n: int) -> Restriction:
-    return Restriction(MoveName(), Condition((f"@ <= {n}",), "sum"), after=True)
+    return Restriction(MoveName(), HeapCondition((compared("<=", Const(n)),), "sum"), after=True)
 
 
 phrase("enough", "куча? хватать куча? (убрать | ход)?")
@@ -141,6 +152,33 @@ def _repeated(whose: str, lately: bool = False, many: bool = False) -> str | Non
     return None if many and not lately else whose
 
 
+phrase("same_move", "(1 ~и)? тот ~пусто ход | равно ход")
+phrase("in_a_row", "(2 раз | twice:OFTEN | 2 ход)? подряд")
+
+
+@rule(
+    "statement",
+    """((1 ~и ~тот ~пусто | тот ~пусто) ~игрок @whose=own)? forbidden (повторять? (moves:move_name | same_move) in_a_row
+        | in_a_row (moves:move_name | same_move) | 2 same_move подряд | повторять ход in_a_row)
+    | (moves:move_name | same_move) (in_a_row forbidden | forbidden повторять? in_a_row)""",
+)
+def _not_in_a_row(moves: MoveName | None = None, whose: str | None = None, twice: int = 2) -> Repeats | None:
+    return Repeats(whose, moves=moves or MoveName()) if twice == 2 else None
+
+
+phrase("opening_move", "на? самый? 1й ход ~в? ~игра")
+phrase(
+    "statement",
+    "opening_move forbidden moves:move_name | (moves:move_name forbidden | forbidden moves:move_name) opening_move",
+    lambda moves: OpeningLimit(moves, only=False),
+)
+phrase(
+    "statement",
+    "(moves:move_name мочь | мочь moves:move_name) только opening_move",
+    lambda moves: OpeningLimit(moves, only=True),
+)
+phrase("statement", "moves:move_name мочь только player | только player мочь moves:move_name", OwnMove)
+phrase("statement", "player forbidden moves:move_name", lambda player, moves: OwnMove(moves, 3 - player))
 phrase("repeating", "повторять | (такой | тот) ~пусто? ход (что и | как и)?")
 phrase("statement", "forbidden repeating repeated | repeating repeated forbidden", lambda repeated: Repeats(repeated))
 phrase(

@@ -1,11 +1,24 @@
 """Lists of moves, with the conditions that stand beside them."""
 
-import re
 from dataclasses import replace
 
-from heapbase.language.reading.facts import Condition, Fact, Move, MoveCount, Place, Predicate, Rounding
-from heapbase.language.reading.grammar.actions import Moves, build_moves
-from heapbase.language.reading.grammar.common import negated, phrase, rule
+from heapbase.language.reading.changes import amount_of, in_turn, size_after
+from heapbase.language.reading.conditions import divisor_in, leaves, negated, parts
+from heapbase.language.reading.facts import (
+    Fact,
+    HeapCondition,
+    Link,
+    MoveCount,
+    Place,
+    Predicate,
+    StatedMove,
+    StatedRounding,
+    field_at,
+)
+from heapbase.language.reading.grammar.actions import StatedMoves, assignment, build_moves
+from heapbase.language.reading.grammar.common import is_about_remainders, phrase, rule
+from heapbase_builder.rules.expressions import substitute
+from heapbase_builder.rules.model import HEAP, Add, Rounding, Take, UseLimit
 
 _ECHO = -1
 
@@ -25,24 +38,25 @@ phrase(
 )
 
 
-def _echoed(first: Move, move: Move) -> Move | None:
+def _echoed(first: StatedMove, move: StatedMove) -> StatedMove | None:
     """An echo is read as if it added; this turns it the way of the move that it follows."""
     if first.kind in ("take", "divide"):
         ratio = None if move.ratio is None else 2 - move.ratio if move.share else 1 / move.ratio
         if ratio is not None and ratio <= 0:
             return None
-        move = replace(move, kind="take" if move.kind == "add" else "divide", do=move.do.replace("+", "-"), ratio=ratio)
+        action = Take(move.action.amount) if isinstance(move.action, Add) else None
+        move = replace(move, kind="take" if move.kind == "add" else "divide", action=action, ratio=ratio)
     return (
         replace(move, place=move.place or first.place) if first.kind in ("add", "take", "multiply", "divide") else None
     )
 
 
 @rule("group", "moves ((',' | или)+ echo)*")
-def _group(moves: Moves, echo: tuple[Moves, ...] = ()) -> Moves | None:
+def _group(moves: StatedMoves, echo: tuple[StatedMoves, ...] = ()) -> StatedMoves | None:
     result = list(moves)
     for group in echo:
         # A plain list of numbers is read as `amounts`.
-        plain = group[0].do[1:].isdecimal() and result[-1].do[1:].isdecimal() and group[0].place is None
+        plain = None not in (amount_of(group[0]), amount_of(result[-1])) and group[0].place is None
         turned = [_echoed(moves[0], move) for move in group]
         if plain or None in turned:
             return None
@@ -50,109 +64,113 @@ def _group(moves: Moves, echo: tuple[Moves, ...] = ()) -> Moves | None:
     return tuple(result)
 
 
-def _step(moves: Moves | None) -> str | None:
-    """The text of a single move that adds, takes or multiplies by a number."""
-    if not moves or len(moves) > 1 or moves[0].when:
-        return None
-    ratio, do = moves[0].ratio, moves[0].do
-    return f"*{ratio}" if ratio and ratio.denominator == 1 else do if re.fullmatch(r"[+-]\d+", do) else None
+phrase("then", "затем | после ~этот | вдобавок")
 
 
-@rule("group", "one:moves ','? ((и | а)? (затем | после ~этот) | и @by_and) two:moves")
-def _in_turn(one: Moves, two: Moves, by_and: bool = False) -> Moves | None:
+@rule("group", "one:moves ','? ((и | а)? сразу? then | и одновременно? @by_and) two:moves")
+@rule("group", "сначала one:moves ','? (и | а)? then two:moves")
+def _in_turn(one: StatedMoves, two: StatedMoves, by_and: bool = False) -> StatedMoves | None:
     """Two changes that make one move: «удвоить и затем добавить 1»."""
-    first, second = _step(one), _step(two)
-    if not first or not second or two[0].place not in (None, "same") or (first[0] == "*") == (second[0] == "*"):
+    move = in_turn(one[0], two[0]) if len(one) == len(two) == 1 else None
+    if not move or (by_and and (not one[0].ratio or two[0].ratio)):
         return None
-    text = first + second if first[0] == "*" else f"=(heap{first}){second}"
-    if by_and and first[0] != "*":
-        return None
-    return (Move("doubtful compound" if by_and else "compound", text, place=one[0].place, heaps=one[0].heaps),)
+    return (replace(move, kind="doubtful compound") if by_and else move,)
 
 
-@rule("group", "one:moves ','? (и | а) (two:moves | echo)")
-def _on_both(one: Moves, two: Moves | None = None, echo: Moves | None = None) -> Moves | None:
+@rule("group", "one:moves ','? (и | а) одновременно? (two:moves | echo)")
+def _on_both(one: StatedMoves, two: StatedMoves | None = None, echo: StatedMoves | None = None) -> StatedMoves | None:
     """One move on two heaps: «добавить 1 камень в одну кучу и 2 в другую»."""
-    if echo:
-        two = tuple(filter(None, (_echoed(one[0], move) for move in echo)))
-    first, second = _step(one), _step(two)
-    if not first or not second or not two:
+    two = two or tuple(filter(None, (_echoed(one[0], move) for move in echo or ())))
+    if len(one) != 1 or len(two) != 1 or not (first := size_after(one[0])) or not (second := size_after(two[0])):
         return None
-    orders: dict[tuple[Place, Place], list[str]] = {(1, 2): ["01"], (2, 1): ["10"], ("any", "other"): ["01", "10"]}
-    texts = [
-        f"#{a} {first[0]}= {first[1:]}; #{b} {second[0]}= {second[1:]}"
-        for a, b in map(tuple, orders.get((one[0].place, two[0].place), []))
-    ]
-    return tuple(Move("assign", text, heaps=2) for text in texts) or None
+    orders: dict[tuple[Place, Place], list[tuple[int, int]]] = {(1, 2): [(0, 1)], (2, 1): [(1, 0)]}
+    orders["any", "other"] = [(0, 1), (1, 0)]
+    changes = (
+        {a: substitute(first, {HEAP: field_at(a)}), b: substitute(second, {HEAP: field_at(b)})}
+        for a, b in orders.get((one[0].place, two[0].place), [])
+    )
+    return tuple(assignment(values, heaps=2) for values in changes) or None
 
 
 phrase("group", "moves ((',' | или)+ more:compared_move)+", lambda moves, more=(): sum(more, moves))
 
 
 @rule("group", "moves '(' ~short_move ~')'")
-def _glossed(moves: Moves, short_move: Move) -> Moves | None:
+def _glossed(moves: StatedMoves, short_move: StatedMove) -> StatedMoves | None:
     """«добавить один камень (+1)»"""
-    return moves if [(move.do, move.ratio) for move in moves] == [(short_move.do, short_move.ratio)] else None
+    return moves if [(move.action, move.ratio) for move in moves] == [(short_move.action, short_move.ratio)] else None
 
 
 @rule("group", "moves то_есть again:moves")
-def _restated(moves: Moves, again: Moves) -> Moves | None:
-    return moves if [(move.do, move.ratio) for move in moves] == [(move.do, move.ratio) for move in again] else None
+def _restated(moves: StatedMoves, again: StatedMoves) -> StatedMoves | None:
+    return (
+        moves
+        if [(move.action, move.ratio) for move in moves] == [(move.action, move.ratio) for move in again]
+        else None
+    )
 
 
 phrase("guard", "if condition", lambda condition: condition)
-phrase("guard", "только? при ~condition", lambda condition: condition if "%" in str(condition) else None)
+phrase("guard", "только? при ~condition", lambda condition: condition if is_about_remainders(condition) else None)
 phrase("otherwise", "(';' | а)* (иначе | если (нет | не так))")
 phrase("only_if", "(',' | '(')? (ход | действие)? guard")
 
 
-def _divides(guard: Predicate, move: Move) -> bool:
+def _divides(guard: Predicate, move: StatedMove) -> bool:
     """The guard is just what makes the move come out whole."""
-    return move.ratio is not None and getattr(guard, "test", None) == (f"@ % {move.ratio.denominator} == 0",)
+    return move.ratio is not None and parts(guard)[0].test == (leaves(move.ratio.denominator, 0),)
+
+
+def _leaves_a_rest(guard: Predicate) -> bool:
+    return any(divisor_in(atom) for part in parts(guard) for atom in negated(part.test))
 
 
 @rule("entry", "guard ','? то? lead* (должен @obligatory)? или? moves:group (otherwise other:moves)? @leading")
 @rule("entry", "moves:group (only_if (! rounding)? ~')'?)? (otherwise other:moves)?")
 def _entry(
-    moves: Moves,
+    moves: StatedMoves,
     guard: Predicate | None = None,
-    other: Moves | None = None,
-    rounding: Rounding | None = None,
+    other: StatedMoves | None = None,
+    rounding: StatedRounding | None = None,
     leading: bool = False,
     obligatory: bool = False,
-) -> Moves | None:
+) -> StatedMoves | None:
     if guard is None:
         return None if other else moves
     last = moves[-1]
     if (other and len(other) + len(moves) > 2) or (rounding and (last.ratio is None or last.rounding)):
         return None
     # «Если число нечётно, при делении остаётся ...» is a remark on rounding, not one more move.
-    if (rounding or last.rounding) and not other and re.search(r"% \d+ (!= 0|== 1)", str(guard)):
+    if (rounding or last.rounding) and not other and _leaves_a_rest(guard):
         return None
-    if not leading and len(moves) > 1 and any(move.ratio for move in moves):
-        return (*moves[:-1], replace(last, guard=guard)) if _divides(guard, last) else None
     moves = (*moves[:-1], replace(last, rounding=rounding or last.rounding))
+    if not leading and len(moves) > 1:
+        # Moves that share a verb may share the guard after them, unless it is what the last one needs.
+        earlier = (
+            move if _divides(guard, last) else replace(move, guard=guard, loose_guard=True) for move in moves[:-1]
+        )
+        return (*earlier, replace(moves[-1], guard=guard))
     return tuple(
         replace(move, guard=guard, otherwise=other[0] if other else None, obligatory=obligatory) for move in moves
     )
 
 
-@rule("entry", "moves '(' ~guard этот ход forbidden")
-def _unless(moves: Moves, guard: Predicate) -> Moves | None:
-    if not isinstance(guard, Condition) or guard.place in ("any", "all") or len(moves) > 1 or "@" not in guard.test[0]:
+@rule("entry", "moves '(' ~guard (этот | такой) (ход | действие) forbidden | moves '(' ~(кроме ~момент) ~guard")
+def _unless(moves: StatedMoves, guard: Predicate) -> StatedMoves | None:
+    if not isinstance(guard, HeapCondition) or guard.place in ("any", "all") or len(moves) > 1:
         return None
     return (replace(moves[0], guard=replace(guard, test=negated(guard.test))),)
 
 
 @rule("later_entry", "guard ','? то? echo | echo only_if ~')'?")
-def _guarded_echo(guard: Predicate, echo: Moves) -> Moves:
+def _guarded_echo(guard: Predicate, echo: StatedMoves) -> StatedMoves:
     return tuple(replace(move, guard=guard, number=_ECHO) for move in echo)
 
 
 @rule("entry", "moves how_often !")
-def _limited(moves: Moves, how_often: tuple[int, bool]) -> Moves | None:
+def _limited(moves: StatedMoves, how_often: tuple[int, bool]) -> StatedMoves | None:
     count, each = how_often
-    return (replace(moves[0], uses_each=count) if each else replace(moves[0], uses=count),) if len(moves) == 1 else None
+    return (replace(moves[0], uses=UseLimit(count, each)),) if len(moves) == 1 else None
 
 
 phrase(
@@ -166,13 +184,15 @@ phrase(
 phrase(
     "options",
     """(только | ровно)? (1 | любой)+ ~из ~следующий? ~count:N? ~(следующий | мочь)? ~(действие | ход | способ) ход?
-    | 1 ~из ~count:N ~':' | count:N ~мочь? ~различный? ~(действие | способ | ходы) ход? | мочь ~count:N ~ход
+    | 1 ~из ~count:N ~':' | count:N ~мочь? ~различный? ~действие ~ход | count:N ~мочь? ~различный? ~(действие
+    | способ | ходы) ход? | мочь ~count:N ~ход
     | быть count:N ~мочь? ~различный? ~ход
         | следующий ~(действие | ход) ход? | (только | ровно)? 1 ~действие""",
 )
 phrase(
     "heading",
-    """lead | должен | гарантированно ~мочь | изменить (количество | куча) | options @listed | player
+    """(lead | должен | игрок | также) @led | мочь @may | (then | одновременно) @then | гарантированно ~мочь
+    | изменить (количество | куча) | options @listed | player
     | выбрать ~куча и | (выбрать | изменить) place (и | количество)? | (в | из | с) ~place !""",
 )
 phrase("separator", "(',' | '-' | ')' | а | (';' | ITEM | или) @by_or)+")
@@ -184,7 +204,7 @@ phrase("separator", "(',' | '-' | ')' | а | (';' | ITEM | или) @by_or)+")
     (entry | entry:later_entry))* lead?""",
 )
 def _move_list(
-    entry: tuple[Moves, ...] = (),
+    entry: tuple[StatedMoves, ...] = (),
     count: int | None = None,
     player: int | None = None,
     place: Place = None,
@@ -192,6 +212,9 @@ def _move_list(
     listed: bool = False,
     with_and: bool = False,
     by_or: bool = False,
+    may: bool = False,
+    led: bool = False,
+    then: bool = False,
 ) -> tuple[Fact, ...] | None:
     moves = [move for group in entry for move in group]
     if place and any(move.place not in (None, "same", place) for move in moves):
@@ -206,7 +229,15 @@ def _move_list(
             moves[at] = move = turned
         if move.place == "same":
             moves[at] = replace(move, place=moves[at - 1].place if at else None)
-    moves = [replace(move, player=player, place=place or move.place, heaps=heaps or move.heaps) for move in moves]
+    if then:
+        link = Link.MAYBE_THEN if may else Link.THEN
+    elif may or player or listed or moves[0].guard or not led:
+        link = Link.OR
+    else:
+        link = Link.UNSAID
+    moves = [
+        replace(move, player=player, place=place or move.place, heaps=heaps or move.heaps, link=link) for move in moves
+    ]
     return (*moves, MoveCount(count)) if count else tuple(moves)
 
 
@@ -215,4 +246,4 @@ phrase(
     "lead* options lead* | lead+ ':' | каждый ~игрок в ~свой ~очередь 1? ход",
     lambda count=None: MoveCount(count) if count else (),
 )
-phrase("statement", "rounding", lambda rounding: rounding if rounding.way != "exact" else None)
+phrase("statement", "rounding", lambda rounding: rounding if rounding.way is not Rounding.EXACT else None)

@@ -2,10 +2,24 @@
 
 from dataclasses import replace
 
-from heapbase.language.reading.facts import Ask, Board, Bound, Cue, Fact, IfNone, Listed, Order
-from heapbase.language.reading.grammar.common import nothing, phrase, rule
+from heapbase.language.reading.facts import (
+    ONLY_UNKNOWN,
+    AnswerOrder,
+    Ask,
+    AskFirstMove,
+    ConditionCount,
+    Cue,
+    Fact,
+    IfNone,
+    Playthings,
+    StartBound,
+)
+from heapbase.language.reading.grammar.common import nothing, of_digits, phrase, rule
+from heapbase.language.reading.picks import ALL, ANY, ONLY, WINNER, Picks, exactly, size_of
+from heapbase_builder.rules.expressions import Expr, Name, all_of
+from heapbase_builder.rules.model import Pick, PickKind
 
-_EXTREMES = {"min": "smallest", "max": "largest"}
+_SEVERAL = {"min": PickKind.SMALLEST, "max": PickKind.LARGEST, "any": PickKind.SMALLEST}
 
 phrase("extreme", "(минимальный | самый ~меньше) @pick=min | (максимальный | самый ~больше) @pick=max")
 phrase(
@@ -15,13 +29,14 @@ phrase(
 phrase("pick", "натуральный | quality | quality:digits | и ~extreme | значение ~of:VAR? и extreme")
 phrase("pick", "оба", lambda: 2)
 phrase("pick", "1й ~pick:N ~минимальный @pick=min")
-phrase("digits", "n:DIGITS", lambda n: f"{10 ** (n - 1)} <= @ < {10**n}")
+phrase("digits", "n:DIGITS", lambda n: all_of(*of_digits(n)))
 phrase(
     "tally",
     """сумма? (%число количество | он ~число | число ~такой? ~(различный | мочь | все)*
     ~(значения | пара | позиция)) @tally=count | сумма @tally=sum | произведение @tally=product""",
 )
-phrase("pair", "(пара | позиция)+ количество? (of:tuple | куча)? | of:tuple")
+phrase("letter_names", "'(' ~name:VAR (~(',' | ';') ~name:VAR)+ ~')'", lambda name=(): name)
+phrase("pair", "(пара | позиция)+ количество? (of:letter_names | куча)? | of:letter_names")
 phrase(
     "stones",
     """(начало | сумма @of=sum)* количество ~камень @stones (of:VAR | (в | из) ~of:ORD ~куча? | сумма @of=sum | начало
@@ -32,28 +47,30 @@ phrase(
     """(начало | конец)? ((значения @plural | значение)+ of:VAR? | число (~of:VAR | !) | of:VAR
     | значение? (pair | stones))""",
 )
-phrase("write", "ответ? найти ответ? (через ~разделитель)? | должен найти")
+phrase("write", "ответ? найти (и найти)? ответ? (через ~разделитель)? | должен найти")
 phrase("of_them", "из (он | значение | найденный) of:VAR?")
 
 
-def _answer(picks: tuple[int | str, ...], plural: bool) -> str | None:
+def _plain(*words: str) -> Picks:
+    return tuple(Pick(PickKind(word)) for word in words)
+
+
+def _answer(picks: tuple[int | str, ...], plural: bool) -> Picks | None:
     counts = [pick for pick in picks if isinstance(pick, int)]
     words = [pick for pick in picks if isinstance(pick, str)]
     if len(words) > 1 and words[-1] == "all":
         words.pop()
     match counts, words:
         case [], []:
-            return "all" if plural else "only"
-        case (([] | [1]), ["min" | "max" | "any" | "only" as word]) | ([], ["all" as word]):
-            return word
-        case (([] | [2]), (["min", "max"] | ["max", "min"])):
-            return ", ".join(words)
+            return ALL if plural else ONLY
+        case (([] | [1]), ["any" | "only" as word]):
+            return ANY if word == "any" else ONLY
+        case (([] | [1]), ["min" | "max"]) | ([], ["all"]) | (([] | [2]), (["min", "max"] | ["max", "min"])):
+            return _plain(*words)
         case [count], ([] | ["all"]) if count:
-            return f"exactly({count})" if count > 1 else "only"
-        case [count], ["min" | "max" as word] if count:
-            return f"{_EXTREMES[word]}({count})"
-        case [count], ["any"] if count:
-            return f"smallest({count})"
+            return exactly(count)
+        case [count], [word] if count and word in _SEVERAL:
+            return (Pick(_SEVERAL[word], count),)
     return None
 
 
@@ -74,6 +91,7 @@ def _answer(picks: tuple[int | str, ...], plural: bool) -> str | None:
 )
 @rule("ask", "write? сколько ~камень @stones (в ~of:ORD куча? | сумма @of=sum | кучи @of=sum | куча | начало)*")
 @rule("ask", "write (только | pick:1)+ ~число ~'-' (значение of:VAR | найденный количество ~камень)")
+@rule("ask", "write? (при | для) ~каких @plural of:VAR")
 @rule("ask", "'-' extreme и extreme")
 @rule("ask", "быть ровно? pick:N значения of:VAR")
 def _ask(
@@ -83,18 +101,40 @@ def _ask(
     plural: bool = False,
     heaps: int | None = None,
     stones: bool = False,
-    quality: str | None = None,
+    quality: Expr | None = None,
 ) -> tuple[Fact, ...] | None:
-    answer = tally or _answer(pick, plural)
+    answer = _plain(tally) if tally else _answer(pick, plural)
     if not answer or (quality and of is not None and not (isinstance(of, str) and len(of) == 1)):
         return None
     return (
         Ask(answer, of or ("stones" if stones else None)),
-        *([Bound(str(of or "?"), (quality,))] if quality else []),
-        *([Board(heaps=heaps)] if heaps else []),
+        *([StartBound(Name(str(of)) if of else ONLY_UNKNOWN, (quality,))] if quality else []),
+        *([Playthings(heaps=heaps)] if heaps else []),
     )
 
 
+phrase("second_ask", "pick+ wanted? of_them? | tally %камень все? (значения | значение)* of:VAR?", _ask)
+
+
+@rule("double_ask", "first:ask (',' ~затем? | (и | а) (также | затем)?) second_ask")
+def _two_things(first: tuple[Fact, ...], second_ask: tuple[Fact, ...]) -> tuple[Ask] | None:
+    """«наименьшее значение S, а также количество таких значений»"""
+    match *first, *second_ask:
+        case Ask() as one, Ask() as two if one.of in (None, two.of) or two.of is None:
+            picks = one.picks + two.picks
+            kinds = {pick.kind for pick in picks}
+            tallied = kinds & {PickKind.COUNT, PickKind.SUM, PickKind.PRODUCT}
+            return (Ask(picks, one.of or two.of),) if tallied and len(kinds) == len(picks) else None
+    return None
+
+
+phrase(
+    "ask",
+    """(для найденный значение? VAR?)? write (какой? (позиция | число | пара | куча)+ получить? | сколько куча?)
+    после (выигрышный | 1й)+ ход first_seat (в тот порядок ','? в ~который)?""",
+    lambda first_seat: (AskFirstMove(),),
+)
+phrase("first_seat", "seat:NAME", lambda seat: () if seat == 1 else None)
 phrase("lone_end", "extreme of_them?", _ask)
 phrase("one_end", "write? ((минимальный | меньше) @pick=min | (максимальный | больше) @pick=max) of:VAR? of_them?")
 
@@ -105,7 +145,7 @@ phrase("one_end", "write? ((минимальный | меньше) @pick=min | (
     | 1й разделитель? one_end а? 2й разделитель? one_end)""",
 )
 def _in_sequence(pick: tuple[str, ...] = (), of: str | None = None) -> tuple[Ask] | None:
-    return (Ask(", ".join(pick), of, sequence=True),) if pick[0] != pick[1] else None
+    return (Ask(_plain(*pick), of, sequence=True),) if pick[0] != pick[1] else None
 
 
 @rule(
@@ -116,21 +156,20 @@ def _in_sequence(pick: tuple[str, ...] = (), of: str | None = None) -> tuple[Ask
 @rule("ask", "если VAR? несколько ask:lone_end")
 def _if_many(ask: tuple[tuple[Ask, ...], ...] = (), beyond_two: bool = False) -> tuple[Ask] | None:
     first, *more = ask[0]
-    two = "," in str(first.answer) or "(2)" in str(first.answer)
-    return None if more or (beyond_two and not two) else (replace(first, if_many=True),)
+    return None if more or (beyond_two and size_of(first.picks) != 2) else (replace(first, if_many=True),)
 
 
 phrase("which_player", "NAME или NAME | 1й игрок? ход? или игрок? 2й игрок? ход?")
 phrase(
     "winner_asked",
-    """(кто | какой ~игрок | какой ~из ~игрок) (из игрок)? which_player?
+    """(кто | какой ~игрок | какой ~из ~игрок) (из (2 | двое)? (игрок | он))? which_player?
     (выиграть | выигрышный стратегия | against_any)+ which_player?""",
 )
 phrase(
     "ask",
     """write? winner_asked | write буква (выиграть | выигрышный стратегия | against_any)+
     | write ~буква? ~победитель ~игра? against_any?""",
-    lambda: (Ask("winner"),),
+    lambda: (Ask(WINNER),),
 )
 
 phrase("smaller_end", "меньше | минимальный")
@@ -139,13 +178,13 @@ phrase(
     "order",
     """(порядок | по) (возрастание | увеличить) | возрастание порядок | от smaller_end (до | к) larger_end
     | начинать smaller_end""",
-    lambda: Order(False),
+    lambda: AnswerOrder(False),
 )
 phrase(
     "order",
     """(порядок | по) (убывание | уменьшить) | убывание порядок | от larger_end (до | к) smaller_end
     | начинать larger_end""",
-    lambda: Order(True),
+    lambda: AnswerOrder(True),
 )
 phrase(
     "layout",
@@ -189,8 +228,8 @@ phrase(
 )
 phrase(
     "listed",
-    "сразу? (n:N | оба @both | все) условие | условие",
-    lambda n=None, both=False: Listed(2 if both else n) if n or both else (),
+    "включая? сразу? (n:N | оба @both | все) условие | условие",
+    lambda n=None, both=False: ConditionCount(2 if both else n) if n or both else (),
 )
 phrase("known", "известно", lambda: Cue("known"))
 phrase("whatever_play", "against_any", lambda rival=None: Cue("forced", rival))
@@ -211,7 +250,8 @@ phrase(
 )
 phrase(
     "piece",
-    """ask | ! claim | format | reference | listed | known | aside | possible | no_sooner | any_start
+    """ask | double_ask | listed_starts | ! claim | format | reference | listed | known | aside | possible
+    | no_sooner | any_start
     | ! ! whatever_play | ! start
     | stock | ! ! fact:board""",
 )
@@ -230,6 +270,6 @@ phrase(
 
 
 @rule("remark", "(on_writing | order | count:N ~(натуральный | целый | найденный)* ~(число | значение))+")
-def _remark(order: Order | None = None, count: int | None = None) -> tuple[Fact, ...] | None:
-    counted = [Ask("only" if count == 1 else f"exactly({count})")] if count else []
+def _remark(order: AnswerOrder | None = None, count: int | None = None) -> tuple[Fact, ...] | None:
+    counted = [Ask(exactly(count))] if count else []
     return None if count == 0 else (*counted, *filter(None, [order]))

@@ -1,8 +1,23 @@
 """The players, what they play with, and the start."""
 
-from heapbase.language.reading.facts import Board, Bound, Fact, FirstMover, Holds, Intro, Place, StartsAt, Test
-from heapbase.language.reading.grammar.common import compared, phrase, rule
+from heapbase.language.reading.conditions import compared
+from heapbase.language.reading.facts import (
+    IT,
+    Fact,
+    FirstMover,
+    Holds,
+    Intro,
+    ListedStarts,
+    Place,
+    Playthings,
+    StartBound,
+    StartsAt,
+    Test,
+)
+from heapbase.language.reading.grammar.common import phrase, rule
+from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name, names, op
 
+_NATURAL, _WHOLE = (compared(">=", Const(1)),), (TRUE,)
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
 phrase("both_players", "(2 | двое) ~игрок | двое | NAME (и | с) NAME")
@@ -12,11 +27,10 @@ phrase(
     """by_turns (добавить | убрать) ~камень куча? | (ходить | ход) by_turns+ | by_turns (ходить | ход)?
     | очередь ход ':'""",
 )
-phrase("story", "(на | после | от | у | по)? сюжет")
 phrase(
     "opening",
     """(both_players | решили | играть (с ~1? ~куча)? | in_turns | по условие | both_players куча и решили
-    | условие игра? простой | игра ~быть ~в ~следующий)+""",
+    | условие игра? простой | игра ~для ~(2 | двое) | игра ~быть ~в ~следующий)+""",
     Intro,
 )
 phrase(
@@ -36,11 +50,9 @@ phrase(
     lambda player: FirstMover(3 - player),
 )
 
-phrase("opening", "(both_players | story)* story both_players? (играть | решили)+ story*", Intro)
-phrase("opening", "both_players* (играть | решили)+ (story+ (играть | решили)*)+", Intro)
 # These are told apart even with no comma between them.
 phrase("statement", "opening (! ! (opening | opening:board))*", lambda opening=(): opening)
-phrase("opening", "играть с heaps:N ~куча", lambda heaps: Board("heaps", heaps))
+phrase("opening", "играть с heaps:N ~куча", lambda heaps: Playthings("heaps", heaps))
 
 phrase("sign_of_numbers", "натуральный @least=1 | (неотрицательный | не отрицательный) @least=0")
 phrase("at_start", "(перед | до | на ~момент?)? ~начало | начало | начинать | пусть | 1й ~момент")
@@ -57,27 +69,28 @@ phrase("first_turn", "(перед | до) ~1й? ~ход ~player:OBLIQUE", lambda
 )
 @rule("board", "стол 1? %пара %тройка sign_of_numbers? число ^VAR ^N ^'(' @kind=numbers @heaps=1")
 @rule("board", "стол ~быть? ~камень @kind=heaps")
+@rule("board", "стол heaps:N sign_of_numbers? число @kind=numbers")
 @rule("board", "(плоскость фишка | фишка плоскость) @kind=plane @heaps=2")
 @rule(
     "board",
     "(каждый (куча | of_heaps) | оба куча | куча) at_start? ((не меньше | хотя_бы) 1 @least=1 | sign_of_numbers)",
 )
-def _board(kind: str | None = None, heaps: int | str | None = None, least: str | None = None) -> Board | tuple[()]:
-    board = Board(kind, None if heaps is None else int(heaps), None if least is None else int(least))
-    return () if board == Board("heaps") else board
+def _board(kind: str | None = None, heaps: int | str | None = None, least: str | None = None) -> Playthings | tuple[()]:
+    board = Playthings(kind, None if heaps is None else int(heaps), None if least is None else int(least))
+    return () if board == Playthings("heaps") else board
 
 
 phrase("relation", "sign:('<' | '<=' | '>' | '>=' | '!=') | '=' @sign===")
 
 
 @rule("bounds", "term:formula (~relation ~term:formula)+")
-def _chain(term: tuple[str, ...] = (), sign: tuple[str, ...] = ()) -> tuple[Bound, ...] | None:
+def _chain(term: tuple[Expr, ...] = (), sign: tuple[str, ...] = ()) -> tuple[StartBound, ...] | None:
     bounds = []
     for left, relation, right in zip(term, sign, term[1:], strict=False):
-        if any(map(str.isalpha, left)):
-            bounds.append(Bound(left, (compared(relation, right),)))
-        elif any(map(str.isalpha, right)):
-            bounds.append(Bound(right, (compared(_MIRRORED[relation], left),)))
+        if names(left):
+            bounds.append(StartBound(left, (compared(relation, right),)))
+        elif names(right):
+            bounds.append(StartBound(right, (compared(_MIRRORED[relation], left),)))
         else:
             return None
     return tuple(bounds)
@@ -86,20 +99,20 @@ def _chain(term: tuple[str, ...] = (), sign: tuple[str, ...] = ()) -> tuple[Boun
 phrase(
     "kind_of_number",
     "натуральный | диапазон letter:VAR",
-    lambda letter="N": {"N": ("@ >= 1",), "Z": ("@ whole",)}.get(letter),
+    lambda letter="N": {"N": _NATURAL, "Z": _WHOLE}.get(letter),
 )
-phrase("kind_of_number", "неотрицательный", lambda: ("@ >= 0",))
-phrase("kind_of_number", "целый", lambda: ("@ whole",))
+phrase("kind_of_number", "неотрицательный", lambda: (compared(">=", Const(0)),))
+phrase("kind_of_number", "целый", lambda: _WHOLE)
 phrase("about_letter", "(любой | некоторый)? (test | test:kind_of_number)")
 
 
 @rule("bounds", "letter:VAR (~(и | ',') ~letter:VAR)* ~камень? about_letter (и? about_letter)*")
 @rule("bounds", "letter:VAR равно value")
 def _described(
-    letter: tuple[str, ...] = (), test: tuple[Test, ...] = (), value: str | None = None
-) -> tuple[Bound, ...]:
-    atoms = tuple(atom for each in test for atom in each) or (f"@ == {value}",)
-    return tuple(Bound(name, atoms) for name in letter)
+    letter: tuple[str, ...] = (), test: tuple[Test, ...] = (), value: Expr | None = None
+) -> tuple[StartBound, ...]:
+    atoms = (compared("==", value),) if value else tuple(atom for each in test for atom in each)
+    return tuple(StartBound(Name(name), atoms) for name in letter)
 
 
 # A heap's size: a formula; a letter with what is said of it; or only a range, which is then that of S.
@@ -113,11 +126,14 @@ phrase(
     """(неизвестный и? равно? | некоторый количество)? (quality:quality_test)? letter:VAR ~камень? about_letter* !
     | ! bounds | ! ! test""",
 )
-phrase("sign_test", "натуральный", lambda: ("@ >= 1",))
+phrase("sign_test", "натуральный", lambda: _NATURAL)
 phrase("quality_test", "quality", lambda quality: (quality,))
 phrase("size", "на offset:N ~камень? (больше @sign=+ | меньше @sign=-) (чем (1й | другой) куча?)?")
-phrase("which_heap", "place:ORD (~heap_noun | of_heaps)? | ! place:2 ~куча | (1 ~куча? | другой ~куча?) @place=next")
-phrase("letter_for", "обозначать (через | буква)? value:VAR | value:VAR ~'-'")
+phrase(
+    "which_heap",
+    "place:ORD (~heap_noun | of_heaps | ~из ~который)? | ! place:2 ~куча | (1 ~куча? | другой ~куча?) @place=next",
+)
+phrase("letter_for", "обозначать (через | буква)? letter:VAR | letter:VAR ~'-'")
 
 
 @rule("holding", "в ~which_heap at_start? size | size в ~which_heap | place:ORD ~(куча | число)? at_start? size")
@@ -125,17 +141,17 @@ phrase("letter_for", "обозначать (через | буква)? value:VAR 
     "holding",
     "(куча at_start? | стол | начало | начинать | количество) size | size (в ~куча | стол) | перед ~(игрок | он) size",
 )
-@rule("holding", "обозначать at_start? (в ~which_heap | куча) at_start? (через | буква) value:VAR")
+@rule("holding", "обозначать at_start? (в ~which_heap | куча) at_start? (через | буква) letter:VAR")
 @rule("holding", "стол quality:sign_test ~число letter:VAR about_letter*")
 @rule("holding", "letter_for at_start? (в ~which_heap | куча) at_start?")
 @rule("holding", "(каждый (куча | of_heaps) | оба? heaps:N? куча по) at_start? по? size @place=all")
 def _holding(
     place: Place = None,
-    value: str | None = None,
+    value: Expr | None = None,
     letter: str | None = None,
     test: tuple[Test, ...] = (),
     quality: Test | None = None,
-    bounds: tuple[tuple[Bound, ...], ...] = (),
+    bounds: tuple[tuple[StartBound, ...], ...] = (),
     offset: int | None = None,
     sign: str = "",
     heaps: int | None = None,
@@ -143,21 +159,37 @@ def _holding(
     chain = [bound for group in bounds for bound in group]
     if len({bound.subject for bound in chain}) > 1 or (test and not letter and (place or len(test[0]) != 2)):
         return None
-    name = value or letter or (chain[0].subject if chain else f"@ {sign} {offset}" if sign else "S")
+    if offset is not None:
+        value = op(sign, IT, offset)
+    size = value or (chain[0].subject if chain and not letter else Name(letter or "S"))
     tests = [*test, *filter(None, [quality])]
     return (
-        Holds(place, name),
+        Holds(place, size),
         *chain,
-        *(Bound(name, each) for each in tests),
-        *([Board(heaps=heaps)] if heaps else []),
+        *(StartBound(size, each) for each in tests),
+        *([Playthings(heaps=heaps)] if heaps else []),
     )
 
 
-phrase("position", "(фишка | точка | куча | кучи | пара | at_start)* tuple", lambda tuple: StartsAt(tuple))
+phrase("position_of", "(фишка | точка | куча | кучи | пара | at_start)*")
+phrase("position", "position_of tuple", lambda tuple: StartsAt(tuple))
+phrase("position", "at_start? число ~item:value ~',' ~item:value ^'<=' ^'<'", lambda item=(): StartsAt(item))
+phrase(
+    "listed_starts",
+    "(каждый из?)? position_of item:tuple ((',' | ';' | и)+ item:tuple)+",
+    lambda item=(): ListedStarts(tuple(map(StartsAt, item))),
+)
+
+
+@rule("listed_starts", "(каждый из?)? at_start? letter:VAR '=' n:N ((',' | ';' | и)+ (letter:VAR '=')? n:N)+")
+def _listed_values(letter: str, n: tuple[int, ...] = ()) -> ListedStarts:
+    return ListedStarts(tuple(StartBound(Name(letter), (compared("==", Const(each)),)) for each in n))
+
+
 phrase(
     "statement",
     "at_start? плоскость position фишка? bounds?",
-    lambda position, bounds=(): (Board("plane", 2), position, *bounds),
+    lambda position, bounds=(): (Playthings("plane", 2), position, *bounds),
 )
 phrase(
     "position",

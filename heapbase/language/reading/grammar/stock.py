@@ -1,9 +1,11 @@
 """Sentences that change nothing, and the definitions that a statement gives for itself."""
 
-from heapbase.language.reading.facts import Unlucky
+from heapbase.language.reading.facts import MistakeMeaning
 from heapbase.language.reading.grammar.common import nothing, phrase
+from heapbase_builder.rules.claims import Loses, Wins
+from heapbase_builder.rules.expressions import TRUE, op
 
-phrase("to_move", "(что | для) (ход | ходить)")
+phrase("to_move", "(что | для) (ход | ходить | добавить куча?)")
 phrase("everyone", "owner | каждый ~игрок | каждый ~из ~(игрок | он) | оба ~игрок | у? NAME и у? NAME")
 phrase("defining", "говорить | обозначать | owner")
 phrase("the_rival", "соперник | (другой | 2й) ~игрок")
@@ -16,7 +18,7 @@ phrase("sure_win", "гарантированно? (выиграть после? 
 # How to describe a strategy has no bearing on an answer, whatever is said in these words.
 phrase(
     "on_strategies",
-    """описать | найти | какой | ход | ходить | должен | любой | каждый | встретиться | различный | соперник | не | и
+    """описать | найти | какой | ход | ходить | должен | любой | каждый | встретиться | различный | соперник | и
     | играть | по | стратегия | выигрышный | гарантированно | позволять | получить | выиграть | то_есть | независимо
     | зависимость | от""",
 )
@@ -34,18 +36,21 @@ for pattern in (
     "(добавить | убрать) из ~неограниченный ~запас",
     "ничья (нет | не быть | нельзя) | (нет | не быть) ничья",
     "(everyone | игрок) гарантированно? видеть (сколько | количество) (куча | каждый куча)?",
-    "(everyone | игрок) стремиться выиграть",
+    "(everyone | игрок | NAME и NAME | каждый) стремиться выиграть",
     "обозначать пара? letters (что? VAR '-' в ORD куча? а?)+",
     """defining* (выигрышный defining? стратегия | стратегия defining выигрышный) defining?
     (стратегия | последовательность (ход | действие)?)?
     (если | значит)? (позволять | получить)? sure_win""",
-    "описать выигрышный? стратегия (значит | не должен включать | не включать) on_strategies+",
+    "описать выигрышный? стратегия значит on_strategies+",
+    """описать выигрышный? стратегия не должен? включать on_strategies+ (не ~(быть | позволять
+    | получить) on_strategies+)+""",
+    "(все | оба)? камень (равно | не (различный | разность)) (по (быт | и)+)?",
+    "(другой | оформление) (условие | ограничен) (нет | не быть) | условие игра? равно для (оба | все | каждый) игрок?",
+    "(everyone | игрок) видеть условие игра?",
     "обозначать пара позиция | (позиция | пара) обозначать",
     "обозначать letters (когда? lettered_heaps)? | lettered_heaps ';'? обозначать letters | letters обозначать",
-    "выше? N? вопрос | ответьте на? N? (вопрос | задание | TASK)+ выше? | все? обосновать ответ? | ответ обосновать",
-    "обосновать найденный все найденный? VAR? | (для каждый VAR?)? описать выигрышный стратегия NAME",
-    "найти выиграть ход для каждый VAR?",
-    "теория игра | выигрышный стратегия | условие | задание | вопрос",
+    "выше? N? вопрос | ответьте на? N? (вопрос | задание | TASK)+ выше? | быть из N задание",
+    "теория игра | выигрышный стратегия | условие | задание | вопрос | задание ~условие",
 ):
     phrase("stock", pattern, nothing)
 phrase("statement", "stock", lambda stock: stock)
@@ -57,22 +62,22 @@ phrase(
     """(после (он | ход)? | позволять | получить) at_once?
     ((соперник | NAME) at_once? выиграть | выиграть (соперник | NAME) | проиграть) at_once?""",
 )
-phrase("could_have", "owner? (выиграть at_once | at_once выиграть)", lambda: "wins_in(1)")
+phrase("could_have", "owner? (выиграть at_once | at_once выиграть)", lambda: Wins(1).condition)
 phrase(
     "could_have",
     "(до (он | ход | этот))? owner? (выигрышный (стратегия | позиция) | гарантированно выиграть)",
-    lambda: "wins()",
+    lambda: Wins().condition,
 )
 phrase(
     "could_have",
     """owner? (другой? ход | ходить (иначе | так))
     (после? ход? (соперник | NAME) не выиграть at_once | не получить at_once проиграть)
     | избежать | не проиграть at_once""",
-    lambda: "not loses_within(1)",
+    lambda: op("not", Loses(1, within=True).condition),
 )
 phrase(
     "stock",
     """(defining? неудачный defining? ход | defining? ход NAME? defining? неудачный) NAME? defining? ход? если?
     (rival_wins ((и | а | причем)? если? could_have)? | could_have (и | а | причем)? rival_wins)""",
-    lambda could_have=None: Unlucky(could_have),
+    lambda could_have=TRUE: MistakeMeaning(could_have),
 )

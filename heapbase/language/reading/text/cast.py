@@ -5,23 +5,31 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
-from heapbase.language.reading.text.morphology import MAX_WORD, NOMINAL, meaning, unglued
-from heapbase.language.reading.text.sentences import Sentence
+from heapbase.language.reading.text.lexicon import MAX_WORD, analyses, lemma_of, may_be, meaning
+from heapbase.language.reading.text.sentences import Sentence, mentions
+from heapbase.language.reading.text.spelling import unglued
 from heapbase.language.reading.text.tokens import Token, split
 
 Name = tuple[str, ...]
 
 USUAL_NAMES: tuple[Name, Name] = (("Петя",), ("Ваня",))
-_FLEETING_VOWEL = {"павел": "павл", "лев": "льв"}
+# For a name that the dictionary lacks.
+_ENDINGS = frozenset(["", "а", "я", "у", "ю", "е", "и", "ы", "ой", "ей", "ом", "ем"])
 
 
 @dataclass(frozen=True)
 class Cast:
-    """`names` are the players in the order of play, each as the words of the name; `role` is what both are."""
+    """`names` are the players in the order of play, each as the words of the name; `role` is what both are.
+
+    `has_heaps`: the text speaks of heaps, so a bag or a box in it is only where stones are kept.
+    `colour_matters`: it names several colours, or names one first in a rule.
+    """
 
     names: tuple[Name, Name]
     thing: str | None
-    role: str | None = None
+    role: str | None
+    has_heaps: bool
+    colour_matters: bool
 
     @property
     def players(self) -> tuple[str, str]:
@@ -34,10 +42,14 @@ class Cast:
         """A name becomes NAME, and SUBJECT or OBLIQUE by its case; a thing becomes a stone."""
         result: list[Token] = []
         for token in (piece for whole in sentence for piece in self._unglued(whole)):
-            if self.thing and _is_noun(token) and _root(token.word).startswith(self.thing):
-                token = token.as_kind("камень")
-            elif self.role and _is_noun(token) and _root(token.word) == self.role:
+            if self.thing and _is_noun(token) and self.thing in _lemmas(token.word):
+                token = token.as_kind("камень", *(["один_камень"] if may_be(token.word, "sing", "accs") else []))
+            elif self.role and _is_noun(token) and self.role in _lemmas(token.word):
                 token = token.as_kind("игрок")
+            elif token.has("тара") and self.has_heaps:
+                token = token.as_kind("запас")
+            elif token.has("цвет") and not self.colour_matters:
+                token = token.as_kind("эпитет")
             elif token.has("THING"):
                 token = token.as_kind(*token.kinds - {"THING"})
             elif _may_be_name(token) or not token.kinds:
@@ -74,37 +86,36 @@ def _one_name(first: Token, second: Token) -> bool:
 
 
 def _declines(name: str, word: str) -> bool:
-    stem = _FLEETING_VOWEL.get(name) or (
-        name[:-2] if name.endswith(("ый", "ая")) else name[: -1 if name[-1] in "аяйьо" else None]
-    )
-    stems = [stem, name[:-2] + "к"] if name.endswith(("ок", "ек")) else [stem]
-    return any(word.startswith(each) and word[len(each) :] in NOMINAL for each in stems)
+    stem = name[:-1] if name[-1] in "аяйьо" else name
+    return name in _lemmas(word) or (word.startswith(stem) and word[len(stem) :] in _ENDINGS)
+
+
+def _lemmas(word: str) -> list[str]:
+    return list(dict.fromkeys(analysis.headwords[0] for analysis in analyses(word)))
 
 
 def _may_be_name(token: Token) -> bool:
     """Capitalised, and no word that the grammar needs: «Люба» looks like a form of «любой»."""
     capital = token.text[0].isupper() and token.text.isalpha() and len(token.text) > 1
-    return capital and (not token.kinds or token.word.startswith(("люб", "слав")))
+    return capital and (token.is_stranger or may_be(token.word, "Name") or token.word.startswith("люб"))
 
 
 def _is_noun(token: Token) -> bool:
-    return token.text.isalpha() and len(token.text) > 2 and (token.has("THING") or not token.kinds)
-
-
-def _root(word: str) -> str:
-    """Enough of a noun to know it in every case: «палочек» and «палочку» give «палоч»."""
-    stem = min((word[:cut] for cut in range(max(3, len(word) - 3), len(word) + 1) if word[cut:] in NOMINAL), key=len)
-    return (
-        stem[:-2]
-        if stem.endswith(("ек", "ок")) and len(stem) > 4
-        else stem.removesuffix("к")
-        if len(stem) > 3
-        else stem
-    )
+    free = token.has("THING", "быт") or not token.kinds
+    return free and len(token.text) > 2 and may_be(token.word, "NOUN")
 
 
 def find_cast(sentences: Sequence[Sentence]) -> Cast:
-    return Cast(_find_names(sentences), _find_thing(sentences), _find_role(sentences))
+    tokens = [token for sentence in sentences for token in sentence]
+    colours = {lemma_of(token.word) for token in tokens if token.has("цвет")}
+    coloured = [sentence for sentence in sentences if mentions(sentence, "цвет")]
+    return Cast(
+        _find_names(sentences),
+        _find_thing(sentences),
+        _find_role(sentences),
+        has_heaps=sum(token.has("куча") for token in tokens) > 2 * sum(token.has("тара") for token in tokens),
+        colour_matters=len(colours) > 1 or any(mentions(sentence, "N") for sentence in coloured[:1]),
+    )
 
 
 def _find_names(sentences: Sequence[Sentence]) -> tuple[Name, Name]:
@@ -117,10 +128,18 @@ def _find_names(sentences: Sequence[Sentence]) -> tuple[Name, Name]:
             if first and second and first[0] != second[-1] and sentence[at].has("и"):
                 opens = [word for word, token in zip(first, reversed(sentence[:at]), strict=False) if token.opens_line]
                 first = first[: first.index(opens[0]) + 1] if opens else first
+                if any(token.has("перед") for token in sentence[:at]) and not may_be(first[0].lower(), "nomn"):
+                    return _nominative(first[::-1]), _nominative(second)
                 usual = [name for name in USUAL_NAMES if _declines(name[0].lower(), first[0].lower())]
                 if not usual or usual[0][0] == first[0]:
                     return first[::-1], second
     return USUAL_NAMES
+
+
+def _nominative(name: Name) -> Name:
+    """«перед Полиной и Верой»"""
+    known = [[each for each in analyses(word.lower()) if "Name" in each.grammemes] for word in name]
+    return tuple(each[0].headwords[0].title() if each else word for word, each in zip(name, known, strict=True))
 
 
 def _find_role(sentences: Sequence[Sentence]) -> str | None:
@@ -130,7 +149,7 @@ def _find_role(sentences: Sequence[Sentence]) -> str | None:
         match words:
             case [two, noun, name, joiner, *_] if two.has("2", "двое") and _is_noun(noun) and joiner.has("и"):
                 if noun.text.islower() and _may_be_name(name):
-                    return _root(noun.word)
+                    return lemma_of(noun.word)
     return None
 
 
@@ -143,6 +162,6 @@ def _find_thing(sentences: Sequence[Sentence]) -> str | None:
             if before.has("N", "VAR", "куча", "количество"):
                 stones += token.has("камень")
                 if _is_noun(token) and token.text.islower():
-                    counted[_root(token.word)] += 1
+                    counted.update(_lemmas(token.word))
     thing, count = counted.most_common(1)[0] if counted else (None, 0)
     return thing if count > max(stones, 1) else None

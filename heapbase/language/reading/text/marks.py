@@ -61,7 +61,9 @@ def _label(before: Token, token: Token, after: Token, _: Token) -> tuple[Token, 
 def _item(before: Token, token: Token, after: Token, beyond: Token, *, in_brackets: bool) -> tuple[Token, int] | None:
     """«а)», «(б)», «2.» mark the items of a list, and «20.» is a label."""
     if token.text == "(" and after.text in tuple("абвг") and beyond.text == ")":
-        return token.as_kind("ITEM"), 3
+        return token.as_kind("ITEM", value=after.text), 3
+    if token.text in tuple("123456789") and after.text in tuple("абвг") and not after.gap and beyond.text in (")", "."):
+        return token.as_kind("ITEM", value=after.text), 3
     short, fresh = token.text.isdecimal() and len(token.text) < 3, _is_fresh(before)
     closed = after.text == ")" and not in_brackets and (short or (len(token.text) == 1 and token.text.isalpha()))
     dotted = short and after.text == "." and bool(beyond.gap or beyond.text.isalpha()) and not beyond.has("LABEL")
@@ -71,7 +73,9 @@ def _item(before: Token, token: Token, after: Token, beyond: Token, *, in_bracke
     placed |= token.opens_line and token.value in (20, 21) and (before.has(*_LAST_WORDS) or before.text.istitle())
     if closed or (dotted and placed) or (short and after.text == ":" and fresh and token.opens_line):
         exam = short and token.value in (19, 20, 21)
-        return token.as_kind("LABEL", value=token.value) if exam else token.as_kind("ITEM"), 2
+        return token.as_kind("LABEL", value=token.value) if exam else token.as_kind(
+            "ITEM", value=int(token.text) if short else token.word
+        ), 2
     return None
 
 
@@ -85,6 +89,14 @@ def _sign(before: Token, token: Token, after: Token) -> Token:
         return token.as_kind("минус", value="-")
     if token.has("..") and not (before.has("N", "VAR") and after.has("N", "VAR") and not after.opens_line):
         return token.as_kind(".")
+    if (
+        before.has("ход", "действие")
+        and token.word in tuple("абвг")
+        and (len(token.gap) > 1 or token.text.isupper())
+        and not token.opens_line
+    ):
+        # «Шаг «в»», whose quotes are blanks by now.
+        return token.as_kind("LETTER", value="абвг".index(token.word) + 1)
     if token.has("VAR") and len(token.kinds) > 1:
         return _letter_or_word(token, after, inside=not (fresh or token.opens_line or before.has("ITEM", "-", ")")))
     return token

@@ -17,9 +17,18 @@ _ALONE = ("LABEL", "CAPTION")
 # Besides unknown words, a caption has only these.
 _CAPTION_WORDS = """пусто в на по с к для и из от у свой этот все быть следующий предыдущий затем сюжет задание вопрос
     ответ ответьте ошибка теория FURNITURE N ( ) : - , . / *"""
-SOLUTION_WORDS = ("решение", "пояснение", "объяснение")
+SOLUTION_WORDS = ("решение", "пояснение", "объяснение", "критерии")
 # What a program that was pasted along with its task begins with.
 CODE_WORDS = ("def", "from", "import", "print")
+
+
+def span_of(tokens: Sequence[Token]) -> tuple[int, int]:
+    """From the first of the tokens to the last, in the text as it was given."""
+    return min(token.start for token in tokens), tokens[-1].end
+
+
+def mentions(tokens: Iterable[Token], *kinds: str) -> bool:
+    return any(token.has(*kinds) for token in tokens)
 
 
 def speaks_of_game(tokens: Iterable[Token]) -> bool:
@@ -34,8 +43,8 @@ def is_furniture(tokens: Sequence[Token]) -> bool:
 def is_signature(tokens: Sequence[Token]) -> bool:
     """Nothing but names of strangers and numbers: «Иванов И», «PRO100», or no word at all."""
     words = [token for token in tokens if token.text[0].isalpha()]
-    named = any(not token.kinds for token in words) or not any(token.text[0].isalnum() for token in tokens)
-    capitals = all((not token.kinds or len(token.text) == 1) and token.text[0].isupper() for token in words)
+    named = any(token.is_stranger for token in words) or not any(token.text[0].isalnum() for token in tokens)
+    capitals = all((token.is_stranger or len(token.text) == 1) and token.text[0].isupper() for token in words)
     return named and capitals and len(tokens) <= 8 and not speaks_of_game(tokens)
 
 
@@ -61,7 +70,7 @@ def _begins_anew(before: Token, token: Token) -> bool:
     capital = (
         (token.opens_line or after_clause)
         and token.text[0].isupper()
-        and bool(token.kinds)
+        and not token.is_stranger
         and not token.has("VAR", "INITIAL")
     )
     return capital and not before.has(":", ";", "(", "-", "ITEM", "или", "и")
@@ -89,14 +98,16 @@ def _without_furniture(tokens: list[Token]) -> list[Token]:
             if not between_sentences and (not at_edge or _awaits_number(kept[-1], following)):
                 kept += line
         elif _stands_apart(kept, line, lines[index + 1 : index + 2]) and _is_caption(line, names):
-            kept.append(replace(line[0].as_kind("CAPTION"), end=line[-1].end))
+            kept.append(
+                replace(line[0].as_kind("CAPTION", value=sum(token.has("N") for token in line)), end=line[-1].end)
+            )
         else:
             kept += [token for token in line if token.text != "©"]
     return kept
 
 
 def _is_name(token: Token) -> bool:
-    return token.text.istitle() and not token.kinds
+    return token.text.istitle() and token.is_stranger
 
 
 def _stands_apart(kept: list[Token], line: list[Token], following: list[list[Token]]) -> bool:
@@ -112,9 +123,10 @@ def _is_caption(line: list[Token], names: set[str]) -> bool:
         return False
     allowed = _CAPTION_WORDS.split()
     on_topic = any(
-        not token.has(*allowed) if token.kinds else _is_name(token) and token.word[:3] in names for token in line
+        not token.has(*allowed) if not token.is_stranger else _is_name(token) and token.word[:3] in names
+        for token in line
     )
-    strange = any(token.text.isalpha() and (not token.kinds or token.has("ответьте", "задание")) for token in line)
+    strange = any(token.text.isalpha() and (token.is_stranger or token.has("ответьте", "задание")) for token in line)
     return strange and not on_topic and not speaks_of_game(line)
 
 
@@ -135,7 +147,7 @@ def _is_page_number(line: list[Token]) -> bool:
 def _is_running_head(line: list[Token], at_edge: bool, repeats: int) -> bool:
     """A title, mostly of unknown words, that stands at a page break or comes again and again."""
     words = [token for token in line if token.text.isalpha() and len(token.text) > 2]
-    strange = 2 * sum(not token.kinds or token.has("теория") for token in words) >= len(words) > 0
+    strange = 2 * sum(token.is_stranger or token.has("теория") for token in words) >= len(words) > 0
     titled = line[0].text[0].isupper() or all(token.text.isascii() for token in words)
     names = all(token.text[0].isupper() for token in words) and (len(words) == 1 or line[-1].has(".", "?", ";", ","))
     closed = line[-1].has(".", "?", ";", ",", "-") and not names

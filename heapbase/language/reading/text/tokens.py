@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from fractions import Fraction
 
-from heapbase.language.reading.text import morphology
+from heapbase.language.reading.text import lexicon, spelling
 from heapbase.language.reading.text.cleaning import clean
-from heapbase.language.reading.text.morphology import MAX_WORD, Meaning, meaning
+from heapbase.language.reading.text.lexicon import MAX_WORD, SCENERY, Meaning, in_dictionary, meaning
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +30,15 @@ class Token:
     def opens_line(self) -> bool:
         return "\n" in self.gap or "\f" in self.gap
 
+    @property
+    def is_stranger(self) -> bool:
+        """The grammar has no use for it."""
+        return self.kinds <= SCENERY
+
+    @property
+    def in_dictionary(self) -> bool:
+        return in_dictionary(self.word)
+
     def has(self, *kinds: str) -> bool:
         return not self.kinds.isdisjoint(kinds)
 
@@ -38,9 +47,11 @@ class Token:
 
 
 _TOKEN = re.compile(
-    r"""(?P<label>(?:Задание|Задания|Задача|Вопрос|Тип|Упражнение|Пункт|ЗАДАНИЕ|ЗАДАЧА|ВОПРОС|№)[ ]{0,3}(?:№[ ]{0,3})?
+    r"""(?P<variant>(?:Вариант|ВАРИАНТ)[ ]{0,3}(?:№[ ]{0,3})?(?:\d{1,8}|[АБВГ]|I{1,3})(?=[ ]{0,3}(?:[.:(\n]|$)))
+    | (?P<label>(?:Задание|Задания|Задача|Вопрос|Тип|Упражнение|Пункт|ЗАДАНИЕ|ЗАДАЧА|ВОПРОС|№)[ ]{0,3}(?:№[ ]{0,3})?
         (?:\d{1,8}(?:[.–-]\d{1,8}){0,3}|[АБВABC](?=[.:)]))
-        (?:[ ]{1,3}№[ ]?[\dA-F]{1,8})?(?:[ ]{0,3}\([А-Я][а-я]{2,20}\))?)
+        (?:[ ]{1,3}№[ ]?[\dA-F]{1,8})?
+        (?:[ ]{0,3}\((?:[А-Я][а-я]{2,20}|[А-Яа-я]{3,20}[ ](?:уровень|сложност)[а-я ]{0,12})\))?)
     | (?P<reference>(?:задани[ияею]|задач[иеау]|вопрос[ае]?)\s{0,3}№?\s{0,3}
         (?P<referred>\d{1,8})(?:[.–-]\d{1,8}){0,3})
     | (?P<то_есть>\b[тТ]\.\s{0,3}е\b\.?) | (?P<потому>\b[тТ]\.\s{0,3}к\b\.?)
@@ -53,9 +64,11 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _SIGNS = {"≤": "<=", "=<": "<=", "≥": ">=", "=>": ">=", "≠": "!=", "==": "=", "...": "..", "…": "..", "–": "-"}
-_SIGNS |= {"©": "FURNITURE", "•": "ITEM", "∈": "диапазон", "!": ".", "→": "получить", "%": "процент"}
+_SIGNS |= {"©": "FURNITURE", "•": "ITEM", "∈": "диапазон", "!": ".", "→": "получить", "%": "процент", "÷": "/"}
 _TO_CYRILLIC = str.maketrans("aceopxykABCEHKMOPTXëË", "асеорхукАВСЕНКМОРТХеЕ")
 _TO_LATIN = {"х": "X", "Х": "X", "у": "Y", "У": "Y", "К": "K", "М": "M", "Ѕ": "S", "ѕ": "S", "С": "S", "Н": "N"}
+# Mending a word costs as much as reading a sentence, so a text of noise gets only so much of it.
+_MOST_MENDED = 200
 _CASE_CHANGE = re.compile(
     r"(?<=[а-я])(?=[А-ЯA-Z])|(?<=[А-Яа-я])(?=[SNs])|(?<=[SNs])(?=[А-Яа-я])|(?<=[а-я][A-Z])(?=[а-я])"
 )
@@ -67,7 +80,10 @@ def tokenize(text: str) -> list[Token]:
 
 def mend(tokens: list[Token]) -> list[Token]:
     """Repair broken words, and join phrases and numerals. Furniture must be gone by now."""
-    return _numerals(_phrases([piece for token in _rejoined(tokens) for piece in _mended(token)]))
+    tokens = _rejoined(tokens)
+    broken = set(list(dict.fromkeys(token.word for token in tokens if _is_broken(token)))[:_MOST_MENDED])
+    tokens = [piece for token in tokens for piece in (_mended(token) if token.word in broken else _denial(token))]
+    return _bunches(_numerals(_phrases(_undoubled(tokens))))
 
 
 def _words(text: str) -> Iterator[Token]:
@@ -107,6 +123,8 @@ def _counted(known: Meaning) -> Meaning:
 
 
 def _sign(found: re.Match[str]) -> Meaning:
+    if found["variant"]:
+        return Meaning(frozenset(["LABEL"]))
     if found["label"]:
         number = re.search(r"(\d+)([–-]\d)?", found[0])
         return Meaning(frozenset(["LABEL"]), int(number[1]) if number and not number[2] else None)
@@ -148,19 +166,36 @@ def _rejoined(tokens: list[Token]) -> list[Token]:
     return result
 
 
+def _is_broken(token: Token) -> bool:
+    unknown = not token.kinds and _is_word(token) and token.word not in lexicon.phrase_words()
+    return unknown and not token.text.isascii() and len(token.text) <= MAX_WORD and not in_dictionary(token.word)
+
+
 def _mended(token: Token) -> list[Token]:
-    unknown = not token.kinds and _is_word(token) and token.word not in morphology.phrase_words()
-    if not unknown or token.text.isascii() or len(token.text) > MAX_WORD:
-        return [token]
     # A short word with a capital is left alone: it may be a name.
     capital = token.text[0].isupper()
-    pieces = None if capital and len(token.text) < 7 else morphology.unglued(token.word)
+    pieces = None if capital and len(token.text) < 7 else spelling.unglued(token.word)
     doubtful = not pieces or len(pieces) < 2 or min(map(len, pieces[1:])) < 2
-    if doubtful and not (capital and len(token.text) < 9) and (known := morphology.misspelt(token.word)):
-        return [token.as_kind(*known.kinds)]
-    if not pieces and not capital and (known := morphology.common_word(token.word)):
+    if doubtful and not (capital and len(token.text) < 7) and (known := spelling.misspelt(token.word)):
         return [token.as_kind(*_counted(known).kinds, value=known.value)]
     return split(token, pieces) if pieces else [token]
+
+
+def _denial(token: Token) -> list[Token]:
+    """«недостаточно» is «не достаточно»."""
+    rest = token.word.removeprefix("не")
+    known = meaning(rest) if not token.kinds and rest != token.word and len(rest) > 4 else None
+    return split(token, ["не", rest]) if known and not known.kinds <= SCENERY else [token]
+
+
+def _undoubled(tokens: list[Token]) -> list[Token]:
+    """A word typed twice counts once. A number or a «не» typed twice may be meant."""
+    result: list[Token] = []
+    for token in tokens:
+        doubled = result and result[-1].word == token.word and _is_word(token) and not token.opens_line
+        if not doubled or token.has("N", "не", "VAR", "SCALE", "TIMES"):
+            result.append(token)
+    return result
 
 
 def split(token: Token, pieces: list[str]) -> list[Token]:
@@ -177,7 +212,7 @@ def split(token: Token, pieces: list[str]) -> list[Token]:
 
 def _spells(token: Token, word: str) -> bool:
     """A long word of a set phrase may have a slip in it."""
-    slipped = len(word) > 5 and token.text.islower() and (not token.kinds or token.has("MISSPELT"))
+    slipped = len(word) > 5 and token.text.islower() and not in_dictionary(token.word)
     return token.word == word or (slipped and SequenceMatcher(None, token.word, word).ratio() > 0.83)
 
 
@@ -185,7 +220,7 @@ def _phrases(tokens: list[Token]) -> list[Token]:
     result, at = [], 0
     while at < len(tokens):
         token, length = tokens[at], 1
-        for words, known in morphology.phrases().get(token.word, ()):
+        for words, known in lexicon.phrases().get(token.word, ()):
             ahead = [
                 index for index in range(at, min(at + 2 * len(words), len(tokens))) if tokens[index].text not in ",-"
             ]
@@ -203,6 +238,8 @@ def _numerals(tokens: list[Token]) -> list[Token]:
     result: list[Token] = []
     for token in tokens:
         head = result[-1] if result else token
+        if result and head.has("N") and token.word.startswith("единиц"):
+            token = token.as_kind("мера")
         spelt = result and head.has("N") and token.has("N") and head.text[0].isalpha() and _is_word(token)
         if spelt and isinstance(head.value, int) and isinstance(token.value, int):
             room = next((unit for unit in (1000, 100, 10) if head.value % unit == 0 and head.value > 10), 0)
@@ -212,3 +249,26 @@ def _numerals(tokens: list[Token]) -> list[Token]:
                 continue
         result.append(token)
     return result
+
+
+def _bunches(tokens: list[Token]) -> list[Token]:
+    """«пару камней» are 2 stones and «три дюжины» are 36, but «пара чисел» is a position."""
+    result: list[Token] = []
+    for at, token in enumerate(tokens):
+        if token.has("BUNCH") and isinstance(token.value, int) and _counts(token, tokens[at + 1 : at + 5]):
+            first, value = token, token.value
+            if result and result[-1].has("N") and isinstance(times := result[-1].value, int):
+                first, value = result.pop(), value * times
+            token = _merged(first, token, token.text, _counted(Meaning(frozenset(["N"]), value)))
+        result.append(token)
+    return result
+
+
+def _counts(bunch: Token, ahead: list[Token]) -> bool:
+    if not bunch.has("пара", "тройка"):
+        return True
+    noun, *rest = [token for token in ahead if not token.has("такой", "эпитет", "пусто")] or [bunch]
+    if noun.has("значения") and not noun.has("число"):
+        letters = sum(token.has("VAR") for token in rest)
+        return letters == 1 and rest[0].has("VAR") and not any(token.has("и") for token in rest)
+    return noun.has("камень", "THING", "раз", "ход", "куча", "минимальный", "максимальный")

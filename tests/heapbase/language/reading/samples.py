@@ -6,6 +6,7 @@ from pathlib import Path
 from heapbase.language.reading.reader import read_statements
 from heapbase.results import Source
 from heapbase_builder.rules.spec import convert_spec
+from heapbase_builder.rules.task import compile_task
 
 QUESTION = "Найдите наименьшее значение S, при котором Петя выигрывает первым ходом."
 PARTS = {
@@ -57,6 +58,12 @@ def statement(base="one", **parts):
 def read_one(text):
     (result,) = read_statements(text)
     return result
+
+
+def meaning(spec):
+    """A task whatever its spelling and its players' names."""
+    task = compile_task(spec)
+    return task.game.key, task.questions
 
 
 def is_sure(result):

@@ -9,9 +9,11 @@ import pytest
 from heapbase.language.reading.reader import read_statements
 from heapbase.results import Source
 from heapbase_builder.rules.spec import parse_spec
-from tests.heapbase.language.reading.samples import EXAM, read_one
+from tests.heapbase.language.reading.samples import EXAM, meaning, read_one
 
 TASK = parse_spec("""
+players = ["Аня", "Борис"]
+
 [game]
 heaps = ["a", "b"]
 moves = ["+3", "*2"]
@@ -22,7 +24,7 @@ position = "6, S"
 S = "1..40"
 
 [questions]
-19 = { where = "some_move(wins_in(1))", answer = "min" }
+19 = { where = "unlucky()", answer = "min" }
 20 = { where = "wins_in(2)", answer = "smallest(2)" }
 21 = { where = "loses_in(2)", answer = "min" }
 """)
@@ -134,8 +136,8 @@ def test_other_players_and_things(first, of_first, second, of_second):
     }
     source = read_one(re.sub(r"\w+", lambda word: names.get(word[0], word[0]), EXAM))
     assert isinstance(source, Source), source
-    assert (source.spec, source.doubts) == (TASK, {})
-    assert f"начинает {first}" in source.understood
+    assert (meaning(source.spec), source.doubts) == (meaning(TASK), {})
+    assert source.spec.players == (first, second)
 
 
 def test_players_are_numbered_in_the_order_of_play():
@@ -148,15 +150,15 @@ def test_each_task_of_a_text_is_read(between, cut):
     usual = EXAM.replace("Аня", "Петя").replace("Ани", "Пети").replace("Бориса", "Вани").replace("Борис", "Ваня")
     second = usual.replace("47", "53").replace("Петя и Ваня играют в игру. " if cut else "\0", "")
     results = read_statements(between.join([EXAM, second, EXAM.replace("три камня", "три рыжих камня"), EXAM]))
-    assert [result.spec.game.end if isinstance(result, Source) else None for result in results] == [
+    assert [result.spec.game.end for result in results] == [
         "a + b >= 47",
         "a + b >= 53",
-        None,
+        "a + b >= 47",
         "a + b >= 47",
     ]
-    assert [(result.questions, result.doubts) for result in results if isinstance(result, Source)] == [
-        (("19", "20", "21"), {})
-    ] * 3
+    assert [result.questions for result in results] == [("19", "20", "21")] * 4
+    assert [len(result.doubts) for result in results] == [0, 0, 3, 0]
+    assert [result.statement.count("Задание 21") for result in results] == [1] * 4
 
 
 def test_rules_repeated_above_each_question_are_one_task():

@@ -1,33 +1,61 @@
 """Refusals, warnings and unread questions; the command and its twin."""
 
+import re
+
 import pytest
 
 import heapbase
 from heapbase.language.reading.errors import UnreadStatementError
+from heapbase.results import TaskPart
 from heapbase_builder.errors import InputError
+from heapbase_builder.messages import Language, worded
 from heapbase_builder.rules.spec import parse_spec
 from tests.heapbase.language.reading.samples import EXAM, read_one, statement
 
 TASK = read_one(EXAM).spec
 ODD_RULE = EXAM.replace("Запас камней", "По пят\xadницам  удваивать нельзя. Запас камней")
-ODD_QUESTION = EXAM.replace("Аня может выиграть вторым", "Аня может выиграть вслепую вторым")
+ODD_QUESTION = re.sub(r"(?s)(?<=Задание 20. ).*(?=Задание 21)", "Найдите самое красивое значение S.\n", EXAM)
+NO_GAME = statement(moves="За ход можно жонглировать камнями.")
 
 
 def quoted(text, spans):
     return [text[start:end] for start, end in spans]
 
 
+def test_an_unread_rule_is_quoted_and_the_best_reading_is_given():
+    source = read_one(ODD_RULE)
+    (notice,) = source.warnings
+    assert (source.spec, source.doubts) == (TASK, dict.fromkeys(("19", "20", "21"), "ambiguous"))
+    assert (notice.code, quoted(ODD_RULE, notice.spans)) == ("unread_words", ["пят\xadницам"])
+    assert "«По пятницам удваивать нельзя»" in notice.message
+    assert worded(notice.message, Language.RUSSIAN).startswith("не понято: «пятницам»")
+
+
+@pytest.mark.parametrize(
+    ("moves", "words"),
+    [
+        ("За ход можно добавить один рыжий камень или удвоить кучу.", "рыжий"),
+        ("За ход можно запулить в кучу один камень или удвоить кучу.", "запулить"),
+        ("За ход можно добавить один камень или почти удвоить кучу.", "почти"),
+    ],
+)
+def test_a_doubt_points_at_the_word_at_fault(moves, words):
+    text = statement(moves=moves)
+    source = read_one(text)
+    (notice,) = source.warnings
+    assert (source.spec.game.moves, source.doubts) == (("+1", "*2"), {"19": "ambiguous"})
+    assert (quoted(text, notice.spans), notice.part) == ([words], TaskPart.MOVES)
+
+
 def test_a_refusal_quotes_the_words_and_offers_the_rest_as_a_draft():
-    error = read_one(ODD_RULE)
+    error = read_one(NO_GAME)
     assert isinstance(error, UnreadStatementError)
-    assert quoted(ODD_RULE, error.spans) == ["пят\xadницам"]
-    assert "«По пятницам удваивать нельзя»" in str(error)
-    assert "пятницам" in error.draft
-    assert parse_spec(error.draft) == TASK
+    assert quoted(NO_GAME, error.spans) == ["жонглировать"]
+    assert "жонглировать" in error.draft
 
 
 def test_a_draft_without_moves_still_has_the_end_and_the_start():
-    draft = parse_spec(read_one(statement(moves="За ход можно жонглировать камнями.")).draft)
+    draft = parse_spec(read_one(NO_GAME).draft)
     assert (draft.game.moves, draft.game.end, draft.start) == ((), "s >= 40", {"S": "1..39"})
 
 
@@ -35,8 +63,21 @@ def test_an_unread_question_leaves_the_others():
     source = read_one(ODD_QUESTION)
     assert (source.questions, source.doubts) == (("19", "20", "21"), {"20": "unread"})
     assert source.spec.questions == {name: TASK.questions[name] for name in ("19", "21")}
+    assert {(notice.code, notice.question) for notice in source.warnings} == {("unread_question", "20")}
+
+
+def test_a_strange_word_in_a_question_costs_only_that_question_its_exactness():
+    text = EXAM.replace("Аня может выиграть вторым", "Аня может выиграть вслепую вторым")
+    source = read_one(text)
     (notice,) = source.warnings
-    assert (notice.code, quoted(ODD_QUESTION, notice.spans)) == ("unread_question", ["вслепую"])
+    assert (source.spec, source.doubts) == (TASK, {"20": "ambiguous"})
+    assert (quoted(text, notice.spans), notice.part, notice.question) == (["вслепую"], TaskPart.QUESTION, "20")
+
+
+def test_the_winner_is_named_by_the_order_of_play():
+    intro = "Петя и Ваня играют в игру. На столе лежит куча камней. Первый ход делает Ваня."
+    source = read_one(statement(intro=intro, question="Кто выигрывает при S = 20?"))
+    assert (source.spec.players, heapbase.solve(source).answers) == (("Ваня", "Петя"), {"19": [1]})
 
 
 def test_a_question_that_changes_the_game_puts_the_later_ones_in_doubt():
@@ -104,15 +145,15 @@ def test_read_prints_a_task_file_that_solves_alike(cli, tmp_path):
 
 
 def test_read_prints_the_draft_but_never_saves_it(cli, tmp_path):
-    run = cli("read", "-", "--out", tmp_path / "task.toml", stdin=ODD_RULE)
-    assert (run.returncode, parse_spec(run.stdout)) == (2, TASK)
-    assert "пятницам" in run.stderr
+    run = cli("read", "-", "--out", tmp_path / "task.toml", stdin=NO_GAME)
+    assert (run.returncode, parse_spec(run.stdout).game.end) == (2, "s >= 40")
+    assert "жонглировать" in run.stderr
     assert not (tmp_path / "task.toml").exists()
 
 
 def test_read_says_in_the_file_what_it_left_out(cli):
     run = cli("read", "-", stdin=ODD_QUESTION)
-    assert (run.returncode, "# Question 20 was NOT read" in run.stdout, "вслепую" in run.stderr) == (0, True, True)
+    assert (run.returncode, "# Question 20 was NOT read" in run.stdout, "красивое" in run.stderr) == (0, True, True)
     assert heapbase.read(text=ODD_QUESTION).doubts == {"20": "unread"}
 
 

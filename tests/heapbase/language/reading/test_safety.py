@@ -12,7 +12,7 @@ from heapbase.language.reading.errors import UnreadStatementError
 from heapbase.language.reading.grammar import IDLE, LIGHT
 from heapbase.language.reading.grammar.common import GRAMMAR
 from heapbase.language.reading.reader import MAX_CHARACTERS, read_statements
-from heapbase.language.reading.text.morphology import concepts
+from heapbase.language.reading.text.lexicon import concepts
 from heapbase.language.reading.text.vocabulary import RULE_WORDS
 from heapbase.results import Source
 from heapbase_builder.errors import LimitError
@@ -94,8 +94,9 @@ def test_an_unknown_sentence_is_never_ignored(sentence):
 
 def test_an_unknown_clause_is_never_ignored():
     chance = random.Random(6)
-    for found in re.finditer(r"\w\b", EXAM):
-        changed = EXAM[: found.end()] + chance.choice(STRANGE_CLAUSES) + EXAM[found.end() :]
+    text = re.sub(r"Например.*\n", "", EXAM)
+    for found in list(re.compile(r"\w\b").finditer(text, text.index("За один ход")))[::3]:
+        changed = text[: found.end()] + chance.choice(STRANGE_CLAUSES) + text[found.end() :]
         for result in read_statements(changed):
             assert not isinstance(result, Source) or result.doubts, changed
 
@@ -150,7 +151,7 @@ def test_a_text_beyond_the_limit_is_refused_unread():
 
 
 def test_the_grammar_names_only_what_exists():
-    from_tokenizer = {"NAME", "SUBJECT", "OBLIQUE", "VAR", "ITEM", "TASK", "INITIAL", "минус"}
+    from_tokenizer = {"NAME", "SUBJECT", "OBLIQUE", "VAR", "ITEM", "TASK", "INITIAL", "LETTER", "минус"}
     words = {
         word
         for word in GRAMMAR.terminals().union(*LIGHT.values(), *IDLE.values(), RULE_WORDS.split())

@@ -1,0 +1,190 @@
+"""Put the facts of one task together into its model, taking each fork in one given way."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from heapbase.language.reading.errors import UnclearError
+from heapbase.language.reading.examples import check_examples
+from heapbase.language.reading.facts import (
+    ExampleStep,
+    MistakeMeaning,
+    Playthings,
+    QuestionFact,
+    StartFact,
+    StatedMove,
+    part_of,
+)
+from heapbase.language.reading.findings import Findings, Fork, PlacedFacts, blaming, of_kind
+from heapbase.language.reading.game import ReadGame, build_game
+from heapbase.language.reading.labels import exam_names, is_old_form, old_names
+from heapbase.language.reading.layout import QuestionText, may_be_rule, split_questions
+from heapbase.language.reading.picks import ALL, ANY, MIN, WINNER
+from heapbase.language.reading.proposing import ReadSentence
+from heapbase.language.reading.questions import build_question
+from heapbase.language.reading.scanning import ScannedTask
+from heapbase.language.reading.starts import ReadStarts, build_starts
+from heapbase.results import TaskPart
+from heapbase_builder import limits
+from heapbase_builder.errors import InputError
+from heapbase_builder.messages import Message
+from heapbase_builder.rules.claims import Loses
+from heapbase_builder.rules.model import PickKind, QuestionPart, TaskModel
+from heapbase_builder.rules.task import Task, compile_task
+from heapbase_builder.rules.written import spec_of
+
+_MOST_OMISSIONS = 12
+Parts = tuple[QuestionPart, ...]
+_WHO_WINS: dict[str, Parts] = {"winner": (QuestionPart(picks=WINNER),)}
+
+
+@dataclass(frozen=True)
+class Assembly:
+    """One reading of a whole task, with what came up in its `rules` and in each question, read or not."""
+
+    model: TaskModel
+    rules: Findings
+    questions: dict[str, Findings]
+
+
+def placed_facts(readings: Sequence[ReadSentence]) -> PlacedFacts:
+    return [(fact, reading.span) for reading in readings for fact in reading.facts or ()]
+
+
+def assemble(scanned: ScannedTask, taken: Mapping[Fork, int]) -> Assembly:
+    """Raises UnclearError if no game can be made out."""
+    texts = split_questions(scanned.chunks)
+    if len(texts) > limits.QUESTIONS:
+        raise UnclearError(Message("reading.too_many_questions", limit=limits.QUESTIONS))
+    asked = [placed_facts(text.readings) for text in texts]
+    findings = Findings(taken, notices=list(scanned.findings.notices), doubtful=scanned.findings.doubtful)
+    facts = _chosen_facts(scanned.rules, findings)
+    facts, game, base = _best_game(facts, [each for own in asked for each in own], findings)
+
+    common = facts + [each for own in asked for each in of_kind(own, MistakeMeaning)]
+    # Where the rules give no start, that of the first question to give one holds for the later ones.
+    inherited: PlacedFacts = []
+    old_form = is_old_form(scanned, texts)
+    built: list[Parts] = []
+    found = [Findings(taken, TaskPart.QUESTION) for _ in texts]
+    for text, own, own_findings in zip(texts, asked, found, strict=True):
+        own_start: PlacedFacts = list(of_kind(own, StartFact))
+        parts = _question(
+            text, common + ([] if own_start or of_kind(facts, StartFact) else inherited), game, own_findings
+        )
+        if old_form:
+            parts = tuple(_in_old_form(part, built, text, own_findings) for part in parts)
+        built.append(tuple(_with_some_value(part, own_findings) for part in parts))
+        inherited = inherited or own_start
+        for stray in filter(may_be_rule, text.readings):
+            findings.doubt("unread_rule", Message("reading.unread_rule"), stray.span)
+    firsts = [parts[0] if parts else None for parts in built]
+    names = old_names(texts, explains=scanned.explains) if old_form else exam_names(texts, scanned.heading, firsts)
+    if not texts and base.unsaid:
+        raise UnclearError(Message("reading.nothing_to_solve"))
+    questions = {name: parts for name, parts in zip(names, built, strict=True) if parts}
+    model = _model(game, base, questions, scanned.cast.players)
+    if not texts:
+        _compiled(model)
+    return Assembly(model, findings, dict(zip(names, found, strict=True)))
+
+
+def _chosen_facts(readings: Sequence[ReadSentence], findings: Findings) -> PlacedFacts:
+    """The facts of the sentences. Unread words are doubts, and a sentence with several readings is a fork."""
+    placed: PlacedFacts = []
+    for reading in readings:
+        facts = reading.facts or ()
+        part = TaskPart.QUESTION if findings.part is TaskPart.QUESTION else part_of(facts)
+        if not reading.is_sure:
+            findings.doubt("unread_words", Message("reading.not_understood"), *reading.faults, part=part)
+        if reading.rivals:
+            ways = dict.fromkeys((facts, *reading.rivals))
+            facts = findings.choose("two_readings", Message("reading.two_readings"), ways, reading.span, part=part)
+        placed += [(fact, reading.span) for fact in facts]
+    return placed
+
+
+def _best_game(facts: PlacedFacts, asked: PlacedFacts, findings: Findings) -> tuple[PlacedFacts, ReadGame, ReadStarts]:
+    """The game, and the facts that it is made of: all of them, or else all but some that contradict the rest."""
+    try:
+        return facts, *_game(facts, asked, findings)
+    except UnclearError as error:
+        blamed = [each for span in reversed(error.spans) for each in reversed(facts) if each[1] == span]
+        singles = [[each] for each in blamed if not isinstance(each[0], StatedMove)]
+        sentences = [[each for each in facts if each[1] == span] for span in reversed(error.spans)]
+        for omitted in [*singles[:_MOST_OMISSIONS], *sentences]:
+            kept = [each for each in facts if each not in omitted]
+            try:
+                game, base = _game(kept, asked, findings)
+            except UnclearError:
+                continue
+            part = part_of(tuple(fact for fact, _ in omitted))
+            findings.doubt("unread_rule", Message("reading.left_out", problem=error.reason), *error.spans, part=part)
+            return kept, game, base
+        raise
+
+
+def _game(facts: PlacedFacts, asked: PlacedFacts, findings: Findings) -> tuple[ReadGame, ReadStarts]:
+    game = build_game(facts, facts + asked, findings)
+    base = build_starts(facts, [], game)
+    task = _compiled(TaskModel(rules=game.rules, start=base.start, questions=_WHO_WINS))
+    check_examples(of_kind(facts, ExampleStep), task.game, findings)
+    return game, base
+
+
+def _compiled(model: TaskModel) -> Task:
+    try:
+        return compile_task(spec_of(model))
+    except InputError as error:
+        raise UnclearError(Message("reading.no_task", problem=error)) from None
+
+
+def _question(text: QuestionText, common: PlacedFacts, game: ReadGame, findings: Findings) -> Parts:
+    """No parts if nothing can be made of it."""
+    facts = _chosen_facts(text.readings, findings)
+    try:
+        for fact, span in facts:
+            if not isinstance(fact, QuestionFact | StartFact | Playthings):
+                raise UnclearError(Message("reading.rule_in_question"), span)
+        with blaming(text.span):
+            parts = build_question(facts, common, game, findings)
+            _compiled(TaskModel(rules=game.rules, questions={"19": parts}))
+    except UnclearError as error:
+        unread = [notice for notice in findings.notices if notice.code == "unread_words"]
+        findings.notices, findings.forks = [], []
+        for notice in unread:
+            findings.doubt("unread_question", Message("reading.not_understood"), *notice.spans)
+        if not unread:
+            findings.doubt("unread_question", error.reason, *error.spans)
+        return ()
+    return parts
+
+
+def _in_old_form(part: QuestionPart, earlier: list[Parts], text: QuestionText, findings: Findings) -> QuestionPart:
+    """In task 26 any values that fit are right, so the key lists them all."""
+    if part.picks == ANY or (len(part.picks) == 1 and part.picks[0].kind is PickKind.EXACTLY):
+        findings.warn("any_value", Message("reading.all_listed"))
+        part = replace(part, picks=ALL)
+    asked_before = any(other.where == Loses(1).condition for parts in earlier for other in parts)
+    if asked_before and part.where == Loses(2, within=True).condition:
+        ways = {Loses(2).condition: Message("reading.way_not_at_once"), part.where: Message("reading.way_at_once_too")}
+        part = replace(part, where=findings.choose("assumed_not_sooner", Message("reading.sooner"), ways, text.span))
+    return part
+
+
+def _with_some_value(part: QuestionPart, findings: Findings) -> QuestionPart:
+    if part.picks != ANY:
+        return part
+    findings.warn("any_value", Message("reading.smallest_given"))
+    return replace(part, picks=MIN)
+
+
+def _model(game: ReadGame, base: ReadStarts, questions: dict[str, Parts], players: tuple[str, str]) -> TaskModel:
+    starts = {part.start for parts in questions.values() for part in parts}
+    start = starts.pop() if len(starts) == 1 else None if base.unsaid else base.start
+    shared = {
+        name: tuple(replace(part, start=None) if part.start == start else part for part in parts)
+        for name, parts in questions.items()
+    }
+    return TaskModel(players=players, rules=game.rules, start=start, questions=shared)

@@ -1,0 +1,125 @@
+"""What one stated move does to a heap: how it rounds, and how two steps make one move."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from heapbase.language.reading.conditions import divisor_in, is_vague, negated, parts
+from heapbase.language.reading.errors import Span, UnclearError
+from heapbase.language.reading.facts import MoveName, Restriction, StatedMove, StatedRounding
+from heapbase.language.reading.findings import Findings, PlacedFacts, of_kind
+from heapbase.results import TaskPart
+from heapbase_builder.messages import Message
+from heapbase_builder.rules.expressions import TRUE, Const, Expr, ceil_div, op, substitute
+from heapbase_builder.rules.model import (
+    HEAP,
+    Add,
+    Divide,
+    HeapAction,
+    MoveAction,
+    Multiply,
+    Rounding,
+    SetHeap,
+    Take,
+    action_giving,
+    new_size,
+)
+
+
+def amount_of(move: StatedMove) -> int | None:
+    """The number of stones that it adds or takes."""
+    match move.action:
+        case Add(Const(amount)) | Take(Const(amount)):
+            return amount
+    return None
+
+
+def is_named(move: StatedMove, name: MoveName) -> bool:
+    if name.kind == "listed":
+        return move.number == name.amount
+    if name.kind is None or name.amount is None:
+        return name.kind in (None, move.kind) or (name.kind == "divide" and move.kind == "take" and move.share)
+    if name.kind in ("multiply", "divide"):
+        size = Fraction(name.amount)
+        return size > 0 and move.ratio == (size if name.kind == "multiply" else 1 / size)
+    return move.kind == name.kind and amount_of(move) == name.amount
+
+
+def rounds(rounding: StatedRounding, move: StatedMove) -> bool:
+    """The remark on rounding can be about this move."""
+    return move.ratio is not None and move.ratio.denominator > 1 and rounding.divisor in (None, move.ratio.denominator)
+
+
+def rounding_of(
+    move: StatedMove, span: Span, restrictions: list[Restriction], facts: PlacedFacts, findings: Findings
+) -> Rounding:
+    """How a move that divides the heap rounds what is left."""
+    if move.rounding and not rounds(move.rounding, move):
+        raise UnclearError(Message("reading.stray_rounding"), span)
+    if move.ratio is None or move.ratio.denominator == 1:
+        return Rounding.DOWN
+    if any(divisor % move.ratio.denominator == 0 for divisor in _sure_divisors(move, restrictions)):
+        return Rounding.DOWN
+    # A remark after the last of several divisions holds for them all.
+    later = [other.rounding for other, where in of_kind(facts, StatedMove) if other.rounding and where == span]
+    general = [rounding for rounding, _ in of_kind(facts, StatedRounding)] or later
+    stated = {move.rounding} if move.rounding else {rounding for rounding in general if rounds(rounding, move)}
+    ways = {_of_rest(rounding, move) for rounding in stated}
+    if len(ways) > 1:
+        raise UnclearError(Message("reading.two_roundings"), span)
+    if ways:
+        return ways.pop()
+    described = {way: Message(f"reading.way_round_{way}") for way in Rounding}
+    return findings.choose("assumed_rounding", Message("reading.no_rounding"), described, span, part=TaskPart.MOVES)
+
+
+def _sure_divisors(move: StatedMove, restrictions: list[Restriction]) -> list[int]:
+    """Numbers that divide the heap wherever the move may be made."""
+    tests = [parts(move.guard)[0].test] if move.guard and is_vague(move.guard) else []
+    for restriction in restrictions:
+        if not restriction.after and is_vague(restriction.condition):
+            test = parts(restriction.condition)[0].test
+            tests.append(negated(test) if restriction.banned else test)
+    return [divisor for test in tests for atom in test if (divisor := divisor_in(atom))]
+
+
+def _of_rest(rounding: StatedRounding, move: StatedMove) -> Rounding:
+    """The less is taken, the more is left."""
+    if move.share and move.kind == "take" and not rounding.of_rest:
+        return {Rounding.DOWN: Rounding.UP, Rounding.UP: Rounding.DOWN}.get(rounding.way, rounding.way)
+    return rounding.way
+
+
+def action_of(move: StatedMove, way: Rounding) -> tuple[MoveAction, Expr]:
+    """What the move does, and the guard that exact division needs."""
+    if move.ratio is None:
+        assert move.action is not None
+        return move.action, TRUE
+    top, bottom = map(Const, move.ratio.as_integer_ratio())
+    if bottom.value == 1:
+        return Multiply(top), TRUE
+    if top.value == 1:
+        return Divide(bottom, way), TRUE
+    if way is Rounding.UP:
+        return SetHeap(ceil_div(op("*", HEAP, top), bottom)), TRUE
+    whole = op("==", op("%", HEAP, bottom), 0) if way is Rounding.EXACT else TRUE
+    return SetHeap(op("//", op("*", HEAP, top), bottom)), whole
+
+
+def size_after(move: StatedMove) -> Expr | None:
+    """What HEAP becomes, if the move has no conditions and leaves no choice."""
+    divides = move.ratio is not None and move.ratio.denominator > 1
+    if move.guard or move.when != TRUE or move.amounts or (divides and not move.rounding):
+        return None
+    way = _of_rest(move.rounding, move) if move.rounding else Rounding.DOWN
+    action, _ = action_of(move, way)
+    return new_size(action) if isinstance(action, HeapAction) and way is not Rounding.EXACT else None
+
+
+def in_turn(first: StatedMove, second: StatedMove) -> StatedMove | None:
+    """Two changes of one heap as one move: «удвоить и затем добавить 1»."""
+    halfway, last = size_after(first), size_after(second)
+    if halfway is None or last is None or second.place not in (None, "same"):
+        return None
+    when = op(">=", halfway, 0) if first.kind == "take" and second.kind == "add" else TRUE
+    action = action_giving(substitute(last, {HEAP: halfway}))
+    return replace(first, kind="compound", action=action, ratio=None, share=False, rounding=None, when=when)

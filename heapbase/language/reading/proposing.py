@@ -1,0 +1,136 @@
+"""The best reading of one sentence, however little of it fits a frame. certifying.py says which words it leaves out."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise
+
+from heapbase.language.reading.certifying import unaccounted
+from heapbase.language.reading.errors import Span
+from heapbase.language.reading.facts import Fact
+from heapbase.language.reading.grammar import parse
+from heapbase.language.reading.text.lexicon import may_be
+from heapbase.language.reading.text.sentences import Sentence, span_of
+from heapbase.language.reading.text.tokens import Token
+
+_MOST_REPAIRS = 40
+_MOST_RIVALS = 7
+_CLAUSE_EDGES = (",", ";", ":", "(", ")", "-", "ITEM")
+# What a strange verb may be, by the prepositions around it.
+_VERB_GUESSES = ("двигать_камни", "увеличить", "достигать", "выиграть")
+
+
+@dataclass(frozen=True)
+class ReadSentence:
+    """One sentence, with its `facts` if a frame fits it. `rivals` are other readings that are just as good.
+
+    `unread` are the words that the facts do not account for; with no facts, those at fault.
+    """
+
+    sentence: Sentence
+    facts: tuple[Fact, ...] | None
+    unread: tuple[Token, ...] = ()
+    rivals: tuple[tuple[Fact, ...], ...] = ()
+
+    @property
+    def span(self) -> Span:
+        return span_of(self.sentence)
+
+    @property
+    def is_sure(self) -> bool:
+        return self.facts is not None and not self.unread
+
+    @property
+    def faults(self) -> tuple[Span, ...]:
+        """Each run of unread words."""
+        spans: list[Span] = []
+        for before, token in pairwise((None, *self.sentence)):
+            if token in self.unread:
+                spans.append((spans.pop()[0] if before in self.unread else token.start, token.end))
+        return tuple(spans) or (self.span,)
+
+    def says(self, *kinds: type[Fact]) -> bool:
+        return any(isinstance(fact, kinds) for fact in self.facts or ())
+
+
+def propose(sentence: Sentence, roots: Sequence[str]) -> ReadSentence:
+    """The first reading that accounts for every word, or else the one that leaves out fewest.
+
+    `roots` are the kinds of sentence to try, the likeliest first. No word that the grammar has a use for is left out.
+    """
+    plain = tuple(token for token in sentence if not token.is_stranger)
+    tries = [(root, lenient) for lenient in (False, True) for root in roots]
+    if roots[0] != "question":
+        # The grammar of questions is the widest, so it is the last resort of a sentence that does not look like one.
+        tries.sort(key=lambda each: each[0] == "question")
+    partial, stuck = [], 0
+    for root, lenient in tries:
+        reading, stuck_at = _read_as(sentence, plain, root, lenient=lenient)
+        if reading and reading.is_sure:
+            return reading
+        partial += [reading] if reading else []
+        stuck = max(stuck, stuck_at)
+    if partial:
+        return min(partial, key=lambda reading: len(reading.unread))
+    unnumbered = _without_page_number(sentence)
+    if len(unnumbered) == len(sentence) - 1 > 0 and (again := propose(unnumbered, roots)).is_sure:
+        return again
+    return ReadSentence(sentence, None, tuple(token for token in sentence if not token.kinds) or plain[stuck:])
+
+
+def repaired(failed: ReadSentence, roots: Sequence[str]) -> ReadSentence:
+    """A reading of as much of the sentence as can be kept, where `propose` found none."""
+    sentence = failed.sentence
+    for root in roots[:2]:
+        for kept in islice(_repairs(sentence, root), _MOST_REPAIRS):
+            reading, _ = _read_as(sentence, kept, root, lenient=True)
+            if reading and reading.facts:
+                lost = [token for token in sentence if token not in kept and not token.is_stranger]
+                unread = {
+                    *reading.unread,
+                    *(token for token in lost if token.text[0].isalnum() and not token.has("и", "или")),
+                }
+                unread = unread or set(lost)
+                return replace(reading, unread=tuple(token for token in sentence if token in unread) or failed.unread)
+    return failed
+
+
+def _read_as(sentence: Sentence, kept: Sentence, root: str, *, lenient: bool) -> tuple[ReadSentence | None, int]:
+    """The reading of the `kept` words, and where in them the parser got stuck if there is none."""
+    parsed = parse(root, kept, lenient=lenient)
+    if not parsed.readings:
+        return None, parsed.stuck_at
+    facts, *rivals = parsed.readings
+    used = {token for at, token in enumerate(kept) if at not in parsed.unused}
+    unread = unaccounted(sentence, used, facts) if len(rivals) <= _MOST_RIVALS else sentence
+    return ReadSentence(sentence, facts, unread, tuple(rivals[:_MOST_RIVALS])), 0
+
+
+def _without_page_number(sentence: Sentence) -> Sentence:
+    """A number on a line of its own that fits nowhere is the number of a page."""
+    ends_line = [*(token.opens_line for token in sentence[1:]), False]
+    return tuple(
+        token
+        for token, last in zip(sentence, ends_line, strict=True)
+        if not (last and token.opens_line and token.text.isdecimal())
+    )
+
+
+def _repairs(sentence: Sentence, root: str) -> Iterator[Sentence]:
+    """The sentence with a strange verb guessed, then with ever more words left out around where the parser sticks."""
+    for verb in [token for token in sentence if not token.kinds and _may_be_verb(token)][:1]:
+        for guess in _VERB_GUESSES:
+            yield tuple(verb.as_kind(guess) if t is verb else t for t in sentence if t is verb or not t.is_stranger)
+    plain = tuple(token for token in sentence if not token.is_stranger)
+    stuck = parse(root, plain, lenient=True).stuck_at
+    edges = [0, *(at for at, token in enumerate(plain) if token.has(*_CLAUSE_EDGES)), len(plain)]
+    cuts = {(start, start + size) for size in (1, 2, 3) for start in range(max(0, stuck - size), stuck + 1)}
+    cuts |= {(start, end) for start in edges for end in edges if start - 4 <= stuck <= end + 1 and start < end}
+    cuts |= {(at, at + 1) for at, token in enumerate(plain) if token.has("не", "только", "после", "до", "должен")}
+    cuts.add((stuck, len(plain)))
+    for start, end in sorted(cuts, key=lambda cut: (cut[1] - cut[0], abs(cut[0] - stuck), cut)):
+        if 3 * (end - start) <= 2 * len(plain):
+            yield plain[:start] + plain[end:]
+
+
+def _may_be_verb(token: Token) -> bool:
+    return any(may_be(token.word, part) for part in ("INFN", "VERB"))

@@ -1,0 +1,109 @@
+"""«Вариант 2. Та же игра, но ...»: a task that is the one before it, with some rules changed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from heapbase.language.reading.assembling import placed_facts
+from heapbase.language.reading.conditions import bound_in, compared, parts
+from heapbase.language.reading.facts import (
+    End,
+    ExampleStep,
+    Fact,
+    HeapCondition,
+    Holds,
+    MoveFact,
+    NewGoal,
+    StartBound,
+    StartsAt,
+    StatedMove,
+    StatedWinner,
+)
+from heapbase.language.reading.layout import changes_in
+from heapbase.language.reading.proposing import ReadSentence
+from heapbase.language.reading.scanning import ScannedTask, scan_changes
+from heapbase.language.reading.text.sentences import Sentence, mentions
+from heapbase_builder.messages import Message
+from heapbase_builder.rules.expressions import Const, Op
+
+
+def scan_variation(sentences: Sequence[Sentence], original: ScannedTask) -> ScannedTask:
+    """It has the questions of the original, unless it asks its own."""
+    changed = scan_changes([changes_in(sentence) or sentence for sentence in sentences], original.cast)
+    old = [fact for fact, _ in placed_facts(original.rules)]
+    end = next((each for fact in old if (each := _end_in(fact))), None)
+    news = [_with_goal(reading, end) for reading in changed.rules]
+    new = [fact for fact, _ in placed_facts(news)]
+    lists = [each for each in news if each.says(StatedMove) and not mentions(each.sentence, "также", "вдобавок")]
+    for reading in lists:
+        if sum(isinstance(fact, StatedMove) for fact in reading.facts or ()) == 1:
+            changed.findings.doubt("unread_rule", Message("reading.move_added_or_replaced"), reading.span)
+    limit = _last_start(end, old)
+    kept = []
+    for reading in original.rules:
+        facts = [
+            _inherited(fact, new, limit) for fact in reading.facts or () if not (lists and isinstance(fact, MoveFact))
+        ]
+        left = None if reading.facts is None else tuple(fact for each in facts for fact in each)
+        kept.append(
+            replace(reading, facts=left, rivals=(), unread=reading.sentence if reading.rivals else reading.unread)
+        )
+    changed.findings.doubtful |= original.findings.doubtful
+    return replace(
+        changed,
+        rules=[*kept, *news],
+        chunks=changed.chunks or original.chunks,
+        explains=changed.explains or original.explains,
+    )
+
+
+def _end_in(fact: Fact) -> HeapCondition | None:
+    """The end, if it is one bound."""
+    condition = fact.condition if isinstance(fact, End) else fact.reaching if isinstance(fact, StatedWinner) else None
+    return condition if isinstance(condition, HeapCondition) and len(condition.test) == 1 else None
+
+
+def _with_goal(reading: ReadSentence, end: HeapCondition | None) -> ReadSentence:
+    """A new end that does not say what it counts, or only gives a number, is like the old one."""
+    facts = []
+    for fact in reading.facts or ():
+        if end and isinstance(fact, NewGoal) and isinstance(sign := end.test[0], Op):
+            fact = End(replace(end, test=(compared(sign.op, Const(fact.goal)),)))
+        facts.append(fact)
+    return replace(reading, facts=tuple(facts)) if reading.facts else reading
+
+
+def _last_start(end: HeapCondition | None, old: list[Fact]) -> int | None:
+    """The value of S at which the old game would be over."""
+    bound = bound_in(parts(end)[0].test[0]) if end else None
+    given = [fact.value.value for fact in old if isinstance(fact, Holds) and isinstance(fact.value, Const)]
+    return bound[2] - sum(given) if bound else None
+
+
+def _inherited(fact: Fact, new: list[Fact], limit: int | None) -> list[Fact]:
+    """What is left of an old fact beside the `new` ones."""
+    new_end = any(_end_in(each) or isinstance(each, End) for each in new)
+    new_start = any(
+        isinstance(each, StartsAt) or (isinstance(each, Holds) and isinstance(fact, Holds) and each.place == fact.place)
+        for each in new
+    )
+    match fact:
+        case ExampleStep():
+            return []
+        case End() if new_end and not any(isinstance(each, End) and each.also for each in new):
+            return []
+        case StatedWinner(when=None, otherwise=False):
+            verdict: list[Fact] = (
+                []
+                if any(isinstance(each, StatedWinner) and not each.when for each in new)
+                else [StatedWinner(fact.who)]
+            )
+            return [*verdict, End(fact.reaching)] if fact.reaching and not new_end else verdict
+        case Holds() | StartsAt() if new_start:
+            return []
+        case StartBound() if any(isinstance(each, StartBound) for each in new):
+            return []
+        case StartBound() if limit is not None and (new_end or any(isinstance(each, Holds) for each in new)):
+            # A range that only stopped short of the old end moves with it.
+            rest = [atom for atom in fact.test if not ((bound := bound_in(atom)) and abs(bound[2] - limit) <= 1)]
+            return [replace(fact, test=tuple(rest))]
+    return [fact]
