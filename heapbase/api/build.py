@@ -1,3 +1,5 @@
+"""`build`: a table of every position in some ranges."""
+
 import os
 
 from msgspec.structs import replace
@@ -9,6 +11,7 @@ from heapbase.tasks.flags import MovesArgument, RangesArgument
 from heapbase.tasks.sources import TaskArgument
 from heapbase_builder.building import build_table
 from heapbase_builder.errors import InputError, did_you_mean
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress, silent
 from heapbase_builder.rules.game import Game
 from heapbase_builder.rules.intervals import is_finite
@@ -45,14 +48,14 @@ def build(
     tables, ranges = Store(store), flags.parse_ranges(range)
     if rebuild:
         if name is None or task is not None or any((moves, end, winner, ranges, grundy)):
-            raise InputError("--rebuild takes --name and nothing else")
+            raise InputError(Message("building.rebuild_alone"))
         stored = tables.manifest(name)
         return table_of(tables, kind_of(stored).rebuild(tables, stored, progress))
     if task is None:
         spec = TaskSpec(game=flags.game_from_flags(moves, end, winner, flags.heaps_named(end or "", *ranges)))
         return _build(tables, name, spec, ranges, grundy, progress)
     if any(flag is not None for flag in (moves, end, winner)):
-        raise InputError("give either a task or --moves, --end and --winner, not both")
+        raise InputError(Message("building.task_and_flags"))
     entry = sources.load_one(task)
     name, spec = entry.name if name is None else name, entry.source.spec
     if ranges or grundy or not (spec.start or spec.questions):
@@ -67,7 +70,7 @@ def _build(
     store: Store, name: str | None, spec: TaskSpec, ranges: dict[str, str], grundy: bool, progress: Progress
 ) -> Table:
     if name is None:
-        raise InputError("--name is missing: say what the table is to be called")
+        raise InputError(Message("building.no_name"))
     name = check_name(name)
     parameters = {key: ranges.pop(key) for key in list(ranges) if key.lower() in map(str.lower, spec.parameters)}
     task = compile_task(flags.with_ranges(spec, parameters))
@@ -78,7 +81,7 @@ def _build(
     for field, (low, high) in known.items():
         if field not in given:
             if not is_finite({field: (low, high)}):
-                raise InputError(f"--range: '{field}' needs a range too, as in --range {field}=1..100")
+                raise InputError(Message("building.range_needed", field=field))
             given[field] = (int(low), int(high))
     # An unknown that the rules name is declared in [start], so that has to stay.
     bare = task.spec if game.named("unknown") else replace(task.spec, start={}, questions={})
@@ -91,12 +94,12 @@ def _checked(game: Game, ranges: dict[str, str]) -> Ranges:
     checked, domain = {}, game.domain
     for spelling, text in ranges.items():
         if (field := spelling.lower()) not in domain:
-            raise InputError(f"--range: the game has no heap '{spelling}'; {did_you_mean(field, domain)}")
+            raise InputError(Message("building.no_such_heap", name=spelling, hint=did_you_mean(field, domain)))
         checked[field] = low, high = parse_bounds(text, f"--range {spelling}")
         if low < domain[field][0] or high > domain[field][1]:
             raise InputError(
-                f"--range {spelling}: '{text}' is outside {domain[field][0]}..{domain[field][1]}, its possible values"
+                Message("building.range_outside", name=spelling, text=text, low=domain[field][0], high=domain[field][1])
             )
         if max(-low, high) > 2**62:
-            raise InputError(f"--range {spelling}: '{text}' is too near the overflow of 64 bits; the limit is 2**62")
+            raise InputError(Message("building.range_too_far", name=spelling, text=text))
     return checked

@@ -1,3 +1,5 @@
+"""`verify`: whether stored tables are whole and right."""
+
 import os
 from dataclasses import dataclass
 
@@ -41,4 +43,4 @@ def _verdict(store: Store, name: str, progress: Progress) -> Verdict:
     try:
         return store.reading([name], check)
     except (StoreError, RuleError) as error:
-        return Verdict(name, False, problem=str(error))
+        return Verdict(name, False, problem=error.args[0])

@@ -7,6 +7,7 @@ import pytest
 
 import heapbase
 from heapbase_builder.solvers.ordered import OrderedPass
+from heapbase_queries import audit
 
 
 def one_ply_longer(rows, place):
@@ -28,7 +29,10 @@ def other_nimber(rows, place):
         (lambda rows, place: rows[np.array([place, *range(len(rows))])], "position s=1 has a row too many"),
     ],
 )
-def test_verify_names_the_first_bad_position(monkeypatch, cli, spoil, problem):
+@pytest.mark.parametrize("screened_from", [0, 10**9])
+def test_verify_names_the_first_bad_position(monkeypatch, cli, spoil, problem, screened_from):
+    monkeypatch.setattr(audit, "_SCREENED_FROM_ROWS", screened_from)
+    monkeypatch.setattr(audit, "_COMPARED_AT_ONCE", 2)
     rows = OrderedPass.rows
     monkeypatch.setattr(OrderedPass, "rows", lambda *arguments: spoil(rows(*arguments), 0))
     heapbase.build(name="game", moves="+1 *2", end="s>=10", range="s=1..9", grundy=True)

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 _HUGE_FROM_BYTES = 1 << 22
+_LARGEST_REUSED_BYTES = 32_000_000
 
 
 def zeros(shape: int | tuple[int, ...], kind: DTypeLike, *, touched: bool = False) -> NDArray[Any]:
@@ -24,6 +25,14 @@ def zeros(shape: int | tuple[int, ...], kind: DTypeLike, *, touched: bool = Fals
         return np.frombuffer(mmap.mmap(-1, size, flags), kind).reshape(shape)
     except OSError:
         raise MemoryError from None
+
+
+def reuse_freed_memory() -> None:
+    """Have the allocator keep arrays of a few megabytes for reuse, in place of mapping fresh pages for each.
+
+    glibc raises its thresholds for that to the size of the largest block yet freed. Elsewhere this does nothing.
+    """
+    np.empty(_LARGEST_REUSED_BYTES, np.uint8)
 
 
 def grown(array: NDArray[Any], length: int) -> NDArray[Any]:

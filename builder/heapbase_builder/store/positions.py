@@ -16,6 +16,7 @@ from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 from heapbase_builder.solvers import slabs
+from heapbase_builder.solvers.pages import reuse_freed_memory
 from heapbase_builder.solvers.rows import OUTCOMES, Rows
 from heapbase_builder.store.content import hash_rows
 from heapbase_builder.store.manifest import Ranges
@@ -97,13 +98,15 @@ class PositionsEncoder:
         return (self._encoder.finish(), facts) if self._count else None
 
 
-def read_positions(path: Path, names: Sequence[str]) -> Iterator[Rows]:
-    """The row groups of a file of positions, with the fields in `names`."""
+def read_positions(path: Path, names: Sequence[str] | None = None) -> Iterator[Rows]:
+    """The row groups of a file of positions, with the fields in `names` or else all."""
     with path.open("rb") as data:
         file = pq.ParquetFile(data, read_dictionary=["outcome"])
+        names = file.schema.names[: file.schema.names.index("outcome")] if names is None else names
         values = [name for name in ("outcome", "plies", "min_plies", "grundy") if name in file.schema.names]
         for group in range(file.num_row_groups):
-            yield _rows_of(file.read_row_group(group, [*names, *values], use_threads=False).combine_chunks(), names)
+            if file.metadata.row_group(group).num_rows:
+                yield _rows_of(file.read_row_group(group, [*names, *values], use_threads=False).combine_chunks(), names)
 
 
 def _rows_of(table: Any, names: Sequence[str]) -> Rows:
@@ -111,11 +114,16 @@ def _rows_of(table: Any, names: Sequence[str]) -> Rows:
     outcome, plies = columns["outcome"], columns["plies"]
     codes = [OUTCOMES.index(label) for label in outcome.dictionary.to_pylist()]
     outcomes = _numbers(outcome.indices).astype(np.int8)
+    min_plies, exact = _numbers(plies), _valid(plies) if plies.null_count else None
+    if "min_plies" in columns:
+        # A row whose plies and min_plies disagree gets neither, so that no check passes it.
+        agree = (min_plies < 0) | (min_plies == _numbers(columns["min_plies"]))
+        min_plies = np.where(agree, _numbers(columns["min_plies"]), -1)
     return Rows(
         fields={name: _numbers(columns[name]) for name in names},
         outcome=outcomes if codes == list(range(len(codes))) else np.array(codes, np.int8)[outcomes],
-        min_plies=_numbers(columns.get("min_plies", plies)),
-        exact=_valid(plies) if plies.null_count else None,
+        min_plies=min_plies,
+        exact=exact,
         grundy=_numbers(columns["grundy"]) if "grundy" in columns else None,
     )
 
@@ -136,6 +144,7 @@ class PositionsWriter:
 
     def __init__(self, draft: Draft, total: int, progress: Progress, *, bounds: bool = False) -> None:
         self._draft, self._total, self._progress, self._bounds = draft, total, progress, bounds
+        reuse_freed_memory()
         self._pool = ThreadPoolExecutor(THREADS)
         self._written = set(draft.done) if isinstance(draft, ResumableDraft) else set()
         self._writing: dict[int, Future[None]] = {}

@@ -1,24 +1,28 @@
+"""`heapbase build`."""
+
 from typing import Annotated
 
 from typer import Argument, Option
 
 from heapbase.cli.options import EndOption, JsonOption, MovesOption, RangeOption, StoreOption, WinnerOption
-from heapbase.cli.output import print_json, progress_bar
+from heapbase.cli.output import print_json, progress_bar, spoken
+from heapbase_builder.messages import Message
+
+HELP = Message("building.help")
 
 
 def command(
-    task: Annotated[str | None, Argument(help="A catalogue name or a task file, instead of --moves and --end.")] = None,
-    name: Annotated[str | None, Option("--name", help="The table's name. An earlier table of it is replaced.")] = None,
+    task: Annotated[str | None, Argument(help=spoken(Message("building.task_help")))] = None,
+    name: Annotated[str | None, Option("--name", help=spoken(Message("building.name_help")))] = None,
     moves: MovesOption = None,
     end: EndOption = None,
     winner: WinnerOption = None,
     range: RangeOption = None,
-    grundy: Annotated[bool, Option("--grundy", help="Add the column of Grundy values.")] = False,
-    rebuild: Annotated[bool, Option("--rebuild", help="Build the table --name again from its stored rules.")] = False,
+    grundy: Annotated[bool, Option("--grundy", help=spoken(Message("building.grundy_help")))] = False,
+    rebuild: Annotated[bool, Option("--rebuild", help=spoken(Message("building.rebuild_help")))] = False,
     json: JsonOption = False,
     store: StoreOption = None,
 ) -> None:
-    """Store the value of every position in the given ranges."""
     from heapbase.api.build import build
     from heapbase_builder.capacity import size_text
 
@@ -39,4 +43,4 @@ def command(
         print_json(vars(table))
     else:
         size = size_text(table.size)
-        print(f"Built {table.name}: {table.rows:,} positions in {size}, content hash {table.content_hash}")
+        print(spoken(Message("building.built", name=table.name, rows=table.rows, size=size, hash=table.content_hash)))

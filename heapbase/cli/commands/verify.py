@@ -1,17 +1,21 @@
+"""`heapbase verify`: check stored tables."""
+
 from typing import Annotated
 
 from typer import Argument, Exit
 
 from heapbase.cli.options import JsonOption, StoreOption
-from heapbase.cli.output import print_json, progress_bar, say
+from heapbase.cli.output import print_json, progress_bar, say, spoken
+from heapbase_builder.messages import Message
+
+HELP = Message("verifying.help")
 
 
 def command(
-    name: Annotated[str | None, Argument(help="The table's name. Default: every table.")] = None,
+    name: Annotated[str | None, Argument(help=spoken(Message("verifying.name_help")))] = None,
     json: JsonOption = False,
     store: StoreOption = None,
 ) -> None:
-    """Check a table's hashes, and that every row follows from its successors."""
     from heapbase.api.verify import verify
 
     with progress_bar() as progress:
@@ -20,9 +24,9 @@ def command(
         if json:
             print_json(vars(verdict))
         elif verdict.ok:
-            print(f"{verdict.name}: ok, {verdict.rows:,} positions, content hash {verdict.content_hash}")
+            print(spoken(Message("verifying.ok", name=verdict.name, rows=verdict.rows, hash=verdict.content_hash)))
         else:
-            print(f"{verdict.name}: FAILED: {verdict.problem}")
+            print(spoken(Message("verifying.failed", name=verdict.name, problem=verdict.problem)))
     if not verdicts:
-        say("no tables to verify")
+        say(Message("verifying.no_tables"))
     raise Exit(0 if all(verdict.ok for verdict in verdicts) else 1)

@@ -1,14 +1,14 @@
 """A table of every position in ranges that the user chose."""
 
-import numpy as np
-import pyarrow.parquet as pq
+from concurrent.futures import ThreadPoolExecutor
 
 from heapbase.engine.solving.solver import solve_source, stored_source
 from heapbase_builder.building import build_table
-from heapbase_builder.progress import Progress
-from heapbase_builder.solvers.rows import OUTCOMES, Rows
+from heapbase_builder.messages import Message
+from heapbase_builder.progress import Progress, silent
 from heapbase_builder.store.content import hash_rows
 from heapbase_builder.store.manifest import Manifest
+from heapbase_builder.store.positions import THREADS, read_positions
 from heapbase_builder.store.store import Store
 from heapbase_queries import audit
 from heapbase_queries.relations import Relations
@@ -26,23 +26,14 @@ def rebuild(store: Store, manifest: Manifest, progress: Progress) -> Manifest:
 
 def first_fault(session: Session, relations: Relations, progress: Progress) -> str | None:
     if relations.task is None:
-        return "its manifest has no rules"
-    return audit.first_fault(session, relations, relations.task, progress) or wrong_content(relations)
+        return Message("verifying.no_rules")
+    return audit.first_fault(session, relations, relations.task, progress) or wrong_content(relations, progress)
 
 
-def wrong_content(relations: Relations) -> str | None:
-    total = 0
-    for file in relations.manifest.files_of("positions"):
-        with (relations.folder / file.name).open("rb") as data:
-            table = pq.ParquetFile(data, read_dictionary=["outcome"]).read().unify_dictionaries()
-        outcome = table["outcome"].combine_chunks()
-        codes = np.array([OUTCOMES.index(name) for name in outcome.dictionary.to_pylist()], np.int8)
-        bound = table["min_plies" if file.has_bounds else "plies"].fill_null(-1).to_numpy()
-        nimbers = table["grundy"].to_numpy() if relations.manifest.grundy else None
-        fields = {name: table[name].to_numpy() for name in table.column_names[: table.column_names.index("outcome")]}
-        total += hash_rows(
-            Rows(fields, codes[outcome.indices.to_numpy()], bound, table["plies"].is_valid().to_numpy(), nimbers)
-        )
-    return (
-        None if f"{total % 2**64:016x}" == relations.manifest.content_hash else "its rows do not match its content hash"
-    )
+def wrong_content(relations: Relations, progress: Progress = silent) -> Message | None:
+    paths, total = [relations.folder / file.name for file in relations.manifest.files_of("positions")], 0
+    with ThreadPoolExecutor(THREADS) as threads:
+        for done, content in enumerate(threads.map(lambda path: sum(map(hash_rows, read_positions(path))), paths)):
+            progress(Message("verifying.hashing"), done, len(paths))
+            total += content
+    return None if f"{total % 2**64:016x}" == relations.manifest.content_hash else Message("verifying.wrong_hash")

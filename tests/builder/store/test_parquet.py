@@ -13,8 +13,9 @@ LABELS = ("loss", "win", "draw", "unknown")
 
 def columns(count):
     chance, steps = np.random.default_rng(count), np.arange(count)
-    for bits in (1, 8, 15, 23, 31):
+    for bits in (1, 2, 7, 15, 23, 31):
         yield ParquetColumn(f"noise{bits}", chance.integers(0, 2**bits, count, np.int32))
+    yield ParquetColumn("rising", np.cumsum(chance.integers(0, 2, count)))
     yield ParquetColumn("wrapping", np.where(steps % 2, 2**31 - 1, 1 - 2**31).astype(np.int32))
     yield ParquetColumn("huge", 2**62 - steps * 2**40, ends=(2**62 - (count - 1) * 2**40, 2**62))
     yield ParquetColumn("jumping", steps // 7000 * -(2**50) + steps)
