@@ -6,8 +6,11 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Literal
 
+from heapbase.markup import element, html_table
+from heapbase_builder.capacity import size_text
 from heapbase_builder.rules.spec import TaskSpec
 from heapbase_builder.runs.listing import Runs as Runs
+from heapbase_builder.runs.listing import written_runs
 from heapbase_builder.store.manifest import Manifest
 from heapbase_builder.store.store import Store
 
@@ -85,6 +88,16 @@ class Solution:
     understood: str = field(repr=False)
     searched: dict[str, list[dict[str, tuple[int, int]]]] = field(default_factory=dict, repr=False)
 
+    def _repr_html_(self) -> str:
+        """How a notebook shows it."""
+        rows = [
+            (question, " ".join(written_runs(answer, "step")), self.status[question])
+            for question, answer in self.answers.items()
+        ]
+        warnings = "".join(element("p", f"warning: {notice.message}") for notice in self.warnings)
+        answers = html_table(("question", "answer", "status"), rows)
+        return f"{element('h4', self.table)}{element('p', self.understood)}{answers}{warnings}"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Columns:
@@ -114,6 +127,17 @@ class Table:
     solver: str
     content_hash: str
     folder: Path
+
+    def _repr_html_(self) -> str:
+        """How a notebook shows it."""
+        facts = {
+            "kind": self.kind,
+            "positions": f"{self.rows:,} (reachable only)" if self.reachable_only else f"{self.rows:,}",
+            "ranges": ", ".join(f"{name} = {low}..{high}" for name, (low, high) in self.ranges.items()),
+            "size": size_text(self.size),
+            "folder": self.folder,
+        }
+        return html_table(("table", self.name), facts.items())
 
 
 def table_of(store: Store, manifest: Manifest) -> Table:
