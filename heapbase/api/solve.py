@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, overload
 
-from heapbase.engine.solving.solver import solve_source
+from heapbase.engine.solving.batch import TaskBatch
+from heapbase.engine.solving.batch import solve_entry as solve_entry
 from heapbase.results import Solution, Source
 from heapbase.tasks import flags, sources
 from heapbase.tasks.flags import MovesArgument, RangesArgument, StartArgument
@@ -49,7 +50,8 @@ def solve(  # type: ignore[misc]
     entries = gather(given, text=text, moves=moves, end=end, winner=winner, start=start, ranges=range, name=name)
     if not (several or more):
         return solve_entry(sources.only(entries), Store(store), progress, name)
-    return [solve_entry(entry, Store(store), progress, name) for entry in entries]
+    with TaskBatch(entries, Store(store), name) as batch:
+        return [batch.solution(place, progress) for place in range(len(entries))]
 
 
 def gather(
@@ -92,7 +94,3 @@ def _with_ranges(entries: list[Entry], ranges: dict[str, str]) -> Iterator[Entry
             yield replace(entry, name=None, content=replace(entry.source, spec=spec, understood=None))
         except InputError as error:
             yield replace(entry, content=error)
-
-
-def solve_entry(entry: Entry, store: Store, progress: Progress = silent, name: str | None = None) -> Solution:
-    return solve_source(entry.source, store, progress, label=entry.label, name=name, suggested_name=entry.name)

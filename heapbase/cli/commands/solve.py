@@ -27,39 +27,43 @@ def command(
     json: JsonOption = False,
     store: StoreOption = None,
 ) -> None:
-    from heapbase.api.solve import gather, solve_entry
+    from heapbase.api.solve import gather
     from heapbase.cli.solution_text import solution_json, solution_lines
-    from heapbase.tasks.sources import Entry
+    from heapbase.engine.solving.batch import TaskBatch
     from heapbase_builder.store.store import Store
 
     try:
+        tables = Store(store)
         entries = gather(tasks or [], moves=moves, end=end, winner=winner, start=start, ranges=range, name=name)
     except InputError as error:
-        entries = [Entry(label, None, error) for label in (tasks if tasks and json else ["-"])]
+        for label in tasks if tasks and json else ["-"]:
+            _report(label, error, as_json=json)
+        raise Exit(error.exit_status) from None
     exit_status = 0
-    for entry in entries:
-        try:
-            with progress_bar() as progress:
-                solution = solve_entry(entry, Store(store), progress, name)
-        except HeapbaseError as error:
-            exit_status = max(exit_status, error.exit_status)
-            _report(entry.label, error)
+    with TaskBatch(entries, tables, name) as batch:
+        for place, entry in enumerate(entries):
+            try:
+                with progress_bar() as progress:
+                    solution = batch.solution(place, progress)
+            except HeapbaseError as error:
+                exit_status = max(exit_status, error.exit_status)
+                _report(entry.label, error, as_json=json)
+                continue
             if json:
-                print_json({"task": entry.label, "error": str(error)})
-            continue
-        if json:
-            print_json(solution_json(solution) | ({"sql": solution.sql} if show_sql else {}))
-            continue
-        print(*solution_lines(solution, entry.source, user_language(), with_sql=show_sql), sep="\n", flush=True)
-        for notice in solution.warnings:
-            say(Message("solve.warning", code=notice.code, message=notice.message))
-        if entry is not entries[-1]:
-            print()
+                print_json(solution_json(solution) | ({"sql": solution.sql} if show_sql else {}))
+                continue
+            print(*solution_lines(solution, entry.source, user_language(), with_sql=show_sql), sep="\n", flush=True)
+            for notice in solution.warnings:
+                say(Message("solve.warning", code=notice.code, message=notice.message))
+            if entry is not entries[-1]:
+                print()
     raise Exit(exit_status)
 
 
-def _report(label: str, error: HeapbaseError) -> None:
+def _report(label: str, error: HeapbaseError, *, as_json: bool) -> None:
     names_its_task = label in ("-", *str(error).split("'"))
     say(Message("cli.error", error=error if names_its_task else Message("common.at", place=label, problem=error)))
     if draft := getattr(error, "draft", None):
         say(Message("solve.draft", draft=draft))
+    if as_json:
+        print_json({"task": label, "error": str(error)})
