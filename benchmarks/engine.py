@@ -14,6 +14,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -54,6 +55,14 @@ GAMES = {
     "one heap": _growing("s", '"+1", "*2"', 50_000_000, 2_000_000),
     "shrinking": BenchmarkGame('"-3", "-5", "//4"', "s <= 30", {"s": "31..{0}"}, 50_000_000, 2_000_000),
     "cycles": BenchmarkGame(_CYCLIC, "s == 0", {"s": "1..{0}"}, 10_000_003, 10_000_003),
+}
+LARGE_TASKS = {
+    "`+1 *2` to 10^15": "--moves=+1,*2 --end=s>=10**15 --range=S=1..",
+    "`-3 -5 //4` to 10^12": "--moves=-3,-5,//4 --end=s<=10**12 --range=S=1..",
+    "two heaps to 10^6": "--moves=+1,*2 --end=a+b>=10**6 --start=17,S --range=S=1..",
+    "two heaps to 10^15": "--moves=+1,*2 --end=a+b>=10**15 --start=17,S --range=S=1..",
+    "three heaps, `+1 +3 *2`, to 10^15": "--moves=+1,+3,*2 --end=a+b+c>=10**15 --start=17,5,S --range=S=1..",
+    "`-1..1000` from 200,000 starts": "--moves=-1..1000 --end=s<=0 --range=S=1..200000",
 }
 BILLION, TEN_BILLION = ("other steps", 45_000), ("two heaps", 141_500)
 
@@ -194,16 +203,29 @@ class Benchmark:
         print_table(["game", "Python, ns a position", "`build` is faster by"], rows())
 
     def cold_solve(self) -> None:
-        imports, solve = median_costs(3 * self.runs, lambda: run(*IMPORTS)[0], self._solve_demo)
+        imports, solve = median_costs(3 * self.runs, lambda: run(*IMPORTS)[0], self._solve)
         times = f"{solve.seconds:.2f}", f"{imports.seconds:.2f}", f"{solve.seconds / imports.seconds:.2f}"
         print_table(["`solve demo-2021`, empty store, s", "the bare imports, s", "ratio"], [times])
+
+    def many_tasks(self) -> None:
+        self._in_cold_solves({"Polyakov's 156 tasks": ["kp-*"]})
+
+    def large_numbers(self) -> None:
+        self._in_cold_solves({name: [*flags.split(), "--json"] for name, flags in LARGE_TASKS.items()})
+
+    def _in_cold_solves(self, jobs: dict[str, list[str]]) -> None:
+        demo, *costs = median_costs(self.runs, self._solve, *(partial(self._solve, words) for words in jobs.values()))
+        rows = (
+            _large_row(name, cost, f"{cost.seconds / demo.seconds:.1f}") for name, cost in zip(jobs, costs, strict=True)
+        )
+        print_table(["`solve`, empty store", "s", "MB", f"cold solves of one demo ({demo.seconds:.2f} s)"], rows)
 
     def billion(self) -> None:
         jobs = Jobs(self.folder, *BILLION)
         in_c, build = median_costs(self.runs, jobs.in_c_over_touched_memory, jobs.build)
         (verify,) = median_costs(max(1, self.runs // 3), jobs.verify)
         query = "SELECT b FROM t.positions WHERE a = 7 AND outcome = 'win' AND depth = 2"
-        asked, solve = median_costs(self.runs, lambda: jobs.ask(query)[0], self._solve_demo)
+        asked, solve = median_costs(self.runs, lambda: jobs.ask(query)[0], self._solve)
         bits = jobs.drop_checked()
         rows = [
             _large_row("C, over memory already touched", in_c, ""),
@@ -226,9 +248,9 @@ class Benchmark:
             rows.append(_large_row(f"{name or TEN_BILLION[0]}, {jobs.positions:,}", own, remark))
         print_table(["`build`", "s", "MB", "and"], rows)
 
-    def _solve_demo(self) -> Cost:
+    def _solve(self, words: Sequence[str] = ("demo-2021",)) -> Cost:
         shutil.rmtree(self.folder / "empty", ignore_errors=True)
-        return run(*HEAPBASE, "solve", "demo-2021", "--store", self.folder / "empty")[0]
+        return run(*HEAPBASE, "solve", *words, "--store", self.folder / "empty")[0]
 
 
 def _large_row(job: str, cost: Cost, remark: str) -> Row:
@@ -236,7 +258,7 @@ def _large_row(job: str, cost: Cost, remark: str) -> Row:
 
 
 def main() -> None:
-    usual = ["solving", "building", "cold_solve", "billion"]
+    usual = ["solving", "building", "cold_solve", "many_tasks", "large_numbers", "billion"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--rows", nargs="+", choices=[*usual, "python", "ten_billion"], default=usual)

@@ -12,7 +12,6 @@ from heapbase.classics.words import Arguments, read_numbers
 from heapbase.tasks import catalogue
 from heapbase.tasks.sources import load_one
 from heapbase_builder import limits
-from heapbase_builder.classics.probe import Entry, Probe
 from heapbase_builder.errors import InputError, LimitError, did_you_mean
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
@@ -27,11 +26,13 @@ class TabledPosition(Position):
     method = "table"
 
     def __init__(self, game: Game, fields: Heaps, progress: Progress) -> None:
+        from heapbase.engine.solving.probe import Probe  # a theorem needs none of its libraries
+
         self.fields = fields
-        probe = Probe(game, fields, progress)
-        self.entry, self.steps = probe[fields], [(label, to, probe[to]) for label, to in probe.steps]
-        self.grundy, self.no_grundy, self.impartial = self.entry.grundy, probe.no_grundy, False
-        self.complete = all(entry.outcome != "unknown" for _, _, entry in self.steps)
+        self._probe = probe = Probe(game, fields, progress)
+        self._value = probe.values[fields]
+        self.grundy, self.no_grundy, self.impartial = probe.nimbers.get(fields), probe.no_grundy, False
+        self.complete = all(probe.values[to].outcome != "unknown" for _, to in probe.steps)
         names = ", ".join(game.names)
         self.reason = (
             Message("classics.one_position", fields=names)
@@ -43,27 +44,25 @@ class TabledPosition(Position):
     def _notes(self, finished: bool) -> Iterator[str]:
         if finished:
             yield Message("classics.over")
-        elif self.entry.outcome == "unknown":
+        elif self._value.outcome == "unknown":
             yield Message("classics.beyond_table")
-        elif self.entry.plies == 1:
+        elif self._value.plies == 1:
             yield Message("classics.one_ply")
-        elif self.entry.plies:
-            yield Message("classics.plies", count=self.entry.plies)
+        elif self._value.plies:
+            yield Message("classics.plies", count=self._value.plies)
 
     def moves_to(self, value: int) -> Iterator[WinningMove]:
-        return (WinningMove(label, to) for label, to, entry in self.steps if entry.grundy == value)
+        return (WinningMove(label, to) for label, to in self._probe.steps if self._probe.nimbers.get(to) == value)
 
     def outcome(self) -> Outcome:
-        return self.entry.outcome
+        return self._value.outcome
 
     def winning_moves(self) -> Iterator[WinningMove]:
         """The quickest comes first: where play can repeat, the others may make no headway."""
-        winning = sorted((step for step in self.steps if step[2].outcome == "loss"), key=lambda step: _length(step[2]))
-        return (WinningMove(label, to) for label, to, _ in winning)
-
-
-def _length(entry: Entry) -> int:
-    return limits.INT_MAX if entry.plies is None else entry.plies
+        values = self._probe.values
+        winning = [(label, to) for label, to in self._probe.steps if values[to].outcome == "loss"]
+        winning.sort(key=lambda step: (values[step[1]].plies is None, values[step[1]].plies))
+        return (WinningMove(label, to) for label, to in winning)
 
 
 def catalogue_game(name: str) -> Game:

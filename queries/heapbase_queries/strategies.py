@@ -105,6 +105,13 @@ class Tablebase:
     def value(self, position: Position) -> Value:
         return self.values([position])[0]
 
+    def nimbers(self, positions: Sequence[Position]) -> list[int]:
+        """The Grundy values, from a table that has them and holds all of play. A finished position's is 0."""
+        self._offer(positions, {})
+        joined = f"{_ASKED} LEFT JOIN {self.rules.positions} USING ({', '.join(columns(self.game.names))})"
+        rows = self.session.rows(f"SELECT coalesce(grundy, 0) FROM {joined} ORDER BY hb_place", "position")
+        return [nimber for (nimber,) in rows]
+
     def holds(self, condition: Expr, positions: Sequence[Position], unknowns: Mapping[str, int]) -> list[bool | None]:
         """A question's condition at each position; None where the table does not decide it."""
         query = Query(self.rules)

@@ -1,4 +1,4 @@
-"""Looking positions up: in a stored table, and in a passing one built for those that it lacks."""
+"""The one way to look positions up: a Tablebase, over a stored table, rows in memory or a table built in passing."""
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -10,13 +10,17 @@ from msgspec.structs import replace
 from heapbase.engine.solving.tables import TablePlan
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.expressions import TRUE, Const, Op
-from heapbase_builder.rules.game import Position
+from heapbase_builder.rules.game import Game, Position
 from heapbase_builder.rules.task import Part, Start, Task
+from heapbase_builder.solvers.rows import Rows
 from heapbase_builder.store.manifest import Manifest
+from heapbase_builder.store.positions import arrow_table
 from heapbase_builder.store.store import Draft, Store
+from heapbase_queries.family_sql import positions_in_memory
 from heapbase_queries.relations import Relations
 from heapbase_queries.runs import samples_detail
 from heapbase_queries.session import Session
+from heapbase_queries.steps import RulesSql
 from heapbase_queries.strategies import Tablebase
 
 _FIRST_MOVES = Op("win", (Const(0), Const(4)))
@@ -29,6 +33,15 @@ def stored(store: Store, name: str, task: Task) -> Iterator[Tablebase]:
     store.check(manifest, manifest.files_of("positions"))
     with Session() as session:
         yield _opened(session, manifest, store.folder(manifest), task)
+
+
+@contextmanager
+def held(game: Game, rows: Rows) -> Iterator[Tablebase]:
+    """Solved rows as a table, for as long as they are in memory."""
+    with Session() as session:
+        session.connection.register("hb_rows", arrow_table(rows, bounds=True))
+        nimbers = [] if rows.grundy is None else ["grundy"]
+        yield Tablebase(session, RulesSql(game, {}, positions_in_memory([*game.names, *nimbers], "hb_rows")))
 
 
 def passing_tables(

@@ -1,12 +1,12 @@
 """A table in memory of what play can reach from one position of a game in the task format."""
 
-from bisect import bisect_left, bisect_right
 from contextlib import suppress
 from math import inf
-from typing import Literal, NamedTuple, cast
+from typing import cast
 
 import numpy as np
 
+from heapbase.engine.solving.lookup import held
 from heapbase_builder import table_policy as policy
 from heapbase_builder.building import check_impartial, estimate
 from heapbase_builder.errors import InputError, RuleError
@@ -18,7 +18,8 @@ from heapbase_builder.rules.reach import enclose
 from heapbase_builder.solvers.layout import Layout
 from heapbase_builder.solvers.ordered import OrderedPass, UnorderedError, guess_direction
 from heapbase_builder.solvers.reachable import Explorer
-from heapbase_builder.solvers.rows import OUTCOMES, Rows
+from heapbase_builder.solvers.rows import Rows
+from heapbase_queries.strategies import Value
 
 # `position` answers while one waits, so it tries no more moves than these: in a box, and in the general pass.
 _BOX_MOVES, _GRAPH_MOVES = 30_000_000_000, 100_000_000
@@ -27,51 +28,35 @@ _GRUNDY_RAY_MOVES = 5_000_000_000
 _QUICK_POSITIONS = 5_000_000
 _TOO_LARGE = Message("building.reaches_too_many")
 
-Outcome = Literal["win", "loss", "draw", "unknown"]
-
-
-class Entry(NamedTuple):
-    outcome: Outcome
-    plies: int | None = None
-    grundy: int | None = None
-
 
 class Probe:
-    """`probe[position]` answers for the start and what its `steps` reach. `no_grundy` says why values are lacking."""
+    """The `values` and the `nimbers` of the start and of what its `steps` reach, from a table of `size` positions.
+
+    `no_grundy` says why there are no nimbers.
+    """
 
     def __init__(self, game: Game, start: Position, progress: Progress) -> None:
         self._game, self._start, self._progress = game, start, progress
-        self._rows: Rows | None = None
-        self.no_grundy = ""
+        self.size, self.no_grundy = 0, ""
+        self.values: dict[Position, Value] = {}
+        self.nimbers: dict[Position, int] = {}
         try:
             check_impartial(game)
         except InputError as refusal:
             self.no_grundy = _cause(refusal)
         self.steps = [] if game.is_finished(start) else game.successors(start)
-        if not game.is_finished(start):
-            box = enclose(game, {name: (value, value) for name, value in zip(game.names, start, strict=True)})
-            if not self._solve_box(box):
-                self._explore(box)
+        box: Box = {name: (value, value) for name, value in zip(game.names, start, strict=True)}
+        if game.is_finished(start):
+            self._read(_no_rows(game, grundy=not self.no_grundy))
+        elif not self._solve_box(box := enclose(game, box)):
+            self._explore(box)
 
-    @property
-    def size(self) -> int:
-        return len(self._rows or ())
-
-    def __getitem__(self, position: Position) -> Entry:
-        game, rows = self._game, self._rows
-        if rows is None or game.is_finished(position):
-            if game.holds(game.last_mover_wins, position):
-                return Entry("loss", 0, None if self.no_grundy else 0)
-            return Entry("win", int(game.losing_move_counts))
-        low, high = 0, len(rows)
-        for column, value in zip(rows.fields.values(), position, strict=True):
-            low, high = bisect_left(column, value, low, high), bisect_right(column, value, low, high)
-        if low == high:
-            return Entry("unknown")
-        plies = int(rows.min_plies[low]) if rows.exact is None or rows.exact[low] else None
-        return Entry(
-            cast(Outcome, OUTCOMES[rows.outcome[low]]), plies, None if rows.grundy is None else int(rows.grundy[low])
-        )
+    def _read(self, rows: Rows) -> None:
+        positions, self.size = [self._start, *(result for _, result in self.steps)], len(rows)
+        with held(self._game, rows) as table:
+            self.values = dict(zip(positions, table.values(positions), strict=True))
+            if rows.grundy is not None:
+                self.nimbers = dict(zip(positions, table.nimbers(positions), strict=True))
 
     def _solve_box(self, box: Box) -> bool:
         """The ordered pass, if it serves."""
@@ -90,30 +75,36 @@ class Probe:
             layout = Layout(game, box, self._progress)
             solver = OrderedPass(game, layout, direction, 32, grundy)
             for first, last in solver.run():
-                self._progress("solving", last - first, layout.count)
-            self._rows = solver.rows(0, layout.count)
+                self._progress(Message("building.solving"), last - first, layout.count)
+            self._read(solver.rows(0, layout.count))
             self.no_grundy = self.no_grundy or ("" if grundy else _TOO_LARGE)
-        return self._rows is not None
+        return bool(self.values)
 
     def _explore(self, box: Box) -> None:
         """The general pass, over ever more positions until all are in or the moves from the start are settled."""
         explorer = Explorer(self._game, box, np.array([self._start], np.int64), self._progress, large=True)
         most = min(_QUICK_POSITIONS, _GRAPH_MOVES // max(1, len(self.steps)))
-        for budget in dict.fromkeys(min(budget, most) for budget in policy.budgets(bounded=is_finite(box))):
-            explorer.widen(inf, budget)
+        budgets = tuple(min(budget, most) for budget in policy.budgets(bounded=is_finite(box)))
+        is_settled = False
+        for _ in policy.widenings(explorer, budgets):
             if explorer.complete and not self.no_grundy:
                 try:
-                    self._rows = explorer.solve(grundy=True)
+                    self._read(explorer.solve(grundy=True))
                     return
                 except InputError as refusal:
                     self.no_grundy = _cause(refusal)
-            self._rows = explorer.solve()
-            settled = all(self[to].outcome != "unknown" for _, to in self.steps)
-            if explorer.fault and not settled:
-                raise explorer.fault
-            if explorer.complete or explorer.fault or (settled and (self.no_grundy or not is_finite(box))):
+            self._read(explorer.solve())
+            is_settled = all(self.values[result].outcome != "unknown" for _, result in self.steps)
+            if is_settled and (self.no_grundy or not is_finite(box)):
                 break
+        if explorer.fault and not is_settled:
+            raise explorer.fault
         self.no_grundy = self.no_grundy or _TOO_LARGE
+
+
+def _no_rows(game: Game, *, grundy: bool) -> Rows:
+    empty = np.zeros(0, np.int32)
+    return Rows(dict.fromkeys(game.names, empty), empty.astype(np.int8), empty, grundy=empty if grundy else None)
 
 
 def _cause(refusal: InputError) -> str:
