@@ -51,7 +51,7 @@ def solve(  # type: ignore[misc]
     if not (several or more):
         return solve_entry(sources.only(entries), Store(store), progress, name)
     with TaskBatch(entries, Store(store), name) as batch:
-        return [batch.solution(place, progress) for place in range(len(entries))]
+        return [batch.solution(place, progress) for place, _ in enumerate(entries)]
 
 
 def gather(

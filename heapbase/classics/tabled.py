@@ -51,8 +51,12 @@ class TabledPosition(Position):
         elif self._value.plies:
             yield Message("classics.plies", count=self._value.plies)
 
+    def steps_to(self, value: int) -> list[tuple[str, Heaps]]:
+        """The label and result of each move to a position with this Grundy value."""
+        return [(label, to) for label, to in self._probe.steps if self._probe.nimbers.get(to) == value]
+
     def moves_to(self, value: int) -> Iterator[WinningMove]:
-        return (WinningMove(label, to) for label, to in self._probe.steps if self._probe.nimbers.get(to) == value)
+        return (WinningMove(label, to) for label, to in self.steps_to(value))
 
     def outcome(self) -> Outcome:
         return self._value.outcome

@@ -25,7 +25,7 @@ class Wythoff(Position):
             self.notes = (Message("classics.value_from_table", table=self.solved.reason),)
 
     def moves_to(self, value: int) -> Iterator[WinningMove]:
-        return (taking(self.heaps, to) for _, to, entry in self.solved.steps if entry.grundy == value)
+        return (taking(self.heaps, to) for _, to in self.solved.steps_to(value))
 
     def outcome(self) -> Outcome:
         return win_if(theorems.wythoff_wins(*self.heaps))
