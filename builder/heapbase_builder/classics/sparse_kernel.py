@@ -14,7 +14,7 @@ from typing import Any
 from llvmlite import ir
 
 from heapbase_builder.classics.octal import LEAVES_NOTHING
-from heapbase_builder.solvers.jit import I64, Compiled, Kernel, Label, Operand, Value, Variable
+from heapbase_builder.solvers.jit import I64, Compiled, JitValue, Kernel, Label, Operand, Variable
 
 WINDOW = 256
 WORD = 64
@@ -70,19 +70,19 @@ class _SparseKernel(Kernel):
                 state[VALUE_BOUND] *= 2
         self.ret(self.number("stop"))
 
-    def _tag(self, heap: Value, value: Value) -> Value:
+    def _tag(self, heap: JitValue, value: JitValue) -> JitValue:
         return value * 2 + ((heap + self.number("phase")) & 1)
 
-    def _common(self, heap: Value, value: Value) -> Value:
+    def _common(self, heap: JitValue, value: JitValue) -> JitValue:
         return (self.intrinsic("ctpop", self._tag(heap, value) & self.number("mask")) & 1).ne(0)
 
-    def _list_if_rare(self, heap: Value) -> None:
+    def _list_if_rare(self, heap: JitValue) -> None:
         with self.when(self.number("mask").ne(0) & ~self._common(heap, self.values[heap]), likely=False):
             self.array("rare_heaps")[self.state[RARE_COUNT]] = heap
             self.array("rare_values")[self.state[RARE_COUNT]] = self.values[heap]
             self.state[RARE_COUNT] += 1
 
-    def _mark_whole_options(self, heap: Value) -> None:
+    def _mark_whole_options(self, heap: JitValue) -> None:
         with self.when(heap < self.number("digit_count"), likely=False):
             self.seen[0] = self.array("digits")[heap] & LEAVES_NOTHING
         with self.range(0, self.number("shrinking_count")) as index:
@@ -90,11 +90,11 @@ class _SparseKernel(Kernel):
             with self.when(left > 0):
                 self.seen[self.values[left]] = 1
 
-    def _parts(self, rest: Value) -> Value:
+    def _parts(self, rest: JitValue) -> JitValue:
         """How many ways there are to split `rest`."""
         return self.max(rest - self.number("unequal"), 0) >> 1
 
-    def _mark_splits(self, rest: Value) -> None:
+    def _mark_splits(self, rest: JitValue) -> None:
         """Mark the splits with a rare part, and the first few; all, if they do not fill a window."""
         values, rare_heaps, parts = self.values, self.array("rare_heaps"), self._parts(rest)
         first_few = self.select(parts < WINDOW, parts, self.min(parts, self.number("first_splits")))
@@ -112,18 +112,18 @@ class _SparseKernel(Kernel):
             self.seen[0] = zero_seen
         self.state[MARKED] += first_few + count.value
 
-    def _mark_each(self, count: Value, option: Callable[[Value], Value]) -> None:
+    def _mark_each(self, count: JitValue, option: Callable[[JitValue], JitValue]) -> None:
         unrolled = count & -_UNROLL
         for first, stop, step in ((self.constant(0), unrolled, _UNROLL), (unrolled, count, 1)):
             with self.range(first, stop, step) as index:
                 for value in [option(index + lane) for lane in range(step)]:
                     self.seen[value] = 1
 
-    def _least_missing(self, heap: Value) -> Value:
+    def _least_missing(self, heap: JitValue) -> JitValue:
         value, first = self.variable(), self.variable()
         with self.loop() as done:
             marks = self.builder.load(self._lanes("seen", first.value, WORD), align=1)
-            missing = self.variable(Value(self, self._bits(marks, marks.type(None))))
+            missing = self.variable(JitValue(self, self._bits(marks, marks.type(None))))
             with self.loop() as next_word:
                 next_word.jump(missing.value.eq(0))
                 value.value = first.value + self.intrinsic("ctpop", (missing.value - 1) & ~missing.value)
@@ -133,7 +133,7 @@ class _SparseKernel(Kernel):
             first.value += WORD
         return value.value
 
-    def _look_for(self, heap: Value, value: Value, absent: Label) -> None:
+    def _look_for(self, heap: JitValue, value: JitValue, absent: Label) -> None:
         """Search all splits for the value, beginning with the window where it was last found."""
         absent.jump(self.number("splitting_count").eq(0) | (value >= self.state[VALUE_BOUND]))
         hints, parts = self.array("hints"), self._parts(heap - self.array("splitting")[0])
@@ -145,7 +145,7 @@ class _SparseKernel(Kernel):
             following.value += WINDOW
         hints[value] = offset.value
 
-    def _try_window(self, heap: Value, value: Value, offset: Variable, found: Label) -> None:
+    def _try_window(self, heap: JitValue, value: JitValue, offset: Variable, found: Label) -> None:
         builder = self.builder
         lanes, places = ir.VectorType(ir.IntType(16), WINDOW), ir.VectorType(ir.IntType(32), WINDOW)
         wanted = builder.insert_element(lanes(None), builder.trunc(value.ir, lanes.element), I64(0))
@@ -160,7 +160,7 @@ class _SparseKernel(Kernel):
                 larger = builder.load(self._lanes("values", rest - skipped - WINDOW, WINDOW), align=2)
                 larger = builder.shuffle_vector(larger, larger, places(list(reversed(range(WINDOW)))))
                 hits = self._bits(builder.xor(smaller, larger), wanted)
-                found.jump(Value(self, builder.icmp_unsigned("!=", hits, hits.type(0))))
+                found.jump(JitValue(self, builder.icmp_unsigned("!=", hits, hits.type(0))))
 
     def _lanes(self, name: str, index: Operand, count: int) -> Any:
         """A pointer to `count` items of an array."""

@@ -22,7 +22,7 @@ from heapbase_builder.progress import Progress
 from heapbase_builder.rules.game import Game, Move
 from heapbase_builder.rules.intervals import Box
 from heapbase_builder.solvers.codegen import Scope, playable_moves, prepare
-from heapbase_builder.solvers.jit import Kernel, Label, Value
+from heapbase_builder.solvers.jit import JitValue, Kernel, Label
 from heapbase_builder.solvers.rows import Integers, Rows, narrowest
 from heapbase_builder.solvers.scoring import Scoring, scored_rows
 from heapbase_builder.solvers.slices import slices
@@ -44,7 +44,7 @@ def leading_fields(game: Game) -> list[str]:
     return game.names[len(game.named("parameter")) : -1]
 
 
-def emit_line(kernel: Kernel, game: Game, number: Value, position: Mapping[str, Value]) -> Value:
+def emit_line(kernel: Kernel, game: Game, number: JitValue, position: Mapping[str, JitValue]) -> JitValue:
     """The index, among the lines of all games, of the line on which a position of game `number` lies."""
     line = number * kernel.number("lines")
     for place, name in enumerate(leading_fields(game)):
@@ -52,7 +52,7 @@ def emit_line(kernel: Kernel, game: Game, number: Value, position: Mapping[str, 
     return line
 
 
-def emit_cell(kernel: Kernel, game: Game, number: Value, position: Mapping[str, Value]) -> Value:
+def emit_cell(kernel: Kernel, game: Game, number: JitValue, position: Mapping[str, JitValue]) -> JitValue:
     """The index in `scores` of an unfinished position of game `number`."""
     base = kernel.array("bases")[emit_line(kernel, game, number, position)]
     return kernel.array("offsets")[number] + base + position[game.names[-1]]
@@ -139,7 +139,7 @@ class DensePass:
         )
         boxes, offsets = kernel.array("boxes"), kernel.array("offsets")
         with kernel.range(kernel.number("start"), kernel.number("stop")) as number, kernel.block() as unsuited:
-            self._number, self._ends = number, dict[str, tuple[Value, Value]]()
+            self._number, self._ends = number, dict[str, tuple[JitValue, JitValue]]()
             for place, name in enumerate(game.names):
                 low = 2 * (number * len(game.fields) + place)
                 self._ends[name] = boxes[low], boxes[low + 1]
@@ -175,7 +175,7 @@ class DensePass:
         made.lengths[~made.solved] = 0
         return made
 
-    def _each_line(self, loops: ExitStack, step: int) -> tuple[dict[str, Value], Value]:
+    def _each_line(self, loops: ExitStack, step: int) -> tuple[dict[str, JitValue], JitValue]:
         """Open loops over the game's lines: the fields that a line fixes, and its index."""
         position = {name: self._ends[name][0] for name in self._game.named("parameter")}
         for name in leading_fields(self._game):
@@ -183,7 +183,7 @@ class DensePass:
             position[name] = loops.enter_context(self._kernel.range(first, last + step, step))
         return position, emit_line(self._kernel, self._game, self._number, position)
 
-    def _emit_layout(self, unsuited: Label) -> Value:
+    def _emit_layout(self, unsuited: Label) -> JitValue:
         """Fill `bases` and `lengths`; the game's number of cells."""
         kernel, size = self._kernel, self._kernel.variable(0)
         with ExitStack() as loops:
@@ -200,7 +200,7 @@ class DensePass:
             size.value += length
         return size.value
 
-    def _emit_scores(self, first_cell: Value, size: Value, unsuited: Label) -> None:
+    def _emit_scores(self, first_cell: JitValue, size: JitValue, unsuited: Label) -> None:
         """Visit the cells against the direction of the moves."""
         kernel = self._kernel
         cell = kernel.variable(first_cell + size - 1 if self._direction > 0 else first_cell)
@@ -214,14 +214,14 @@ class DensePass:
                 kernel.array("scores")[cell.value] = score.value
                 cell.value -= self._direction
 
-    def _emit_score(self, here: Scope, cell: Value) -> Value:
+    def _emit_score(self, here: Scope, cell: JitValue) -> JitValue:
         kernel, scoring = self._kernel, self._scoring
         unlucky = kernel.variable(0)
 
-        def note_quick_win(score: Value) -> None:
+        def note_quick_win(score: JitValue) -> None:
             unlucky.value |= (score >= scoring.top - 2) & (score < scoring.top)
 
-        def look_up(move: Move, there: Scope) -> Value:
+        def look_up(move: Move, there: Scope) -> JitValue:
             for name, _ in move.assigns:
                 low, high = self._ends[name]
                 here.fail_if((there.values[name] < low) | (there.values[name] > high))

@@ -16,7 +16,7 @@ from heapbase_builder.rules.game import Game
 from heapbase_builder.rules.intervals import Box
 from heapbase_builder.rules.task import Part
 from heapbase_builder.solvers.codegen import Scope, each_result, prepare
-from heapbase_builder.solvers.jit import Kernel, Value
+from heapbase_builder.solvers.jit import JitValue, Kernel
 from heapbase_builder.solvers.scoring import Scoring
 from heapbase_builder.solvers.slices import slices
 
@@ -113,17 +113,17 @@ class FitFinder:
             progress(Message("families.answering"), stop, len(members))
         return np.concatenate(pieces)
 
-    def _stored_score(self, position: Mapping[str, Value]) -> Value:
+    def _stored_score(self, position: Mapping[str, JitValue]) -> JitValue:
         return self._kernel.array("scores")[emit_cell(self._kernel, self._tabled, self._number, position)]
 
-    def _value(self, expr: Expr, here: Scope, score: Value, finished: Value | None = None) -> Value:
+    def _value(self, expr: Expr, here: Scope, score: JitValue, finished: JitValue | None = None) -> JitValue:
         """An expression of the question, at a position with this score. A start is never `finished`."""
         finished = self._kernel.constant(0) if finished is None else finished
         probes = {probe: Name(f"hb_probe_{place}") for place, probe in enumerate(_outermost_probes(expr))}
         answers = {name.name: self._probe(probe, here, score, finished) for probe, name in probes.items()}
         return here.at({**here.values, **answers}, here.box)(substitute(expr, dict[Expr, Expr](probes.items())))
 
-    def _probe(self, probe: Op, here: Scope, score: Value, finished: Value) -> Value:
+    def _probe(self, probe: Op, here: Scope, score: JitValue, finished: JitValue) -> JitValue:
         kernel, wins = self._kernel, score > 0
         plies = self._scoring.top - kernel.max(score, -score)
         match probe.op, probe.args:
@@ -148,7 +148,7 @@ class FitFinder:
             return holding > 0
         return (moves > 0) & holding.eq(moves) if probe.op == "every_move" else holding
 
-    def _count_moves(self, quantifier: Op, here: Scope, finished: Value) -> tuple[Value, Value]:
+    def _count_moves(self, quantifier: Op, here: Scope, finished: JitValue) -> tuple[JitValue, JitValue]:
         """How many moves there are, and after how many the quantifier's condition holds."""
         kernel, game, scoring = self._kernel, self._game, self._scoring
         moves, holding = kernel.variable(0), kernel.variable(0)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from heapbase_builder.rules.expressions import Expr
 from heapbase_builder.rules.intervals import Box
 from heapbase_builder.solvers.codegen import Scope
-from heapbase_builder.solvers.jit import Kernel, Value
+from heapbase_builder.solvers.jit import JitValue, Kernel
 from heapbase_builder.solvers.rows import Integers
 
 # A row for each member of a family, and a column for each parameter.
@@ -25,7 +25,7 @@ def run_starts(rows: Integers) -> NDArray[np.intp]:
     return np.flatnonzero(np.r_[True, (rows[1:] != rows[:-1]).any(axis=1)][: len(rows)])
 
 
-def load_row(kernel: Kernel, array: str, row: Value, names: Sequence[str]) -> dict[str, Value]:
+def load_row(kernel: Kernel, array: str, row: JitValue, names: Sequence[str]) -> dict[str, JitValue]:
     """Emit the loads of one row of an array that has a column for each name."""
     return {name: kernel.array(array)[row * len(names) + place] for place, name in enumerate(names)}
 

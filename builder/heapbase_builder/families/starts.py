@@ -18,7 +18,7 @@ from heapbase_builder.rules.proofs import Prover
 from heapbase_builder.rules.search import MOST_PROVED_STARTS, Search, plan_search
 from heapbase_builder.rules.task import Part, Start
 from heapbase_builder.solvers.codegen import Scope
-from heapbase_builder.solvers.jit import Kernel, Value
+from heapbase_builder.solvers.jit import JitValue, Kernel
 from heapbase_builder.solvers.slices import slices
 
 # Stands for an open end.
@@ -108,7 +108,7 @@ class RangeCutter:
 
 @contextmanager
 def each_start(
-    kernel: Kernel, game: Game, start: Start, member: Value, parameters: Box, fail: Callable[[], None]
+    kernel: Kernel, game: Game, start: Start, member: JitValue, parameters: Box, fail: Callable[[], None]
 ) -> Iterator[Scope]:
     """Code that runs at each start of a member, in ascending order, with its parameters and unknowns in scope.
 

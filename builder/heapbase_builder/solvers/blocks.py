@@ -18,7 +18,7 @@ from heapbase_builder.rules.intervals import Bounds, Box
 from heapbase_builder.rules.reach import trim, with_amounts
 from heapbase_builder.solvers import target
 from heapbase_builder.solvers.codegen import Scope, arrive
-from heapbase_builder.solvers.jit import Array, Kernel, Label, Value, Variable
+from heapbase_builder.solvers.jit import Array, JitValue, Kernel, Label, Variable
 from heapbase_builder.solvers.lanes import Lanes, lane_bits
 from heapbase_builder.solvers.layout import Layout
 from heapbase_builder.solvers.scoring import Scoring
@@ -109,7 +109,7 @@ class BlockEmitter:
         self._game, self._scoring, self._slabs = scoring.game, scoring, slabs
         self._lanes = Lanes(kernel, plan.size, plan.bits)
 
-    def emit(self, first: Scope, cell: Value, give_up: Label) -> None:
+    def emit(self, first: Scope, cell: JitValue, give_up: Label) -> None:
         """Score the block that begins at `cell`, whose position is `first`."""
         kernel, game, scoring, last = self._kernel, self._game, self._scoring, self._layout.last
         here = Scope(
@@ -145,7 +145,7 @@ class BlockEmitter:
             here.fail_if(scores.eq(0) & ~finished)
             self._lanes.store(own, place, kernel.select(finished, 0, scores))
 
-    def _scores(self, score: int) -> Value:
+    def _scores(self, score: int) -> JitValue:
         return self._lanes.filled(score, self._scoring.bits)
 
     def _short_step(self, move: Move) -> int | None:
@@ -157,12 +157,12 @@ class BlockEmitter:
         distance = evaluate(result, {last: 0}) * self._direction
         return distance if 0 < distance < self._plan.size else None
 
-    def _solved(self, here: Scope, cell: Value, first: Value, last: Value) -> tuple[Array, Value]:
+    def _solved(self, here: Scope, cell: JitValue, first: JitValue, last: JitValue) -> tuple[Array, JitValue]:
         """Where the scores of cells first..last are. They must have been solved before the block at `cell`."""
         here.fail_if(first < cell + self._plan.size if self._direction > 0 else last >= cell)
         return self._slabs.emit_find(self._kernel, first, last, here.fail_if)
 
-    def _look_up(self, move: Move, there: Scope, wanted: Value, cell: Value) -> Value:
+    def _look_up(self, move: Move, there: Scope, wanted: JitValue, cell: JitValue) -> JitValue:
         """The scores of the move's results, in the `wanted` lanes. There is at least one."""
         kernel, lanes, last = self._kernel, self._lanes, self._layout.last
         origin, places = self._layout.origin(kernel, there.values), there.values[last]
@@ -177,7 +177,7 @@ class BlockEmitter:
         scores, first_place = self._solved(there, cell, origin + least, origin + greatest)
         return lanes.gather(scores, first_place - least, places)
 
-    def _settle(self, here: Scope, cell: Value, far: Value, steps: Sequence[tuple[int, Value]]) -> Value:
+    def _settle(self, here: Scope, cell: JitValue, far: JitValue, steps: Sequence[tuple[int, JitValue]]) -> JitValue:
         """The block's scores, given the best of the `far` moves, and the distance and lanes of each short step."""
         kernel, lanes, scoring = self._kernel, self._lanes, self._scoring
         neighbour = cell + self._direction * lanes.count
@@ -199,7 +199,7 @@ class BlockEmitter:
             settled.jump(kernel.every(scores.value.eq(earlier)))
         return scores.value
 
-    def _guess_from_trend(self, cell: Value, scores: Variable) -> None:
+    def _guess_from_trend(self, cell: JitValue, scores: Variable) -> None:
         """Along a long line, scores mostly repeat with a short period and a steady drift. A right guess takes one round
         to confirm, where a chain of steps takes one for each lane; a wrong one is put right like any other."""
         earlier = []

@@ -9,12 +9,12 @@ from heapbase_builder.rules.expressions import Const, Expr, Name, Op, op, walk
 from heapbase_builder.rules.game import AMOUNT, Game, Move
 from heapbase_builder.rules.intervals import Bounds, Box
 from heapbase_builder.rules.reach import cap_overflows, image, with_amounts
-from heapbase_builder.solvers.jit import Kernel, Label, Operand, Value
+from heapbase_builder.solvers.jit import JitValue, Kernel, Label, Operand
 
-Values = Mapping[str, Value]
+Values = Mapping[str, JitValue]
 
 _CHECKED = {"+": "sadd_with_overflow", "-": "ssub_with_overflow", "*": "smul_with_overflow"}
-_PLAIN: dict[str, Callable[[Value, Value], Value]] = {
+_PLAIN: dict[str, Callable[[JitValue, JitValue], JitValue]] = {
     **{"+": operator.add, "-": operator.sub, "*": operator.mul},
     **{"&": operator.and_, "|": operator.or_, "^": operator.xor},
     **{"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "==": operator.eq, "!=": operator.ne},
@@ -35,7 +35,7 @@ class Scope:
     def at(self, values: Values, box: Box) -> "Scope":
         return Scope(self.kernel, values, box, self.fail)
 
-    def __call__(self, expr: Expr) -> Value:
+    def __call__(self, expr: Expr) -> JitValue:
         kernel = self.kernel
         if isinstance(expr, Const):
             return kernel.constant(expr.value)
@@ -55,7 +55,7 @@ class Scope:
             return self._divide(expr, *args)
         if expr.op == "abs" and self.bounds.fits(expr):
             return kernel.max(args[0], -args[0])
-        functions: dict[str, Callable[..., Value]] = {
+        functions: dict[str, Callable[..., JitValue]] = {
             "not": lambda value: value.eq(0),
             "min": kernel.min,
             "max": kernel.max,
@@ -68,11 +68,11 @@ class Scope:
         }
         return functions[expr.op](*args)
 
-    def fail_if(self, condition: Value) -> None:
+    def fail_if(self, condition: JitValue) -> None:
         with self.kernel.when(self.kernel.some(condition), likely=False):
             self.fail()
 
-    def _lazy(self, expr: Op) -> Value:
+    def _lazy(self, expr: Op) -> JitValue:
         kernel, first, rest = self.kernel, expr.args[0], expr.args[1:]
         slow = any(isinstance(node, Op) and node.op in LOOPING_OPERATIONS for arg in rest for node in walk(arg))
         if not slow and not any(map(self.bounds.may_fail, rest)):
@@ -95,17 +95,17 @@ class Scope:
                 result.value = expr.op == "and"
         return result.value
 
-    def _checked(self, sign: str, left: Operand, right: Operand) -> Value:
+    def _checked(self, sign: str, left: Operand, right: Operand) -> JitValue:
         kernel = self.kernel
         pair = getattr(kernel.builder, _CHECKED[sign])(kernel.integer(left), kernel.integer(right))
-        self.fail_if(Value(kernel, kernel.builder.extract_value(pair, 1)))
-        return Value(kernel, kernel.builder.extract_value(pair, 0))
+        self.fail_if(JitValue(kernel, kernel.builder.extract_value(pair, 1)))
+        return JitValue(kernel, kernel.builder.extract_value(pair, 0))
 
-    def _divide(self, expr: Op, dividend: Value, divisor: Value) -> Value:
+    def _divide(self, expr: Op, dividend: JitValue, divisor: JitValue) -> JitValue:
         kernel, (lowest, _), (least_divisor, _) = self.kernel, self.bounds(expr.args[0]), self.bounds(expr.args[1])
         if lowest >= 0 and least_divisor > 0:
             divide = kernel.builder.udiv if expr.op == "//" else kernel.builder.urem
-            return Value(kernel, divide(*kernel.alike(dividend, divisor)))
+            return JitValue(kernel, divide(*kernel.alike(dividend, divisor)))
         if least_divisor <= 0:
             self.fail_if(divisor.eq(0))
             if expr.op == "%":
@@ -119,10 +119,10 @@ class Scope:
             dividend // divisor - rounded_up if expr.op == "//" else remainder + kernel.select(rounded_up, divisor, 0)
         )
 
-    def _abs(self, number: Value) -> Value:
+    def _abs(self, number: JitValue) -> JitValue:
         return self.kernel.max(number, self._checked("-", 0, number))
 
-    def _power(self, base: Value, exponent: Value) -> Value:
+    def _power(self, base: JitValue, exponent: JitValue) -> JitValue:
         kernel = self.kernel
         self.fail_if(exponent < 0)
         result = kernel.variable(1)
@@ -131,14 +131,14 @@ class Scope:
             result.value = self._checked("*", result.value, base)
         return result.value
 
-    def _gcd(self, left: Value, right: Value) -> Value:
+    def _gcd(self, left: JitValue, right: JitValue) -> JitValue:
         first, second = self.kernel.variable(self._abs(left)), self.kernel.variable(self._abs(right))
         with self.kernel.loop() as leave:
             leave.jump(second.value.eq(0))
             first.value, second.value = second.value, first.value % second.value
         return first.value
 
-    def _isqrt(self, number: Value) -> Value:
+    def _isqrt(self, number: JitValue) -> JitValue:
         kernel = self.kernel
         self.fail_if(number < 0)
         root = kernel.variable(0)
@@ -147,14 +147,14 @@ class Scope:
             root.value = kernel.select(trial <= number // trial, trial, root.value)
         return root.value
 
-    def _digit_sum(self, number: Value) -> Value:
+    def _digit_sum(self, number: JitValue) -> JitValue:
         rest, total = self.kernel.variable(self._abs(number)), self.kernel.variable(0)
         with self.kernel.loop() as leave:
             leave.jump(rest.value.eq(0))
             rest.value, total.value = rest.value // 10, total.value + rest.value % 10
         return total.value
 
-    def _prime(self, number: Value) -> Value:
+    def _prime(self, number: JitValue) -> JitValue:
         self.fail_if(number > limits.PRIME_ARGUMENT)
         divisor = self.kernel.variable(2)
         with self.kernel.loop() as leave:
@@ -207,7 +207,7 @@ def _result(game: Game, move: Move, here: Scope) -> Iterator[Scope]:
             yield there
 
 
-def arrive(game: Game, move: Move, here: Scope) -> tuple[Value, Scope]:
+def arrive(game: Game, move: Move, here: Scope) -> tuple[JitValue, Scope]:
     """Whether the move's result is allowed, and that result. Its box holds it only if both guards hold."""
     values = {name: here.kernel.constant(here(move.result(name))) for name in game.names}
     box = {name: here.bounds(move.result(name)) for name in game.names}

@@ -15,7 +15,7 @@ from heapbase_builder.progress import Progress
 from heapbase_builder.rules.game import Game
 from heapbase_builder.rules.intervals import Box
 from heapbase_builder.solvers.codegen import Scope, each_result, playable_moves, prepare
-from heapbase_builder.solvers.jit import Kernel, Operand, Value
+from heapbase_builder.solvers.jit import JitValue, Kernel, Operand
 from heapbase_builder.solvers.layout import RUN_ARGUMENTS, SMALL, Layout
 from heapbase_builder.solvers.links import GATHERING_ARGUMENTS, Links, emit_link, gather_links
 from heapbase_builder.solvers.pages import grown, zeros
@@ -50,8 +50,8 @@ class ReversedGraph:
 
 
 def _emit_moves(
-    game: Game, here: Scope, locate: Callable[[Scope], Operand], link: Callable[[Value, Value], None]
-) -> tuple[Value, Value]:
+    game: Game, here: Scope, locate: Callable[[Scope], Operand], link: Callable[[JitValue, JitValue], None]
+) -> tuple[JitValue, JitValue]:
     """Emit `link(number of the move, its target)` for each move from a position. Returns its kind and their count."""
     kernel = here.kernel
     kind, count, target = kernel.variable(FINISHED), kernel.variable(0), kernel.variable()
@@ -114,7 +114,7 @@ class Graph:
         kernel = here.kernel
         first = kernel.array("edges")[node]
 
-        def link(number: Value, target: Value) -> None:
+        def link(number: JitValue, target: JitValue) -> None:
             with kernel.when(first + number >= kernel.number("room"), likely=False):
                 kernel.ret(_FULL)
             kernel.array("targets")[first + number] = target

@@ -38,36 +38,36 @@ def _is_condition(value: Any) -> bool:
     return bool((value.type.element if _is_vector(value) else value.type).width == 1)
 
 
-def _arithmetic(instruction: str, *flags: str, swap: bool = False) -> Callable[[Value, Operand], Value]:
-    def apply(self: Value, other: Operand) -> Value:
+def _arithmetic(instruction: str, *flags: str, swap: bool = False) -> Callable[[JitValue, Operand], JitValue]:
+    def apply(self: JitValue, other: Operand) -> JitValue:
         left, right = self.kernel.alike(other, self) if swap else self.kernel.alike(self, other)
         # Lanes that nobody wants may wrap around.
         promises = () if _is_vector(left) else flags
-        return Value(self.kernel, getattr(self.kernel.builder, instruction)(left, right, flags=promises))
+        return JitValue(self.kernel, getattr(self.kernel.builder, instruction)(left, right, flags=promises))
 
     return apply
 
 
-def _comparison(sign: str) -> Callable[[Value, Operand], Value]:
-    def apply(self: Value, other: Operand) -> Value:
+def _comparison(sign: str) -> Callable[[JitValue, Operand], JitValue]:
+    def apply(self: JitValue, other: Operand) -> JitValue:
         kernel = self.kernel
-        return Value(kernel, kernel.builder.icmp_signed(sign, *kernel.alike(self, other)))
+        return JitValue(kernel, kernel.builder.icmp_signed(sign, *kernel.alike(self, other)))
 
     return apply
 
 
-def _bitwise(instruction: str) -> Callable[[Value, Operand], Value]:
-    def apply(self: Value, other: Operand) -> Value:
-        if not (isinstance(other, Value) and _is_condition(self.ir) and _is_condition(other.ir)):
+def _bitwise(instruction: str) -> Callable[[JitValue, Operand], JitValue]:
+    def apply(self: JitValue, other: Operand) -> JitValue:
+        if not (isinstance(other, JitValue) and _is_condition(self.ir) and _is_condition(other.ir)):
             return _arithmetic(instruction)(self, other)
         kernel, kind = self.kernel, self.ir.type if self.is_vector else other.ir.type
         join = getattr(kernel.builder, instruction)
-        return Value(kernel, join(kernel.spread(self.ir, kind), kernel.spread(other.ir, kind)))
+        return JitValue(kernel, join(kernel.spread(self.ir, kind), kernel.spread(other.ir, kind)))
 
     return apply
 
 
-class Value:
+class JitValue:
     """A number or a condition. `//` and `%` truncate as in C, `>>` is unsigned, and `& | ~` join conditions."""
 
     def __init__(self, kernel: Kernel, value: Any) -> None:
@@ -88,22 +88,22 @@ class Value:
     def is_vector(self) -> bool:
         return _is_vector(self.ir)
 
-    def sign_bits(self) -> Value:
+    def sign_bits(self) -> JitValue:
         """-1 if it is negative, else 0."""
         width = self.ir.type.element.width if self.is_vector else 64
         return _arithmetic("ashr")(self, width - 1)
 
-    def __neg__(self) -> Value:
+    def __neg__(self) -> JitValue:
         return 0 - self
 
-    def __invert__(self) -> Value:
-        return self ^ Value(self.kernel, BIT(1))
+    def __invert__(self) -> JitValue:
+        return self ^ JitValue(self.kernel, BIT(1))
 
     def __bool__(self) -> bool:
         raise TypeError("a kernel's value is not known yet: use kernel.when(), & and |")
 
 
-Operand = Value | int
+Operand = JitValue | int
 
 
 class Variable:
@@ -113,8 +113,8 @@ class Variable:
         self._kernel, self._slot = kernel, slot
 
     @property
-    def value(self) -> Value:
-        return Value(self._kernel, self._kernel.builder.load(self._slot))
+    def value(self) -> JitValue:
+        return JitValue(self._kernel, self._kernel.builder.load(self._slot))
 
     @value.setter
     def value(self, new: Operand) -> None:
@@ -131,10 +131,10 @@ class Array:
     def address(self, index: Operand) -> Any:
         return self._kernel.builder.gep(self._pointer, [self._kernel.integer(index)], inbounds=True)
 
-    def __getitem__(self, index: Operand) -> Value:
+    def __getitem__(self, index: Operand) -> JitValue:
         builder = self._kernel.builder
         widen = builder.sext if self._signed else builder.zext
-        return Value(self._kernel, widen(builder.load(self.address(index)), I64))
+        return JitValue(self._kernel, widen(builder.load(self.address(index)), I64))
 
     def __setitem__(self, index: Operand, new: Operand) -> None:
         builder = self._kernel.builder
@@ -151,7 +151,7 @@ class Label:
     def __init__(self, kernel: Kernel, target: Any) -> None:
         self._kernel, self._target = kernel, target
 
-    def jump(self, condition: Value | None = None) -> None:
+    def jump(self, condition: JitValue | None = None) -> None:
         """Go there, if the condition holds or there is none."""
         builder = self._kernel.builder
         rest = builder.append_basic_block()
@@ -181,17 +181,17 @@ class Kernel:
         # What a vector of conditions becomes when it is used as numbers. `Lanes` sets it.
         self.vector_type: Any = None
 
-    def number(self, name: str) -> Value:
-        return Value(self, self._arguments[name])
+    def number(self, name: str) -> JitValue:
+        return JitValue(self, self._arguments[name])
 
     def array(self, name: str) -> Array:
         return Array(self, self._arguments[name], self._kinds[name])
 
-    def array_at(self, address: Value, kind: str) -> Array:
+    def array_at(self, address: JitValue, kind: str) -> Array:
         return Array(self, self.builder.inttoptr(address.ir, _item_type(kind).as_pointer()), kind)
 
-    def constant(self, operand: Operand) -> Value:
-        return Value(self, self.integer(operand))
+    def constant(self, operand: Operand) -> JitValue:
+        return JitValue(self, self.integer(operand))
 
     def variable(self, initial: Operand = 0) -> Variable:
         first = self.constant(initial)
@@ -200,7 +200,7 @@ class Kernel:
         return variable
 
     def integer(self, operand: Operand) -> Any:
-        if not isinstance(operand, Value):
+        if not isinstance(operand, JitValue):
             return ir.Constant(I64, int(operand))
         if _is_condition(operand.ir):
             return self.builder.zext(operand.ir, self.vector_type if operand.is_vector else I64)
@@ -220,39 +220,39 @@ class Kernel:
         return self.builder.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), kind.count)(None))
 
     def condition(self, operand: Operand) -> Any:
-        if isinstance(operand, Value) and _is_condition(operand.ir):
+        if isinstance(operand, JitValue) and _is_condition(operand.ir):
             return operand.ir
         return self.constant(operand).ne(0).ir
 
-    def some(self, condition: Value) -> Value:
+    def some(self, condition: JitValue) -> JitValue:
         """Whether the condition holds in any lane."""
         if not condition.is_vector:
             return condition
-        return Value(self, self.call("vector.reduce.or", BIT, self.condition(condition)))
+        return JitValue(self, self.call("vector.reduce.or", BIT, self.condition(condition)))
 
-    def every(self, condition: Value) -> Value:
+    def every(self, condition: JitValue) -> JitValue:
         return ~self.some(~condition)
 
-    def select(self, condition: Operand, yes: Operand, no: Operand) -> Value:
+    def select(self, condition: Operand, yes: Operand, no: Operand) -> JitValue:
         chooser, choices = self.condition(condition), self.alike(yes, no)
         if _is_vector(chooser):
             choices = [self.spread(choice, self.vector_type) for choice in choices]
-        return Value(self, self.builder.select(chooser, *choices))
+        return JitValue(self, self.builder.select(chooser, *choices))
 
-    def min(self, left: Operand, right: Operand) -> Value:
+    def min(self, left: Operand, right: Operand) -> JitValue:
         return self.intrinsic("smin", left, right)
 
-    def max(self, left: Operand, right: Operand) -> Value:
+    def max(self, left: Operand, right: Operand) -> JitValue:
         return self.intrinsic("smax", left, right)
 
-    def assume(self, condition: Value) -> None:
+    def assume(self, condition: JitValue) -> None:
         """Promise the optimiser that the condition holds."""
         self.builder.assume(self.condition(condition))
 
-    def intrinsic(self, name: str, *operands: Operand) -> Value:
+    def intrinsic(self, name: str, *operands: Operand) -> JitValue:
         """An LLVM intrinsic from integers to one of their type, such as "ctpop"."""
         integers = self.alike(*operands)
-        return Value(self, self.call(name, integers[0].type, *integers))
+        return JitValue(self, self.call(name, integers[0].type, *integers))
 
     def call(self, intrinsic: str, result: Any, *arguments: Any) -> Any:
         kind = arguments[0].type
@@ -284,7 +284,7 @@ class Kernel:
             Label(self, top).jump()
 
     @contextmanager
-    def range(self, start: Operand, stop: Operand, step: int = 1) -> Iterator[Value]:
+    def range(self, start: Operand, stop: Operand, step: int = 1) -> Iterator[JitValue]:
         counter = self.variable(start)
         with self.loop() as leave:
             index = counter.value

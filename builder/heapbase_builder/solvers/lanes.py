@@ -1,6 +1,6 @@
 """Vectors in a kernel: several neighbouring positions at once, one in each lane.
 
-A vector is a `Value` like any other, so `Scope` emits an expression for it unchanged. What differs is here: memory,
+A vector is a `JitValue` like any other, so `Scope` emits an expression for it unchanged. What differs is here: memory,
 and the steps that cross lanes.
 """
 
@@ -12,7 +12,7 @@ from llvmlite import ir
 from heapbase_builder.rules.expressions import Expr, Op, walk
 from heapbase_builder.rules.intervals import Bounds, Box
 from heapbase_builder.solvers.codegen import LOOPING_OPERATIONS
-from heapbase_builder.solvers.jit import Array, Kernel, Operand, Value
+from heapbase_builder.solvers.jit import Array, JitValue, Kernel, Operand
 
 # For fewer cells than this, vector code takes longer to compile than it saves.
 VECTORS_FROM_CELLS = 1 << 22
@@ -46,52 +46,52 @@ class Lanes:
     def _type(self, bits: int) -> Any:
         return ir.VectorType(ir.IntType(bits), self.count)
 
-    def counting_from(self, first: Value) -> Value:
+    def counting_from(self, first: JitValue) -> JitValue:
         """first, first + 1, first + 2 and so on."""
-        return first + Value(self.kernel, ir.Constant(self.kernel.vector_type, list(range(self.count))))
+        return first + JitValue(self.kernel, ir.Constant(self.kernel.vector_type, list(range(self.count))))
 
-    def filled(self, number: Operand, bits: int) -> Value:
-        return Value(self.kernel, self.kernel.spread(self.kernel.integer(number), self._type(bits)))
+    def filled(self, number: Operand, bits: int) -> JitValue:
+        return JitValue(self.kernel, self.kernel.spread(self.kernel.integer(number), self._type(bits)))
 
-    def lane(self, vector: Value, place: int) -> Value:
+    def lane(self, vector: JitValue, place: int) -> JitValue:
         if not vector.is_vector:
             return vector
         return self._number(self._builder.extract_element(vector.ir, _I32(place)))
 
-    def greatest(self, vector: Value) -> Value:
+    def greatest(self, vector: JitValue) -> JitValue:
         return self._reduce("smax", vector)
 
-    def least(self, vector: Value) -> Value:
+    def least(self, vector: JitValue) -> JitValue:
         return self._reduce("smin", vector)
 
-    def _reduce(self, name: str, vector: Value) -> Value:
+    def _reduce(self, name: str, vector: JitValue) -> JitValue:
         return self._number(self.kernel.call(f"vector.reduce.{name}", vector.ir.type.element, vector.ir))
 
-    def _number(self, element: Any) -> Value:
-        return Value(self.kernel, self._builder.sext(element, ir.IntType(64)))
+    def _number(self, element: Any) -> JitValue:
+        return JitValue(self.kernel, self._builder.sext(element, ir.IntType(64)))
 
-    def shifted(self, low: Value, high: Value, by: int) -> Value:
+    def shifted(self, low: JitValue, high: JitValue, by: int) -> JitValue:
         """The lanes from number `by` on, of `low` followed by `high`."""
         return self._picked(low.ir, high.ir, range(by, by + self.count))
 
-    def _picked(self, low: Any, high: Any, places: Sequence[int]) -> Value:
+    def _picked(self, low: Any, high: Any, places: Sequence[int]) -> JitValue:
         order = ir.Constant(ir.VectorType(_I32, self.count), list(places))
-        return Value(self.kernel, self._builder.shuffle_vector(low, high, order))
+        return JitValue(self.kernel, self._builder.shuffle_vector(low, high, order))
 
-    def load(self, array: Array, first: Operand, stride: int = 1) -> Value:
+    def load(self, array: Array, first: Operand, stride: int = 1) -> JitValue:
         """Every `stride`-th item from `first` on. All `count * stride` items must be in the array."""
         kind = ir.VectorType(array.item, self.count * stride)
         items = self._builder.load(self._builder.bitcast(array.address(first), kind.as_pointer()), align=1)
         return self._picked(items, items, range(0, kind.count, stride))
 
-    def gather(self, array: Array, origin: Value, places: Value) -> Value:
+    def gather(self, array: Array, origin: JitValue, places: JitValue) -> JitValue:
         """The item at `origin + place` for each lane's place."""
         items = ir.Constant(self._type(array.item.width), ir.Undefined)
         for lane in range(self.count):
             item = self._builder.load(array.address(origin + self.lane(places, lane)))
             items = self._builder.insert_element(items, item, _I32(lane))
-        return Value(self.kernel, items)
+        return JitValue(self.kernel, items)
 
-    def store(self, array: Array, first: Operand, vector: Value) -> None:
+    def store(self, array: Array, first: Operand, vector: JitValue) -> None:
         address = self._builder.bitcast(array.address(first), vector.ir.type.as_pointer())
         self._builder.store(vector.ir, address, align=1)

@@ -17,7 +17,7 @@ from heapbase_builder.rules.game import Game, Position
 from heapbase_builder.rules.intervals import Bounds, Box, cells
 from heapbase_builder.solvers import target
 from heapbase_builder.solvers.codegen import Scope, Values
-from heapbase_builder.solvers.jit import Kernel, Value, Variable
+from heapbase_builder.solvers.jit import JitValue, Kernel, Variable
 from heapbase_builder.solvers.lanes import VECTORS_FROM_CELLS, Lanes, lane_bits
 from heapbase_builder.solvers.rows import Integers, narrowest
 from heapbase_builder.solvers.slices import slices
@@ -34,10 +34,10 @@ RUN_ARGUMENTS = {"first_line": "i64", "stop_line": "i64", "start": "i64", "stop"
 class LineOfCells:
     """The part of one line that a kernel runs over: cells start..stop, each of which is `origin` + its last field."""
 
-    leading: dict[str, Value]
-    origin: Value
-    start: Value
-    stop: Value
+    leading: dict[str, JitValue]
+    origin: JitValue
+    start: JitValue
+    stop: JitValue
 
 
 def check_box(game: Game, box: Box) -> None:
@@ -123,21 +123,21 @@ class Layout:
                 stop=kernel.min(offsets[line + 1], kernel.number("stop")),
             )
 
-    def scope(self, line: LineOfCells, cell: Value, fail: Callable[[], None]) -> Scope:
+    def scope(self, line: LineOfCells, cell: JitValue, fail: Callable[[], None]) -> Scope:
         """The position at a cell of the line."""
         position = {**line.leading, self.last: cell - line.origin}
         for name, (low, high) in self._ends.items():
             cell.kernel.assume((position[name] >= low) & (position[name] <= high))
         return Scope(cell.kernel, position, self.box, fail)
 
-    def _leading_fields(self, kernel: Kernel, line: Value) -> dict[str, Value]:
+    def _leading_fields(self, kernel: Kernel, line: JitValue) -> dict[str, JitValue]:
         fields = {}
         for place, name in enumerate(self._leading):
             rank = line // prod(self._shape[place + 1 : -1])
             fields[name] = (rank % self._shape[place] if place else rank) + self._ends[name][0]
         return fields
 
-    def is_outside(self, position: Scope) -> Value:
+    def is_outside(self, position: Scope) -> JitValue:
         outside = position.kernel.constant(0).ne(0)
         for name, (low, high) in self._ends.items():
             if position.box[name][0] < low:
@@ -153,12 +153,12 @@ class Layout:
             line = line * size + (position[name] - self._ends[name][0])
         return line
 
-    def origin(self, kernel: Kernel, position: Values) -> Value:
+    def origin(self, kernel: Kernel, position: Values) -> JitValue:
         """What to add to the last field for a cell, on the line of a position inside the box."""
         line = self._line_number(position)
         return kernel.array("offsets")[line] - kernel.array("firsts")[line]
 
-    def cell(self, kernel: Kernel, position: Values) -> Value:
+    def cell(self, kernel: Kernel, position: Values) -> JitValue:
         """The cell of an unfinished position inside the box."""
         return self.origin(kernel, position) + position[self.last]
 

@@ -12,7 +12,7 @@ from heapbase_builder.rules.intervals import Box
 from heapbase_builder.rules.reach import may_fail, trim, with_amounts
 from heapbase_builder.solvers.blocks import BlockEmitter, multiplies, plan_blocks
 from heapbase_builder.solvers.codegen import Scope, each_result, playable_moves, prepare
-from heapbase_builder.solvers.jit import Compiled, Kernel, Label, Value
+from heapbase_builder.solvers.jit import Compiled, JitValue, Kernel, Label
 from heapbase_builder.solvers.lanes import VECTORS_FROM_CELLS
 from heapbase_builder.solvers.layout import RUN_ARGUMENTS, SMALL, Layout, LineOfCells
 from heapbase_builder.solvers.pages import zeros
@@ -162,7 +162,7 @@ class OrderedPass:
     def _emit_line(self, kernel: Kernel, line: LineOfCells) -> None:
         left = kernel.variable(line.stop - line.start)
 
-        def next_cells(count: int) -> tuple[Scope, Value]:
+        def next_cells(count: int) -> tuple[Scope, JitValue]:
             """The lowest of the next `count` cells, and its position. If fewer are left, some are solved twice."""
             beyond = kernel.max(left.value - count, 0)
             cell = line.start + beyond if self._direction > 0 else line.stop - count - beyond
@@ -187,7 +187,7 @@ class OrderedPass:
                 left.value -= 1
             leave.jump(left.value <= 0)
 
-    def _emit_cell(self, here: Scope, cell: Value) -> None:
+    def _emit_cell(self, here: Scope, cell: JitValue) -> None:
         kernel = here.kernel
         score = kernel.variable(0)
         with kernel.when(here(self.game.end).eq(0), likely=True), kernel.block() as won:
@@ -210,10 +210,10 @@ class OrderedPass:
                 with each_result(game, move, here) as (there, _):
                     won.jump(there(all_of(game.end, game.last_mover_wins)).ne(0))
 
-    def _emit_best_reply(self, move: Move, here: Scope, cell: Value) -> Value:
+    def _emit_best_reply(self, move: Move, here: Scope, cell: JitValue) -> JitValue:
         kernel = here.kernel
 
-        def note_nimber_zero(score: Value) -> None:
+        def note_nimber_zero(score: JitValue) -> None:
             if self._grundy:
                 with kernel.when(score < 0):
                     kernel.array("seen_from")[0] = cell + 1
@@ -224,7 +224,7 @@ class OrderedPass:
             kernel.array("ray_bests")[self._ray_slot(move, cell)] = kernel.min(best, self._scoring.top)
         return best
 
-    def _emit_look_up(self, move: Move, here: Scope, cell: Value, there: Scope) -> Value:
+    def _emit_look_up(self, move: Move, here: Scope, cell: JitValue, there: Scope) -> JitValue:
         """The score of an unfinished result, or for a ray the best from there on."""
         kernel, layout = here.kernel, self.layout
         unfinished = there.at(there.values, trim(self.game, there.box)) if self._large else there
@@ -241,7 +241,7 @@ class OrderedPass:
             return kernel.min(scores[place], kernel.array("ray_bests")[self._ray_slot(move, target)])
         return scores[place]
 
-    def _emit_nimber(self, kernel: Kernel, cell: Value) -> None:
+    def _emit_nimber(self, kernel: Kernel, cell: JitValue) -> None:
         least = kernel.variable(0)
         with kernel.loop() as leave:
             leave.jump(kernel.array("seen_from")[least.value].ne(cell + 1))
@@ -251,10 +251,10 @@ class OrderedPass:
     def _stays_in_line(self, move: Move) -> bool:
         return all(name == self.layout.last for name, _ in move.assigns)
 
-    def _ray_slot(self, move: Move, cell: Value) -> Value:
+    def _ray_slot(self, move: Move, cell: JitValue) -> JitValue:
         return cell * len(self._rays) + self._rays.index(move)
 
 
-def _unordered_if(kernel: Kernel, condition: Value) -> None:
+def _unordered_if(kernel: Kernel, condition: JitValue) -> None:
     with kernel.when(condition, likely=False):
         kernel.ret(_UNORDERED)

@@ -15,7 +15,7 @@ from heapbase_builder.rules.intervals import Box
 from heapbase_builder.solvers import retrograde
 from heapbase_builder.solvers.codegen import Scope
 from heapbase_builder.solvers.graph import FIRST, UNEXPLORED, Graph, Locate
-from heapbase_builder.solvers.jit import Kernel, Operand, Value
+from heapbase_builder.solvers.jit import JitValue, Kernel, Operand
 from heapbase_builder.solvers.pages import grown
 from heapbase_builder.solvers.rows import UNKNOWN, Rows, narrowest
 from heapbase_builder.solvers.slices import slices
@@ -24,7 +24,7 @@ _ARGUMENTS = {"nodes": "i64*", "slots": "i32*", "found": "i64*", "capacity": "i6
 _MULTIPLIER = 0x2545F4914F6CDD1D
 
 
-def _emit_intern(kernel: Kernel, position: Sequence[Value], full: Callable[[], None]) -> Value:
+def _emit_intern(kernel: Kernel, position: Sequence[JitValue], full: Callable[[], None]) -> JitValue:
     """The position's node, which is added if it is new. There are two slots for each node of capacity."""
     nodes, slots, found, capacity = *map(kernel.array, ("nodes", "slots", "found")), kernel.number("capacity")
     digest = kernel.constant(0)

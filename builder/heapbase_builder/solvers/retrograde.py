@@ -11,7 +11,7 @@ from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 from heapbase_builder.solvers.graph import FIRST, STUCK_LOSS, STUCK_WIN, UNEXPLORED, ReversedGraph
-from heapbase_builder.solvers.jit import Compiled, Kernel, Label, Value
+from heapbase_builder.solvers.jit import Compiled, JitValue, Kernel, Label
 from heapbase_builder.solvers.pages import zeros
 from heapbase_builder.solvers.rows import DRAW, LOSS, UNKNOWN, WIN, Rows
 
@@ -121,14 +121,14 @@ def _kernel(stage: _Stage, optimise: bool) -> Compiled:
     return kernel.compile(optimise=optimise)
 
 
-def _waits_for_more(node: Value) -> Value:
+def _waits_for_more(node: JitValue) -> JitValue:
     """Count off one of the node's moves."""
     plies = node.kernel.array("plies")
     plies[node] += 1
     return plies[node] < 0
 
 
-def _emit_outcome(parent: Value, result: Value, level: Value, unsettled: Label) -> None:
+def _emit_outcome(parent: JitValue, result: JitValue, level: JitValue, unsettled: Label) -> None:
     kernel = parent.kernel
     outcome, plies = kernel.array("outcome"), kernel.array("plies")
     unsettled.jump(plies[parent] >= 0)
@@ -136,7 +136,7 @@ def _emit_outcome(parent: Value, result: Value, level: Value, unsettled: Label) 
     outcome[parent], plies[parent] = kernel.select(result.eq(LOSS), WIN, LOSS), level
 
 
-def _emit_bound(parent: Value, node: Value, result: Value, level: Value, unsettled: Label) -> None:
+def _emit_bound(parent: JitValue, node: JitValue, result: JitValue, level: JitValue, unsettled: Label) -> None:
     """A loss is as long as its longest move. Anything else may be as short as its shortest way out."""
     kernel = parent.kernel
     outcome, plies, exact = map(kernel.array, ("outcome", "plies", "exact"))
@@ -153,7 +153,7 @@ def _emit_bound(parent: Value, node: Value, result: Value, level: Value, unsettl
     plies[parent] = level
 
 
-def _emit_nimber(kernel: Kernel, node: Value) -> None:
+def _emit_nimber(kernel: Kernel, node: JitValue) -> None:
     starts, nimbers, seen_from = map(kernel.array, ("starts", "nimbers", "seen_from"))
     with kernel.range(starts[node], starts[node + 1]) as link:
         seen_from[nimbers[kernel.array("targets")[link]]] = node + 1

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from heapbase_builder.rules.game import Game, Move
 from heapbase_builder.solvers.codegen import Scope, each_result
-from heapbase_builder.solvers.jit import Value
+from heapbase_builder.solvers.jit import JitValue
 from heapbase_builder.solvers.rows import Integers, Rows
 
 
@@ -46,11 +46,11 @@ class Scoring:
         self,
         move: Move,
         here: Scope,
-        look_up: Callable[[Scope], Value],
+        look_up: Callable[[Scope], JitValue],
         *,
-        observe: Callable[[Value], None] = lambda score: None,
+        observe: Callable[[JitValue], None] = lambda score: None,
         nearest_only: bool = False,
-    ) -> Value:
+    ) -> JitValue:
         """The least score among the move's results, or more than `top` if it has none.
 
         `look_up` emits the score of an unfinished result, and `observe` is shown that of every result.
@@ -59,7 +59,7 @@ class Scoring:
         kernel = here.kernel
         best = kernel.variable(self._no_reply)
 
-        def reply(score: Value) -> None:
+        def reply(score: JitValue) -> None:
             observe(score)
             best.value = kernel.min(best.value, score)
 
@@ -72,7 +72,7 @@ class Scoring:
                 enough.jump()
         return best.value
 
-    def score(self, here: Scope, replies: Iterable[Value]) -> Value:
+    def score(self, here: Scope, replies: Iterable[JitValue]) -> JitValue:
         """The score of an unfinished position. It is 0 if the plies do not fit."""
         kernel = here.kernel
         best = kernel.constant(self._no_reply)
@@ -84,6 +84,6 @@ class Scoring:
         return score.value
 
     @staticmethod
-    def before(best: Value) -> Value:
+    def before(best: JitValue) -> JitValue:
         """The score of the player who moves to `best`: the other sign, and one ply nearer to 0."""
         return (best.sign_bits() | 1) - best

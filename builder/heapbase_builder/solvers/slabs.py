@@ -10,7 +10,7 @@ import numpy as np
 from heapbase_builder.rules.game import Game, Position
 from heapbase_builder.rules.intervals import Box
 from heapbase_builder.rules.reach import image
-from heapbase_builder.solvers.jit import Array, Kernel, Value
+from heapbase_builder.solvers.jit import Array, JitValue, Kernel
 from heapbase_builder.solvers.layout import Layout
 from heapbase_builder.solvers.pages import zeros
 from heapbase_builder.solvers.rows import Integers
@@ -58,8 +58,8 @@ class ScoreSlabs:
         return np.concatenate(parts) if parts else np.zeros(0, f"i{self.bits // 8}")
 
     def emit_find(
-        self, kernel: Kernel, first: Value, last: Value, fail_if: Callable[[Value], None]
-    ) -> tuple[Array, Value]:
+        self, kernel: Kernel, first: JitValue, last: JitValue, fail_if: Callable[[JitValue], None]
+    ) -> tuple[Array, JitValue]:
         """The slab that has the table's cells first..last, and the place of `first` in it.
 
         It fails unless they are all in one slab that is held. No kernel reaches a score in any other way.
