@@ -24,8 +24,8 @@ _REQUIRED, _OPTIONAL = 0, 1
 _PLAIN, _RLE, _DELTA_BINARY_PACKED, _RLE_DICTIONARY = 0, 3, 5, 8
 _DATA_PAGE, _DICTIONARY_PAGE = 0, 2
 _UTF8, _ZSTD = 0, 6
-# Level 1 is hardly faster, and misses the period of a column of outcomes.
-_ZSTD_LEVEL = 2
+# zstd's quickest levels miss the period of a pattern in bits, so short pages, as of labels, get a slower one.
+_ZSTD_LEVEL, _SHORT_PAGE_ZSTD_LEVEL, _SHORT_PAGE_BYTES = 1, 7, 300_000
 _SHORTEST_PAGE = 1000
 _MANY_RECURRENCES = 64
 
@@ -107,7 +107,8 @@ class ParquetEncoder:
         return {2: Long(0), 3: facts}
 
     def _add_page(self, kind: int, details: dict[int, ThriftValue], body: bytes) -> None:
-        compressed = pa.Codec("zstd", _ZSTD_LEVEL).compress(body, asbytes=True)
+        level = _SHORT_PAGE_ZSTD_LEVEL if len(body) < _SHORT_PAGE_BYTES else _ZSTD_LEVEL
+        compressed = pa.Codec("zstd", level).compress(body, asbytes=True)
         header = thrift.encode({1: kind, 2: len(body), 3: len(compressed), **details})
         self._data += header + compressed
         self._uncompressed += len(header) + len(body)
