@@ -17,7 +17,7 @@ from heapbase_builder.progress import Progress
 from heapbase_builder.rules.task import Task, compile_task
 from heapbase_builder.store.manifest import Manifest
 from heapbase_builder.store.store import Store
-from heapbase_queries.session import Session
+from heapbase_queries.spare_sessions import borrowed_session
 
 
 def solve_source(
@@ -83,7 +83,7 @@ class _Solving:
 
     def run(self, name: str) -> Solution:
         own = None if self.afresh else own_table(self.store, name, self.task)
-        with Session() as session, ExitStack() as drafts:
+        with borrowed_session(name) as session, ExitStack() as drafts:
             request = Request(
                 task=self.task,
                 wanted=self._wanted(name),
