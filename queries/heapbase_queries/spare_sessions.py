@@ -13,11 +13,14 @@ _spare: list[Session] = []
 
 @contextmanager
 def borrowed_session(schema: str) -> Iterator[Session]:
-    """A session for the relations of one table, which are removed at the end. An error closes it."""
+    """A session for the relations of one table, which are removed at the end. An error closes it.
+
+    It has one thread, which answers a small table sooner than several do.
+    """
     try:
         session = _spare.pop()
     except IndexError:
-        session = Session(enable_external_file_cache=False)
+        session = Session(threads=1, enable_external_file_cache=False)
     try:
         yield session
         session.execute(f"DROP SCHEMA IF EXISTS {quote(schema)} CASCADE")

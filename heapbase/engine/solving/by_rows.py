@@ -9,7 +9,7 @@ from heapbase.engine.solving.naming import BUILT_FROM, is_built, with_questions
 from heapbase.engine.solving.request import Answered, Request, Searches
 from heapbase.engine.solving.tables import TablePlan
 from heapbase_builder.store.manifest import Manifest
-from heapbase_queries.memory import bounded_memory
+from heapbase_queries.resources import resources_for
 
 
 def answer_by_rows(request: Request, searches: Searches) -> Answered:
@@ -18,7 +18,7 @@ def answer_by_rows(request: Request, searches: Searches) -> Answered:
 
     def replies_of(manifest: Manifest, folder: Path) -> list[Reply]:
         rules = request.open(manifest, folder)
-        with bounded_memory(request.session, rules, list(searches), plan.start_count, manifest.rows):
+        with resources_for(request.session, rules, list(searches), plan.start_count, manifest.rows):
             return request.replies(rules, searches)
 
     if stored := _stored_table(request, plan, wanted):

@@ -9,7 +9,7 @@ import pytest
 import heapbase
 from heapbase_builder import table_policy
 from heapbase_builder.rules.spec import QuestionSpec, TaskSpec
-from heapbase_queries import memory
+from heapbase_queries import resources
 from tests import reference
 from tests.random_games import random_game
 from tests.reference import Rules
@@ -346,7 +346,7 @@ def test_questions_count_along_long_ranges_of_amounts():
 
 
 def test_a_question_with_too_many_moves_is_refused_with_its_estimate(monkeypatch):
-    monkeypatch.setattr(memory, "limits", SimpleNamespace(GRAPH_MOVES=10_000))
+    monkeypatch.setattr(resources, "limits", SimpleNamespace(GRAPH_MOVES=10_000))
     game = 'moves = [{ do = "-k", for = "k in 1..100", when = "k % 7 != 0" }]\nend = "s <= 0"'
     with pytest.raises(heapbase.InputError, match=r"a question would list about [0-9,]+ moves"):
         solve(game, 'S = "500..500"', q='{ where = "some_move(some_move(some_move(wins_in(1))))" }')

@@ -1,4 +1,4 @@
-"""Keeping a question's memory in proportion to its table, however many moves it must list."""
+"""Threads and memory for a task's questions. The memory goes with the table, however many moves they must list."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -15,28 +15,26 @@ from heapbase_queries.session import Session
 from heapbase_queries.slides import as_slide
 from heapbase_queries.steps import RulesSql
 
-_EASY_MOVES = 1_000_000
+_ROWS_FOR_ONE_THREAD, _EASY_MOVES = 200_000, 1_000_000
 _LEAST_BYTES, _BYTES_A_ROW = 300_000_000, 400
 
 
 @contextmanager
-def bounded_memory(
-    session: Session, rules: RulesSql, parts: Sequence[Part], starts: float, rows: int
-) -> Iterator[None]:
-    """Within it, the moves of these questions stream past the table. Raises LimitError if there are too many."""
+def resources_for(session: Session, rules: RulesSql, parts: Sequence[Part], starts: float, rows: int) -> Iterator[None]:
+    """Fit a borrowed session to these questions and a table of so many rows. Raises LimitError for too many moves."""
     moves = max(_listed_moves(rules, part, starts, rows) for part in parts)
     if moves > limits.GRAPH_MOVES:
         raise LimitError(Message("solve.question_too_large", count=moves, limit=limits.GRAPH_MOVES))
-    if moves <= max(_EASY_MOVES, rows):
+    if max(moves, rows) <= _ROWS_FOR_ONE_THREAD:
         yield
         return
-    # DuckDB cannot see how many amounts a move has, so it would keep the moves in memory and stream the table.
-    session.execute("SET disabled_optimizers = 'build_side_probe_side,join_order'")
-    session.execute(f"SET memory_limit = '{_LEAST_BYTES + _BYTES_A_ROW * int(rows + starts)} bytes'")
-    try:
-        yield
-    finally:
-        session.execute("RESET disabled_optimizers; RESET memory_limit")
+    session.execute("RESET threads")
+    if moves > max(_EASY_MOVES, rows):
+        # DuckDB cannot see how many amounts a move has, so it would keep the moves in memory and stream the table.
+        session.execute("SET disabled_optimizers = 'build_side_probe_side,join_order'")
+        session.execute(f"SET memory_limit = '{_LEAST_BYTES + _BYTES_A_ROW * int(rows + starts)} bytes'")
+    yield
+    session.execute("RESET disabled_optimizers; RESET memory_limit; SET threads = 1")
 
 
 def _listed_moves(rules: RulesSql, part: Part, starts: float, rows: int) -> float:
