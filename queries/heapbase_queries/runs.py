@@ -56,6 +56,16 @@ SELECT {answers},
 FROM hb_totals"""
 
 
+def winner_sql(runs: str, label: str, *, is_open: bool) -> str:
+    """One row: who wins the starts that fit a part (1, 2, both or neither), and its `status`."""
+    return f"""WITH hb_outcomes AS (SELECT DISTINCT outcome FROM {runs} WHERE list_contains(fits, {literal(label)}))
+SELECT list_filter(coalesce(list(list_position(['win', 'loss'], outcome) ORDER BY outcome DESC), []),
+    lambda hb_player: hb_player > 0) AS winner,
+  CASE WHEN count(*) <= 1 AND {is_open} THEN 'bounded'
+    WHEN count(*) = 1 AND min(outcome) != 'draw' THEN 'exact' ELSE 'ambiguous' END AS status
+FROM hb_outcomes"""
+
+
 def _pick(pick: Pick, descending: bool) -> tuple[str, str, str]:
     values, proof, check = pick_sql(pick, plain=True, descending=descending)
     of_runs = {"count": "[hb_count]", "sum": "[hb_sum]", "all": "NULL", "exactly": "NULL"}

@@ -9,10 +9,13 @@ from typing import Literal
 
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.claims import UNLUCKY
-from heapbase_builder.rules.expressions import Expr, Op, all_of, fault_text
+from heapbase_builder.rules.expressions import Expr, Name, Op, all_of, fault_text
+from heapbase_builder.rules.game import Game
+from heapbase_builder.rules.intervals import Box
 from heapbase_builder.rules.proofs import horizon
 from heapbase_builder.rules.search import FIRST_EFFORT, Search
-from heapbase_builder.rules.task import Part, Start, Task
+from heapbase_builder.rules.task import Part, Start, Task, Unknown
+from heapbase_builder.runs.by_period import PeriodicOutcomes, box_of_period, horizon_beside_outcomes
 from heapbase_builder.runs.induction import RunInduction
 from heapbase_builder.runs.sets import MOST_RUNS, RunSet, TooManyRunsError
 from heapbase_builder.runs.terms import UNKNOWN, LinearTerm
@@ -23,14 +26,16 @@ _FEWEST_PLIES, MOST_PLIES = 5, 40
 _ENDLESS, _FARTHEST_STORED = 2**256, 2**62
 _MARGIN = 32
 _OUTCOMES: tuple[Literal["win", "loss"], ...] = ("win", "loss")
+_LATE_OUTCOMES: tuple[Literal["win", "loss", "draw"], ...] = (*_OUTCOMES, "draw")
 
 
 @dataclass(frozen=True)
 class Proved:
-    """What holds for each start of a run. `fits` names the questions; `min_plies` is the plies of a win or a loss."""
+    """What holds for each start of a run. `fits` names the questions; `min_plies` is the plies if it `is_exact`."""
 
-    outcome: Literal["win", "loss", "unknown"]
+    outcome: Literal["win", "loss", "draw", "unknown"]
     min_plies: int
+    is_exact: bool
     unlucky: bool = False
     fits: tuple[str, ...] = ()
 
@@ -54,8 +59,13 @@ class StartRuns:
     parts: dict[str, PartRuns]
 
 
-def suits_runs(part: Part) -> bool:
-    """Whether it has one unknown, and which starts fit it is seen within a bounded number of plies."""
+def suits_runs(part: Part, *, by_period: bool = False) -> bool:
+    """Whether it has one unknown, and which starts fit it is seen within a bounded number of plies.
+
+    With `by_period` all outcomes count as seen, and a fixed start will do.
+    """
+    if by_period:
+        return len(part.start.unknowns) <= 1 and horizon_beside_outcomes(fitting_condition(part)) <= MOST_PLIES
     return len(part.start.unknowns) == 1 and horizon(fitting_condition(part)) <= MOST_PLIES
 
 
@@ -76,9 +86,13 @@ def labelled_parts(task: Task) -> dict[str, Part]:
     }
 
 
-def parts_in_runs(task: Task, start: Start) -> dict[str, Part]:
+def parts_in_runs(task: Task, start: Start, *, by_period: bool = False) -> dict[str, Part]:
     """The parts that the runs of these starts can name in `fits`."""
-    return {label: part for label, part in labelled_parts(task).items() if part.start == start and suits_runs(part)}
+    return {
+        label: part
+        for label, part in labelled_parts(task).items()
+        if part.start == start and suits_runs(part, by_period=by_period)
+    }
 
 
 def numbered_starts(task: Task) -> list[Start]:
@@ -88,24 +102,37 @@ def numbered_starts(task: Task) -> list[Start]:
 
 def find_runs(task: Task, effort: int) -> list[StartRuns]:
     """The runs of each set of starts with one unknown. Raises TooManyRunsError, at the latest after `effort` steps."""
+    box = box_of_period(task)
+    period = PeriodicOutcomes(task, box) if box else None
+    starts = [start for start in numbered_starts(task) if len(start.unknowns) == 1 or (period and not start.unknowns)]
     try:
-        return [
-            _StartClasses(task, start, effort).result() for start in numbered_starts(task) if len(start.unknowns) == 1
-        ]
+        return [_StartClasses(task, start, effort, period).result() for start in starts]
     except ArithmeticError as error:
         raise TooManyRunsError(Message("runs.fault", fault=fault_text(error))) from None
 
 
+def with_unknown(start: Start, game: Game) -> Start:
+    """The same starts with one unknown. A fixed start of one heap is the only value of that heap."""
+    if start.unknowns:
+        return start
+    place = game.names.index(heap := game.named("heap", "number")[0])
+    unknown = Unknown(heap, start.position[place], start.position[place])
+    return Start((unknown,), (*start.position[:place], Name(unknown.key), *start.position[place + 1 :]), start.filter)
+
+
 class _StartClasses:
-    def __init__(self, task: Task, start: Start, effort: int) -> None:
-        self._start = start
-        self._parts = parts_in_runs(task, start)
+    """Sorts one set of starts by outcome, by depth and by the questions that they fit."""
+
+    def __init__(self, task: Task, start: Start, effort: int, period: PeriodicOutcomes | None) -> None:
+        self._start, self._by_period = start, period is not None
+        self._parts = parts_in_runs(task, start, by_period=self._by_period)
+        start = with_unknown(start, task.game)
         ((self._key, self._range),) = start.ranges().items()
         universe = RunSet.between(int(max(self._range[0], -_ENDLESS)), int(min(self._range[1], _ENDLESS)))
         admitted = RunInduction(task.game, universe, effort).holds(
             start.admits(task.game), {self._key: UNKNOWN}, universe
         )
-        self._induction, self._game = RunInduction(task.game, admitted, effort), task.game
+        self._induction, self._game = RunInduction(task.game, admitted, effort, period), task.game
         self._positions = list(self._induction.terms(start.position, {self._key: UNKNOWN}, admitted))
         self._values = [
             (among, dict(zip(task.game.names, position, strict=True)) | {self._key: UNKNOWN})
@@ -132,7 +159,8 @@ class _StartClasses:
         return RunSet.union(self._induction.holds(condition, values, among) for among, values in self._values)
 
     def _classes(self) -> Iterator[tuple[RunSet, Proved]]:
-        deepest = int(max([_FEWEST_PLIES, *(horizon(fitting_condition(part)) for part in self._parts.values())]))
+        horizons = [horizon_beside_outcomes(fitting_condition(part)) for part in self._parts.values()]
+        deepest = int(max([_FEWEST_PLIES, *horizons]))
         if self._game.is_normal_play:
             deepest -= 1  # the last ply of a depth is that of a move which loses at once, and there is none
         left = self._admitted
@@ -143,8 +171,14 @@ class _StartClasses:
                     for among, position in self._positions
                 )
                 left -= found
-                yield found, Proved(outcome, plies)
-        yield left, Proved("unknown", deepest + 1)
+                yield found, Proved(outcome, plies, is_exact=True)
+        for late in _LATE_OUTCOMES if self._by_period else ():
+            found = RunSet.union(
+                self._induction.with_outcome(late, position, among & left) for among, position in self._positions
+            )
+            left -= found
+            yield found, Proved(late, deepest + 1, is_exact=False)
+        yield left, Proved("unknown", deepest + 1, is_exact=False)
 
     def _searched(self, sets: list[RunSet]) -> tuple[int, int]:
         """The range that is kept. An open end is cut a little beyond the last place where anything changes."""
@@ -163,7 +197,8 @@ class _StartClasses:
             if value:
                 ends = [value.slope * end + value.offset for end in beyond.bounds]
                 unsearched = (min(ends), max(ends))
-        return PartRuns(inside, Search({self._key: (low, high)}, unsearched), value)
+        ranges: Box = {self._key: (low, high)} if self._start.unknowns else {}
+        return PartRuns(inside, Search(ranges, unsearched), value)
 
     def _linear_value(self, part: Part) -> LinearTerm | None:
         if part.first_move is not None or part.by or len(part.of) > 1 or horizon(part.of[0]):

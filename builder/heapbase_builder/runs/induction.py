@@ -11,6 +11,7 @@ from typing import TypeVar
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.expressions import COMPARISONS, OPERATIONS, TRUE, Const, Expr, Name, Op, is_condition, op
 from heapbase_builder.rules.game import AMOUNT, Game, Move
+from heapbase_builder.runs.by_period import ANY_DEPTH, WINNER, PeriodicOutcomes
 from heapbase_builder.runs.sets import RunSet, TooManyRunsError
 from heapbase_builder.runs.terms import Term, apply, at_least
 
@@ -39,10 +40,13 @@ class _Visited:
 
 
 class RunInduction:
-    """One game for all values in `universe`. Raises TooManyRunsError once it has taken `effort` steps."""
+    """One game for all values in `universe`. Raises TooManyRunsError once it has taken `effort` steps.
 
-    def __init__(self, game: Game, universe: RunSet, effort: int) -> None:
-        self._game, self._names, self._universe = game, game.names, universe
+    Outcomes at any depth may be asked only if it has a `period` to read them from.
+    """
+
+    def __init__(self, game: Game, universe: RunSet, effort: int, period: PeriodicOutcomes | None = None) -> None:
+        self._game, self._names, self._universe, self._period = game, game.names, universe, period
         self._effort, self._spent = effort, 0
         self._visited: dict[Terms, _Visited] = {}
         self._results = [[move.result(name) for name in game.names] for move in game.moves]
@@ -80,6 +84,8 @@ class RunInduction:
         if expr.op == "if":
             chosen = expr.args[1 if _everywhere(self.holds(expr.args[0], values, among), among) else 2]
             return self._term(chosen, values, among)
+        if expr == WINNER:
+            return self._term(op("if", Op("win"), 1, op("if", Op("loss"), 2, 0)), values, among)
         if expr.op == "count_moves":
             tested = self._tested(expr, self._position(values), among)
             return sum(_everywhere(fitting, among) for _, fitting in tested)
@@ -103,7 +109,7 @@ class RunInduction:
         return equal if sign == "==" else among - equal
 
     def holds(self, condition: Expr, values: _Values, among: RunSet) -> RunSet:
-        """Where a condition of the rules, or of a question of bounded depth, is true. `values` are its names'."""
+        """Where a condition of the rules, or of a question, is true. `values` are its names'."""
         if not among or isinstance(condition, Const):
             return among if condition != Const(0) else RunSet()
         if not (isinstance(condition, Op) and is_condition(condition)):
@@ -134,6 +140,8 @@ class RunInduction:
     def _probe(self, probe: Op, position: Terms, among: RunSet) -> RunSet:
         if probe.op == "finished":
             return among & self._visit(position).finished
+        if probe in ANY_DEPTH:
+            return self.with_outcome(ANY_DEPTH[probe], position, among)
         if probe.op in ("win", "loss"):
             least, most = (arg.value for arg in probe.args if isinstance(arg, Const))
             soon = self.within(position, probe.op == "win", most, among)
@@ -184,6 +192,15 @@ class RunInduction:
             low, high = (_fixed(end, move.name) for end in ends)
             self._spend(max(0, high - low))
             yield from ((part, here.values | {AMOUNT: amount}) for amount in range(low, high + 1))
+
+    def with_outcome(self, outcome: str, position: Terms, among: RunSet) -> RunSet:
+        """Where the position is a win, a loss or a draw, however long play lasts."""
+        assert self._period is not None
+        here = self._visit(position)
+        finished = among & here.finished
+        lost = self.holds(self._game.last_mover_wins, here.values, finished)
+        over = {"loss": lost, "win": finished - lost, "draw": RunSet()}[outcome]
+        return over | self._period.where(outcome, here.values, among - finished)
 
     def within(self, position: Terms, winning: bool, plies: int, among: RunSet) -> RunSet:
         """Where the player to move wins (or else loses) in at most so many plies."""

@@ -6,6 +6,7 @@ name. Worked solutions and `verify` read those, and so does a question whose val
 
 from collections.abc import Sequence
 from itertools import chain
+from math import inf
 
 import pyarrow as pa
 from msgspec.structs import replace
@@ -21,13 +22,15 @@ from heapbase_builder.building import estimate
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.intervals import cells, is_finite
+from heapbase_builder.rules.proofs import horizon
 from heapbase_builder.rules.reach import enclose, start_box
-from heapbase_builder.rules.task import Task
+from heapbase_builder.rules.task import Part, Task
+from heapbase_builder.runs.by_period import WINNER, box_of_period
 from heapbase_builder.runs.classes import StartRuns, find_runs, labelled_parts, numbered_starts, part_labels, suits_runs
 from heapbase_builder.runs.listing import Runs
 from heapbase_builder.runs.sets import RunSet, TooManyRunsError
 from heapbase_builder.runs.terms import LinearTerm
-from heapbase_queries.runs import answer_sql, samples_detail
+from heapbase_queries.runs import answer_sql, samples_detail, winner_sql
 from heapbase_queries.steps import FEW_STARTS, RulesSql
 from heapbase_queries.strategies import Value
 from heapbase_queries.translate import quote
@@ -55,14 +58,15 @@ _RUNS = pa.schema(
 
 
 def answer_by_runs(request: Request, searches: Searches) -> Answered | None:
-    task = request.task
+    task, by_period = request.task, box_of_period(request.task) is not None
     is_listable = all(cells(search.ranges) <= limits.STARTS for search in searches.values())
-    rows_are_exact = is_listable and not any(search.unsearched for search in searches.values())
+    rows_are_exact = is_listable and not by_period and not any(search.unsearched for search in searches.values())
     if rows_are_exact and (BUILT_FROM in request.wanted.details or not _is_costly(task, searches)):
         return None
     if is_listable and request.own and is_built(request.own) and not request.own.files_of("runs"):
         return None
-    if not all(suits_runs(part) for part, search in searches.items() if cells(search.ranges) > FEW_STARTS):
+    demanding = [part for part, search in searches.items() if by_period or cells(search.ranges) > FEW_STARTS]
+    if not all(suits_runs(part, by_period=by_period) for part in demanding):
         if not is_listable:
             request.refusals.append(Message("runs.refused", reason=Message("runs.unsuited")))
         return None
@@ -70,7 +74,7 @@ def answer_by_runs(request: Request, searches: Searches) -> Answered | None:
         found = find_runs(task, _SOME_EFFORT if rows_are_exact else MOST_EFFORT)
         parts = labelled_parts(task)
         proved = {**searches, **{parts[label]: runs.search for own in found for label, runs in own.parts.items()}}
-        samples = _samples(task, found) if _is_costly(task, proved) else None
+        samples = _samples(task, found, by_period=by_period) if by_period or _is_costly(task, proved) else None
     except TooManyRunsError as error:
         request.refusals.append(Message("runs.refused", reason=error))
         return None
@@ -95,7 +99,11 @@ def _is_costly(task: Task, searches: Searches) -> bool:
     return False
 
 
-def _samples(task: Task, found: Sequence[StartRuns]) -> list[range]:
+def _asks_winner(part: Part) -> bool:
+    return part.of == (WINNER,) and part.picks[0].kind == "winner" and part.first_move is None
+
+
+def _samples(task: Task, found: Sequence[StartRuns], *, by_period: bool) -> list[range]:
     """The starts that get positions: examples of each class and each answer, and all that a question must list."""
     parts, listed = labelled_parts(task), []
     examples: list[int] = []
@@ -108,7 +116,11 @@ def _samples(task: Task, found: Sequence[StartRuns]) -> list[range]:
             named = [fitting[-pick.count :][:_EXAMPLES] for pick in picks if pick.kind == "largest"]
             examples += chain(fitting[:_EXAMPLES], fitting[-1:], *named)
             examples += [end + side for end, side in zip(fitting[:1] + fitting[-1:], (-1, 1), strict=False)]
-            if runs.value is None and cells(runs.search.ranges) > FEW_STARTS:
+            if (
+                runs.value is None
+                and not (by_period and _asks_winner(parts[label]))
+                and cells(runs.search.ranges) > FEW_STARTS
+            ):
                 if len(fitting) > _MOST_LISTED:
                     raise TooManyRunsError(
                         Message("runs.too_many_to_list", question=label, count=len(fitting), limit=_MOST_LISTED)
@@ -141,7 +153,7 @@ def _runs_table(task: Task, found: Sequence[StartRuns]) -> pa.Table:
     rows, numbers = [], numbered_starts(task)
     for own in found:
         for run, proved in own.runs:
-            plies = None if proved.outcome == "unknown" else proved.min_plies
+            plies = proved.min_plies if proved.is_exact else None
             rows.append(
                 {
                     "first": run[0],
@@ -161,18 +173,25 @@ def _runs_table(task: Task, found: Sequence[StartRuns]) -> pa.Table:
 
 
 def _replies(request: Request, found: Sequence[StartRuns], searches: Searches, rules: RulesSql) -> list[Reply]:
-    """From the runs where a part's range is long and its value linear; otherwise from the positions."""
+    """From the runs where a part's value is linear, and its range long or its depth any; otherwise from positions."""
     linear = {label: runs.value for own in found for label, runs in own.parts.items()}
     is_listable = all(cells(search.ranges) <= limits.STARTS for search in searches.values())
     longest = limits.STARTS if is_listable else _LONGEST_LIST
-    replies = []
+    replies, by_period = [], box_of_period(request.task) is not None
     for question, parts in request.task.questions.items():
         for label, part in zip(part_labels(question, parts), parts, strict=True):
             search, value = searches[part], linear.get(label)
-            if value is None or cells(search.ranges) <= FEW_STARTS:
+            runs_sql = f"{quote(request.wanted.name)}.runs"
+            is_deep = label in linear and any(horizon(expr) == inf for expr in part.expressions())
+            if is_deep and by_period and _asks_winner(part):
+                sql = winner_sql(runs_sql, label, is_open=search.unsearched is not None)
+                ((winners, status),) = request.session.rows(sql, f"questions.{question}")
+                replies.append(Reply(question, part, search, sql, winners, status, winners, undecided=0))
+                continue
+            if value is None or not (is_deep or cells(search.ranges) > FEW_STARTS):
                 replies.append(ask(request.session, rules, question, part, search))
                 continue
-            sql = answer_sql(f"{quote(request.wanted.name)}.runs", label, part, value, search.unsearched)
+            sql = answer_sql(runs_sql, label, part, value, search.unsearched)
             ((*picked, status, runs),) = request.session.rows(sql, f"questions.{question}")
             values_that_fit = _values(runs, value)
             fits = _written(values_that_fit, longest)

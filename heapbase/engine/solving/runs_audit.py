@@ -16,14 +16,22 @@ from heapbase_builder.rules.claims import UNLUCKY
 from heapbase_builder.rules.expressions import Expr, all_of, op
 from heapbase_builder.rules.proofs import Prover
 from heapbase_builder.rules.task import Part, Start, Task
-from heapbase_builder.runs.classes import Proved, find_runs, fitting_condition, numbered_starts, parts_in_runs
+from heapbase_builder.runs.by_period import box_of_period
+from heapbase_builder.runs.classes import (
+    Proved,
+    find_runs,
+    fitting_condition,
+    numbered_starts,
+    parts_in_runs,
+    with_unknown,
+)
 from heapbase_builder.runs.sets import RunSet
 from heapbase_queries.relations import Relations
 from heapbase_queries.runs import derived_runs_sql
 from heapbase_queries.session import Session
 
 _MOST_BOXES, _MOST_SAMPLES, _SAMPLES_WITHIN = 5_000, 2_000, 2
-_FACTS = "first, last, stride, outcome, min_plies, unlucky, fits"
+_FACTS = "first, last, stride, outcome, min_plies, plies IS NOT NULL, unlucky, fits"
 _Runs = list[tuple[range, Proved]]
 
 
@@ -43,8 +51,8 @@ def first_wrong_run(session: Session, relations: Relations, task: Task, progress
 def _read(session: Session, runs: str) -> _Runs:
     rows = session.rows(f"SELECT {_FACTS} FROM {runs} ORDER BY first", "runs")
     return [
-        (range(first, last + 1, stride), Proved(outcome, min_plies, unlucky, tuple(fits)))
-        for first, last, stride, outcome, min_plies, unlucky, fits in rows
+        (range(first, last + 1, stride), Proved(outcome, min_plies, is_exact, unlucky, tuple(fits)))
+        for first, last, stride, outcome, min_plies, is_exact, unlucky, fits in rows
     ]
 
 
@@ -57,7 +65,10 @@ class _StartsAudit:
     progress: Progress
 
     def __post_init__(self) -> None:
-        self._unknown, self._parts = self.start.unknowns[0], parts_in_runs(self.task, self.start)
+        self._bounded_parts = parts_in_runs(self.task, self.start)
+        self._parts = parts_in_runs(self.task, self.start, by_period=box_of_period(self.task) is not None)
+        self.start = with_unknown(self.start, self.task.game)
+        self._unknown = self.start.unknowns[0]
 
     def first_fault(self) -> Message | None:
         values, fault = self._values_to_solve(), None
@@ -95,8 +106,8 @@ class _StartsAudit:
         def stated(condition: Expr, is_true: bool) -> Expr:
             return condition if is_true else op("not", condition)
 
-        claims = [stated(fitting_condition(part), label in proved.fits) for label, part in self._parts.items()]
-        if proved.outcome == "unknown":
+        claims = [stated(fitting_condition(part), label in proved.fits) for label, part in self._bounded_parts.items()]
+        if not proved.is_exact:
             claims += [op("not", op(outcome, 0, proved.min_plies - 1)) for outcome in ("win", "loss")]
         else:
             claims.append(op(proved.outcome, proved.min_plies, proved.min_plies))
@@ -110,15 +121,22 @@ class _StartsAudit:
             start = f"{self._unknown.name} = {value}"
             if len(claims) != (0 if due is None else 1):
                 yield Message("runs.miscovered", start=start, count=len(claims))
-            elif due and not _agrees(claims[0], due):
+            elif due and not _agrees(claims[0], due, self._parts.keys() - self._bounded_parts.keys()):
                 yield Message("runs.wrong", start=start, stored=_shown(claims[0]), due=_shown(due))
 
 
-def _agrees(stored: Proved, solved: Proved) -> bool:
-    """A table of rows may know the outcome of a start of which runs know only that its game is long."""
-    if stored.outcome == "unknown" and (solved.min_plies is None or solved.min_plies >= stored.min_plies):
-        return (stored.unlucky, stored.fits) == (solved.unlucky, solved.fits)
-    return stored == solved
+def _agrees(stored: Proved, solved: Proved, deep_labels: set[str]) -> bool:
+    """Of a long game either may know more: rows its length, and runs its outcome and so the `deep_labels`."""
+    if stored.is_exact or (solved.min_plies is not None and solved.min_plies < stored.min_plies):
+        same_game = (stored.outcome, stored.min_plies, stored.is_exact) == (
+            solved.outcome,
+            solved.min_plies,
+            solved.is_exact,
+        )
+    else:
+        same_game = stored.outcome == solved.outcome or "unknown" in (stored.outcome, solved.outcome)
+    same_fits = set(solved.fits) <= set(stored.fits) <= set(solved.fits) | deep_labels
+    return same_game and same_fits and stored.unlucky == solved.unlucky
 
 
 def _shown(proved: Proved) -> str:

@@ -21,6 +21,7 @@ from heapbase_builder.rules.intervals import Box, cells, is_finite, is_inside
 from heapbase_builder.rules.proofs import horizon
 from heapbase_builder.rules.reach import enclose, merge, start_box
 from heapbase_builder.rules.task import Start, Task, compile_task
+from heapbase_builder.runs.classes import MOST_PLIES
 from heapbase_builder.solvers.reachable import Explorer
 from heapbase_builder.store.manifest import Manifest
 from heapbase_builder.store.store import Draft, Store
@@ -56,6 +57,8 @@ class TablePlan:
         if moves > limits.GRAPH_MOVES:
             raise LimitError(Message("solve.too_many_moves", count=moves, limit=limits.GRAPH_MOVES))
         self._plies = 1 + max(horizon(expr) for part in self.task.parts() for expr in part.expressions())
+        if self.samples:
+            self._plies = min(self._plies, MOST_PLIES + 1)  # any deeper outcome comes from a period
 
     def narrows(self, stored: Manifest) -> bool:
         """Whether these are some of the starts for which a table of the same rules was made."""
