@@ -1,32 +1,28 @@
 """`heapbase sweep` as a whole process, against the pupils' recursion looped over the family.
 
-The recursion is timed on a random sample of the members, without its start-up, and scaled to them all; the faster of
-its two forms counts. Its keys must equal the sweep's. "Solve and store" is the same family with a single start and
+The recursion's processor time is taken on a random sample of the members, and scaled to them all; the faster of its
+two forms counts. Its keys must equal the sweep's. "Solve and store" is the same family with a single start and
 question, so it stores the same positions and spends next to nothing on answers.
 """
 
 import argparse
 import json
+import os
 import random
 import shutil
-import subprocess
 import sys
 import tempfile
-import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
 from math import prod
 from pathlib import Path
 from statistics import median
 
-import psutil
-
 import heapbase.api.sql
 from benchmarks import pupils
-from benchmarks.engine import interleaved, print_table
+from benchmarks.engine import interleaved, print_table, run
 
 _QUESTIONS = """
 19 = { where = "some_move(wins_in(1))", answer = "min" }
@@ -50,7 +46,7 @@ def _two_heaps(form: str, step: int, factor: int, goal: int, first: int) -> pupi
 
 
 @dataclass(frozen=True)
-class Family:
+class BenchmarkFamily:
     parameters: dict[str, range]
     game: str
     start: str
@@ -66,14 +62,14 @@ class Family:
         return f"[parameters]\n{ranges}\n[game]\n{self.game}\n[start]\n{start}\n[questions]\n{questions}"
 
 
-ONE_HEAP = Family(
+ONE_HEAP = BenchmarkFamily(
     {"small": range(1, 6), "large": range(6, 16), "factor": range(2, 7), "goal": range(101, 501)},
     'moves = ["+small", "+large", "*factor"]\nend = "s >= goal"',
     'S = "1..goal-1"',
     'position = "1"',
     _one_heap,
 )
-TWO_HEAPS = Family(
+TWO_HEAPS = BenchmarkFamily(
     {"step": range(1, 6), "factor": range(2, 6), "goal": range(51, 301), "first": range(1, 21)},
     'heaps = ["a", "b"]\nmoves = ["+step", "*factor"]\nend = "a + b >= goal"',
     'position = "first, S"\nS = "1..goal-first-1"',
@@ -82,50 +78,50 @@ TWO_HEAPS = Family(
 )
 
 
-class Sweeper:
-    """Each call sweeps into an empty store, and returns the wall time."""
+def _children_seconds() -> float:
+    spent = os.times()
+    return spent.children_user + spent.children_system
 
-    def __init__(self, folder: Path, family: Family, *flags: str, answered: bool = True) -> None:
-        self.folder = Path(tempfile.mkdtemp(dir=folder))
-        (self.folder / "fam.toml").write_text(family.text(answered=answered), encoding="utf-8")
-        self._command = [sys.executable, "-m", "heapbase", "sweep", "fam.toml", "--json", "--store", "store", *flags]
-        self.peaks: list[int] = []
+
+class Sweeper:
+    """Each call sweeps into an empty store, and returns the wall time. It keeps each run's CPU time and memory."""
+
+    def __init__(self, folder: Path, family: BenchmarkFamily, *flags: str, answered: bool = True) -> None:
+        own = Path(tempfile.mkdtemp(dir=folder))
+        (path := own / "fam.toml").write_text(family.text(answered=answered), encoding="utf-8")
+        self._store = own / "store"
+        self._command = [sys.executable, "-m", "heapbase", "sweep", path, "--json", "--store", self._store, *flags]
+        self.processor_seconds: list[float] = []
+        self.megabytes: list[float] = []
         self.result: dict[str, int] = {}
 
     def __call__(self) -> float:
-        shutil.rmtree(self.folder / "store", ignore_errors=True)
-        began, peak, ended = time.perf_counter(), [0], threading.Event()
-        with psutil.Popen(self._command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-
-            def watch() -> None:
-                with suppress(psutil.NoSuchProcess):
-                    while not ended.wait(0.1):
-                        peak.append(process.memory_info().rss)
-
-            threading.Thread(target=watch).start()
-            output = process.communicate()[0]
-            seconds = time.perf_counter() - began
-            ended.set()
+        shutil.rmtree(self._store, ignore_errors=True)
+        before = _children_seconds()
+        cost, output = run(*self._command)
+        self.processor_seconds.append(_children_seconds() - before)
+        self.megabytes.append(cost.megabytes)
         self.result = json.loads(output)
-        self.peaks.append(max(peak))
-        return seconds
+        return cost.seconds
 
-    def keys(self, family: Family, members: Sequence[tuple[int, ...]]) -> list[pupils.Key]:
+    def keys(self, family: BenchmarkFamily, members: Sequence[tuple[int, ...]]) -> list[pupils.Key]:
         names = ", ".join(family.parameters)
         query = f"SELECT {names}, q19, q20, q21 FROM fam.tasks WHERE ({names}) IN ({', '.join(map(str, members))})"
-        found = {row[:-3]: list(row[-3:]) for row in heapbase.api.sql.sql(query, store=self.folder / "store").rows()}
+        found = {row[:-3]: list(row[-3:]) for row in heapbase.api.sql.sql(query, store=self._store).rows()}
         return [found[member] for member in members]
 
 
-def against_pupils(title: str, family: Family, folder: Path, runs: int, sample: int) -> Iterator[Sequence[object]]:
+def against_pupils(
+    title: str, family: BenchmarkFamily, folder: Path, runs: int, sample: int
+) -> Iterator[Sequence[object]]:
     members = random.Random(0).sample(list(product(*family.parameters.values())), sample)
     keys: dict[str, list[pupils.Key]] = {}
 
     def pupil(form: str) -> Callable[[], float]:
         def seconds() -> float:
-            began = time.perf_counter()
+            began = time.process_time()
             keys[form] = [family.pupil(form, *member) for member in members]
-            return (time.perf_counter() - began) * len(family) / sample
+            return (time.process_time() - began) * len(family) / sample
 
         return seconds
 
@@ -147,6 +143,7 @@ def against_pupils(title: str, family: Family, folder: Path, runs: int, sample: 
             job,
             *facts,
             f"{seconds:.2f}",
+            f"{median(sweeper.processor_seconds):.2f}",
             f"{labels:.0f}",
             f"{depth:.0f}",
             f"{min(labels, depth) / seconds:.1f}",
@@ -158,7 +155,7 @@ def growth(folder: Path, runs: int) -> Iterator[Sequence[object]]:
     sweeps = [Sweeper(folder, family) for family in families]
     times = interleaved(runs, *sweeps)
     for family, sweeper, seconds in zip(families, sweeps, times, strict=True):
-        positions, peak = sweeper.result["positions"], median(sweeper.peaks) / 1e6
+        positions, peak = sweeper.result["positions"], median(sweeper.megabytes)
         yield f"{len(family):,}", f"{positions:,}", f"{seconds:.2f}", f"{seconds / times[0]:.1f}", f"{peak:.0f}"
 
 
@@ -177,6 +174,7 @@ def main() -> None:
             "positions",
             "MB",
             "sweep, s",
+            "its CPU, s",
             "by labels, s",
             "by depth, s",
             "times faster",

@@ -9,7 +9,7 @@ from heapbase_builder.rules.intervals import ANY, Interval
 from heapbase_builder.rules.task import Part, Pick
 from heapbase_queries.conditions import Frame, Query
 from heapbase_queries.steps import RulesSql, as_searched
-from heapbase_queries.translate import Translator, columns, quote
+from heapbase_queries.translate import columns, quote
 
 _ENDLESS = 2**64
 
@@ -23,49 +23,45 @@ def part_sql(rules: RulesSql, part: Part, unsearched: Interval | None = None) ->
     found = _found(query, part, _joined_candidates(query, part, "", None), "")
     beyond = None
     if unsearched is not None:
-        beyond = [bound_sql(end) for end in (unsearched if _is_plain(part) else ANY)]
+        beyond = [bound_sql(end) for end in (unsearched if is_plain(part) else ANY)]
     totals = _totals(query, found, "", beyond)
     return query.text(f"SELECT {_answer(part)},\n  hb_fits, hb_undecided\nFROM {totals}")
 
 
-def fit_columns(part: Part) -> list[str]:
-    """The columns in which starts that are known to fit have the values of the part's `of`, and then of its `by`."""
-    return [f"hb_fit_{place}" for place in range(len(part.of) + len(part.by))]
-
-
-def members_sql(rules: RulesSql, part: Part, games: str, fits: str | None = None) -> str:
+def members_sql(rules: RulesSql, part: Part, games: str) -> str:
     """A row for each row of `games`, in order of `hb_member`: `answer`, `status`, and what is left open.
 
     `games` has the parameters, the ranges to search, and `hb_least` and `hb_most`: NULL, or bounds on the values of
-    the starts beyond. `hb_lacking` says that a longer search may settle the answer. `fits`, if given, has
-    `hb_member` and the `fit_columns` of each start that fits, so that no table is looked at.
+    the starts beyond. `hb_lacking` says that a longer search may settle the answer.
     """
-    query = Query(rules)
-    if fits:
-        keys, values = "hb_member, ", tuple(map(Name, fit_columns(part)))
-        known = replace(part, of=values[: len(part.of)], by=values[len(part.of) :])
-        candidates = _candidates(query, known, keys, fits, Translator({}), "true")
-    else:
-        keys = "".join(f"{key}, " for key in columns(rules.game.named("parameter")))
-        candidates = _joined_candidates(query, replace(part, start=as_searched(part.start)), keys, games)
+    query, keys = Query(rules), "".join(f"{key}, " for key in columns(rules.game.named("parameter")))
+    candidates = _joined_candidates(query, replace(part, start=as_searched(part.start)), keys, games)
     kinds = {pick.kind for pick in part.picks}
-    only = next(iter(kinds)) if kinds in ({"min"}, {"max"}) else None
-    found = _found(query, part, candidates, keys, only, bool(fits))
+    found = _found(query, part, candidates, keys, next(iter(kinds)) if kinds in ({"min"}, {"max"}) else None)
     found = f"{games} AS hb_games LEFT JOIN {found} USING ({keys.rstrip(', ')})"
     totals = _totals(query, found, "hb_member, ", ["hb_least", "hb_most"])
-    wanted = max(pick.count or 1 for pick in part.picks) if kinds <= {"min", "smallest", "max", "largest"} else 0
-    return query.text(
-        f"SELECT {_answer(part)},\n  status = 'bounded' AS hb_bounded, hb_undecided,\n"
-        f"  len(hb_fits) < {wanted} AS hb_lacking\nFROM {totals} ORDER BY hb_member"
-    )
+    return query.text(f"SELECT {_member_reply(part)}\nFROM {totals} ORDER BY hb_member")
 
 
-def _is_plain(part: Part) -> bool:
+def known_fits_sql(part: Part, games: str) -> str:
+    """What `members_sql` gives, where `games` has the values that fit already, in order, as the list `hb_fits`."""
+    totals = f"SELECT hb_fits, 0 AS hb_undecided, hb_least AS hb_low, hb_most AS hb_high FROM {games}"
+    return f"SELECT {_member_reply(part)}\nFROM ({totals})"
+
+
+def _member_reply(part: Part) -> str:
+    takes_extremes = all(pick.kind in ("min", "smallest", "max", "largest") for pick in part.picks)
+    wanted = max(pick.count or 1 for pick in part.picks) if takes_extremes else 0
+    return f"{_answer(part)},\n  status = 'bounded' AS hb_bounded, hb_undecided, len(hb_fits) < {wanted} AS hb_lacking"
+
+
+def is_plain(part: Part) -> bool:
+    """Whether each fit is a number that orders itself. Otherwise it is a list of numbers."""
     return len(part.of) == 1 and not part.by
 
 
-def _found(query: Query, part: Part, candidates: str, keys: str, only: str | None = None, sure: bool = False) -> str:
-    values = _plain_values(candidates, keys, only, sure) if _is_plain(part) else _ranked_values(candidates, keys)
+def _found(query: Query, part: Part, candidates: str, keys: str, only: str | None = None) -> str:
+    values = _plain_values(candidates, keys, only) if is_plain(part) else _ranked_values(candidates, keys)
     return query.step("found", values)
 
 
@@ -82,7 +78,7 @@ def _totals(query: Query, found: str, keys: str, beyond: list[str] | None) -> st
 
 def _answer(part: Part) -> str:
     """The columns `answer` and `status`, from the totals."""
-    picked = (pick_sql(pick, plain=_is_plain(part), descending=part.descending) for pick in part.picks)
+    picked = (pick_sql(pick, plain=is_plain(part), descending=part.descending) for pick in part.picks)
     answers, proofs, checks = zip(*picked, strict=True)
     return f"({' || '.join(answers)})::BIGINT[] AS answer,\n  {status_sql(proofs, checks)} AS status"
 
@@ -119,27 +115,26 @@ def _joined_candidates(query: Query, part: Part, keys: str, games: str | None) -
         fitting = ", ".join([*kept, *results, "hb_rule AS move", "hb_move_fits"])
         frame = query.frame(query.step("fitting", f"SELECT {fitting} FROM {moves} WHERE hb_move_fits IS NOT FALSE"))
         holds = "hb_move_fits"
-    return _candidates(query, part, keys, frame, frame.sql, holds)
+    return _candidates(query, part, keys, frame, holds)
 
 
-def _candidates(query: Query, part: Part, keys: str, rows: Frame | str, sql: Translator, holds: str) -> str:
+def _candidates(query: Query, part: Part, keys: str, rows: Frame, holds: str) -> str:
     """The starts (or first moves) that fit or may fit: `hb_sure` says which, beside their value and rank."""
 
     def listed(exprs: tuple[Expr, ...]) -> str:
         # A formula is not evaluated for a start that is ruled out: it may make no sense there.
         guarded = (
-            sql.number(expr)
+            rows.sql.number(expr)
             if isinstance(expr, Name | Const)
-            else f"CASE WHEN ({holds}) IS NOT FALSE THEN {sql.number(expr)} END"
+            else f"CASE WHEN ({holds}) IS NOT FALSE THEN {rows.sql.number(expr)} END"
             for expr in exprs
         )
         return f"[{', '.join(guarded)}]" if len(part.of) > 1 or part.by else ", ".join(guarded)
 
     values = f"{listed(part.of)} AS hb_value" + (f", {listed(part.by + part.of)} AS hb_rank" if part.by else "")
-    source = rows if isinstance(rows, str) else rows.source
-    tested = query.step("tested", f"SELECT {keys}{holds} AS hb_holds, {values}\nFROM {source}")
+    tested = query.step("tested", f"SELECT {keys}{holds} AS hb_holds, {values}\nFROM {rows.source}")
     rank = "hb_rank" if part.by else "hb_value"
-    known = "hb_value IS NOT NULL" if _is_plain(part) else f"list_count({rank}) = len({rank})"
+    known = "hb_value IS NOT NULL" if is_plain(part) else f"list_count({rank}) = len({rank})"
     return query.step(
         "candidates",
         f"SELECT {keys}hb_value, {rank} AS hb_rank, hb_holds IS NOT NULL AND {known} AS hb_sure\n"
@@ -147,12 +142,8 @@ def _candidates(query: Query, part: Part, keys: str, rows: Frame | str, sql: Tra
     )
 
 
-def _plain_values(candidates: str, keys: str, only: str | None, sure: bool) -> str:
-    """With `only` ("min" or "max") the other values are not kept. With `sure` the table decides every start."""
-    if sure:
-        fits = f"[{only}(hb_value)]" if only else "list_sort(list_distinct(list(hb_value)))"
-        nothing_open = "0 AS hb_undecided, NULL::BIGINT AS hb_lowest_open, NULL::BIGINT AS hb_highest_open"
-        return f"SELECT {keys}{fits} AS hb_fits, {nothing_open}\nFROM {candidates} GROUP BY ALL"
+def _plain_values(candidates: str, keys: str, only: str | None) -> str:
+    """With `only` ("min" or "max") the other values are not kept."""
     values = f"[{only}(hb_value) FILTER (hb_sure)]" if only else "list(hb_value) FILTER (hb_sure)"
     return (
         f"SELECT {keys}list_sort(list_distinct({values})) AS hb_fits,\n"

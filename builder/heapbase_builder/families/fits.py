@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from heapbase_builder.errors import RuleError
 from heapbase_builder.families.dense import LOOKUP_ARGUMENTS, SCORE_BITS, Scores, emit_cell
-from heapbase_builder.families.formulas import Members
+from heapbase_builder.families.formulas import Members, run_starts
 from heapbase_builder.families.starts import Boxes, each_start, volumes
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
@@ -60,6 +60,15 @@ def _outermost_probes(expr: Expr) -> Iterator[Op]:
             yield from _outermost_probes(arg)
 
 
+def _ordered(fits: NDArray[np.int64], kept: int) -> NDArray[np.int64]:
+    """The distinct rows of the first `kept` columns: by member, then by their rank in the rest, then by value."""
+    fits = fits[np.lexsort(fits.T[::-1])]
+    fits = fits[run_starts(fits[:, :kept])]  # a value that fits twice keeps its least rank
+    if fits.shape[1] > kept:
+        fits = fits[np.lexsort([*fits.T[kept:][::-1], fits[:, 0]])]
+    return fits[:, :kept]
+
+
 class FitFinder:
     """Lists the starts at which one part of a question holds, in any members of a family whose play lies in `box`.
 
@@ -69,6 +78,7 @@ class FitFinder:
     def __init__(self, game: Game, tabled: Game, box: Box, part: Part) -> None:
         self._game, self._box = prepare(game, box)
         self._tabled, self._scoring = tabled, Scoring(game, SCORE_BITS)
+        self._value_count = len(part.of)
         self._width = 1 + len(part.of) + len(part.by)
         self._kernel = kernel = Kernel(
             **{"start": "i64", "stop": "i64", "members": "i64*", "ranges": "i64*", "games": "i64*"},
@@ -96,7 +106,7 @@ class FitFinder:
     def __call__(
         self, scores: Scores, members: Members, *, games: NDArray[np.intp], ranges: Boxes, progress: Progress
     ) -> NDArray[np.int64]:
-        """A row for each fit: its member's place, then the values of the part's `of` and `by`.
+        """A row for each distinct fit, in the answer's order: its member's place, then the values of the part's `of`.
 
         `games` has each member's game's number in `scores`. Raises RuleError if a formula is faulty at any start.
         """
@@ -111,7 +121,7 @@ class FitFinder:
                 raise RuleError(Message("families.question_fault"))
             pieces.append(fits[:found])
             progress(Message("families.answering"), stop, len(members))
-        return np.concatenate(pieces)
+        return _ordered(np.concatenate(pieces), 1 + self._value_count)
 
     def _stored_score(self, position: Mapping[str, JitValue]) -> JitValue:
         return self._kernel.array("scores")[emit_cell(self._kernel, self._tabled, self._number, position)]

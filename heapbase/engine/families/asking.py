@@ -22,7 +22,7 @@ from heapbase_builder.rules.task import Start
 from heapbase_builder.solvers.rows import Rows
 from heapbase_builder.store.positions import arrow_column, arrow_table
 from heapbase_queries.family_sql import answers_sql, packed_starts_sql, positions_in_memory, starts_sql
-from heapbase_queries.questions import fit_columns, members_sql
+from heapbase_queries.questions import is_plain, known_fits_sql, members_sql
 from heapbase_queries.session import Session, translated
 from heapbase_queries.steps import RulesSql, as_searched, range_columns
 from heapbase_queries.translate import columns, uses_macros
@@ -61,6 +61,10 @@ def games_table(batch: Batch, start: Start, ranges: Boxes | None = None) -> Any:
     for unknown, ends in zip(start.unknowns, ranges.swapaxes(0, 1), strict=True):
         named.update(zip(range_columns(unknown), map(arrow_column, ends.T), strict=True))
     return pa.table(named)
+
+
+def _lists(values: Any, offsets: NDArray[Any]) -> Any:
+    return pa.ListArray.from_arrays(arrow_column(offsets.astype(np.int32)), values)
 
 
 def _select(session: Session, sql: str, place: str, **tables: Any) -> Any:
@@ -130,18 +134,22 @@ class BatchTable:
 
     def _ask_part(self, number: int, batch: Batch) -> Any:
         part, searched, place = self._family.parts[number], batch.searches[number], self._family.places[number]
+        least, most = (arrow_column(ends, searched.unproved) for ends in searched.unsearched.T)
+        if (fits := self._compiled_fits(number, batch)) is not None:
+            games = pa.table({"hb_fits": fits, "hb_least": least, "hb_most": most})
+            return _select(self._session, known_fits_sql(part, "hb_games"), place, hb_games=games)
         games = games_table(batch, part.start, searched.ranges)
-        games = games.append_column("hb_member", arrow_column(np.arange(len(batch))))
-        for name, ends in zip(("hb_least", "hb_most"), searched.unsearched.T, strict=True):
-            games = games.append_column(name, arrow_column(ends, searched.unproved))
-        if (fits := self._compiled_fits(number, batch)) is None:
-            sql = members_sql(self._rules, part, "hb_games")
-            return _select(self._session, sql, place, hb_games=games, hb_rows=self._rows)
-        sql = members_sql(self._rules, part, "hb_games", fits="hb_fitting")
-        return _select(self._session, sql, place, hb_games=games, hb_fitting=fits)
+        for name, column in (
+            ("hb_member", arrow_column(np.arange(len(batch)))),
+            ("hb_least", least),
+            ("hb_most", most),
+        ):
+            games = games.append_column(name, column)
+        sql = members_sql(self._rules, part, "hb_games")
+        return _select(self._session, sql, place, hb_games=games, hb_rows=self._rows)
 
     def _compiled_fits(self, number: int, batch: Batch) -> Any:
-        """The starts that fit a part, if machine code can find them; otherwise None, and joins must."""
+        """A list for each member of the values that fit a part; or None if joins must find them, not machine code."""
         part, scores = self._family.parts[number], self._solved
         if not (isinstance(scores, Scores) and is_compilable(self._family.task.game, part)):
             return None
@@ -155,7 +163,10 @@ class BatchTable:
             if len(batch) > 1:
                 raise
             return None
-        return pa.table(list(map(arrow_column, fits.T)), ["hb_member", *fit_columns(part)])
+        values = arrow_column(fits[:, 1:].ravel())
+        if not is_plain(part):
+            values = _lists(values, np.arange(len(fits) + 1) * len(part.of))
+        return _lists(values, fits[:, 0].searchsorted(np.arange(len(batch) + 1)))
 
     def answers(self, replies: Replies, kept: Mask) -> Any:
         """The rows of the relation `answers`, for the members that are `kept`."""
