@@ -6,9 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 import msgspec
-import numpy as np
 from msgspec.structs import replace
-from numpy.typing import NDArray
 
 from heapbase_builder import limits
 from heapbase_builder.capacity import require_disk, require_memory, size_text
@@ -23,7 +21,7 @@ from heapbase_builder.rules.reach import trim
 from heapbase_builder.rules.spec import TaskSpec
 from heapbase_builder.rules.task import compile_task
 from heapbase_builder.solvers import retrograde, slabs
-from heapbase_builder.solvers.graph import BOX_BYTES_PER_NODE, FINISHED, FIRST, box_graph
+from heapbase_builder.solvers.graph import BOX_BYTES_PER_NODE, FINISHED, box_graph
 from heapbase_builder.solvers.layout import SMALL, Layout, check_box
 from heapbase_builder.solvers.ordered import OrderedPass, TooDeepError, UnorderedError, guess_direction, is_ray
 from heapbase_builder.solvers.retrograde import no_grundy_values
@@ -36,7 +34,7 @@ from heapbase_builder.store.store import BUILD_KEY_PREFIX, Draft, Store
 _SAMPLES, _SAMPLE_ABOVE_CELLS = 400, 1 << 24
 _DISK_BYTES_PER_ROW = 0.25
 _BYTES_PER_LINE, _BYTES_PER_RAY, _BYTES_PER_NIMBER = 16, 4, 4
-_LONG_LINE, _TIGHT_MEMORY_CELLS = 1 << 17, 1 << 27
+_LONG_LINE = 1 << 17
 # A build with fewer moves to try is over in a second or two, and is not worth keeping when it is interrupted.
 _RESUMABLE_FROM_MOVES = 500_000_000
 
@@ -111,7 +109,7 @@ class BoxBuild:
 
     def _run_ordered(self, layout: Layout, direction: int, draft: Draft, progress: Progress) -> None:
         with PositionsWriter(draft, layout.count, progress) as writer:
-            for bits in _widths(layout):
+            for bits in _widths(layout, direction):
                 solver = OrderedPass(self._game, layout, direction, bits, self._grundy)
                 try:
                     OutOfCorePass(solver, writer, self.job).run()
@@ -125,26 +123,30 @@ class BoxBuild:
 
     def _run_general(self, layout: Layout, draft: Draft, progress: Progress) -> None:
         graph = box_graph(self._game, layout, self._moves_each, progress)
-        values, kinds = retrograde.solve(graph, self._grundy, progress), graph.kinds[FIRST:]
-        bounds = graph.leaks and bool((_inexact(values) & (kinds != FINISHED)).any())
-        del graph  # its links, which are most of the memory
+        values = retrograde.solve(graph, self._grundy, progress)
+        del graph  # its links are most of the memory
 
         def rows(start: int, stop: int) -> Rows:
-            cells, finished = values[start:stop].at(layout.fields(start, stop)), kinds[start:stop] == FINISHED
+            cells = values[start:stop].at(layout.fields(start, stop))
+            finished = cells.outcome == FINISHED
             return cells[~finished] if finished.any() else cells
 
-        _write(rows, layout.count, draft, progress, bounds=bounds)
+        _write(rows, layout.count, draft, progress, bounds=_has_bounds(values))
 
 
-def _widths(layout: Layout) -> tuple[int, ...]:
-    """The sizes of score to try, in bits. One long line is likely to be too deep for 16, unless memory calls for it."""
-    is_long_line = len(layout.box) == 1 and _LONG_LINE < layout.count < _TIGHT_MEMORY_CELLS
-    return (32,) if layout.count <= SMALL or is_long_line else (16, 32)
+def _widths(layout: Layout, direction: int) -> tuple[int, ...]:
+    """The sizes of score to try, in bits. One long line is likely to be too deep for 16.
+
+    Trying costs little where play shrinks, since depth then shows at once; a growing game begins with instant wins.
+    """
+    is_long_line = len(layout.box) == 1 and layout.count > _LONG_LINE
+    is_worth_trying = direction < 0 and layout.count > slabs.SLAB_CELLS
+    return (32,) if layout.count <= SMALL or (is_long_line and not is_worth_trying) else (16, 32)
 
 
-def _inexact(rows: Rows) -> NDArray[np.bool_]:
-    """The rows that have only a lower bound for their plies."""
-    return np.zeros(len(rows), np.bool_) if rows.exact is None else ~rows.exact & (rows.min_plies >= 0)
+def _has_bounds(rows: Rows) -> bool:
+    """Whether some row has only a lower bound for its plies."""
+    return rows.exact is not None and bool((~rows.exact & (rows.min_plies >= 0) & (rows.outcome != FINISHED)).any())
 
 
 def _write(rows: Callable[[int, int], Rows], total: int, draft: Draft, progress: Progress, *, bounds: bool) -> None:
@@ -154,7 +156,7 @@ def _write(rows: Callable[[int, int], Rows], total: int, draft: Draft, progress:
 
 
 def write_rows(rows: Rows, draft: Draft, progress: Progress) -> None:
-    _write(lambda start, stop: rows[start:stop], len(rows), draft, progress, bounds=bool(_inexact(rows).any()))
+    _write(lambda start, stop: rows[start:stop], len(rows), draft, progress, bounds=_has_bounds(rows))
 
 
 def build_box(game: Game, box: Box, draft: Draft, progress: Progress, *, grundy: bool = False) -> str:

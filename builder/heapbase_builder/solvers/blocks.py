@@ -116,34 +116,47 @@ class BlockEmitter:
             kernel, {**first.values, last: self._lanes.counting_from(first.values[last])}, first.box, give_up.jump
         )
         own, place = self._slabs.emit_find(kernel, cell, cell + self._plan.size - 1, here.fail_if)
-        finished = here(game.end).ne(0)
-        best, can_move, onward = self._scores(scoring.top), finished, []
         with kernel.block() as done:
-            for move in sorted(self._plan.moves, key=multiplies, reverse=True):
-                allowed, there = arrive(game, move, here)
-                available = here(move.when).ne(0) & allowed.ne(0) & ~finished
-                ends, wins = there(game.end).ne(0), there(game.last_mover_wins).ne(0)
-                if multiplies(move):
-                    with kernel.when(kernel.every(available & ends & wins)):
-                        self._lanes.store(own, place, self._scores(scoring.top - 1))
-                        done.jump()
-                final = kernel.select(wins, self._scores(scoring.lost), scoring.won)
-                best = kernel.select(available & ends, kernel.min(best, final), best)
-                can_move |= available
-                onward.append((move, there, available & ~ends))
-            here.fail_if(~can_move)
-            far, steps = kernel.variable(best), []
-            for move, there, goes_on in onward:
-                here.fail_if(goes_on & self._layout.is_outside(there.at(there.values, trim(game, there.box))))
-                if distance := self._short_step(move):
-                    steps.append((distance, goes_on))
-                    continue
+            for move in filter(multiplies, self._plan.moves):
+                made, there = self._arrive(move, here)
+                wins = made & there(all_of(game.end, game.last_mover_wins)).ne(0) & here(game.end).eq(0)
+                with kernel.when(kernel.every(wins)):
+                    self._lanes.store(own, place, self._scores(scoring.top - 1))
+                    done.jump()
+            self._lanes.store(own, place, self._score(here, cell))
+
+    def _arrive(self, move: Move, here: Scope) -> tuple[JitValue, Scope]:
+        """The lanes in which the move can be made, and its results."""
+        allowed, there = arrive(self._game, move, here)
+        return here(move.when).ne(0) & allowed.ne(0), there
+
+    def _score(self, here: Scope, cell: JitValue) -> JitValue:
+        """Finished lanes are scored like any other, which is quicker than leaving them out, and cleared at the end."""
+        kernel, game, scoring = self._kernel, self._game, self._scoring
+        far, short_steps = kernel.variable(self._scores(scoring.top)), []
+        can_move = here(game.end).ne(0)
+        for move in self._plan.moves:
+            made, there = self._arrive(move, here)
+            can_move |= made
+            ends = there(game.end).ne(0)
+            goes_on = made & ~ends
+            here.fail_if(goes_on & self._layout.is_outside(there.at(there.values, trim(game, there.box))))
+            replies = kernel.variable(
+                kernel.select(there(game.last_mover_wins), self._scores(scoring.lost), scoring.won)
+            )
+            if distance := self._short_step(move):
+                short_steps.append((distance, goes_on))
+                far.value = kernel.min(far.value, kernel.select(made & ends, replies.value, scoring.top))
+                continue
+            with kernel.when(kernel.some(made)):
                 with kernel.when(kernel.some(goes_on)):
-                    replies = self._look_up(move, there, goes_on, cell)
-                    far.value = kernel.select(goes_on, kernel.min(far.value, replies), far.value)
-            scores = self._settle(here, cell, far.value, steps) if steps else scoring.before(far.value)
-            here.fail_if(scores.eq(0) & ~finished)
-            self._lanes.store(own, place, kernel.select(finished, 0, scores))
+                    replies.value = kernel.select(ends, replies.value, self._look_up(move, there, goes_on, cell))
+                far.value = kernel.min(far.value, kernel.select(made, replies.value, scoring.top))
+        here.fail_if(~can_move)
+        scores = self._settle(here, cell, far.value, short_steps) if short_steps else scoring.before(far.value)
+        finished = here(game.end).ne(0)
+        here.fail_if(scores.eq(0) & ~finished)
+        return kernel.select(finished, 0, scores)
 
     def _scores(self, score: int) -> JitValue:
         return self._lanes.filled(score, self._scoring.bits)

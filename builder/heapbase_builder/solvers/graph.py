@@ -19,16 +19,17 @@ from heapbase_builder.solvers.jit import JitValue, Kernel, Operand
 from heapbase_builder.solvers.layout import RUN_ARGUMENTS, SMALL, Layout
 from heapbase_builder.solvers.links import GATHERING_ARGUMENTS, Links, emit_link, gather_links
 from heapbase_builder.solvers.pages import grown, zeros
+from heapbase_builder.solvers.rows import DRAW, LOSS, OUTCOMES, UNKNOWN, WIN
 from heapbase_builder.solvers.slices import slices
 
 # Three nodes stand for all positions outside the graph; real ones are numbered from FIRST.
 LOST, WON, OUTSIDE, FIRST = range(4)
-# A node's kind.
-PLAYING, STUCK_LOSS, STUCK_WIN, FINISHED, UNEXPLORED = range(5)
+# A node's kind is the outcome that it has unless its moves give another, or else FINISHED.
+PLAYING, STUCK_LOSS, STUCK_WIN, UNEXPLORED, FINISHED = DRAW, LOSS, WIN, UNKNOWN, len(OUTCOMES)
 _FIRST_KINDS = (STUCK_LOSS, STUCK_WIN, UNEXPLORED)
 _FAULT, _FULL = -1, -2
 # A box lists its moves only backwards. Reachable positions list them both ways, and keep their fields and an index.
-BOX_BYTES_PER_NODE, _BOX_BYTES_PER_MOVE = 16, 4
+BOX_BYTES_PER_NODE, _BOX_BYTES_PER_MOVE = 15, 4
 _BYTES_PER_NODE, _BYTES_PER_MOVE = 48, 12
 
 # Emits the node of an unfinished position. It may call the second argument to ask for more room and be run again.
@@ -43,7 +44,7 @@ class ReversedGraph:
     """
 
     game: Game
-    kinds: NDArray[np.uint8]
+    kinds: NDArray[np.int8]
     moves: NDArray[np.int32]
     sources: Links
     leaks: bool
@@ -88,13 +89,13 @@ class Graph:
 
     def __init__(self, game: Game, box: Box, locate: Locate, arguments: dict[str, str], optimise: bool) -> None:
         self.game, box = prepare(game, box)
-        self.kinds = np.array(_FIRST_KINDS, np.uint8)
+        self.kinds = np.array(_FIRST_KINDS, np.int8)
         self.edges = np.zeros(FIRST + 1, np.int32)
         self.targets = np.zeros(1024, np.int32)
         self._reached = np.full(1, FIRST, np.int64)
         kernel = Kernel(
             **{"positions": "i64*", "start": "i64", "stop": "i64", "room": "i64", "reached": "i64*"},
-            **{"kinds": "u8*", "edges": "i32*", "targets": "i32*", **arguments},
+            **{"kinds": "i8*", "edges": "i32*", "targets": "i32*", **arguments},
         )
         with kernel.range(kernel.number("start"), kernel.number("stop")) as node:
             row = (node - kernel.number("start")) * len(box)
@@ -150,7 +151,9 @@ class Graph:
         edges, kinds = self.edges[: nodes + 1], self.kinds[:nodes]
         edges[self.explored :], kinds[self.explored :] = edges[self.explored], UNEXPLORED
         sources = Links(edges, self.targets[: edges[-1]]).reversed(progress)
-        return ReversedGraph(self.game, kinds, np.diff(edges), sources, leaks=bool((kinds[FIRST:] == UNEXPLORED).any()))
+        return ReversedGraph(
+            self.game, kinds.copy(), np.diff(edges), sources, leaks=bool((kinds[FIRST:] == UNEXPLORED).any())
+        )
 
 
 def box_graph(game: Game, layout: Layout, moves_each: float, progress: Progress) -> ReversedGraph:
@@ -160,7 +163,7 @@ def box_graph(game: Game, layout: Layout, moves_each: float, progress: Progress)
     _require_nodes(nodes, nodes * BOX_BYTES_PER_NODE)
     _require_moves(expected_moves, nodes * BOX_BYTES_PER_NODE + expected_moves * _BOX_BYTES_PER_MOVE)
     list_moves = _box_kernel(game, layout).compile(optimise=expected_moves > SMALL)
-    kinds, moves = zeros(nodes, np.uint8, touched=True), zeros(nodes, np.int32, touched=True)
+    kinds, moves = zeros(nodes, np.int8, touched=True), zeros(nodes, np.int32, touched=True)
     kinds[:FIRST], stopped_at = _FIRST_KINDS, np.zeros(1, np.int64)
 
     def each_link(filling: bool, **arguments: object) -> None:
@@ -181,7 +184,7 @@ def box_graph(game: Game, layout: Layout, moves_each: float, progress: Progress)
 
 def _box_kernel(game: Game, layout: Layout) -> Kernel:
     """Gathers the links from a run of cells, and returns their number."""
-    kernel = Kernel(kinds="u8*", moves="i32*", stopped_at="i64*", **RUN_ARGUMENTS, **GATHERING_ARGUMENTS)
+    kernel = Kernel(kinds="i8*", moves="i32*", stopped_at="i64*", **RUN_ARGUMENTS, **GATHERING_ARGUMENTS)
     total = kernel.variable(0)
 
     def locate(there: Scope) -> Operand:

@@ -22,6 +22,8 @@ from heapbase_builder.solvers.slabs import ScoreSlabs, slab_cells, slab_count
 from heapbase_builder.solvers.slices import slices
 
 _FAULT, _UNORDERED, _TOO_DEEP = 1, 2, 3
+# All of LLVM's passes make vector code a tenth faster, and take a tenth of a second.
+_FULLY_OPTIMISED_FROM_CELLS = 1 << 29
 
 
 class UnorderedError(Exception):
@@ -157,7 +159,8 @@ class OrderedPass:
         kernel = Kernel(**RUN_ARGUMENTS, **kinds)
         with self.layout.each_line(kernel, backwards=self._direction > 0) as line:
             self._emit_line(kernel, line)
-        return kernel.compile(optimise=self._large, hand_tuned=self.blocks is not None)
+        is_quick = self.blocks is not None and self.layout.count < _FULLY_OPTIMISED_FROM_CELLS
+        return kernel.compile(optimise=self._large, hand_tuned=is_quick)
 
     def _emit_line(self, kernel: Kernel, line: LineOfCells) -> None:
         left = kernel.variable(line.stop - line.start)

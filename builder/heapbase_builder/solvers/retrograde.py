@@ -34,14 +34,13 @@ def no_grundy_values(cause: Message) -> InputError:
 
 
 def solve(graph: ReversedGraph, grundy: bool, progress: Progress) -> Rows:
-    """The value of each node from FIRST on, with no fields. The graph's `moves` are used up."""
+    """The value of each node from FIRST on, with no fields. The graph's `kinds` and `moves` are used up."""
     lost, won, unexplored = (np.flatnonzero(graph.kinds == kind) for kind in (STUCK_LOSS, STUCK_WIN, UNEXPLORED))
     if grundy and graph.leaks:
         raise no_grundy_values(Message("building.play_leaves"))
     work = _Settling(graph, progress)
     nimbers = work.nimbers(graph.moves.copy()) if grundy else None
-    outcome, exact = work.arrays["outcome"], work.arrays["exact"]
-    outcome[:], outcome[lost], outcome[won], outcome[unexplored] = DRAW, LOSS, WIN, UNKNOWN
+    outcome, exact = graph.kinds, work.arrays["exact"]
 
     def waiting(moves: NDArray[np.int32]) -> NDArray[np.int32]:
         np.negative(moves, out=moves)
@@ -66,7 +65,7 @@ class _Settling:
         self.arrays: dict[str, NDArray[Any]] = dict.fromkeys(_ARRAYS, unused) | {
             **{"back_starts": graph.sources.starts, "sources": graph.sources.nodes},
             **{"queue": zeros(count, np.int32), "tail": zeros(1, np.int64)},
-            **{"outcome": zeros(count, np.int8, touched=True), "exact": zeros(count, np.uint8, touched=True)},
+            **{"outcome": graph.kinds, "exact": zeros(count, np.uint8)},
         }
 
     def settle(self, stage: _Stage, plies: NDArray[np.int32], *seeds: NDArray[np.intp]) -> int:
