@@ -30,10 +30,14 @@ class Grid:
 
 @dataclass(frozen=True)
 class Picture:
-    """Shown at the size that its resolution gives, or smaller if that does not fit the page."""
+    """Shown at the size that its resolution gives, or smaller if that does not fit the page.
+
+    `svg`, if any, is the same picture for the formats that can hold one.
+    """
 
     png: bytes
     caption: str = ""
+    svg: str = ""
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,8 @@ def render(document: Document) -> bytes:
 def _data(block: Block, picture_file: Path) -> dict[str, object]:
     kind = {"kind": type(block).__name__}
     if isinstance(block, Picture):
-        picture_file.write_bytes(block.png)
+        picture_file = picture_file.with_suffix(".svg") if block.svg else picture_file
+        picture_file.write_bytes(block.svg.encode() or block.png)
         return {**kind, "file": picture_file.name, "width": layout.picture_width(block), "caption": block.caption}
     if isinstance(block, HalfPage):
         files = (picture_file.with_stem(f"{picture_file.stem}-{number}") for number in range(len(block.blocks)))

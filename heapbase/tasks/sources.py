@@ -39,6 +39,11 @@ class Entry:
             raise self.content
         return self.content
 
+    def located(self, error: InputError) -> InputError:
+        """The error with the name of this task, unless it has that already."""
+        is_named = self.label in ("-", *str(error).split("'"))
+        return error if is_named else InputError(Message("common.at", place=self.label, problem=error))
+
 
 def load(argument: TaskArgument) -> list[Entry]:
     """Every task that the argument names. FILE#2 is the second of a file."""

@@ -10,8 +10,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from heapbase.language.morphology import counted
 from heapbase.language.reading.errors import Span
 from heapbase.teaching.explaining import words
+from heapbase.teaching.explaining.strategy import Figure
 from heapbase.teaching.plotting.legend import LOOKS, look_of
-from heapbase.teaching.plotting.tree import Tree, draw_tree
 from heapbase.web.messages import error_text
 
 _LOADER = PackageLoader("heapbase.web")
@@ -25,13 +25,13 @@ def look_class(code: str) -> str:
     return f"look-{list(LOOKS.values()).index(look_of(code))}"
 
 
-def _tree_source(tree: Tree) -> str:
-    return "data:image/svg+xml;base64," + b64encode(draw_tree([tree], "svg")).decode()
+def _figure_source(figure: Figure) -> str:
+    return "data:image/svg+xml;base64," + b64encode(figure.drawing().render("svg")).decode()
 
 
 _TEMPLATES.filters |= {
     "look": look_class,
-    "tree_source": _tree_source,
+    "figure_source": _figure_source,
     "kind": lambda piece: type(piece).__name__,
     "counted": counted,
     "unbroken": words.unbroken,

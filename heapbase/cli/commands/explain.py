@@ -1,21 +1,24 @@
+"""`heapbase explain`."""
+
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from heapbase.cli.options import EndOption, MovesOption, RangeOption, StartOption, StoreOption, WinnerOption
-from heapbase.cli.output import progress_bar, say
+from heapbase.cli.output import progress_bar, say, spoken
+from heapbase_builder.messages import Message
+
+HELP = Message("explain.help")
 
 
 def command(
-    task: Annotated[
-        str | None, Argument(help="A catalogue name, a task file, a statement, or - for stdin.", show_default=False)
-    ] = None,
-    question: Annotated[str | None, Option("--question", help="Only this question, such as 20.")] = None,
-    at: Annotated[str | None, Option("--at", help='Explain one position, such as "7,31" or S=31.')] = None,
-    out: Annotated[
-        Path | None, Option("--out", help="Save as .docx, .pdf or .txt; the trees as .png or .svg; the program as .py.")
-    ] = None,
+    tasks: Annotated[list[str] | None, Argument(help=spoken(Message("solve.help_tasks")), show_default=False)] = None,
+    question: Annotated[str | None, Option("--question", help=spoken(Message("explain.help_question")))] = None,
+    at: Annotated[str | None, Option("--at", help=spoken(Message("explain.help_at")))] = None,
+    out: Annotated[Path | None, Option("--out", help=spoken(Message("explain.help_out")))] = None,
+    compact: Annotated[bool, Option("--compact", help=spoken(Message("explain.help_compact")))] = False,
+    short: Annotated[bool, Option("--short", help=spoken(Message("explain.help_short")))] = False,
     moves: MovesOption = None,
     end: EndOption = None,
     winner: WinnerOption = None,
@@ -23,12 +26,11 @@ def command(
     range: RangeOption = None,
     store: StoreOption = None,
 ) -> None:
-    """Show, in Russian, why each answer holds: strategies, near misses and a pupil's program."""
     from heapbase.api.explain import explain
 
     with progress_bar() as progress:
-        explanation = explain(
-            task,
+        explanations = explain(
+            tasks or [],
             moves=moves,
             end=end,
             winner=winner,
@@ -36,13 +38,17 @@ def command(
             range=range,
             question=question,
             at=at,
+            compact=compact,
+            short=short,
             out=out,
             store=store,
             progress=progress,
         )
     if out is None:
-        print(explanation.text, end="")
+        print("\n\n".join(explanation.text for explanation in explanations), end="")
     else:
-        say(f"wrote {out}")
-    for notice in explanation.solution.warnings:
-        say(f"warning ({notice.code}): {notice.message}")
+        say(Message("explain.wrote", file=out))
+    for solution in (explanation.solution for explanation in explanations):
+        for notice in solution.warnings:
+            problem = Message("common.at", place=solution.task, problem=notice.message)
+            say(Message("solve.warning", code=notice.code, message=problem if explanations[1:] else notice.message))

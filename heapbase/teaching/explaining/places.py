@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from heapbase.teaching.explaining.reasons import Candidate
+from heapbase.teaching.explaining.reasons import Trial
 from heapbase_builder import limits
 from heapbase_builder.errors import InputError, did_you_mean
+from heapbase_builder.messages import Message
 from heapbase_builder.rules.expressions import Const, Name, evaluate, names
 from heapbase_builder.rules.game import Game, Position
 from heapbase_builder.rules.intervals import Box
@@ -18,18 +19,19 @@ def parse_position(text: str, task: Task) -> Position:
     pieces = re.split(r"[\s,;]+", re.sub(r"\s*=\s*", "=", text.replace("−", "-")).strip(" \t()[]"))
     found = [re.fullmatch(r"(?:([A-Za-z]\w*)=)?([-+]?[0-9]{1,19})", piece) for piece in pieces]
     if not all(found):
-        raise InputError(f"--at: '{text}' is not a position; write it as {_examples(task)}")
+        raise InputError(Message("explain.not_a_position", text=text, examples=_examples(task)))
     bare = [int(one[2]) for one in found if one and not one[1]]
     named = {one[1].lower(): int(one[2]) for one in found if one and one[1]}
     if len(bare) + len(named) < len(pieces):
-        raise InputError(f"--at: '{text}' gives a name twice")
+        raise InputError(Message("explain.name_twice", text=text))
     game, unknowns = task.game, task.start.unknowns if task.start else ()
     heaps, unknown_names = game.named("heap", "number"), [unknown.name.lower() for unknown in unknowns]
     if bare and len(bare) not in (len(heaps), len(unknown_names)):
-        raise InputError(f"--at: '{text}' has {len(bare)} number(s); write it as {_examples(task)}")
+        raise InputError(Message("explain.number_count", text=text, count=len(bare), examples=_examples(task)))
     for name in named:
         if name not in (*game.names, *unknown_names):
-            raise InputError(f"--at: there is no '{name}' here; {did_you_mean(name, [*game.names, *unknown_names])}")
+            hint = did_you_mean(name, [*game.names, *unknown_names])
+            raise InputError(Message("explain.no_such_field", name=name, hint=hint))
     fields = dict(zip(heaps, bare, strict=True)) if len(bare) == len(heaps) else {}
     given = named | ({} if fields or not bare else dict(zip(unknown_names, bare, strict=True)))
     keys = {unknown.key: given[name] for unknown, name in zip(unknowns, unknown_names, strict=True) if name in given}
@@ -40,11 +42,11 @@ def parse_position(text: str, task: Task) -> Position:
     position = []
     for name, default in zip(game.names, defaults, strict=True):
         if name not in fields and not names(default) <= keys.keys():
-            raise InputError(f"--at: '{text}' does not give '{name}'; write it as {_examples(task)}")
+            raise InputError(Message("explain.field_missing", text=text, name=name, examples=_examples(task)))
         try:
             position.append(fields[name] if name in fields else evaluate(default, keys))
         except ArithmeticError:
-            raise InputError(f"--at: the start's '{name}' has no value at '{text}'") from None
+            raise InputError(Message("explain.start_has_no_value", name=name, text=text)) from None
     return _checked(game, tuple(position))
 
 
@@ -59,17 +61,19 @@ def spelled(game: Game, position: Sequence[int | str]) -> str:
 def _checked(game: Game, position: Position) -> Position:
     for (name, (low, high)), value in zip(game.domain.items(), position, strict=True):
         if not max(low, -limits.INT_MAX) <= value <= min(high, limits.INT_MAX):
-            raise InputError(f"--at: '{name}' cannot be {value}")
+            raise InputError(Message("explain.impossible_value", name=name, value=str(value)))
     return position
 
 
 def _examples(task: Task) -> str:
     fields = ",".join(f"{name}=30" for name in task.game.named("heap", "number", "unknown"))
     unknowns = ",".join(f"{name}=30" for name in task.start.names) if task.start else ""
-    return f"{unknowns} or {fields}" if unknowns and unknowns.lower() != fields else fields
+    if unknowns and unknowns.lower() != fields:
+        return Message("explain.either", first=unknowns, second=fields)
+    return fields
 
 
-def candidate_at(table: Tablebase, part: Part, searched: Box, position: Position) -> Candidate | None:
+def trial_at(table: Tablebase, part: Part, searched: Box, position: Position) -> Trial | None:
     """The part's start that is this position, if there is one."""
     start, whole = part.start, part.start.ranges()
     ranges = dict(searched)
@@ -81,4 +85,4 @@ def candidate_at(table: Tablebase, part: Part, searched: Box, position: Position
                 return None
             ranges[field.name] = (value, value)
     values = table.start_at(start.within(ranges), position)
-    return None if values is None else Candidate(part, values)
+    return None if values is None else Trial(part, values)

@@ -6,7 +6,7 @@ from heapbase.documents.model import Heading, Paragraph
 from heapbase.language.writing.summary import question_text, question_title
 from heapbase.teaching.explaining import words
 from heapbase.teaching.explaining.document import Solved, led
-from heapbase.teaching.explaining.places import candidate_at
+from heapbase.teaching.explaining.places import trial_at
 from heapbase.teaching.explaining.reasons import reasons
 from heapbase.teaching.explaining.strategy import Piece, moves_grid, strategy_pieces, why
 from heapbase.teaching.explaining.tablebases import TaskTable
@@ -28,11 +28,11 @@ def standing_pieces(solved: Solved, table: TaskTable, position: Position, questi
     """Whether the position fits each question that has it among its starts, and why."""
     for name in questions:
         for part in solved.task.questions.get(name, ()):
-            if candidate := candidate_at(table, part, solved.ranges[part], position):
-                fits = candidate.fits(table)
+            if trial := trial_at(table, part, solved.ranges[part], position):
+                fits = trial.fits(table)
                 yield Heading(question_title(name), 2)
                 yield Paragraph(f"{question_text(solved.task.model, name)}.", "Требуется:")
-                pieces = list(reasons(table, candidate, with_moves=False, with_strategy=False))
-                yield from led(f"{candidate.name or 'Позиция'} {_FITS[fits]}.", pieces)
-                if candidate.values:
+                pieces = list(reasons(table, trial, with_moves=False, with_strategy=False))
+                yield from led(f"{trial.name or 'Позиция'} {_FITS[fits]}.", pieces)
+                if trial.values:
                     yield solved.answer(name)

@@ -18,8 +18,8 @@ _WINS_AT_ONCE = Op("win", (Const(1), Const(2)))
 
 
 @dataclass(frozen=True)
-class Candidate:
-    """One start of one part of a question: a value for each of its unknowns."""
+class Trial:
+    """One start tried against one part of a question: a value for each of its unknowns."""
 
     part: Part
     values: tuple[int, ...]
@@ -43,12 +43,8 @@ class Candidate:
 
     def is_start(self, game: Game) -> bool:
         start, unknowns = self.part.start, self.unknowns
-        if not all(low <= unknowns[key] <= high for key, (low, high) in start.ranges().items()):
-            return False
-        if not _is_true(start.filter, unknowns):
-            return False
-        fields = dict(zip(game.names, self.position, strict=True))
-        return all(fields[heap] >= 0 for heap in game.named("heap")) and not game.is_finished(self.position)
+        is_in_range = all(low <= unknowns[key] <= high for key, (low, high) in start.ranges().items())
+        return is_in_range and _is_true(start.admits(game), unknowns)
 
     def fits(self, table: TaskTable) -> bool | None:
         return table.holds(self.condition, [self.position], self.unknowns)[0]
@@ -75,11 +71,11 @@ def _wanted(part: Part, value: Value) -> str:
     return ""
 
 
-def reasons(table: TaskTable, candidate: Candidate, *, with_moves: bool, with_strategy: bool) -> Iterator[Piece]:
+def reasons(table: TaskTable, trial: Trial, *, with_moves: bool, with_strategy: bool) -> Iterator[Piece]:
     """Each thing that the question asks about a start, as it is there. `with_moves` backs up the start's value."""
-    part, position = candidate.part, candidate.position
+    part, position = trial.part, trial.position
     mover = words.mover_at(table.game, position)
-    yield from _arithmetic(table, candidate)
+    yield from _arithmetic(table, trial)
     if _needs_value(part):
         value = table.value(position)
         yield Paragraph(
@@ -94,10 +90,10 @@ def reasons(table: TaskTable, candidate: Candidate, *, with_moves: bool, with_st
         yield from _moves(table, position, mover, Op("count_moves", (part.first_move,)), with_strategy)
 
 
-def _arithmetic(table: TaskTable, candidate: Candidate) -> Iterator[Piece]:
+def _arithmetic(table: TaskTable, trial: Trial) -> Iterator[Piece]:
     """The first plain condition that fails."""
-    values = dict(zip(table.game.names, candidate.position, strict=True)) | candidate.unknowns
-    for condition in operands("and", candidate.part.where):
+    values = dict(zip(table.game.names, trial.position, strict=True)) | trial.unknowns
+    for condition in operands("and", trial.part.where):
         if not any(_probes(condition)) and not _is_true(condition, values):
             yield Paragraph(f"Не выполнено условие {table.narrator.notation.condition(condition)}.")
             return

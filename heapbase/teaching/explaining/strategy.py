@@ -8,13 +8,15 @@ from heapbase.language.morphology import counted
 from heapbase.teaching.explaining import words
 from heapbase.teaching.explaining.tablebases import TaskTable
 from heapbase.teaching.explaining.words import Narrator
-from heapbase.teaching.plotting.tree import Tree, TreeNode
+from heapbase.teaching.plotting.board import BoardPicture
+from heapbase.teaching.plotting.tree import Finish, Tree, TreeNode
 from heapbase_builder.rules.game import Game, Position
 from heapbase_queries.strategies import Branch, Step
 
 # What fits a sheet of A4.
 MOST_LINES, MOST_PLIES = 40, 6
-Piece = Block | Tree
+Figure = Tree | BoardPicture
+Piece = Block | Figure
 
 
 def why(table: TaskTable, position: Position, mover: int) -> str:
@@ -67,11 +69,11 @@ def moves_grid(table: TaskTable, position: Position, mover: int, steps: Sequence
     """Each move with the value of where it leads. `marks`, if any, fill a third column, headed by the first."""
     narrator = table.narrator
     rows = [
-        [narrator.move_text(position, step), narrator.short_verdict(step.value, 1 - mover), *marks[at:][:1]]
+        [narrator.move_text(position, step), narrator.short_verdict(step.value, 1 - mover), *marks[at : at + 1]]
         for at, step in enumerate(steps[:MOST_LINES], 1)
     ]
     if hidden := len(steps) - len(rows):
-        rows.append([f"и ещё {counted(hidden, 'ход')}", "", *[""] * bool(marks)])
+        rows.append([f"и ещё {counted(hidden, 'ход')}", "", *([""] if marks else [])])
     return Grid([f"Ход {narrator.players[mover].genitive}", "Что получается", *marks[:1]], rows)
 
 
@@ -107,13 +109,21 @@ def _sequel(branch: Branch) -> str:
     return f" … {branch.step.value.code}" if branch.hidden else ""
 
 
+def _finish(branch: Branch) -> Finish | None:
+    if not branch.is_final:
+        return None
+    # The value is for the player who would move next.
+    return Finish.LOST if branch.step.value.outcome == "win" else Finish.WON
+
+
 def _grid(narrator: Narrator, root: Branch, mover: int) -> Grid:
     rows = []
     above: tuple[Branch, ...] = ()
     for line in root.lines:
         cells = [words.position_text(narrator.game, root.step.position) + _sequel(root)]
         cells += [
-            narrator.move_text(before.step.position, branch.step, final=branch.is_final) + _sequel(branch)
+            narrator.move_text(before.step.position, branch.step, final=branch.is_final)
+            + (" — проигрыш" if _finish(branch) is Finish.LOST else _sequel(branch))
             for before, branch in pairwise(line)
         ]
         shared = sum(one is other for one, other in zip(line, above, strict=False))
@@ -126,7 +136,7 @@ def tree_of(narrator: Narrator, root: Branch, mover: int) -> Tree:
     def node(branch: Branch) -> TreeNode:
         step = branch.step
         text = words.position_text(narrator.game, step.position, step.capped) + _sequel(branch)
-        return TreeNode(text, narrator.moves.name(step.label), branch.is_final, tuple(map(node, branch.replies)))
+        return TreeNode(text, narrator.moves.name(step.label), _finish(branch), tuple(map(node, branch.replies)))
 
     winner = narrator.winner(root.step.value, mover).genitive
     caption = f"Выигрышная стратегия {winner} из позиции {words.position_text(narrator.game, root.step.position)}"

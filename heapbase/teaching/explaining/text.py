@@ -6,12 +6,13 @@ from textwrap import fill, indent
 
 from heapbase.documents.model import Code, Grid, Heading, Paragraph
 from heapbase.teaching.explaining.words import NO_BREAK, unbroken
+from heapbase.teaching.plotting.board import BoardPicture
 
 _WIDTH = 100
 
 
 def as_text(blocks: Iterable[object]) -> str:
-    """Pictures are left out."""
+    """Trees are left out: the tables of strategies say the same."""
     return "\n\n".join(text for block in blocks if (text := _text(block))) + "\n"
 
 
@@ -28,6 +29,8 @@ def _text(block: object) -> str:
             return indent(text, "    ")
         case Grid():
             return "\n".join(_grid_lines(block))
+        case BoardPicture():
+            return "\n\n".join("\n".join(_grid_lines(grid)) for grid in _board_grids(block))
     return ""
 
 
@@ -36,3 +39,15 @@ def _grid_lines(grid: Grid) -> Iterator[str]:
     widths = [max(map(len, column)) for column in zip(*header, *grid.rows, strict=True)]
     for row in (*header, ["-" * width for width in widths], *grid.rows):
         yield ("  " + " | ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True))).rstrip()
+
+
+def _board_grids(board: BoardPicture) -> Iterator[Grid]:
+    """As many as it takes for each to fit a line."""
+    widths = [
+        len(" | ") + max(map(len, [*title.split("\n"), *(row.cells[column] for row in board.rows)]))
+        for column, title in enumerate(board.columns)
+    ]
+    margin = 2 + max(len(board.letter), *(len(row.title) for row in board.rows))
+    for band in board.bands(widths, _WIDTH - margin):
+        header = [board.letter, *(board.columns[column] for column in band)]
+        yield Grid(header, [[row.title, *(row.cells[column] for column in band)] for row in board.rows])

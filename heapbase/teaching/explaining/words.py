@@ -2,28 +2,34 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain, groupby
+from typing import cast
 
 from heapbase.language.morphology import Case, capital, counted
+from heapbase.language.writing.formulas import Notation
 from heapbase.language.writing.move_names import MoveNames
 from heapbase.language.writing.outline import Outline
 from heapbase.language.writing.players import Player, players_of
 from heapbase.language.writing.summary import speed
+from heapbase.teaching.explaining.lines import FAR
 from heapbase_builder.rules.expressions import Const, Name, Op
 from heapbase_builder.rules.game import Game, Position
 from heapbase_builder.rules.memory import AUTOMATIC
 from heapbase_builder.rules.model import Pick, PickKind
 from heapbase_builder.rules.names import RESERVED_PREFIXES
 from heapbase_builder.rules.task import Part, Task
+from heapbase_builder.runs.listing import as_runs
+from heapbase_builder.runs.sets import RunSet
 from heapbase_queries.strategies import Step, Value
 
 NO_BREAK = "\N{NO-BREAK SPACE}"
-_MOST_RUNS, _MOST_ANSWER_RUNS = 24, 300
-_MOST_LISTED = 8
+_WHOLE = r"\([-−+\dA-Z, ]{1,30}\)|«[^»]{1,30}»| [≤≥=] "
+_MOST_RUNS, _MOST_LISTED, _MOST_SINGLES = 24, 8, 3
 
 
 def unbroken(text: str) -> str:
-    """With spaces at which no line breaks inside each position and each quoted move."""
-    return re.sub(r"\([-\d, ]{1,30}\)|«[^»]{1,30}»", lambda found: found[0].replace(" ", NO_BREAK), text)
+    """With spaces at which no line breaks inside a position or a quoted move, or around a comparison."""
+    return re.sub(_WHOLE, lambda found: found[0].replace(" ", NO_BREAK), text)
 
 
 def mover_at(game: Game, position: Position, usual: int = 0) -> int:
@@ -31,7 +37,7 @@ def mover_at(game: Game, position: Position, usual: int = 0) -> int:
     return position[game.names.index("player")] - 1 if "player" in game.names else usual
 
 
-def position_text(game: Game, position: Position, capped: Sequence[str] = (), *, final: bool = False) -> str:
+def position_text(game: Game, position: Sequence[int | str], capped: Sequence[str] = (), *, final: bool = False) -> str:
     """The heaps, as 31 or (7, 31), or [7, 70] at the end of a game; then the task's own memory."""
     values = dict(zip(game.names, map(str, position), strict=True)) | dict.fromkeys(capped, "очень много")
     text = ", ".join(values[name] for name in game.named("heap", "number"))
@@ -45,23 +51,97 @@ def own_memory(game: Game) -> list[str]:
     return [name for name in game.named("memory") if name not in AUTOMATIC and not name.startswith(RESERVED_PREFIXES)]
 
 
-def listed(texts: Sequence[str]) -> str:
+def listed(texts: Sequence[str], most: int = _MOST_LISTED) -> str:
     texts = list(dict.fromkeys(texts))
-    rest = len(texts) - _MOST_LISTED
-    return ", ".join(texts) if rest <= 1 else f"{', '.join(texts[:_MOST_LISTED])} и ещё {rest}"
+    rest = len(texts) - most
+    return ", ".join(texts) if rest <= 1 else f"{', '.join(texts[:most])} и ещё {rest}"
 
 
-def runs(values: Sequence[int | tuple[int, ...]], most: int = _MOST_RUNS) -> str:
-    """The values, with long runs as «от 18 до 68», cut short if even that is too long to read."""
-    groups: list[list[int | tuple[int, ...]]] = []
-    for value in values:
-        if groups and isinstance(value, int) and groups[-1][-1] == value - 1:
-            groups[-1].append(value)
-        elif len(groups) == most:
-            return f"{runs([one for group in groups for one in group], most)} и другие, всего {len(values)}"
+def runs(values: Sequence[int | tuple[int, ...]], most: int | None = _MOST_RUNS) -> str:
+    """The values, with long runs as «от 18 до 68», cut short after the `most` pieces."""
+    if values and isinstance(values[0], tuple):
+        pieces = list(map(str, values))
+    else:
+        pieces = [piece for run in as_runs(cast(Sequence[int], values)).runs for piece in _run_pieces(run)]
+    if most is None or len(pieces) <= most:
+        return ", ".join(pieces)
+    return f"{', '.join(pieces[:most])} и другие, всего {len(values)}"
+
+
+def _run_pieces(run: range) -> list[str]:
+    if _is_short(run):
+        return list(map(str, run))
+    return [f"от {run[0]} до {run[-1]}" + ("" if abs(run.step) == 1 else f" с шагом {abs(run.step)}")]
+
+
+def set_text(subject: str, values: RunSet, separator: str = "; ") -> str:
+    """«S = 31, 34; 40 ≤ S ≤ 50». Nothing for an empty set."""
+    pieces = []
+    for is_short, group in groupby(_joined(values.runs()), key=_is_short):
+        if is_short:
+            pieces.append(f"{subject} = {listed([signed(value) for value in sorted(chain(*group))], _MOST_RUNS)}")
         else:
-            groups.append([value])
-    return ", ".join(f"от {run[0]} до {run[-1]}" if len(run) > 3 else ", ".join(map(str, run)) for run in groups)
+            pieces += [_run_text(subject, run) for run in group]
+    text = separator.join(pieces[:_MOST_LISTED])
+    return text if len(pieces) <= _MOST_LISTED else f"{text} и другие"
+
+
+def membership(subject: str, values: RunSet) -> str:
+    """A condition: «45 ≤ 3S ≤ 133», or «S + 1 — одно из чисел 31, 34–69». Nothing for an empty set."""
+    joined = _joined(values.runs())
+    if len(joined) <= 1:
+        return set_text(subject, values)
+    pieces = [piece for run in joined for piece in _member_pieces(run)]
+    shown = ", ".join(pieces[:_MOST_RUNS]) + (" и других" if len(pieces) > _MOST_RUNS else "")
+    return f"{subject} — одно из чисел {shown}"
+
+
+def _member_pieces(run: range) -> list[str]:
+    if _is_short(run):
+        return list(map(signed, run))
+    if run.step > 1:
+        return [_progression(run)]
+    if run[0] < -FAR or run[-1] > FAR:
+        return [f"от {signed(run[0])} и выше" if run[-1] > FAR else f"от {signed(run[-1])} и ниже"]
+    return [f"{run[0]}–{run[-1]}" if run[0] >= 0 else f"от {signed(run[0])} до {signed(run[-1])}"]
+
+
+def _is_short(run: range) -> bool:
+    """A run may be too long for `len`."""
+    return not run[_MOST_SINGLES:]
+
+
+def _joined(runs: Sequence[range]) -> list[range]:
+    """A lone value that continues the run beside it becomes a part of that."""
+    joined: list[range] = []
+    for run in runs:
+        before = joined[-1] if joined else range(0)
+        step = before.step if before[1:] else run.step
+        if before and run[0] - before[-1] == step and (run.step == step or not run[1:]):
+            joined[-1] = range(before[0], run[-1] + 1, step)
+        else:
+            joined.append(run)
+    return joined
+
+
+def _run_text(subject: str, run: range) -> str:
+    if run.step > 1:
+        return f"{subject} = {_progression(run)}"
+    first, last = Const(run[0]) if run[0] > -FAR else None, Const(run[-1]) if run[-1] < FAR else None
+    return Notation({}).between(subject, first, last)
+
+
+def _progression(run: range) -> str:
+    """«2, 4, …, 44», with dots in place of an end that it lacks."""
+    if run[0] > -FAR:
+        return f"{signed(run[0])}, {signed(run[1])}, …" + (f", {signed(run[-1])}" if run[-1] < FAR else "")
+    if run[-1] < FAR:
+        return f"…, {signed(run[-2])}, {signed(run[-1])}"
+    return f"…, {run[0] % run.step}, {run[0] % run.step + run.step}, …"
+
+
+def signed(number: int) -> str:
+    return str(number).replace("-", "−")
 
 
 class Narrator:
@@ -96,8 +176,8 @@ class Narrator:
         if len(parts) == 1 and parts[0].picks == (Pick(PickKind.WINNER),) and len(answer) == 1:
             return f"{self.players[answer[0] - 1]} ({answer[0]})"
         if len(parts) == 1 and (size := len(parts[0].of)) > 1 and Pick(PickKind.COUNT) not in parts[0].picks:
-            return runs([tuple(answer[at : at + size]) for at in range(0, len(answer), size)], _MOST_ANSWER_RUNS)
-        return " ".join(map(str, answer)) if len(answer) <= _MOST_LISTED else runs(answer, _MOST_ANSWER_RUNS)
+            return runs([tuple(answer[at : at + size]) for at in range(0, len(answer), size)], most=None)
+        return " ".join(map(str, answer)) if len(answer) <= _MOST_LISTED else runs(answer, most=None)
 
     def winner(self, value: Value, mover: int) -> Player:
         """Of a position that is won or lost."""

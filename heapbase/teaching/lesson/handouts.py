@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from heapbase.documents.model import Block, Document, Grid, HalfPage, Heading, PageBreak, Paragraph
 from heapbase.documents.workbook import Worksheet
 from heapbase.language.writing.statement import Statement
+from heapbase.language.writing.summary import summarize
 from heapbase.teaching.lesson.key import CODE_TITLE
 from heapbase.teaching.sheets.answer_sheet import VARIANT_TITLE, Item
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
+from heapbase_builder.rules.task import model_of
 
 _LEAST_FORM_ROWS = 40
 _NAME_LINE = f"Фамилия, имя {'_' * 34}   Класс {'_' * 6}"
@@ -68,20 +70,30 @@ def solutions_document(
     items: Sequence[Item], statements: Sequence[Statement], solutions: Sequence[Sequence[Block]], layout: PageLayout
 ) -> Document:
     """The three sequences have an entry for each variant."""
+    if layout.compact:
+        return _compact_solutions(items, solutions)
     blocks: list[Block] = []
-    openings = set()
-    for item, statement, (opening, *solution) in zip(items, statements, solutions, strict=True):
-        if blocks and not layout.compact:
+    for item, statement, solution in zip(items, statements, solutions, strict=True):
+        if blocks:
             blocks.append(PageBreak())
         blocks.append(Heading(f"{VARIANT_TITLE} {item.label}. Решение"))
         blocks += _statement(Statement(statement.rules, {}))
         blocks.append(Grid([f"Ответ {name}" for name in item.answers], [[str(item.cell(q)) for q in item.answers]]))
-        # A solution opens with its notation, which compact solutions give once.
-        if not layout.compact or opening not in openings:
-            blocks.append(opening)
-        openings.add(opening)
         blocks += solution
-    return Document("", blocks, dense=layout.compact)
+    return Document("", blocks)
+
+
+def _compact_solutions(items: Sequence[Item], solutions: Sequence[Sequence[Block]]) -> Document:
+    """The rules in a line stand for the statement. A solution opens with its notation, which is given once."""
+    blocks = list(dict.fromkeys(solution[0] for solution in solutions))
+    for item, (_, *solution) in zip(items, solutions, strict=True):
+        summary = summarize(model_of(item.spec))
+        blocks += [
+            Heading(f"{VARIANT_TITLE} {item.label}. Решение", 2),
+            Paragraph(" ".join(summary.play + summary.start)),
+        ]
+        blocks += solution
+    return Document("", blocks, dense=True)
 
 
 def response_form(count: int, questions: Sequence[str], code: str) -> Worksheet:

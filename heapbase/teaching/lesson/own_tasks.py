@@ -41,7 +41,7 @@ class KeyRows:
         if not mark_inexact:
             for entry in entries:
                 if isinstance(entry.content, InputError):
-                    raise _labelled(entry.content, entry)
+                    raise entry.located(entry.content)
 
     def row(self, entry: Entry, number: int, store: Store, progress: Progress) -> Item | UnreadItem:
         """`number` is the row's, which names a task that has no name."""
@@ -50,8 +50,8 @@ class KeyRows:
             solution = solve_source(entry.source, store, progress, label=entry.label, suggested_name=entry.name)
         except InputError as error:
             if not self._mark_inexact:
-                raise _labelled(error, entry) from None
-            self._first_error = self._first_error or _labelled(error, entry)
+                raise entry.located(error) from None
+            self._first_error = self._first_error or entry.located(error)
             self.warn("unread_task", label, error)
             return UnreadItem(label, _shortened(worded(error, Language.RUSSIAN)))
         for notice in solution.warnings:
@@ -127,12 +127,6 @@ def own_set(
     if not tasks:
         raise InputError(Message("lesson.no_tasks"))
     return write_set(tasks, target, origin=SetOrigin(), layout=layout, warnings=rows.warnings, progress=progress)
-
-
-def _labelled(error: InputError, entry: Entry) -> InputError:
-    """The error with the name of its task, unless it has that already."""
-    named = entry.label in ("-", *str(error).split("'"))
-    return error if named else InputError(Message("common.at", place=entry.label, problem=error))
 
 
 def _shortened(note: str) -> str:

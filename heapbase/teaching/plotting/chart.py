@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
-from heapbase.teaching.explaining.tablebases import solved_from
+from heapbase.engine.solving.lookup import solved_from
 from heapbase_builder.errors import InputError, LimitError, RuleError, did_you_mean
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.expressions import TRUE, Const, Name, names
 from heapbase_builder.rules.game import Position
@@ -68,9 +69,7 @@ def make_chart(
     window = {name: given.get(name) or _side(manifest, table, start, name, anchor[name], len(axes)) for name in axes}
     for name, (low, high) in window.items():
         if high - low >= _MOST[len(axes)]:
-            raise LimitError(
-                f"--range: {name} has {high - low + 1:,} values; at most {_MOST[len(axes)]:,} can be drawn"
-            )
+            raise LimitError(Message("drawing.too_many_values", name=name, count=high - low + 1, most=_MOST[len(axes)]))
     fixed = {name: given[name][0] if name in given else anchor[name] for name in game.names if name not in axes}
     box = {name: window.get(name) or (fixed[name], fixed[name]) for name in game.names}
     values = regions.values_in(table, box, axes[::-1])
@@ -109,11 +108,11 @@ def _given(task: Task, ranges: Mapping[str, str]) -> Ranges:
     given = {}
     for written, text in ranges.items():
         if written.lower() not in fields:
-            raise InputError(f"--range: positions have no '{written}'; {did_you_mean(written.lower(), fields)}")
+            raise InputError(Message("drawing.no_such_field", name=written, hint=did_you_mean(written.lower(), fields)))
         name, (low, high) = fields[written.lower()], parse_bounds(text, f"--range {written}")
         least, most = game.domain[name]
         if not least <= low <= high <= most:
-            raise InputError(f"--range: {written} = {text} is empty, or holds values that '{name}' cannot have")
+            raise InputError(Message("drawing.bad_range", written=written, text=text, name=name))
         given[name] = (low, high)
     return given
 
@@ -123,9 +122,7 @@ def _axes(task: Task, given: Ranges) -> list[str]:
     game = task.game
     asked = [name for name, (low, high) in given.items() if low < high]
     if len(asked) > 2:
-        raise InputError(
-            f"--range: a map has two axes, but {', '.join(asked)} all have ranges; give the rest one value"
-        )
+        raise InputError(Message("drawing.too_many_axes", names=", ".join(asked)))
     along = dict(zip(game.names, task.start.position, strict=True)) if task.start else {}
     free = [name for name in game.named("heap", "number", "unknown") if name not in given]
     free.sort(key=lambda name: (not (name in along and names(along[name])), name in game.named("unknown")))
@@ -136,7 +133,7 @@ def _anchor(table: Tablebase, start: Start | None, given: Ranges) -> Position:
     """A position near the end of the game, around which a large table is shown."""
     found = regions.telling_position(table, start, given) or regions.telling_position(table, start, {})
     if found is None:
-        raise InputError("the table has no positions to draw")
+        raise InputError(Message("drawing.no_positions"))
     return found
 
 

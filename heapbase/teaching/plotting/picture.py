@@ -30,7 +30,8 @@ _TITLE_ROW = 0.21
 
 def draw_chart(chart: Chart, title: str, language: Language, kind: PictureFormat) -> bytes:
     looks = [look for look in looks_in(chart) if look.key != FINISHED or chart.y]
-    key_height = ceil((len(looks) + bool(chart.starts)) / _KEY_COLUMNS) * _KEY_ROW + 0.15
+    entries: list[Look | None] = [*looks, None] if chart.starts else [*looks]
+    key_height = ceil(len(entries) / _KEY_COLUMNS) * _KEY_ROW + 0.15
     columns, room = len(chart.x.values), _WIDTH - _LEFT - _RIGHT
     if chart.y is None:
         digits = max(len(str(chart.x.low)), len(str(chart.x.high)), *map(len, chart.codes[0]))
@@ -61,7 +62,7 @@ def draw_chart(chart: Chart, title: str, language: Language, kind: PictureFormat
         else:
             _map(axes, chart, chart.y, cell)
         key = axes_at(left, 0.1, room, key_height - 0.15)
-        _key(key, looks, language, marks=0 < cell < _CELL_WITH_CODE, starts=bool(chart.starts), width=room)
+        _key(key, entries, language, marks=0 < cell < _CELL_WITH_CODE, width=room)
 
     return render(draw, *whole, kind)
 
@@ -131,13 +132,14 @@ def _marks(axes: "Axes", look: Look, places: list[tuple[Any, Any]], cell: float)
         )
 
 
-def _key(axes: "Axes", looks: list[Look], language: Language, *, marks: bool, starts: bool, width: float) -> None:
+def _key(axes: "Axes", entries: list[Look | None], language: Language, *, marks: bool, width: float) -> None:
+    """None stands for the outline of the starts."""
     from matplotlib.patches import Rectangle
 
-    rows, side = ceil((len(looks) + starts) / _KEY_COLUMNS), 0.17
+    rows, side = ceil(len(entries) / _KEY_COLUMNS), 0.17
     axes.set(xlim=(0, width), ylim=(rows * _KEY_ROW, 0))
     axes.set_axis_off()
-    for place, look in enumerate([*looks, *[None] * starts]):
+    for place, look in enumerate(entries):
         column, row = divmod(place, rows)
         x, y = column * width / _KEY_COLUMNS, (row + 0.5) * _KEY_ROW
         face, edge, thickness = (look.colour, "#c5cad3", 0.4) if look else ("white", INK, 1.1)

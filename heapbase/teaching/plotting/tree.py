@@ -2,29 +2,34 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import Enum
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any
 
-from heapbase.documents.figures import FAINT, INK, PictureFormat, render
+from heapbase.documents.drawing import Drawing, Lettering, Point, Polygon, Polyline, Shape, text_width
+from heapbase.documents.figures import FAINT, INK
 from heapbase.language.writing.players import Player
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-# In inches; a letter's width is that of a digit at the size of the positions.
-_ROW, _LETTER, _MARGIN, _HEAD, _FOOT, _FORK, _ARROW = 0.245, 0.078, 0.12, 0.42, 0.3, 0.26, 0.07
+# In points.
+_ROW, _MARGIN, _HEAD, _FOOT, _FORK, _ARROW, _CAPTION = 18, 8, 30, 22, 19, 5, 25
+_POSITION_TYPE, _MOVE_TYPE, _NOTE_TYPE, _CAPTION_TYPE = 9, 7, 7.5, 10
+_KEY_SIGN, _BOX_HEIGHT, _POINTED_END = 30, 14, 4
 _COLOURS = ("#b4470f", "#17508f")
-_DASHES = ((0, (3.5, 2)), "solid")
-_KEY_WIDTH = 1.3
+
+
+class Finish(Enum):
+    """What the last move of a game did for the player who made it. The value stands in the key."""
+
+    WON = "конец игры"
+    LOST = "конец: ходивший проиграл"
 
 
 @dataclass(frozen=True)
 class TreeNode:
-    """A position, and the `move` that leads to it."""
+    """A position, and the `move` that leads to it. Only a final position has a `finish`."""
 
     text: str
     move: str
-    final: bool
+    finish: Finish | None
     children: tuple["TreeNode", ...]
 
     @property
@@ -45,96 +50,85 @@ class Tree:
     caption: str
     players: tuple[Player, Player]
 
-    @property
-    def key(self) -> list[str]:
-        return [*(f"ход {player.genitive}" for player in self.players), "конец игры"]
+    def drawing(self) -> Drawing:
+        layout = _TreeLayout(self)
+        return Drawing(layout.width, layout.height, list(layout.shapes(0)))
 
 
-class _Layout:
+def stacked_trees(trees: Sequence[Tree]) -> Drawing:
+    """The trees one under another, each below its caption."""
+    drawing = Drawing(0, 0)
+    for tree in trees:
+        layout, top = _TreeLayout(tree), drawing.height
+        caption = Lettering((_MARGIN, top + _CAPTION / 2), tree.caption, _CAPTION_TYPE, centred=False, bold=True)
+        drawing.shapes += [caption, *layout.shapes(top + _CAPTION)]
+        drawing.width = max(drawing.width, layout.width, text_width(tree.caption, _CAPTION_TYPE + 1) + _MARGIN)
+        drawing.height += _CAPTION + layout.height
+    return drawing
+
+
+class _TreeLayout:
     """A column for each ply, which holds the move's arrow and then the position."""
 
     def __init__(self, tree: Tree) -> None:
+        self._tree = tree
         plies = [list(tree.root.at(ply)) for ply in range(len(tree.titles))]
-        self.texts = [max(len(node.text) for node in nodes) * _LETTER + 0.14 for nodes in plies]
-        self.arrows = [0.0, *(_FORK + 0.2 + max(len(n.move) for n in nodes) * _LETTER * 0.85 for nodes in plies[1:])]
-        titles = [max(map(len, title.split("\n"))) * _LETTER * 0.85 + 0.1 for title in tree.titles]
-        columns = zip(self.texts, self.arrows, titles, strict=True)
-        widths = [max(text + arrow, title, 1.12 if arrow else 0.65) for text, arrow, title in columns]
-        self.lefts = list(accumulate(widths, initial=_MARGIN))
-        self.key_width = max(_KEY_WIDTH, 0.55 + max(map(len, tree.key)) * _LETTER * 0.85)
-        self.width = max(self.lefts[-1], len(tree.key) * self.key_width) + _MARGIN
+        self._texts = [max(text_width(node.text, _POSITION_TYPE) for node in nodes) + 14 for nodes in plies]
+        arrows = [0, *(_FORK + 14 + max(text_width(node.move, _MOVE_TYPE) for node in nodes) for nodes in plies[1:])]
+        titles = [max(text_width(line, _NOTE_TYPE) for line in title.split("\n")) + 8 for title in tree.titles]
+        widths = [max(text + arrow, title) for text, arrow, title in zip(self._texts, arrows, titles, strict=True)]
+        self._lefts = list(accumulate(widths, initial=_MARGIN))
+        finishes = {node.finish for nodes in plies for node in nodes}
+        self._key: list[tuple[int | Finish, str]] = [
+            *((seat, f"ход {player.genitive}") for seat, player in enumerate(tree.players)),
+            *((finish, finish.value) for finish in Finish if finish in finishes),
+        ]
+        key_widths = (_KEY_SIGN + text_width(text, _NOTE_TYPE) + 12 for _, text in self._key)
+        self._key_lefts = list(accumulate(key_widths, initial=_MARGIN))
+        self.width = max(self._lefts[-1], self._key_lefts[-1]) + _MARGIN
         self.height = _HEAD + tree.root.leaves * _ROW + _FOOT + _MARGIN
 
-    def middle(self, ply: int) -> float:
-        return self.lefts[ply + 1] - self.texts[ply] / 2 if ply else (self.lefts[0] + self.lefts[1]) / 2
+    def shapes(self, top: float) -> Iterator[Shape]:
+        for ply, title in enumerate(self._tree.titles):
+            colour = _COLOURS[(self._tree.mover + ply - 1) % 2] if ply else FAINT
+            middle = (self._lefts[ply] + self._lefts[ply + 1]) / 2
+            for number, line in enumerate(title.split("\n"), 1):
+                yield Lettering((middle, top + 9 * number), line, _NOTE_TYPE, colour)
+        yield from self._subtree(self._tree.root, 0, top + _HEAD)
+        y = top + self.height - _MARGIN - 4
+        for (sign, text), left in zip(self._key, self._key_lefts, strict=False):
+            if isinstance(sign, Finish):
+                yield _final_box((left + 15, y), 22, sign)
+            else:
+                yield from _arrow([(left, y), (left + 26, y)], sign)
+            yield Lettering((left + _KEY_SIGN, y), text, _NOTE_TYPE, FAINT, centred=False)
 
-
-def draw_tree(trees: Sequence[Tree], kind: PictureFormat, *, captions: bool = False) -> bytes:
-    """The trees one under another."""
-    layouts, gap = [_Layout(tree) for tree in trees], 0.35 * captions
-    width = max(*(layout.width for layout in layouts), *(captions * len(tree.caption) * 0.1 for tree in trees))
-    tops = list(accumulate((layout.height + gap for layout in layouts), initial=0.0))
-
-    def draw(figure: "Figure") -> None:
-        for tree, layout, top in zip(trees, layouts, tops, strict=False):
-            pen = _Pen(figure, tops[-1] - top - gap)
-            if captions:
-                pen.text(_MARGIN, -0.12, tree.caption, 10, ha="left", weight="bold")
-            _draw(pen, tree, layout)
-
-    return render(draw, width, tops[-1], kind)
-
-
-class _Pen:
-    """Draws in inches, downwards from `top`. Axes would take longer to make than the whole tree."""
-
-    def __init__(self, figure: "Figure", top: float) -> None:
-        self._figure, self._top, self._inches = figure, top, figure.dpi_scale_trans
-
-    def text(self, x: float, y: float, text: str, size: float, colour: str = INK, **style: Any) -> None:
-        style = {"ha": "center", "va": "center_baseline", **style}
-        self._figure.text(x, self._top - y, text, size=size, color=colour, transform=self._inches, **style)
-
-    def shape(self, points: Sequence[tuple[float, float]], **style: Any) -> None:
-        from matplotlib.patches import Polygon
-
-        corners = [(x, self._top - y) for x, y in points]
-        self._figure.add_artist(Polygon(corners, transform=self._inches, **style))
-
-    def arrow(self, points: Sequence[tuple[float, float]], player: int) -> None:
-        (x, y), colour = points[-1], _COLOURS[player]
-        self.shape([*points[:-1], (x - _ARROW, y)], closed=False, fill=False, ec=colour, lw=1, ls=_DASHES[player])
-        self.shape([(x, y), (x - _ARROW, y - 0.028), (x - _ARROW, y + 0.028)], fc=colour, lw=0)
-
-    def box(self, x: float, y: float, width: float) -> None:
-        left, right, up, down = x - width / 2, x + width / 2, y - 0.095, y + 0.095
-        self.shape([(left, up), (right, up), (right, down), (left, down)], fc="#f2f4f7", ec=INK, lw=0.9)
-
-
-def _draw(pen: _Pen, tree: Tree, layout: _Layout) -> None:
-    for ply, title in enumerate(tree.titles):
-        colour = _COLOURS[(tree.mover + ply - 1) % 2] if ply else FAINT
-        pen.text((layout.lefts[ply] + layout.lefts[ply + 1]) / 2, 0.08, title, 7.5, colour, va="top")
-
-    def place(node: TreeNode, ply: int, top: float) -> float:
-        y = top + node.leaves * _ROW / 2
-        if node.final:
-            pen.box(layout.middle(ply), y, layout.texts[ply] - 0.04)
-        pen.text(layout.middle(ply), y, node.text, 9)
-        player, start = (tree.mover + ply) % 2, layout.lefts[ply + 1]
+    def _subtree(self, node: TreeNode, ply: int, top: float) -> Iterator[Shape]:
+        right, y = self._lefts[ply + 1], top + node.leaves * _ROW / 2
+        middle = right - self._texts[ply] / 2 if ply else (self._lefts[0] + right) / 2
+        if node.finish:
+            yield _final_box((middle, y), self._texts[ply] - 3, node.finish)
+        yield Lettering((middle, y), node.text, _POSITION_TYPE, "#fff" if node.finish is Finish.LOST else INK)
+        seat = (self._tree.mover + ply) % 2
         for child in node.children:
-            row, end = place(child, ply + 1, top), layout.lefts[ply + 2] - layout.texts[ply + 1]
-            pen.arrow([(start, y), (start + _FORK, row), (end, row)], player)
-            pen.text((start + _FORK + end - _ARROW) / 2, row - 0.035, child.move, 7, _COLOURS[player], va="baseline")
+            row, end = top + child.leaves * _ROW / 2, self._lefts[ply + 2] - self._texts[ply + 1]
+            yield from self._subtree(child, ply + 1, top)
+            yield from _arrow([(right, y), (right + _FORK, row), (end, row)], seat)
+            yield Lettering(((right + _FORK + end - _ARROW) / 2, row - 5.5), child.move, _MOVE_TYPE, _COLOURS[seat])
             top += child.leaves * _ROW
-        return y
 
-    place(tree.root, 0, _HEAD)
-    y = layout.height - _MARGIN - 0.05
-    for place_in_key, text in enumerate(tree.key):
-        x = _MARGIN + place_in_key * layout.key_width
-        if place_in_key < 2:
-            pen.arrow([(x, y), (x + 0.36, y)], place_in_key)
-        else:
-            pen.box(x + 0.22, y, 0.28)
-        pen.text(x + 0.42, y, text, 7.5, FAINT, ha="left")
+
+def _arrow(points: Sequence[Point], seat: int) -> Iterator[Shape]:
+    (x, y), colour = points[-1], _COLOURS[seat]
+    yield Polyline([*points[:-1], (x - _ARROW, y)], colour, dashed=seat == 0)
+    yield Polygon([(x, y), (x - _ARROW, y - 2), (x - _ARROW, y + 2)], colour)
+
+
+def _final_box(middle: Point, width: float, finish: Finish) -> Polygon:
+    """A losing move's box is dark and has pointed ends, so it differs in grey too."""
+    x, y = middle
+    left, right, top, bottom = x - width / 2, x + width / 2, y - _BOX_HEIGHT / 2, y + _BOX_HEIGHT / 2
+    if finish is Finish.WON:
+        return Polygon.box((left, top), width, _BOX_HEIGHT, "#f2f4f7", INK)
+    near, far = left + _POINTED_END, right - _POINTED_END
+    return Polygon([(left, y), (near, top), (far, top), (right, y), (far, bottom), (near, bottom)], "#8f1d1d")

@@ -94,7 +94,7 @@ def test_positions_that_are_no_starts_are_solved_but_not_judged():
         ({"at": "a=1,a=2"}, "twice"),
         ({"at": "-1,5"}, "'a' cannot be -1"),
         ({"question": 22}, "no question '22'"),
-        ({"out": "a.xlsx"}, "must end in"),
+        ({"out": "a.odt"}, "must end in"),
         ({"at": "70,7", "out": "a.png"}, "no strategy tree"),
     ],
 )
@@ -106,7 +106,7 @@ def test_bad_options_are_named(options, message):
 def test_misere_play_has_the_loser_move_last():
     text = said(text=task('moves = ["+1", "*2"]\nend = "s >= 20"\nwinner = "other"', 'S = "1..19"'), at=18)
     assert "Это позиция W1: Петя выигрывает, сделав один ход." in text
-    assert "18 | 18 + 1 = 19 | 19 + 1 = [20] | | 19 × 2 = [38]" in text
+    assert "18 | 18 + 1 = 19 | 19 + 1 = [20] — проигрыш | | 19 × 2 = [38] — проигрыш" in text
 
 
 def test_memory_bans_a_move_and_is_named():
@@ -189,22 +189,22 @@ def test_files_are_read_back(cli, tmp_path):
         assert cli("explain", "demo-2024", "--question", 20, "--out", tmp_path / f"a.{suffix}").returncode == 0
     word = docx.Document(tmp_path / "a.docx")
     assert "Ответ: 32 63" in [paragraph.text for paragraph in word.paragraphs]
-    assert [cell.text for cell in word.tables[0].rows[1].cells][:2] == ["32", "32 × 2 = 64"]
-    assert len(word.inline_shapes) == 2
+    assert [cell.text for cell in word.tables[3].rows[1].cells][:2] == ["32", "32 × 2 = 64"]
+    assert len(word.inline_shapes) == 3 + 2  # the strip after W1, L1 and W2, and two trees
     assert "63 + 1 = 64" in " ".join(page.extract_text() for page in pypdf.PdfReader(tmp_path / "a.pdf").pages)
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
-    styles = [node.get("style", "") for node in ElementTree.parse(tmp_path / "a.svg").iter()]
+    styles = [node.attrib for node in ElementTree.parse(tmp_path / "a.svg").iter()]
     # In each tree: Petya's first move and two last ones, Vanya's two, two final positions, and one of each in the key.
-    assert sum("dasharray" in style for style in styles) == 2 * 4
-    assert sum("stroke: #17508f" in style and "dasharray" not in style for style in styles) == 2 * 3
-    assert sum("fill: #f2f4f7" in style for style in styles) == 2 * 3
+    assert sum("stroke-dasharray" in style for style in styles) == 2 * 4
+    assert sum(style.get("stroke") == "#17508f" and "stroke-dasharray" not in style for style in styles) == 2 * 3
+    assert sum(style.get("fill") == "#f2f4f7" for style in styles) == 2 * 3
 
 
 def test_a_variants_solution_fits_three_pages(tmp_path):
     blocks = solution_blocks(sources.load_one("demo-2021").source, Store())
     write_document(Document("", blocks), tmp_path / "a.pdf")
     assert len(pypdf.PdfReader(tmp_path / "a.pdf").pages) <= 3
-    assert sum(isinstance(block, Picture) for block in blocks) == 1
+    assert [block.caption.split()[0] for block in blocks if isinstance(block, Picture)] == ["Карта", "Выигрышная"]
 
 
 def test_the_text_survives_a_windows_console(cli):
