@@ -21,16 +21,14 @@ def squeezed(text):
     return " ".join(text.split())
 
 
+def code_blocks(page):
+    return "".join(re.findall(r"^```\w*\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL))
+
+
 def run_console(block, cli):
-    for example in re.split(r"^\$ ", block.replace("\\\n", " "), flags=re.MULTILINE)[1:]:
-        while True:  # a quoted argument may go on over several lines
-            command, _, example = example.partition("\n")
-            try:
-                words = shlex.split(command, comments=True)
-                break
-            except ValueError:
-                assert example, command
-                example = f"{command} {example}"
+    for example in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
+        command, _, example = example.partition("\n")
+        words = shlex.split(command)
         assert words[0] == "heapbase", command
         run = cli(*words[1:])
         assert run.returncode == 0, (command, run.stderr)
@@ -59,6 +57,16 @@ def test_a_page(page, cli, short_catalogue, tmp_path, monkeypatch):
             runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
             assert not runner.run(example, clear_globs=False).failed
             names = example.globs
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_mean_the_same_in_sh_cmd_and_powershell(page):
+    commands = re.findall(r"^(?:\$ )?((?:heapbase|python|py|uv) [^А-я].*)", code_blocks(page), re.MULTILINE)
+    for command in commands:
+        pieces = command.split('"')
+        bare, quoted = " ".join(pieces[::2]), " ".join(pieces[1::2])
+        assert len(pieces) % 2 and not re.search(r"[&|<>^;,(){}'`$%@]| #|\\$", bare), command
+        assert not re.search(r"[`$\\]|%\w+%", quoted), command
 
 
 def test_the_examples_in_public_docstrings(tmp_path, monkeypatch):
