@@ -1,5 +1,6 @@
 """A hash of rows: the sum of a hash of each, so that it depends on neither their order nor their files."""
 
+import threading
 from collections.abc import Sequence
 from functools import cache
 
@@ -11,6 +12,8 @@ from heapbase_builder.solvers.rows import Integers, Rows
 _MULTIPLIER = 0x2545F4914F6CDD1D
 _SEED = 0x1F83D9ABFB41BD6B
 _COMPILE_ABOVE_ROWS = 500_000
+# Threads come to their first rows together, and each would compile the same kernel.
+_COMPILING = threading.Lock()
 
 
 def hash_rows(rows: Rows, *, many: bool = False) -> int:
@@ -23,7 +26,8 @@ def hash_rows(rows: Rows, *, many: bool = False) -> int:
 def hash_columns(columns: Sequence[Integers], many: bool = False) -> int:
     """The values count, and their integer types do not."""
     if many or len(columns[0]) > _COMPILE_ABOVE_ROWS:
-        kernel = _kernel(tuple(f"{column.dtype.kind}{column.itemsize * 8}*" for column in columns))
+        with _COMPILING:
+            kernel = _kernel(tuple(f"{column.dtype.kind}{column.itemsize * 8}*" for column in columns))
         arrays = {f"column{place}": np.ascontiguousarray(column) for place, column in enumerate(columns)}
         return kernel(count=len(columns[0]), **arrays) % 2**64
     digests = np.full(len(columns[0]), _SEED, np.uint64)

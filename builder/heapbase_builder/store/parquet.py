@@ -137,9 +137,13 @@ def _recurring_page(column: ParquetColumn, dictionary: range) -> tuple[int, int,
     count = len(column.values)
     if not dictionary:
         return count, _PLAIN, column.plain(column.values)
-    groups = -(-count // 8)
-    indices = (column.values - dictionary.start).astype(np.uint8).tobytes().ljust(8 * groups, b"\0")
-    return count, _RLE_DICTIONARY, bytes([8]) + thrift.varint(groups << 1 | 1) + indices  # one run, 8 bits wide
+    if len(dictionary) == 1:
+        run = thrift.varint(count << 1) + b"\0"
+    else:
+        groups, indices = -(-count // 8), column.values.astype(np.uint8)
+        indices -= np.uint8(dictionary.start % 256)
+        run = thrift.varint(groups << 1 | 1) + indices.tobytes().ljust(8 * groups, b"\0")
+    return count, _RLE_DICTIONARY, bytes([8]) + run  # indices are 8 bits wide
 
 
 def _pages(column: ParquetColumn) -> Iterator[tuple[int, int, bytes]]:
