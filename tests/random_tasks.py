@@ -142,6 +142,11 @@ class RandomTask:
         positions = {(k, s) if self.has_two_unknowns else (s,): (*self._heaps(k, s), 0, 0) for k, s in values}
         return {unknowns: position for unknowns, position in positions.items() if not self.rules.end(position)}
 
+    @property
+    def stored_starts(self):
+        """Those of the relation `starts`: the first question's, if each has its own."""
+        return self.starts(self.questions[0].own if all(question.own for question in self.questions) else None)
+
     def holds(self, where, position, last_unknown):
         rules, within = self.rules, self.within
 

@@ -6,12 +6,15 @@ from msgspec.structs import replace
 
 from heapbase_builder.rules.expressions import Const, Expr, Name, names
 from heapbase_builder.rules.intervals import ANY, Interval
-from heapbase_builder.rules.task import Part, Pick
+from heapbase_builder.rules.model import Pick, PickKind
+from heapbase_builder.rules.task import Part
 from heapbase_queries.conditions import Frame, Query
 from heapbase_queries.steps import RulesSql, as_searched
 from heapbase_queries.translate import columns, quote
 
 _ENDLESS = 2**64
+# The answers that a few values at one end decide.
+FROM_THE_LEAST, FROM_THE_GREATEST = (PickKind.MIN, PickKind.SMALLEST), (PickKind.MAX, PickKind.LARGEST)
 
 
 def part_sql(rules: RulesSql, part: Part, unsearched: Interval | None = None) -> str:
@@ -37,7 +40,9 @@ def members_sql(rules: RulesSql, part: Part, games: str) -> str:
     query, keys = Query(rules), "".join(f"{key}, " for key in columns(rules.game.named("parameter")))
     candidates = _joined_candidates(query, replace(part, start=as_searched(part.start)), keys, games)
     kinds = {pick.kind for pick in part.picks}
-    found = _found(query, part, candidates, keys, next(iter(kinds)) if kinds in ({"min"}, {"max"}) else None)
+    found = _found(
+        query, part, candidates, keys, next(iter(kinds)) if kinds in ({PickKind.MIN}, {PickKind.MAX}) else None
+    )
     found = f"{games} AS hb_games LEFT JOIN {found} USING ({keys.rstrip(', ')})"
     totals = _totals(query, found, "hb_member, ", ["hb_least", "hb_most"])
     return query.text(f"SELECT {_member_reply(part)}\nFROM {totals} ORDER BY hb_member")
@@ -50,7 +55,7 @@ def known_fits_sql(part: Part, games: str) -> str:
 
 
 def _member_reply(part: Part) -> str:
-    takes_extremes = all(pick.kind in ("min", "smallest", "max", "largest") for pick in part.picks)
+    takes_extremes = all(pick.kind in (*FROM_THE_LEAST, *FROM_THE_GREATEST) for pick in part.picks)
     wanted = max(pick.count or 1 for pick in part.picks) if takes_extremes else 0
     return f"{_answer(part)},\n  status = 'bounded' AS hb_bounded, hb_undecided, len(hb_fits) < {wanted} AS hb_lacking"
 
@@ -60,7 +65,7 @@ def is_plain(part: Part) -> bool:
     return len(part.of) == 1 and not part.by
 
 
-def _found(query: Query, part: Part, candidates: str, keys: str, only: str | None = None) -> str:
+def _found(query: Query, part: Part, candidates: str, keys: str, only: PickKind | None = None) -> str:
     values = _plain_values(candidates, keys, only) if is_plain(part) else _ranked_values(candidates, keys)
     return query.step("found", values)
 
@@ -142,7 +147,7 @@ def _candidates(query: Query, part: Part, keys: str, rows: Frame, holds: str) ->
     )
 
 
-def _plain_values(candidates: str, keys: str, only: str | None) -> str:
+def _plain_values(candidates: str, keys: str, only: PickKind | None) -> str:
     """With `only` ("min" or "max") the other values are not kept."""
     values = f"[{only}(hb_value) FILTER (hb_sure)]" if only else "list(hb_value) FILTER (hb_sure)"
     return (
@@ -171,21 +176,21 @@ def pick_sql(pick: Pick, *, plain: bool, descending: bool) -> tuple[str, str, st
     count = pick.count or 1
     numbers = "hb_fits" if plain else "flatten(hb_fits)"
     totals = {
-        "count": "[len(hb_fits)]",
-        "sum": f"[coalesce(list_sum({numbers}), 0)]",
-        "product": f"if(len(hb_fits) = 0, [], [list_reduce({numbers}, lambda x, y: x * y, 1::BIGINT)])",
+        PickKind.COUNT: "[len(hb_fits)]",
+        PickKind.SUM: f"[coalesce(list_sum({numbers}), 0)]",
+        PickKind.PRODUCT: f"if(len(hb_fits) = 0, [], [list_reduce({numbers}, lambda x, y: x * y, 1::BIGINT)])",
     }
     if pick.kind in totals:
         return totals[pick.kind], "false", "true"
-    if pick.kind == "winner":  # 0 stands for a draw
+    if pick.kind is PickKind.WINNER:  # 0 stands for a draw
         return f"list_filter({numbers}, lambda x: x != 0)", "false", f"{numbers} IN ([1], [2])"
     chosen, proof = "hb_fits", "false"
-    if pick.kind in ("min", "smallest"):
+    if pick.kind in FROM_THE_LEAST:
         chosen, proof = f"hb_fits[:{count}]", f"hb_fits[{count}] <= hb_low"
-    elif pick.kind in ("max", "largest"):
+    elif pick.kind in FROM_THE_GREATEST:
         chosen, proof = f"hb_fits[greatest(1, len(hb_fits) - {count - 1}):]", f"hb_fits[-{count}] >= hb_high"
     if descending:
         chosen = f"list_reverse({chosen})"
-    check = {"exactly": "=", "smallest": ">=", "largest": ">="}.get(pick.kind)
+    check = {PickKind.EXACTLY: "=", PickKind.SMALLEST: ">=", PickKind.LARGEST: ">="}.get(pick.kind)
     enough = f"len(hb_fits) {check} {count}" if check else "true"
     return (chosen, proof, enough) if plain else (f"flatten({chosen})", "false", enough)

@@ -6,6 +6,7 @@ from heapbase_builder import limits
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.claims import UNLUCKY
 from heapbase_builder.rules.intervals import Interval
+from heapbase_builder.rules.model import PickKind
 from heapbase_builder.rules.task import Part, Pick, Start
 from heapbase_builder.runs.classes import fitting_condition
 from heapbase_builder.runs.terms import UNKNOWN, LinearTerm
@@ -68,7 +69,7 @@ FROM hb_outcomes"""
 
 def _pick(pick: Pick, descending: bool) -> tuple[str, str, str]:
     values, proof, check = pick_sql(pick, plain=True, descending=descending)
-    of_runs = {"count": "[hb_count]", "sum": "[hb_sum]", "all": "NULL", "exactly": "NULL"}
+    of_runs = {PickKind.COUNT: "[hb_count]", PickKind.SUM: "[hb_sum]", PickKind.ALL: "NULL", PickKind.EXACTLY: "NULL"}
     return of_runs.get(pick.kind, values), proof, check
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from heapbase_builder import limits
+from heapbase_builder.messages import Message
 from heapbase_builder.rules.expressions import TRUE, Const, Name, all_of, substitute
 from heapbase_builder.rules.game import AMOUNT, Game, Move
 from heapbase_builder.rules.intervals import Box, cells
@@ -130,7 +131,7 @@ class RulesSql:
         """A move's result in field `name`. Where `column` holds only a cap, it is `otherwise`, or else an error."""
         cases = [
             f"WHEN hb_rule = {move.rule} AND {column} >= {cap} THEN "
-            + (otherwise or f"error({literal(f'overflow: the result of move {move.name} is too large to ask about')})")
+            + (otherwise or f"error({literal(Message('play.too_large_to_ask', move=move.name))})")
             for move in self.game.moves
             for field, cap in move.caps
             if field == name

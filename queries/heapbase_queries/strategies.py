@@ -42,7 +42,10 @@ class Value:
 
     @property
     def depth(self) -> int | None:
-        return None if self.plies is None else (self.plies + (self.outcome == "win")) // 2
+        """The moves that the winner makes."""
+        if self.plies is None:
+            return None
+        return (self.plies + 1) // 2 if self.outcome == "win" else self.plies // 2
 
     @property
     def is_settled(self) -> bool:

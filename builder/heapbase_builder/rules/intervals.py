@@ -229,8 +229,10 @@ def assume(condition: Expr, box: Box) -> Box | None:
         ):
             if isinstance(subject, Name) and sign != "!=":
                 (low, high), (least, most) = bounds(subject), bounds(limit)
-                low = low if sign[0] == "<" else max(low, least + (sign == ">"))
-                high = high if sign[0] == ">" else min(high, most - (sign == "<"))
+                if sign in (">", ">=", "=="):
+                    low = max(low, least + 1 if sign == ">" else least)
+                if sign in ("<", "<=", "=="):
+                    high = min(high, most - 1 if sign == "<" else most)
                 if low > high:
                     return None
                 box[subject.name] = (low, high)

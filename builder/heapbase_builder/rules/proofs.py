@@ -17,6 +17,7 @@ _MOST_PLIES = 40
 
 
 def _some(truths: Iterable[Truth]) -> Truth:
+    """The "or" of three-valued logic. It stops at the first that is true."""
     result: Truth = False
     for truth in truths:
         if truth:
@@ -131,7 +132,7 @@ class Prover:
         ):
             if possible:
                 lost = node.bounds.truth(mover_loses)
-                cases.append(_both(_not(lost), plies >= game.losing_move_counts) if winning else lost)
+                cases.append(_both(_not(lost), plies > 0 or not game.losing_move_counts) if winning else lost)
         if node.steps:
             # A win needs one move to a loss; a loss needs there to be no move to anything but a win.
             replies = ((playable, self._within(reached, not winning, plies - 1)) for _, playable, reached in node.steps)
@@ -151,4 +152,5 @@ def horizon(expr: Expr) -> float:
         return max(node.value for node in walk(expr) if isinstance(node, Const))
     if expr.op in ("win", "loss", "draws", "winner", "plies", "depth"):
         return inf
-    return max(map(horizon, expr.args), default=0) + (expr.op in QUANTIFIERS)
+    inner = max(map(horizon, expr.args), default=0)
+    return inner + 1 if expr.op in QUANTIFIERS else inner

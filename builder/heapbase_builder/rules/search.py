@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from heapbase_builder.rules.expressions import Const, names, walk
 from heapbase_builder.rules.game import Game
-from heapbase_builder.rules.intervals import Bounds, Box, Interval, hull
+from heapbase_builder.rules.intervals import ANY, Bounds, Box, Interval, hull
 from heapbase_builder.rules.proofs import Prover
 from heapbase_builder.rules.reach import start_box
 from heapbase_builder.rules.task import Part, Start
@@ -14,6 +14,7 @@ from heapbase_builder.rules.task import Part, Start
 # How many starts a proof may leave to be solved, and how many a search with no proof tries, first and last.
 MOST_PROVED_STARTS = 5_000_000
 FIRST_EFFORT, LAST_EFFORT = 10_000, 1_000_000
+_FIRST_SPAN = 32
 
 
 class Search(Struct, frozen=True):
@@ -30,7 +31,7 @@ class Search(Struct, frozen=True):
 def plan_search(
     game: Game, part: Part, prover: Prover, effort: int = FIRST_EFFORT, parameters: Box | None = None
 ) -> Search:
-    """In a family, one search for all members within `parameters`."""
+    """The finite ranges in which to look. In a family, one search serves all members within `parameters`."""
     whole = part.start.ranges(parameters)
     wide = [key for key, (low, high) in whole.items() if high - low > MOST_PROVED_STARTS]
     ranges, tails = dict(whole), []
@@ -47,7 +48,8 @@ def plan_search(
                 low, high = whole[key]
                 return whole | {key: (anchor + span + 1, high) if sign > 0 else (low, anchor - span - 1)}
 
-            span, most = 32, int(MOST_PROVED_STARTS ** (1 / len(wide))) // (1 + (low == -inf and high == inf))
+            open_sides = 2 if (low, high) == ANY else 1
+            span, most = _FIRST_SPAN, int(MOST_PROVED_STARTS ** (1 / len(wide))) // open_sides
             if prover.none_fit(part, beyond(most)):
                 while span < most and not prover.none_fit(part, beyond(span)):
                     span = min(2 * span, most)

@@ -12,6 +12,7 @@ from heapbase_builder.rules.claims import UNLUCKY
 from heapbase_builder.rules.expressions import Expr, Name, Op, all_of, fault_text
 from heapbase_builder.rules.game import Game
 from heapbase_builder.rules.intervals import Box
+from heapbase_builder.rules.model import PickKind
 from heapbase_builder.rules.proofs import horizon
 from heapbase_builder.rules.search import FIRST_EFFORT, Search
 from heapbase_builder.rules.task import Part, Start, Task, Unknown
@@ -203,7 +204,7 @@ class _StartClasses:
     def _linear_value(self, part: Part) -> LinearTerm | None:
         if part.first_move is not None or part.by or len(part.of) > 1 or horizon(part.of[0]):
             return None
-        if any(pick.kind == "product" for pick in part.picks):
+        if any(pick.kind is PickKind.PRODUCT for pick in part.picks):
             return None
         with suppress(TooManyRunsError):
             terms = {

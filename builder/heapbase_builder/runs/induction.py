@@ -88,7 +88,7 @@ class RunInduction:
             return self._term(op("if", Op("win"), 1, op("if", Op("loss"), 2, 0)), values, among)
         if expr.op == "count_moves":
             tested = self._tested(expr, self._position(values), among)
-            return sum(_everywhere(fitting, among) for _, fitting in tested)
+            return sum(1 for _, fitting in tested if _everywhere(fitting, among))
         args = [self._term(arg, values, among) for arg in expr.args]
         if isinstance(args[0], int) and isinstance(args[-1], int):
             return int(OPERATIONS[expr.op](*args))
@@ -204,7 +204,7 @@ class RunInduction:
 
     def within(self, position: Terms, winning: bool, plies: int, among: RunSet) -> RunSet:
         """Where the player to move wins (or else loses) in at most so many plies."""
-        if self._is_normal_play and plies % 2 != winning:
+        if self._is_normal_play and plies % 2 == (0 if winning else 1):
             plies -= 1  # there a win takes an odd number of plies, and a loss an even one
         if plies < 0 or not among:
             return RunSet()
@@ -217,7 +217,7 @@ class RunInduction:
 
     def _wins(self, here: _Visited, plies: int, among: RunSet) -> RunSet:
         won = RunSet()
-        if not self._is_normal_play and plies >= self._game.losing_move_counts:
+        if not self._is_normal_play and (plies > 0 or not self._game.losing_move_counts):
             over, lost = self._ended(here, among)
             won = over - lost
         unwon = among - here.finished

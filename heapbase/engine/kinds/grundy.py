@@ -9,6 +9,7 @@ import numpy as np
 from heapbase_builder.classics.octal import Period, SplittingGame
 from heapbase_builder.classics.sequence import grundy_values
 from heapbase_builder.classics.tables import FILE_ROWS, Columns, first_difference, store_table
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 from heapbase_builder.store.manifest import Manifest
 from heapbase_builder.store.store import Store
@@ -54,7 +55,7 @@ def first_fault(session: "Session", relations: "Relations", progress: Progress) 
     game, last = _game(relations.manifest), relations.manifest.ranges["heap"][1]
     values, _ = grundy_values(game, last, progress)
     for heap in [*range(min(last, _FIRST_HEAPS)), *range(last, _FIRST_HEAPS - 1, -(last // _SPREAD_HEAPS + 1))]:
-        progress("checking", heap, last)
+        progress(Message("store.checking"), heap, last)
         if values[heap] != game.value_by_definition(values, heap):
-            return f"the value of heap {heap} is not the mex of its options"
+            return Message("store.wrong_nimber", heap=heap)
     return first_difference(relations.manifest, relations.folder, _files(values))

@@ -11,12 +11,13 @@ from msgspec.structs import replace
 from heapbase.results import Notice, Status
 from heapbase_builder import limits
 from heapbase_builder.messages import Message
+from heapbase_builder.rules.model import PickKind
 from heapbase_builder.rules.remarks import remarks_on
 from heapbase_builder.rules.search import Search
 from heapbase_builder.rules.task import Part, Task
 from heapbase_builder.runs.listing import Runs, as_runs, written_runs
 from heapbase_builder.store.store import Draft
-from heapbase_queries.questions import part_sql
+from heapbase_queries.questions import FROM_THE_GREATEST, FROM_THE_LEAST, part_sql
 from heapbase_queries.session import Session
 from heapbase_queries.steps import RulesSql
 
@@ -49,7 +50,7 @@ class Reply:
     @property
     def needs_longer_search(self) -> bool:
         """Whether more starts could settle it: they can supply a missing least value, but never prove a count."""
-        ends = all(pick.kind in ("min", "smallest", "max", "largest") for pick in self.part.picks)
+        ends = all(pick.kind in (*FROM_THE_LEAST, *FROM_THE_GREATEST) for pick in self.part.picks)
         lacking = len(self.fits) < max(pick.count or 1 for pick in self.part.picks)
         return self.status == "bounded" and not self.undecided and ends and lacking
 
@@ -74,13 +75,13 @@ def notices(reply: Reply, rows: int) -> Iterator[Notice]:
     if reply.status == "bounded" and reply.search.unsearched:
         searched = ", ".join(f"{name} = {low}..{high}" for name, (low, high) in reply.searched.items())
         yield Notice("open_range", Message("solve.open_range", question=question, searched=searched))
-    if reply.status == "ambiguous" and first_pick.kind == "winner":
+    if reply.status == "ambiguous" and first_pick.kind is PickKind.WINNER:
         code = "solve.winner_varies" if reply.answer else "solve.draw"
         yield Notice("no_winner", Message(code, question=question))
     elif reply.status == "ambiguous":
         asked = max(pick.count or 1 for pick in reply.part.picks)
         yield Notice("wrong_count", Message("solve.wrong_count", question=question, asked=asked, count=len(reply.fits)))
-    elif reply.status == "exact" and not reply.answer and first_pick.kind != "all":
+    elif reply.status == "exact" and not reply.answer and first_pick.kind is not PickKind.ALL:
         yield Notice("none_fit", Message("solve.none_fit", question=question))
 
 
@@ -116,8 +117,8 @@ def _is_storable(answer: Sequence[int]) -> bool:
 
 
 def parquet_bytes(table: pa.Table) -> pa.Buffer:
+    """Old readers need these pages for lists, and a dictionary for a list of texts. For numbers one is only slow."""
+    texts = [f"{field.name}.list.element" for field in table.schema if field.type == pa.list_(pa.string())]
     sink = pa.BufferOutputStream()
-    pq.write_table(
-        table, sink, compression="zstd", use_dictionary=False, data_page_version="1.0"
-    )  # older readers need it for lists
+    pq.write_table(table, sink, compression="zstd", use_dictionary=texts, data_page_version="1.0")
     return sink.getvalue()

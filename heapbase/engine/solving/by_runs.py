@@ -22,6 +22,7 @@ from heapbase_builder.building import estimate
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.intervals import cells, is_finite
+from heapbase_builder.rules.model import PickKind
 from heapbase_builder.rules.proofs import horizon
 from heapbase_builder.rules.reach import enclose, start_box
 from heapbase_builder.rules.task import Part, Task
@@ -100,7 +101,7 @@ def _is_costly(task: Task, searches: Searches) -> bool:
 
 
 def _asks_winner(part: Part) -> bool:
-    return part.of == (WINNER,) and part.picks[0].kind == "winner" and part.first_move is None
+    return part.of == (WINNER,) and part.picks[0].kind is PickKind.WINNER and part.first_move is None
 
 
 def _samples(task: Task, found: Sequence[StartRuns], *, by_period: bool) -> list[range]:
@@ -113,7 +114,7 @@ def _samples(task: Task, found: Sequence[StartRuns], *, by_period: bool) -> list
         examples += known or first_of_class.values()
         for label, runs in own.parts.items():
             fitting, picks = Runs(runs.fitting.blocks()), parts[label].picks
-            named = [fitting[-pick.count :][:_EXAMPLES] for pick in picks if pick.kind == "largest"]
+            named = [fitting[-pick.count :][:_EXAMPLES] for pick in picks if pick.kind is PickKind.LARGEST]
             examples += chain(fitting[:_EXAMPLES], fitting[-1:], *named)
             examples += [end + side for end, side in zip(fitting[:1] + fitting[-1:], (-1, 1), strict=False)]
             if (

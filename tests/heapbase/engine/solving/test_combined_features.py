@@ -12,6 +12,8 @@ from tests import reference
 from tests.random_tasks import random_task
 
 SEEDS = range(6)
+# An open range is stored only as far as it was searched, and SQL says so.
+pytestmark = pytest.mark.filterwarnings("ignore:.*holds only")
 
 
 def solved(task, path):
@@ -24,7 +26,7 @@ def solved(task, path):
 
 
 def check_relations(task, table):
-    starts = task.starts()
+    starts = task.stored_starts
     values = reference.by_rounds(task.rules, list(starts.values()))
     due = [(*key, *values[p], task.holds("unlucky()", p, key[-1])) for key, p in starts.items()]
     with heapbase.connect() as database:

@@ -29,7 +29,7 @@ def test_runs_equal_the_reference(seed):
     fitting = {label: runs.fitting.runs() for own in found for label, runs in own.parts.items()}
     for number, question in enumerate(task.questions):
         assert sorted(s for run in fitting[f"q{number}"] for s in run) == task.fitting(question)
-    starts = task.starts(task.questions[0].own if all(question.own for question in task.questions) else None)
+    starts = task.stored_starts
     assert sorted((s,) for run, _ in found[0].runs for s in run) == list(starts)
     for run, proved in found[0].runs:
         for position in (starts[(s,)] for s in run):
@@ -49,6 +49,7 @@ def test_a_table_of_runs_answers_as_one_of_rows(seed, monkeypatch, tmp_path):
     assert Store().manifest(runs.table).solver == "runs"
 
 
+@pytest.mark.filterwarnings("ignore:.*holds only")
 def test_growing_and_shrinking_games_at_any_threshold():
     growing = heapbase.solve(**GROWING, name="up")
     assert [growing.answers[name] for name in ("L1", "W2", "L2")] == [[5 * 10**14 - n] for n in (1, 2, 3)]
