@@ -19,6 +19,9 @@ _HARMLESS = """и или от до за перед после через меж�
     ошибка ошибиться действие способ запас по_выбору мера последовательность выше порядок остаться двигать_камни / *
     результат обозначать часть включая SUBJECT OBLIQUE"""
 _ALLOWED = FUNCTION_WORDS | frozenset(f"{_MARKS} {_PLAYERS} {_PIECES} {_HARMLESS}".split())
+# Words that say nothing of the game unless a word of the game is beside them.
+_OFF_TOPIC = """продолжаться конец начало сторона старый предыдущий цель встретиться смысл зависимость вместо сразу
+    позже быстрее хватать неважно специально сколько какой неизвестный независимо позволять цифра граница"""
 _PLAY = ("ход", "выиграть", "проиграть")
 _HANDLING = ("получить", "двигать_камни", "выбрать", "найти", "остаться", "давать")
 _LIMITS = ("не", "нет", "нельзя", "только", "если", "должен", "больше", "меньше", "последний", "другой")
@@ -31,17 +34,27 @@ def is_aside(sentence: Sentence) -> bool:
     """It has no number, says nothing of moves or of winning, and has no mark beside a word of the game."""
     # «Победитель получает приз» and «ходы записывают в блокнот» name the game only in passing.
     homely = any(token.has("быт") and token.is_stranger for token in sentence)
-    allowed = _ALLOWED | set(_PLAY) if homely and not mentions(sentence, "NAME") else _ALLOWED
+    allowed = _ALLOWED | {*_PLAY, "ограничен"} if homely and not mentions(sentence, "NAME") else _ALLOWED
+    if not mentions(sentence, *_PIECES.split(), *_PLAYERS.split(), *_PLAY):
+        allowed = allowed | set(_OFF_TOPIC.split())
     if not all(_may_be_scenery(sentence, at, allowed) for at in range(len(sentence))):
         return False
     strange = [token for token in sentence if not token.kinds and token.text.isalpha()]
     marked = mentions(sentence, *_MARKS.split()) or not all(map(is_unmarked, strange))
     acts = any(map(_is_present_verb, strange))
+    if mentions(sentence, "мера_времени") or (homely and mentions(sentence[:2], "выиграть", "проиграть")):
+        acts = acts and mentions(sentence, *_PIECES.split(), "ход", "NAME")
+        homely = True
+    if mentions(sentence, "NAME") and ((acts and mentions(sentence, "SUBJECT")) or mentions(sentence, "делать")):
+        return {token.value for token in sentence if token.has("SUBJECT")} == {1, 2} and not marked and acts
     if mentions(sentence, "ответ") and mentions(sentence, "найти", "должен"):
         return not strange and not marked and not mentions(sentence, *_PIECES.split(), "буква", "порядок", "часть")
     if mentions(sentence, *_PIECES.split(), *_PLAY):
         handled = not homely and any(token.has(*_HANDLING) and _is_present_verb(token) for token in sentence)
-        return not acts and not handled and not (mentions(sentence, *_LIMITS) if homely else marked)
+        limited = any(
+            word.has(*_LIMITS) and not after.has("ограничен") for word, after in pairwise((*sentence, sentence[0]))
+        )
+        return not acts and not handled and not (limited if homely else marked)
     if marked and mentions(sentence, *_PLAYERS.split(), "этот", "так", "он"):
         return not acts and (homely or not mentions(sentence, *_CONDUCT))
     return True
@@ -122,7 +135,7 @@ def _requests(words: Sentence) -> bool:
     rest = [token for token in words[1:9] if not token.has(",", "все", "1", "такой", "он", "должен", "быть", "хотя_бы")]
     wondering = [words[0].word if first.text.istitle() else "", *(token.word for token in rest[:3])]
     if wondering[:3] in _WHICH_MOVE or (first.has("и") and wondering[1:] in _WHICH_MOVE):
-        return True
+        return not mentions(words, "VAR", "N", "NAME")
     if not first.has("найти", "и") or not rest:
         return False
     if first.has("найти") and rest[0].has("какой", "максимальный"):

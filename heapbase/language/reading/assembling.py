@@ -60,7 +60,8 @@ def assemble(scanned: ScannedTask, taken: Mapping[Fork, int]) -> Assembly:
     asked = [placed_facts(text.readings) for text in texts]
     findings = Findings(taken, notices=list(scanned.findings.notices), doubtful=scanned.findings.doubtful)
     facts = _chosen_facts(scanned.rules, findings)
-    facts, game, base = _best_game(facts, [each for own in asked for each in own], findings)
+    surely_asked = placed_facts([reading for text in texts for reading in text.readings if reading.is_sure])
+    facts, game, base = _best_game(facts, surely_asked, findings)
 
     common = facts + [each for own in asked for each in of_kind(own, MistakeMeaning)]
     # Where the rules give no start, that of the first question to give one holds for the later ones.
@@ -113,14 +114,18 @@ def _best_game(facts: PlacedFacts, asked: PlacedFacts, findings: Findings) -> tu
         blamed = [each for span in reversed(error.spans) for each in reversed(facts) if each[1] == span]
         singles = [[each] for each in blamed if not isinstance(each[0], StatedMove)]
         sentences = [[each for each in facts if each[1] == span] for span in reversed(error.spans)]
-        for omitted in [*singles[:_MOST_OMISSIONS], *sentences]:
+        for omitted in filter(None, [*singles[:_MOST_OMISSIONS], *sentences]):
             kept = [each for each in facts if each not in omitted]
             try:
                 game, base = _game(kept, asked, findings)
             except UnclearError:
                 continue
             part = part_of(tuple(fact for fact, _ in omitted))
-            findings.doubt("unread_rule", Message("reading.left_out", problem=error.reason), *error.spans, part=part)
+            (start, end), told = omitted[0][1], [each for each in findings.notices if each.code == "unread_words"]
+            if not any(start <= notice.spans[0][0] < end for notice in told):
+                findings.doubt(
+                    "unread_rule", Message("reading.left_out", problem=error.reason), *error.spans, part=part
+                )
             return kept, game, base
         raise
 

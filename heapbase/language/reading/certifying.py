@@ -16,11 +16,14 @@ from heapbase.language.reading.facts import (
     QuestionFact,
     SettingFact,
     StartFact,
+    StatedMove,
     StatedWinner,
+    WinClaim,
 )
 from heapbase.language.reading.text.lexicon import analyses, may_be
-from heapbase.language.reading.text.sentences import Sentence
+from heapbase.language.reading.text.sentences import Sentence, mentions
 from heapbase.language.reading.text.tokens import Token
+from heapbase.language.reading.text.vocabulary import MOVE_WORDS
 
 
 def _concepts(text: str) -> frozenset[str]:
@@ -59,10 +62,12 @@ class _Company:
 
 _COMPANY = {
     "за": _Company(
-        before="N ход раз ORD свой каждый любой больше меньше не ровно некоторый стол какой сколько выбрать игра"
+        before="""N ход раз ORD свой каждый любой больше меньше не ровно некоторый стол какой сколько выбрать игра
+        выигрышный стратегия неудачный""",
+        after="ход",
     ),
-    "перед": _Company(before="игрок он начало NAME ход свой"),
-    "следующий": _Company(before="игра действие условие вопрос задание способ позиция значение N точка VAR :"),
+    "перед": _Company(before="игрок он начало"),
+    "следующий": _Company(before="игра действие условие вопрос задание способ позиция N точка : стратегия по"),
     "пара": _Company(
         before="число целый натуральный неотрицательный ( быть значение", after="число такой этот найденный"
     ),
@@ -77,55 +82,64 @@ _COMPANY = {
     ),
     "мочь": _Company(before="получить достигать делать убрать ход"),
     "начинать": _Company(before="игра позиция куча какой", after="игра"),
-    "эпитет": _Company(before=_THINGS, after="условие игра описать который"),
+    "эпитет": _Company(before=_THINGS, after="условие игра описать который камень ( вопрос задание"),
     "манера": _Company(
         before="добавить убрать двигать_камни увеличить уменьшить SCALE делать ходить играть найти мочь быть"
     ),
     "мера": _Company(before="N камень", after="N VAR достигать такой этот больше"),
     "сюжет": _Company(after="момент любой"),
+    "быт": _Company(after="момент"),
 }
 _NEAR = 3
 
 
 def unaccounted(sentence: Sentence, used: Collection[Token], facts: tuple[Fact, ...]) -> tuple[Token, ...]:
-    """The words of the sentence that were not `used` for these facts, and may mean something."""
-    frames = [kind for kind in _ROLE_WORDS if any(isinstance(fact, kind) for fact in facts)]
-    roles = frozenset().union(*(_ROLE_WORDS[kind] for kind in frames))
+    """The words of the sentence that were not `used` for these facts and may mean something, or were misused."""
     if any(isinstance(fact, ExampleStep) for fact in facts):
         return tuple(token for token in sentence if token not in used and not token.kinds)
-    unread = []
-    for at, token in enumerate(sentence):
-        if _changes_sides(sentence, at, facts):
-            unread.append(token)
-        elif token not in used:
-            idle = _is_idle(sentence, at, roles) if frames else _is_scenery(sentence, at, facts)
-            if not idle or (token.has("HAZARD") and token.is_stranger):
-                unread.append(token)
-    return tuple(unread)
+    return tuple(
+        token
+        for at, token in enumerate(sentence)
+        if _is_misused(sentence, at, facts) or not (token in used or _says_nothing(sentence, at, facts))
+    )
 
 
-def _is_idle(sentence: Sentence, at: int, roles: frozenset[str]) -> bool:
+def _says_nothing(sentence: Sentence, at: int, facts: tuple[Fact, ...]) -> bool:
     token = sentence[at]
+    frames = {kind for kind in _ROLE_WORDS if any(isinstance(fact, kind) for fact in facts)}
+    if token.is_stranger and (token.has("HAZARD") or not frames):
+        return not token.has("HAZARD") and _is_scenery(token, facts)
+    verdict = _special_case(sentence, at, frames, facts)
+    if verdict is not None:
+        return verdict
+    if token.kinds & FUNCTION_WORDS or any(token.kinds & _ROLE_WORDS[kind] for kind in frames or _ROLE_WORDS):
+        return True
     before, after = _beside(sentence[:at][::-1]), _beside(sentence[at + 1 :])
-    previous = sentence[at - 1] if at else token
-    if token.has("игра", "игрок") and previous.has("за") and "ответ" not in roles:
+    companies = (_COMPANY[kind] for kind in token.kinds if kind in _COMPANY)
+    return any(mentions(after, *each.before.split()) or mentions(before, *each.after.split()) for each in companies)
+
+
+def _special_case(sentence: Sentence, at: int, frames: set[type[Fact]], facts: tuple[Fact, ...]) -> bool | None:
+    """Whether an unused word says nothing, for words that take more than their company to judge; else None."""
+    token, previous, following = sentence[at], sentence[max(0, at - 1) : at], sentence[at + 1 : at + 2]
+    kinds = {fact.kind for fact in facts if isinstance(fact, StatedMove)}
+    if token.has("игра", "игрок") and mentions(previous, "за") and frames and QuestionFact not in frames:
         return False  # «за игру» limits a move, and «за игроком» is another player
-    if token.has("игра", "момент") and previous.has("N") and not previous.has("1"):
+    if token.has("игра", "момент") and mentions(previous, "N") and not mentions(previous, "1"):
         return False
     if token.has("включительно"):
-        return any(other.has("до", "не", "<=", ">=", "или", "диапазон", "минус") for other in sentence[:at])
-    if token.has("запас"):
-        return "по_выбору" in roles and (" " in token.text or any(other.has("из", "в", "с") for other in before))
-    if token.has("начинать") and any(other.has("NAME") for other in (*before[:1], *after[:1])):
+        return mentions(sentence[:at], "до", "не", "<=", ">=", "или", "диапазон", "минус")
+    if token.has("запас") and frames:
+        # Stones may come out of a bag, or go into one.
+        source = " " in token.text or mentions(_beside(sentence[:at][::-1]), "из", "с")
+        return "add" in kinds if source else "take" in kinds and may_be(token.word, "accs")
+    if token.word == "себе" and "add" in kinds:
         return False
-    if token.kinds & (FUNCTION_WORDS | roles):
-        return True
-    companies = [_COMPANY[kind] for kind in token.kinds if kind in _COMPANY]
-    return any(
-        any(other.has(*company.before.split()) for other in after)
-        or any(other.has(*company.after.split()) for other in before)
-        for company in companies
-    )
+    if token.has("перед") and (StartFact in frames or not frames):
+        return None if mentions(following, "NAME", "тот") and not mentions(sentence, "куча", "стол") else True
+    if token.has("начинать") and mentions((*previous, *following), "NAME", "он"):
+        return False
+    return None
 
 
 def _beside(tokens: Sentence) -> Sentence:
@@ -136,18 +150,16 @@ def _beside(tokens: Sentence) -> Sentence:
     return tokens[:_NEAR]
 
 
-def _is_scenery(sentence: Sentence, at: int, facts: tuple[Fact, ...]) -> bool:
+def _is_scenery(token: Token, facts: tuple[Fact, ...]) -> bool:
     """A sentence that only sets the scene may have any word that bears no mark. One that defines a term may not."""
-    token = sentence[at]
-    if token.has("одновременно"):
-        return any(other.has("условие") for other in sentence)
-    if not token.is_stranger:
-        return True
+    if token.has("цвет"):
+        return False
     if not any(isinstance(fact, SettingFact) for fact in facts):
-        return bool(token.kinds) and not token.has("цвет")
+        return bool(token.kinds)
     if any(isinstance(fact, FirstMover) for fact in facts):
         return token.has("эпитет", "манера", "сюжет")
-    return is_unmarked(token) and not token.has("цвет") and not may_be(token.word, "VERB", "pres")
+    # What both players do is scenery; what the heap or one player does may be a rule.
+    return is_unmarked(token) and not may_be(token.word, "VERB", "pres", "sing")
 
 
 def is_unmarked(token: Token) -> bool:
@@ -158,12 +170,26 @@ def is_unmarked(token: Token) -> bool:
     return token.in_dictionary and not any(each.grammemes & marks for each in analyses(token.word)[:1])
 
 
-def _changes_sides(sentence: Sentence, at: int, facts: tuple[Fact, ...]) -> bool:
-    """«проигрывает игроку, который ...», «побеждают игрока» and «брат Пети» name the other player."""
-    token, previous = sentence[at], sentence[at - 1]
+def _is_misused(sentence: Sentence, at: int, facts: tuple[Fact, ...]) -> bool:
+    """Its case, number or mood shows that it has another role than the frame gave it."""
+    token = sentence[at]
+    if token.has(*MOVE_WORDS) and _is_only(token, "GRND") and any(isinstance(fact, StatedMove) for fact in facts):
+        # «добавить камень, удвоив кучу» is one move.
+        return any(other.has(*MOVE_WORDS) and not _is_only(other, "GRND") for other in sentence)
+    if token.has("выиграть", "проиграть") and _is_only(token, "VERB", "plur"):
+        # «его побеждают»
+        return any(isinstance(fact, StatedWinner | WinClaim) for fact in facts)
     if not at or may_be(token.word, "nomn"):
         return False
+    previous = sentence[at - 1]
     if token.has("OBLIQUE") and previous.has("игрок"):
+        # «брат Пети»
         return any(isinstance(fact, FirstMover | StatedWinner) for fact in facts)
+    # «проигрывает игроку, который ...»
     beats = previous.has("выиграть", "проиграть") and may_be(previous.word, "VERB")
     return beats and token.has("игрок", "тот", "соперник", "он") and any(isinstance(fact, EndFact) for fact in facts)
+
+
+def _is_only(token: Token, *grammemes: str) -> bool:
+    ways = analyses(token.word)
+    return bool(ways) and all(each.grammemes.issuperset(grammemes) for each in ways)

@@ -108,7 +108,7 @@ def action_of(move: StatedMove, way: Rounding) -> tuple[MoveAction, Expr]:
 def size_after(move: StatedMove) -> Expr | None:
     """What HEAP becomes, if the move has no conditions and leaves no choice."""
     divides = move.ratio is not None and move.ratio.denominator > 1
-    if move.guard or move.when != TRUE or move.amounts or (divides and not move.rounding):
+    if move.guard or move.after or move.when != TRUE or move.amounts or (divides and not move.rounding):
         return None
     way = _of_rest(move.rounding, move) if move.rounding else Rounding.DOWN
     action, _ = action_of(move, way)

@@ -8,16 +8,14 @@ from heapbase.language.reading.errors import Span, UnclearError
 from heapbase.language.reading.facts import BestPlay, Blunder, Cue, Depth, Draw, LosersChoice, WinClaim
 from heapbase.language.reading.findings import Findings, PlacedFacts, of_kind
 from heapbase.language.reading.game import ReadGame
+from heapbase.language.reading.nested import NESTED_CLAIMS, condition_of
+from heapbase.language.reading.outcomes import PlacedClaims, labels_of, outcome_of, wins_within
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.claims import UNLUCKY, Loses, Wins, claim_of
 from heapbase_builder.rules.expressions import TRUE, Expr, Op, all_of, op
-from heapbase_builder.rules.model import TaskModel, Winner
-from heapbase_builder.rules.written import SpecWriter
-
-PlacedClaims = list[tuple[WinClaim, Span]]
+from heapbase_builder.rules.model import Winner
 
 _FIRST = Depth(1, 1)
-_ANY = Depth(0, None)
 _WON = Loses(0, within=True).condition
 
 
@@ -35,6 +33,7 @@ def build_where(facts: PlacedFacts, game: ReadGame, before_mistake: Expr, findin
     ]
     extra += [_after_a_move(claim, span, before_mistake, findings) for claim, span in lucky]
     extra += [_never(claim, span, findings) for claim, span in forced if claim.never]
+    extra += [condition_of((fact,), span, game) for fact, span in facts if isinstance(fact, NESTED_CLAIMS)]
     extra += [Op("draws") for _ in of_kind(facts, Draw)]
     for choice, span in of_kind(facts, LosersChoice):
         slow = any(claim.wins and claim.depth and claim.depth.high not in (1, 2) for claim, _ in forced)
@@ -42,9 +41,12 @@ def build_where(facts: PlacedFacts, game: ReadGame, before_mistake: Expr, findin
             raise UnclearError(Message("reading.claim_not_read"), span)
         forced.append((WinClaim(2, depth=Depth(2, 2), forced=True), span))
         extra.append(UNLUCKY)
-    outcome = _outcome(_with_short_reply(forced, findings), game)
+    outcome = outcome_of(_with_short_reply(forced, findings), game)
     if lucky and outcome and isinstance(loss := claim_of(outcome[0]), Loses) and loss.within:
-        ways = {TRUE: Message("reading.way_any_loss"), op("not", _term(2, 1)): Message("reading.way_real_mistake")}
+        ways = {
+            TRUE: Message("reading.way_any_loss"),
+            op("not", wins_within(2, 1)): Message("reading.way_real_mistake"),
+        }
         extra.append(findings.choose("assumed_mistake", Message("reading.no_mistake"), ways, lucky[0][1]))
     return all_of(*dict.fromkeys([*outcome, *extra]))
 
@@ -164,38 +166,6 @@ def _loss_in_time(loss: WinClaim, span: Span, findings: Findings) -> tuple[WinCl
     return replace(loss, player=3 - (loss.player or 1), rival=None), span
 
 
-def _outcome(claims: PlacedClaims, game: ReadGame) -> list[Expr]:
-    """The claims about best play, as one range of depths where a winner is named."""
-    winners = {claim.player for claim, _ in claims if claim.wins}
-    denied: dict[int | None, int | None] = {}
-    for claim, span in claims:
-        depth = claim.depth or _ANY
-        if claim.at_once or (not claim.wins and depth.high is None and depth.low):
-            raise UnclearError(Message("reading.claim_not_read"), span)
-        if not claim.wins:
-            known = denied.get(claim.player, 0)
-            denied[claim.player] = None if known is None or depth.high is None else max(known, depth.high)
-    if not winners:
-        return [op("not", _term(player or 1, most)) for player, most in denied.items()]
-    winner = winners.pop() or 1
-    depths = [claim.depth or _ANY for claim, _ in claims if claim.wins]
-    too_soon = denied.get(winner, -1)
-    low = max((too_soon or 0) + 1, *(depth.low for depth in depths))
-    high = min((depth.high for depth in depths if depth.high is not None), default=None)
-    if winners or too_soon is None or (high is not None and low > high):
-        raise UnclearError(Message("reading.contradiction"), *(span for _, span in claims))
-    # Only where a move can lose does anyone win without moving.
-    shallowest = 1 if winner == 1 or (game.rules.winner == Winner.LAST and game.rules.when == TRUE) else 0
-    if high in (low, shallowest):
-        return [(Wins if winner == 1 else Loses)(high).condition]
-    return [_term(winner, high), *([op("not", _term(winner, low - 1))] if low > shallowest else [])]
-
-
-def _term(player: int, most: int | None) -> Expr:
-    """The player wins within so many moves."""
-    return (Wins if player == 1 else Loses)(most, within=True).condition
-
-
 def _some_move(condition: Expr) -> Expr:
     return Op("some_move", (condition,))
 
@@ -231,7 +201,8 @@ def _winning_moves(claim: WinClaim, span: Span, forced: PlacedClaims, findings: 
         raise UnclearError(Message("reading.claim_not_read"), span)
     after: Expr = Loses().condition
     for most in [other.depth.high for other, _ in forced if other.wins and other.depth and other.depth.high][:1]:
-        ways = {after: Message("reading.way_at_any_time"), _term(2, most - 1): Message("reading.way_as_soon")}
+        ways = {after: Message("reading.way_at_any_time"), wins_within(2, most - 1): Message("reading.way_as_soon")}
+        ways = dict(reversed(ways.items())) if most == 1 else ways
         after = findings.choose("assumed_depth", Message("reading.how_soon"), ways, span)
     return applied(claim.ways, Op("count_moves", (after,)))
 
@@ -241,11 +212,10 @@ def _one_move(claim: WinClaim, span: Span, game: ReadGame) -> Expr:
     if claim.player != 1 or claim.after or claim.depth not in (None, _FIRST) or (claim.ways and claim.without):
         raise UnclearError(Message("reading.first_move_only"), span)
     if claim.without:
-        moves, writer = game.rules.moves, SpecWriter(TaskModel(rules=game.rules))
-        kept = [rule for move, rule in zip(game.stated_moves, moves, strict=True) if not is_named(move, claim.without)]
-        if not claim.depth or not 0 < len(kept) < len(moves):
+        kept = [at for at, move in enumerate(game.stated_moves) if not is_named(move, claim.without)]
+        if not claim.depth or not 0 < len(kept) < len(game.stated_moves):
             raise UnclearError(Message("reading.which_move"), span)
-        condition: Expr = Op("some_move", (_WON,), tuple(writer.action(rule.action) for rule in kept))
+        condition: Expr = Op("some_move", (_WON,), labels_of(kept, game))
     else:
         condition = applied(claim.ways, Op("count_moves", (_WON,)))
     return condition if claim.wins else op("not", condition)

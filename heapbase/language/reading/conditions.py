@@ -13,6 +13,7 @@ from heapbase.language.reading.facts import (
     JoinedConditions,
     Predicate,
     Test,
+    field_at,
 )
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.expressions import (
@@ -27,6 +28,7 @@ from heapbase_builder.rules.expressions import (
     op,
     substitute,
 )
+from heapbase_builder.rules.model import OTHER_HEAP
 
 # «достигает 96» is "at least" or "at most", by the way that the heaps go.
 REACHES = "reaches"
@@ -129,7 +131,10 @@ class GameFields:
             join = all_of if predicate.joiner == "and" else any_of
             return join(*(self.formula(part, own=own, after=after) for part in predicate.parts))
         heaps: list[Expr] = [Name(f"to_{name}" if after else name) for name in self.names]
-        test = tuple(map(self._reached, predicate.test))
+        numbered: dict[Expr, Expr] = {field_at(at): heap for at, heap in enumerate(heaps)}
+        test = tuple(substitute(self._reached(atom), numbered) for atom in predicate.test)
+        if OTHER_HEAP.name in names(*test) and (after or own is None):
+            raise UnclearError(Message("reading.which_heap"))
         if test in _COMPARED:
             if len(heaps) < 2 or (len(heaps) > 2 and test == UNEQUAL_HEAPS):
                 raise UnclearError(Message("reading.which_heap"))

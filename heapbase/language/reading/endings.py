@@ -66,6 +66,8 @@ def _ending(facts: PlacedFacts, fields: GameFields, findings: Findings) -> Endin
     if not ends and not restated and len(special) == 1 and not plain and (only := special[0][0]).when:
         ends, plain, special = [(only.when, special[0][1])], [(StatedWinner(only.who), special[0][1])], []
     if not ends and not restated:
+        if special and any(end.condition is None for end, _ in of_kind(facts, End)) and not stuck:
+            return Ending(FALSE, _winner(plain, special, HeapCondition(()), fields, facts), NoMove.ENDS)
         if special or no_move is NoMove.ENDS or not any(isinstance(fact, Stuck | End) for fact, _ in facts):
             raise UnclearError(Message("reading.no_end"))
         by_stuck = Winner.OTHER if no_move is NoMove.WINS else Winner.LAST
@@ -169,7 +171,12 @@ def _agrees(end: Expr, restated: Predicate, fields: GameFields) -> bool:
 def _winner(
     plain: PlacedWinners, special: PlacedWinners, end: Predicate, fields: GameFields, facts: PlacedFacts
 ) -> Winner | WinnerChoice:
-    otherwise = [(winner, span) for winner, span in of_kind(facts, StatedWinner) if winner.otherwise]
+    otherwise = [
+        (winner, span) for winner, span in of_kind(facts, StatedWinner) if winner.otherwise and not winner.when
+    ]
+    in_order = len(otherwise) == 1 and special and not plain and all(each.otherwise for each, _ in special[1:])
+    if in_order:
+        return _chain([each for each, _ in special], otherwise[0][0].who, end, fields)
     if not special:
         if otherwise:
             raise UnclearError(Message("reading.winner_conditions"), otherwise[0][1])
@@ -198,6 +205,17 @@ def _winner(
     if alone and not plain and formula == ended:
         return first.who
     return WinnerChoice(formula, first.who, opposed)
+
+
+def _chain(cases: list[StatedWinner], otherwise: Winner, end: Predicate, fields: GameFields) -> Winner | WinnerChoice:
+    """«Если ..., выигрывает Петя. Иначе, если ..., выигрывает Ваня. Иначе ...»"""
+    winner: Winner | WinnerChoice = otherwise
+    for case in reversed(cases):
+        assert case.when
+        winner = WinnerChoice(
+            fields.formula(_beside_end(like(case.when, end), fields.formula(end), fields)), case.who, winner
+        )
+    return winner
 
 
 def _beside_end(when: Predicate, end: Expr, fields: GameFields) -> Predicate:

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from heapbase.results import TaskPart
 from heapbase_builder.rules.expressions import TRUE, Expr, Name
-from heapbase_builder.rules.model import AmountRange, MoveAction, Pick, Rounding, UseLimit, Winner
+from heapbase_builder.rules.model import AmountRange, MoveAction, MoveTime, Pick, Rounding, UseLimit, Winner
 
 IT = Name("it")
 # The subject of a bound that names no letter.
@@ -96,6 +96,7 @@ class StatedMove(MoveFact):
 
     `ratio` is the heap after the move to the heap before it; `share` says that it was worded as a part of the heap.
     An Assign names the fields by `field_at`. `loose_guard`: the guard may be meant only for the move after this one.
+    `guard` must hold before the move, and `after` after it.
     """
 
     kind: str
@@ -106,6 +107,8 @@ class StatedMove(MoveFact):
     heaps: int | None = None
     guard: Predicate | None = None
     loose_guard: bool = False
+    after: Predicate | None = None
+    turn: MoveTime | None = None
     when: Expr = TRUE
     amounts: AmountRange | None = None
     rounding: StatedRounding | None = None
@@ -188,8 +191,10 @@ class Untouched(MoveFact):
 
 
 @dataclass(frozen=True)
-class NoPass(MoveFact):
-    """«Пропускать ход нельзя»"""
+class Forbidden(MoveFact):
+    """«Пропускать ход нельзя»: no listed move may be such."""
+
+    moves: MoveName
 
 
 @dataclass(frozen=True)
@@ -368,6 +373,36 @@ class LosersChoice(ClaimFact):
 
 
 @dataclass(frozen=True)
+class AfterMove(ClaimFact):
+    """The `claims` hold after "some", "every" or "no" move of the `mover`, or after the move that he "made".
+
+    It is his `turn`-th, if that is said. If some `moves` are named, only those count.
+    """
+
+    quantifier: str
+    mover: int
+    claims: tuple[Fact, ...]
+    turn: int | None = None
+    moves: tuple[StatedMove, ...] = ()
+
+
+@dataclass(frozen=True)
+class EitherClaim(ClaimFact):
+    """«либо ..., либо ...»: all the claims of some one of the `options` hold; or, if `denied`, of none."""
+
+    options: tuple[tuple[Fact, ...], ...]
+    denied: bool = False
+
+
+@dataclass(frozen=True)
+class GameOver(ClaimFact):
+    """After a move, the game `is_over` or is not."""
+
+    is_over: bool
+    winner: int | None = None
+
+
+@dataclass(frozen=True)
 class Draw(ClaimFact):
     """Neither player can force a win."""
 
@@ -377,17 +412,35 @@ class Ask(QuestionFact):
     """What to give. `of` is a letter, letters, a heap's number, "stones" or "sum".
 
     `if_many`: only if several values fit. `sequence`: worded as «сначала ..., затем ...», which may be just an order.
+    `further`: it is wanted after what was asked before. `after_move`: of the position after the first move.
     """
 
     picks: tuple[Pick, ...]
     of: int | str | tuple[str, ...] | None = None
     if_many: bool = False
     sequence: bool = False
+    further: bool = False
+    after_move: bool = False
 
 
 @dataclass(frozen=True)
 class AskFirstMove(QuestionFact):
     """The position after the first player's winning move is to be given."""
+
+
+@dataclass(frozen=True)
+class Ranking(QuestionFact):
+    """Pairs are compared by these formulas in turn. With `picks`, that says which pair is wanted."""
+
+    keys: tuple[Expr, ...]
+    picks: tuple[Pick, ...] | None = None
+
+
+@dataclass(frozen=True)
+class NextPart(QuestionFact):
+    """«Часть 2»: the answers to a question's parts are written in a row."""
+
+    number: int
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from heapbase.language.reading.errors import Span
-from heapbase.language.reading.facts import Ask, ClaimFact, Cue, Playthings, QuestionFact, StartFact
+from heapbase.language.reading.facts import Ask, ClaimFact, Cue, NextPart, Playthings, QuestionFact, StartFact
 from heapbase.language.reading.picks import WINNER
 from heapbase.language.reading.proposing import ReadSentence
 from heapbase.language.reading.text.sentences import Sentence, mentions, speaks_of_game
@@ -35,7 +35,7 @@ def _asks(reading: ReadSentence) -> bool:
     """It says what to find, not just what to do if there are several values."""
     if reading.facts is None:
         return asks_something(reading.sentence) and not reading.sentence[0].has("если", "найденный")
-    return any(isinstance(fact, Ask) and not fact.if_many and not fact.sequence for fact in reading.facts)
+    return any(isinstance(fact, Ask) and not (fact.if_many or fact.sequence or fact.further) for fact in reading.facts)
 
 
 def _claims(reading: ReadSentence) -> bool:
@@ -165,12 +165,13 @@ def split_questions(chunks: list[QuestionText]) -> list[QuestionText]:
     for chunk in chunks:
         current = QuestionText([], chunk.labelled, chunk.number)
         asked = claimed = False
+        in_parts = bool(chunk.readings) and chunk.readings[0].facts == (NextPart(1),)
         # For each sentence, the nearest one from there on that asks.
         askers: list[ReadSentence | None] = [None]
         for reading in reversed(chunk.readings):
             askers.append(reading if _asks(reading) else askers[-1])
         for reading, asker in zip(chunk.readings, reversed(askers), strict=False):
-            if asked and claimed and asker and _begins_question(reading, asker):
+            if asked and claimed and asker and not in_parts and _begins_question(reading, asker):
                 texts.append(current)
                 current, asked, claimed = QuestionText(), False, False
             if not asked and not claimed:

@@ -11,12 +11,12 @@ from heapbase.language.reading.errors import Span, UnclearError
 from heapbase.language.reading.facts import (
     EQUAL_HEAPS,
     End,
+    Forbidden,
     HeapCondition,
     Link,
     MoveCount,
     MoveName,
     MustChange,
-    NoPass,
     OpeningLimit,
     OwnMove,
     Repeats,
@@ -79,6 +79,9 @@ def direction(facts: PlacedFacts) -> bool | None:
 
 def build_moves(facts: PlacedFacts, fields: GameFields, findings: Findings) -> GameMoves:
     listed = _with_places(_with_uses(_listed(facts, findings), facts), facts, fields, findings)
+    if {move.player for move, _ in listed} in ({1}, {2}):
+        findings.doubt("unread_rule", Message("reading.one_mover"), listed[0][1], part=TaskPart.MOVES)
+        listed = [(replace(move, player=None), span) for move, span in listed]
     _check_list(facts, listed, fields)
     limits = _limits(facts, listed)
     built: dict[MoveRule, StatedMove] = {}
@@ -106,13 +109,20 @@ def _listed(facts: PlacedFacts, findings: Findings) -> ListedMoves:
     for span, group in groupby(of_kind(facts, StatedMove), key=lambda placed: placed[1]):
         moves = [_with_guard_settled(move, span, findings) for move, _ in group]
         link = moves[0].link if listed else Link.OR
-        if link is Link.UNSAID and (of_kind(facts, MoveCount) or listed[0][0].link is Link.UNSAID):
+        if link is Link.UNSAID and (
+            of_kind(facts, MoveCount) or listed[0][0].link is Link.UNSAID or listed[0][0].player
+        ):
             link = Link.OR
         if link in (Link.UNSAID, Link.MAYBE_THEN):
             ways = {Link.OR: "reading.way_other_move", Link.THEN: "reading.way_second_step"}
             ways = {Link.MAYBE_THEN: "reading.way_optional_step", **ways} if link is Link.MAYBE_THEN else ways
             described = {way: Message(code) for way, code in ways.items()}
             link = findings.choose("assumed_link", Message("reading.link"), described, span, part=TaskPart.MOVES)
+        unlimited = [replace(move, link=link) for move, _ in listed]
+        if len(moves) == 1 and moves[0].uses and (same := replace(moves[0], uses=None, link=link)) in unlimited:
+            # «Удвоить кучу можно не более двух раз» limits the move that is listed already.
+            listed[unlimited.index(same)] = moves[0], span
+            continue
         if link is Link.OR:
             listed += [(move, span) for move in moves]
             continue
@@ -239,21 +249,19 @@ def _with_uses(listed: ListedMoves, facts: PlacedFacts) -> ListedMoves:
 def _check_list(facts: PlacedFacts, listed: ListedMoves, fields: GameFields) -> None:
     if not listed:
         raise UnclearError(Message("reading.no_moves"))
-    moves, span = [move for move, _ in listed], listed[0][1]
+    moves = [move for move, _ in listed]
     for count, where in of_kind(facts, MoveCount):
         kinds = {(move.kind, move.guard) for move in moves}
         if count.count not in (len(moves), len(kinds), len(moves) * len(fields.names)):
             raise UnclearError(Message("reading.move_count", announced=count.count, listed=len(moves)), where)
-    for _, where in of_kind(facts, NoPass):
-        if any(move.kind == "pass" for move in moves):
+    for ban, where in of_kind(facts, Forbidden):
+        if any(is_named(move, ban.moves) for move in moves):
             raise UnclearError(Message("reading.allowed_and_forbidden"), where)
     for move, where in listed:
         if move.obligatory and any(not other.guard for other in moves):
             raise UnclearError(Message("reading.obligatory"), where)
         if move.guard and any(replace(move, guard=None, number=other.number) == other for other in moves):
             raise UnclearError(Message("reading.guarded_and_not"), where)
-    if {move.player for move in moves} in ({1}, {2}):
-        raise UnclearError(Message("reading.one_mover"), span)
     for untouched, where in of_kind(facts, Untouched):
         other = {"larger": "smaller", "smaller": "larger"}.get(str(untouched.place))
         if any(move.place not in (other, "same") and not _on_equal_heaps(move) for move in moves):
@@ -309,6 +317,8 @@ def _rule(
         raise UnclearError(Message("reading.no_such_heap"))
     guards = [_restriction(each, where, fields, short=move.kind != "assign") for each, where in restrictions]
     own = fields.formula(move.guard, own=HEAP if len(fields.names) > 1 else None) if move.guard else TRUE
+    if move.after:
+        own = all_of(own, fields.formula(move.after, own=HEAP_AFTER if len(fields.names) > 1 else None, after=True))
     otherwise = None
     if other := move.otherwise:
         if (
@@ -327,6 +337,7 @@ def _rule(
         otherwise=otherwise,
         amounts=move.amounts,
         player=Seat(move.player) if move.player else None,
+        turn=move.turn,
         uses=move.uses,
     )
 

@@ -6,14 +6,17 @@ from itertools import islice, pairwise
 
 from heapbase.language.reading.certifying import unaccounted
 from heapbase.language.reading.errors import Span
-from heapbase.language.reading.facts import Fact
+from heapbase.language.reading.facts import Fact, StatedMove
 from heapbase.language.reading.grammar import parse
 from heapbase.language.reading.text.lexicon import may_be
-from heapbase.language.reading.text.sentences import Sentence, span_of
+from heapbase.language.reading.text.sentences import Sentence, mentions, span_of
 from heapbase.language.reading.text.tokens import Token
+from heapbase.language.reading.text.vocabulary import MOVE_WORDS
 
 _MOST_REPAIRS = 40
 _MOST_RIVALS = 7
+_MOST_MOVES, _LONGEST_MOVE = 8, 14
+_END_WORDS = ("завершаться", "не", "больше", "меньше", "N", "сумма", "произведение", "достигать", "ровно", ">=", "<=")
 _CLAUSE_EDGES = (",", ";", ":", "(", ")", "-", "ITEM")
 # What a strange verb may be, by the prepositions around it.
 _VERB_GUESSES = ("двигать_камни", "увеличить", "достигать", "выиграть")
@@ -77,21 +80,51 @@ def propose(sentence: Sentence, roots: Sequence[str]) -> ReadSentence:
     return ReadSentence(sentence, None, tuple(token for token in sentence if not token.kinds) or plain[stuck:])
 
 
-def repaired(failed: ReadSentence, roots: Sequence[str]) -> ReadSentence:
+def repaired(failed: ReadSentence, root: str) -> ReadSentence:
     """A reading of as much of the sentence as can be kept, where `propose` found none."""
     sentence = failed.sentence
-    for root in roots[:2]:
-        for kept in islice(_repairs(sentence, root), _MOST_REPAIRS):
-            reading, _ = _read_as(sentence, kept, root, lenient=True)
-            if reading and reading.facts:
-                lost = [token for token in sentence if token not in kept and not token.is_stranger]
-                unread = {
-                    *reading.unread,
-                    *(token for token in lost if token.text[0].isalnum() and not token.has("и", "или")),
-                }
-                unread = unread or set(lost)
-                return replace(reading, unread=tuple(token for token in sentence if token in unread) or failed.unread)
-    return failed
+    attempts = (_read_part(sentence, kept, root) for kept in islice(_repairs(sentence, root), _MOST_REPAIRS))
+    found = [next(filter(None, attempts), None), _read_part(sentence, _skeleton(sentence), root)]
+    found += [_move_by_move(sentence)] if root == "rules" else []
+    best = min(filter(None, found), key=lambda reading: len(reading.unread), default=failed)
+    return replace(best, unread=best.unread or failed.unread)
+
+
+def _read_part(sentence: Sentence, kept: Sentence, root: str) -> ReadSentence | None:
+    """What the `kept` words say, if anything, with all the others unread."""
+    reading, _ = _read_as(sentence, kept, root, lenient=True)
+    if not reading or not reading.facts:
+        return None
+    lost = [token for token in sentence if token not in kept and not token.is_stranger]
+    words = [token for token in lost if token.text[0].isalnum() and not token.has("и", "или")]
+    unread = {*reading.unread, *words} or set(lost)
+    return replace(reading, unread=tuple(token for token in sentence if token in unread))
+
+
+def _skeleton(sentence: Sentence) -> Sentence:
+    """Of a sentence on the end of the game, only what says when."""
+    if not mentions(sentence, "завершаться"):
+        return ()
+    core = [token for token in sentence if token.has(*_END_WORDS)]
+    return (*core[:1], *(token.as_kind("когда") for token in core[:1]), *core[1:])
+
+
+def _move_by_move(sentence: Sentence) -> ReadSentence | None:
+    """Each move of a list by itself, as far as it can be read."""
+    edges = [0, *(at for at, token in enumerate(sentence) if at and token.has(*MOVE_WORDS)), len(sentence)]
+    facts: list[Fact] = []
+    unread: list[Token] = []
+    for start, end in islice(pairwise(edges), _MOST_MOVES):
+        piece = sentence[start:end]
+        plain = tuple(token for token in piece if not token.is_stranger)
+        heads = (_read_part(piece, plain[:size], "rules") for size in range(min(len(plain), _LONGEST_MOVE), 0, -1))
+        reading = next((each for each in heads if each and each.says(StatedMove)), None)
+        if reading:
+            facts += reading.facts or ()
+            unread += [token for token in reading.unread if not token.has("или", ",", ";", "ITEM")]
+        elif not propose(piece, ["rules"]).is_sure:
+            unread += piece
+    return ReadSentence(sentence, tuple(facts), tuple(unread)) if facts else None
 
 
 def _read_as(sentence: Sentence, kept: Sentence, root: str, *, lenient: bool) -> tuple[ReadSentence | None, int]:
@@ -116,11 +149,14 @@ def _without_page_number(sentence: Sentence) -> Sentence:
 
 
 def _repairs(sentence: Sentence, root: str) -> Iterator[Sentence]:
-    """The sentence with a strange verb guessed, then with ever more words left out around where the parser sticks."""
+    """The sentence with a strange verb or an «и» guessed, then with ever more words left out around where the parser
+    sticks."""
     for verb in [token for token in sentence if not token.kinds and _may_be_verb(token)][:1]:
         for guess in _VERB_GUESSES:
             yield tuple(verb.as_kind(guess) if t is verb else t for t in sentence if t is verb or not t.is_stranger)
     plain = tuple(token for token in sentence if not token.is_stranger)
+    for at in [at for at, token in enumerate(plain[:-1]) if token.has("и") and plain[at + 1].has(*MOVE_WORDS)][:1]:
+        yield (*plain[:at], plain[at].as_kind("затем"), *plain[at + 1 :])
     stuck = parse(root, plain, lenient=True).stuck_at
     edges = [0, *(at for at, token in enumerate(plain) if token.has(*_CLAUSE_EDGES)), len(plain)]
     cuts = {(start, start + size) for size in (1, 2, 3) for start in range(max(0, stuck - size), stuck + 1)}

@@ -1,12 +1,15 @@
 """One question of a task, from the facts of its sentences."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from msgspec import structs
 
 from heapbase.language.reading.claims import build_where
+from heapbase.language.reading.conditions import letters_in
 from heapbase.language.reading.errors import Span, UnclearError
 from heapbase.language.reading.facts import (
+    AfterMove,
     AnswerOrder,
     Ask,
     AskFirstMove,
@@ -17,17 +20,20 @@ from heapbase.language.reading.facts import (
     IfNone,
     ListedStarts,
     MistakeMeaning,
+    NextPart,
     Playthings,
+    Ranking,
     StartBound,
     WinClaim,
 )
 from heapbase.language.reading.findings import Findings, PlacedFacts, of_kind
 from heapbase.language.reading.game import ReadGame
+from heapbase.language.reading.nested import condition_of
 from heapbase.language.reading.picks import ALL, ANY, COUNT, MAX, MIN, ONLY, SUM, WINNER, size_of
 from heapbase.language.reading.starts import ReadStarts, build_starts
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.claims import Loses, Wins, claim_of
-from heapbase_builder.rules.expressions import TRUE, Expr, Name, op, operands
+from heapbase_builder.rules.expressions import TRUE, Expr, Name, op, operands, substitute
 from heapbase_builder.rules.model import PickKind, QuestionPart
 
 
@@ -35,6 +41,10 @@ def build_question(
     facts: PlacedFacts, common: PlacedFacts, game: ReadGame, findings: Findings
 ) -> tuple[QuestionPart, ...]:
     """The question's parts, each with its own start. `common` are the facts that hold for all questions."""
+    marks = [at for at, (fact, _) in enumerate(facts) if isinstance(fact, NextPart)]
+    if marks and facts[0][0] == NextPart(1):
+        pieces = (facts[start + 1 : end] for start, end in pairwise([*marks, len(facts)]))
+        return tuple(part for piece in pieces for part in build_question(piece, common, game, findings))
     _check_counts(facts, game)
     for listed, span in of_kind(facts, ListedStarts):
         rest = [placed for placed in facts if placed[0] != listed]
@@ -50,10 +60,20 @@ def _part(facts: PlacedFacts, common: PlacedFacts, game: ReadGame, findings: Fin
     if len({meaning for meaning, _ in meanings}) > 1:
         raise UnclearError(Message("reading.mistake_twice"), *(span for _, span in meanings))
     before_mistake = meanings[0][0].before if meanings else TRUE
-    where = build_where([*facts, *of_kind(common, BestPlay)], game, before_mistake, findings)
     ask, descending = _merged(facts)
+    made = [placed for placed in of_kind(facts, AfterMove) if placed[0].quantifier == "made" and ask.after_move]
+    claims = [placed for placed in facts if placed not in made]
+    where = build_where([*claims, *of_kind(common, BestPlay)], game, before_mistake, findings)
     starts = build_starts(common, facts, game, ask.of if isinstance(ask.of, str) and len(ask.of) == 1 else None)
-    for _, span in of_kind(facts, AskFirstMove)[:1]:
+    for move, span in made[:1]:
+        heap = ask.of if isinstance(ask.of, int) else 1 if len(game.fields.names) == 1 else 0
+        if not 0 < heap <= len(game.fields.names) or move.mover != 1:
+            raise UnclearError(Message("reading.which_number"), span)
+        then, after = condition_of(move.claims, span, game, ply=1), Name(f"to_{game.fields.names[heap - 1]}")
+        return QuestionPart(where, ask.picks, (after,), descending=descending, first_move=then, start=starts.start)
+    for span in [
+        span for fact, span in facts if isinstance(fact, AskFirstMove) or (isinstance(fact, Ask) and fact.after_move)
+    ][:1]:
         return _first_move(QuestionPart(where, ask.picks, start=starts.start), starts, game, span, findings)
     if ask.picks == WINNER:
         if where != TRUE or starts.free:
@@ -69,7 +89,22 @@ def _part(facts: PlacedFacts, common: PlacedFacts, game: ReadGame, findings: Fin
     counts_ways = any(claim.ways and not (claim.depth or claim.planned) for claim, _ in of_kind(facts, WinClaim))
     if counts_ways and Wins(1).condition not in operands("and", where):
         raise UnclearError(Message("reading.first_move_only"))
-    return QuestionPart(where, ask.picks, _of(ask, starts, game), descending=descending, start=starts.start)
+    part = QuestionPart(where, ask.picks, _of(ask, starts, game), descending=descending, start=starts.start)
+    for ranking, span in of_kind(facts, Ranking):
+        part = _ranked(part, ranking, starts, span)
+    return part
+
+
+def _ranked(part: QuestionPart, ranking: Ranking, starts: ReadStarts, span: Span) -> QuestionPart:
+    """Pairs are last compared by their own numbers, which a task need not say."""
+    keys = tuple(
+        substitute(key, {Name(letter): value for letter, value in starts.free.items()}) for key in ranking.keys
+    )
+    values = part.of or tuple(starts.free.values())
+    if letters_in(*keys) or len(values) < 2:
+        raise UnclearError(Message("reading.pair_order"), span)
+    by = keys[: -len(values)] if keys[-len(values) :] == values else keys
+    return structs.replace(part, picks=ranking.picks or part.picks, by=by)
 
 
 def _first_move(part: QuestionPart, starts: ReadStarts, game: ReadGame, span: Span, findings: Findings) -> QuestionPart:
@@ -115,7 +150,11 @@ def _merged(facts: PlacedFacts) -> tuple[Ask, bool]:
         loose = picks in (ALL, ONLY, ANY) or (
             picks[0].kind is PickKind.EXACTLY and (same_size or new in (MIN, MAX, SUM))
         )
-        if ask.sequence and not ask.if_many and size_of(picks) == 2 and COUNT[0] not in picks:
+        if ask.further:
+            if set(new) & set(picks) or picks == ONLY or ONLY[0] in new:
+                raise UnclearError(Message("reading.two_answers"), asks[0][1], span)
+            picks += new
+        elif ask.sequence and not ask.if_many and size_of(picks) == 2 and COUNT[0] not in picks:
             orders.add(new == MAX + MIN)
         elif new in (picks, ALL) or (new in (ONLY, ANY) and same_size and picks != ONLY):
             picks = ALL if new == ALL and picks == ONLY and ask.if_many else picks
@@ -125,9 +164,10 @@ def _merged(facts: PlacedFacts) -> tuple[Ask, bool]:
             picks = new
         else:
             raise UnclearError(Message("reading.two_answers"), asks[0][1], span)
-    if len(orders) > 1 or (orders and len(picks) > 1 and set(picks) != {*MIN, *MAX}):
+    both_ends, has_list = set(picks) == {*MIN, *MAX}, any(size_of((pick,)) != 1 for pick in picks)
+    if len(orders) > 1 or (orders and len(picks) > 1 and not both_ends and not has_list):
         raise UnclearError(Message("reading.two_orders"))
-    if len(picks) > 1 and orders:
+    if both_ends and orders:
         return Ask(MAX + MIN if True in orders else MIN + MAX, of), False
     return replace(asks[0][0], picks=picks, of=of), True in orders and size_of(picks) != 1
 

@@ -12,6 +12,7 @@ from heapbase.language.reading.facts import (
     End,
     ExampleStep,
     FirstMover,
+    NextPart,
     Playthings,
     StartFact,
     StatedMove,
@@ -180,7 +181,7 @@ class _Scanner:
             reading = propose(sentence, roots[:-1])
         elif steps and set(steps) == {"given"} and not mentions(sentence, "например"):
             reading = propose(sentence, roots[1:])
-        elif mentions(sentence[:3], "например") and not steps and reading.facts and not self.scanned.chunks:
+        if self._is_out_of_place(reading):
             reading = ReadSentence(sentence, None)
         # «Ответ — два числа» is not about what is played with.
         unclear = not reading.is_sure or reading.says(Playthings)
@@ -188,10 +189,29 @@ class _Scanner:
             reading = remark
         if not reading.is_sure and self._take_otherwise(sentence, roots):
             return
-        if reading.facts is None and self.repairs_left:
-            self.repairs_left -= 1
-            reading = repaired(reading, ["question"] if is_question(sentence) else [r for r in roots if r != "example"])
-        self._file(reading)
+        self._file(self._repaired(reading) if reading.facts is None else reading)
+
+    def _is_out_of_place(self, reading: ReadSentence) -> bool:
+        """A frame fits the sentence, but an example gives no rules, and little is asked before the rules end."""
+        sentence = reading.sentence
+        if self.scanned.chunks or not reading.facts or reading.says(ExampleStep):
+            return False
+        if mentions(sentence[:3], "например"):
+            return True
+        if self.in_example and reading.says(StatedMove):
+            return is_example_in_prose(sentence, goes_on=True)
+        early = not self.has_end and not self.label
+        return early and reading.says(Ask, Cue) and not mentions(sentence, "выиграть", "VAR")
+
+    def _repaired(self, failed: ReadSentence) -> ReadSentence:
+        if not self.repairs_left:
+            return failed
+        self.repairs_left -= 1
+        asks = bool(self.scanned.chunks or (self.label and self.has_end)) or is_question(failed.sentence)
+        reading = repaired(failed, "question" if asks else "rules")
+        # With a denial left out, a ban would become a move.
+        denied = mentions(reading.unread, "не", "нельзя") and reading.says(StatedMove) and self.has_moves
+        return failed if denied else reading
 
     def _take_otherwise(self, sentence: Sentence, roots: list[str]) -> bool:
         """What may be done with a sentence that no frame accounts for, short of doubting it."""
@@ -264,10 +284,11 @@ class _Scanner:
         if says_nothing and not self.label:
             return
         asking = (
-            reading.says(Ask, AskFirstMove, Cue, ClaimFact)
+            reading.says(Ask, AskFirstMove, Cue, ClaimFact) or (bool(self.label) and reading.says(NextPart))
             if reading.facts is not None
             else is_question(reading.sentence)
         )
+        asking = asking and (reading.is_sure or self.has_end or is_question(reading.sentence))
         own_start = self.label and self.has_end and (reading.facts is None or reading.says(StartFact))
         if self.scanned.chunks or (self.has_moves and (asking or own_start)):
             if self.label or not self.scanned.chunks:

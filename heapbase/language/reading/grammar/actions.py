@@ -84,12 +84,38 @@ def _span(high: Expr, low: int = 1) -> AmountRange | None:
 
 phrase("amount", "any_number (не меньше 1 | хотя_бы 1)?", lambda: "any")
 phrase("amount", "один_камень !", lambda: 1)
-phrase("as_many", "столько (сколько | как) | количество равно | столько сколько равно")
+phrase("as_many", "столько (сколько | как | какой) | количество равно | столько сколько равно")
 phrase("amount", "as_many другой куча? | количество равно? количество? (в | из) ~другой ~куча", lambda: OTHER_HEAP)
 phrase("amount", "столько (сколько | как) (этот? куча | в ~он)", lambda: HEAP)
 phrase("of_this", "(этот? (куча | число | количество) | он)*")
 phrase("amount", "as_many? он? сумма он? цифра of_this", lambda: op("digit_sum", HEAP))
 phrase("amount", "as_many? он? последний цифра of_this", lambda: op("%", HEAP, 10))
+phrase(
+    "divisor_of", "количество? равно? (любой | некоторый | 1 из)? он? делитель (количество | число)* (в ~он | of_this)"
+)
+phrase("not_divisor", "(кроме | ни | и | не равно | различный от) (1 @not_one | сам (этот? число)? @not_itself)")
+
+
+@rule(
+    "moves",
+    "если куча? кратный на натуральный? letter:VAR (добавить @verb=add | убрать @verb=take) target? letter:VAR",
+)
+@rule("moves", "(добавить @verb=add | убрать @verb=take) target? divisor_of not_divisor* target?")
+@rule("moves", "(увеличить @verb=add | уменьшить @verb=take) target? на divisor_of not_divisor*")
+def _by_divisor(
+    verb: str,
+    letter: str = "",
+    not_one: bool = False,
+    not_itself: bool = False,
+    place: Place = None,
+    into: bool = False,
+    out: bool = False,
+) -> StatedMoves:
+    amounts = AmountRange(Const(2 if not_one else 1), op("-", HEAP, 1) if not_itself else HEAP)
+    divides = op("==", op("%", HEAP, ANY_AMOUNT), 0)
+    return (_by_amount(StatedMove(verb, place=place, when=divides), amounts),)
+
+
 phrase(
     "share",
     "ровно? top:N? (bottom:PART часть? | bottom:ORD ~часть) (от? (быть | все | сумма))?",
@@ -113,6 +139,7 @@ phrase("plain_amount", "(по | на)? (amounts | amount) | на? share")
 phrase(
     "action",
     """target? (добавить @verb=add | убрать @verb=take) detail* plain_amount detail*
+    | убрать (из запас amounts | amounts из запас) и добавить он? target? @verb=add
     | target? двигать_камни @verb=carry detail* plain_amount detail*
     | target? (увеличить @verb=add | уменьшить @verb=take) detail*
         (или? на (amounts | amount | share) | пополам @half) detail*

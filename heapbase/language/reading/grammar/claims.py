@@ -1,8 +1,22 @@
 """What a question says of the players: who wins, how soon, and against what play."""
 
 from heapbase.language.reading.conditions import compared
-from heapbase.language.reading.facts import Blunder, Depth, Draw, Fact, LosersChoice, MoveName, Test, WinClaim
+from heapbase.language.reading.facts import (
+    AfterMove,
+    Blunder,
+    Depth,
+    Draw,
+    EitherClaim,
+    Fact,
+    GameOver,
+    LosersChoice,
+    MoveName,
+    Test,
+    WinClaim,
+)
+from heapbase.language.reading.grammar.actions import StatedMoves
 from heapbase.language.reading.grammar.common import phrase, rule
+from heapbase.language.reading.parser import flat
 from heapbase_builder.rules.expressions import Const
 
 
@@ -23,6 +37,7 @@ phrase("depth", "(меньше | быстрее) so_many_moves", lambda n: Depth
 phrase("depth", "(больше | позже) so_many_moves", lambda n: Depth(n + 1, None))
 phrase("depth", "не (меньше | быстрее) so_many_moves", lambda n: Depth(n, None))
 phrase("depth", "1 ~свой? ~1й ~ход", lambda: Depth(1, 1))
+phrase("depth", "все игра не больше n:N ход", lambda n: Depth(0, n))
 phrase("depth", "не делать ни 1 ход", lambda: Depth(0, 0))
 phrase("depth", "(любой | некоторый) количество ход | неважно (сколько | какой) ход", lambda: Depth(0, None))
 phrase("depth", "сразу (1й ход)? | за ~ход | (следующий | свой) ~ход", lambda: Depth(1, 1))
@@ -96,7 +111,8 @@ phrase(
     | нет @no такой ~','? ~который allowing? manner* winning manner* @forced
     | before_no* нет @no manner* winning manner* @able
     | manner* winning manner* не ~мочь @no @able
-    | (player:OBLIQUE для выиграть | для выиграть player:OBLIQUE?) должен manner+
+    | (player:OBLIQUE для (гарантированно @forced)? выиграть | для (гарантированно @forced)? выиграть player:OBLIQUE?)
+        должен manner+
     | subject_player? проиграть @loses ((при любой | независимо от) ~свой play | как бы он? ни (ходить | играть))
         @forced
     | manner* depth после game_ends @at_once и subject_player winning""",
@@ -191,3 +207,29 @@ phrase("claim", "loser:SUBJECT выбрать какой ход выиграть
 phrase("choice_of_depth", "ordinals ход?", _run_of)
 phrase("claim", "ни (у 1 из игрок | у кто | у NAME ни у NAME) нет выигрышный стратегия", Draw)
 phrase("claim", "ни (1 из игрок | NAME ни NAME) не (гарантированно выиграть | быть выигрышный стратегия)", Draw)
+phrase("claim", "игра завершаться (выиграть ~winner:OBLIQUE)?", lambda winner=None: GameOver(True, winner))
+phrase("claim", "игра еще не завершаться", lambda: GameOver(False))
+phrase("so_then", "claim (~',' ~и ~причем claim)*", lambda claim=(): tuple(flat(claim)))
+
+
+@rule("claim", "mover:SUBJECT мочь делать turn:ORD? ход так что после ~он so_then @quantifier=some")
+@rule(
+    "claim",
+    """mover:SUBJECT мочь turn:ORD ход moves:group ((',' | или)+ moves:group)* так что после ~этот so_then
+    @quantifier=some""",
+)
+@rule("claim", "mover:SUBJECT ~делать turn:1й ход так что после ~он so_then @quantifier=made")
+@rule("claim", "у ~mover:NAME нет ход после ~который so_then @quantifier=no")
+@rule(
+    "claim",
+    """(mover:SUBJECT мочь делать ход и)? каждый ~мочь turn:ORD ход mover:OBLIQUE позволять позиция что so_then
+    @quantifier=every""",
+)
+def _after_move(
+    quantifier: str, mover: int, so_then: tuple[Fact, ...], turn: int | None = None, moves: tuple[StatedMoves, ...] = ()
+) -> AfterMove:
+    return AfterMove(quantifier, mover, so_then, turn, tuple(move for group in moves for move in group))
+
+
+phrase("claim", "или option:so_then (~',' ~или option:so_then)+", lambda option=(): EitherClaim(option))
+phrase("claim", "не делать условие so_then", lambda so_then: EitherClaim((so_then,), denied=True))

@@ -10,11 +10,13 @@ from heapbase.language.reading.facts import (
     Place,
     Predicate,
     Test,
+    field_at,
     gist,
 )
 from heapbase.language.reading.parser import Grammar
 from heapbase_builder.errors import InputError
 from heapbase_builder.rules.expressions import Const, Expr, Name, Op, all_of, any_of, op, walk
+from heapbase_builder.rules.model import OTHER_HEAP
 from heapbase_builder.rules.parser import Parser
 
 GRAMMAR = Grammar(gist)
@@ -68,6 +70,7 @@ def _formula(part: tuple[int | str, ...] = ()) -> Expr | None:
         return None
 
 
+phrase("formula", "'¦' ~formula ~'¦'", lambda formula: op("abs", formula))
 phrase("number", "n:N | минус @below ~n:N", lambda n, below=False: Const(-n if below else n))
 phrase("value", "number ^кучи", lambda number: number)
 phrase("value", "letter:VAR", lambda letter: Name(letter))
@@ -111,11 +114,14 @@ phrase(
 phrase("bound", "comparison value", compared)
 phrase(
     "bound",
-    "(равно | достигать | ровно)? value (или | и) (больше @sign=>= | меньше @sign=<=) (он | количество)?",
+    "(равно | достигать до? | ровно)? value (или | и) (больше @sign=>= | меньше @sign=<=) (он | количество)?",
     compared,
 )
 phrase("bound", "(расти | падать) до value (или | и) (больше @sign=>= | меньше @sign=<=)", compared)
 phrase("bound", "(расти | падать) до? comparison value | от ~value и больше @sign=>=", compared)
+phrase("other_size", "другой ~куча", lambda: OTHER_HEAP)
+phrase("other_size", "n:ORD ~куча", lambda n: field_at(n - 1))
+phrase("bound", "comparison ','? ~чем в? value:other_size", compared)
 phrase("divisor", "на? n:N", lambda n: n or None)
 phrase(
     "quality", "(четный | не быть? нечетный) | (нечетный | не быть? четный) @odd", lambda odd=False: leaves(2, int(odd))

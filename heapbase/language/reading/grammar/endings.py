@@ -96,7 +96,8 @@ phrase(
 )
 phrase(
     "getting",
-    """получить (~2 ~куча ~','? ~в ~который)? | оставить | после чей? ход | (чей | свой) ход | ход ~','? ~который
+    """у ~(кто | который) | получить (~2 ~куча ~','? ~в ~который)? | оставить | после чей? ход | (чей | свой) ход
+    | ход ~','? ~который
     | делать""",
 )
 phrase(
@@ -166,6 +167,11 @@ def _conditional(condition: Predicate, outcome: StatedWinner) -> Fact:
     return replace(outcome, when=condition)
 
 
+phrase(
+    "statement",
+    "иначе если condition consequence",
+    lambda condition, outcome: replace(outcome, when=condition, otherwise=True),
+)
 phrase("statement", "otherwise consequence | consequence otherwise", lambda outcome: replace(outcome, otherwise=True))
 phrase("statement", "verdict stuck | если? stuck verdict", lambda wins=False, loses=False: Stuck(loses))
 phrase(
@@ -179,6 +185,7 @@ phrase(
     | этот? быть ход соперник | быть что он делать ход""",
     FoulCounts,
 )
+phrase("statement", "по тот ~пусто условие выиграть выбрать если stuck", lambda: Stuck(None))
 phrase("plays_well", "(играть | ходить) правильный (то_есть правильный)? | не (ошибиться | ошибка)")
 phrase("statement", "(оба | каждый? игрок) plays_well (и (plays_well | стремиться выиграть))*", BestPlay)
 phrase("statement", "выиграть быть ход в goal:N", lambda goal: FoulCounts(goal))

@@ -6,10 +6,10 @@ from heapbase.language.reading.conditions import compared, negated
 from heapbase.language.reading.facts import (
     EQUAL_HEAPS,
     Fact,
+    Forbidden,
     HeapCondition,
     MoveName,
     MustChange,
-    NoPass,
     OpeningLimit,
     OwnMove,
     Place,
@@ -114,6 +114,7 @@ def _stock(n: int) -> Restriction:
     return Restriction(MoveName(), HeapCondition((compared("<=", Const(n)),), "sum"), after=True)
 
 
+phrase("statement", "если найденный куча несколько (ход | ходить) любой of_heaps", nothing)
 phrase("enough", "куча? хватать куча? (убрать | ход)?")
 phrase("statement", "any_move только? если enough и после ход изменить", lambda any_move: MustChange())
 phrase(
@@ -137,8 +138,9 @@ phrase("statement", "позиция ~','? ~в ~который завершать
 phrase(
     "statement",
     "каждый? игрок должен (ход | ходить) | (пропустить ход? | ход ~пропустить) forbidden | forbidden пропустить ход?",
-    NoPass,
+    lambda: Forbidden(MoveName("pass")),
 )
+phrase("statement", "forbidden moves:move_name | moves:move_name forbidden", Forbidden)
 phrase("statement", "изменить place forbidden | forbidden изменить place", lambda place: Untouched(place))
 
 phrase("lately", "(только_что | на? (предыдущий | последний) | (перед | до) ~этот) @lately")
@@ -169,7 +171,8 @@ def _not_in_a_row(moves: MoveName | None = None, whose: str | None = None, twice
 phrase("opening_move", "на? самый? 1й ход ~в? ~игра")
 phrase(
     "statement",
-    "opening_move forbidden moves:move_name | (moves:move_name forbidden | forbidden moves:move_name) opening_move",
+    """opening_move (forbidden moves:move_name | moves:move_name forbidden) | (moves:move_name forbidden
+    | forbidden moves:move_name) opening_move""",
     lambda moves: OpeningLimit(moves, only=False),
 )
 phrase(

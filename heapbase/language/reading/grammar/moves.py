@@ -1,6 +1,7 @@
 """Lists of moves, with the conditions that stand beside them."""
 
 from dataclasses import replace
+from fractions import Fraction
 
 from heapbase.language.reading.changes import amount_of, in_turn, size_after
 from heapbase.language.reading.conditions import divisor_in, leaves, negated, parts
@@ -18,7 +19,7 @@ from heapbase.language.reading.facts import (
 from heapbase.language.reading.grammar.actions import StatedMoves, assignment, build_moves
 from heapbase.language.reading.grammar.common import is_about_remainders, phrase, rule
 from heapbase_builder.rules.expressions import substitute
-from heapbase_builder.rules.model import HEAP, Add, Rounding, Take, UseLimit
+from heapbase_builder.rules.model import HEAP, Add, MoveTime, Rounding, Take, UseLimit
 
 _ECHO = -1
 
@@ -67,7 +68,7 @@ def _group(moves: StatedMoves, echo: tuple[StatedMoves, ...] = ()) -> StatedMove
 phrase("then", "затем | после ~этот | вдобавок")
 
 
-@rule("group", "one:moves ','? ((и | а)? сразу? then | и одновременно? @by_and) two:moves")
+@rule("group", "one:moves ','? ((и | а)? сразу? then | и одновременно? @by_and | и сразу) two:moves")
 @rule("group", "сначала one:moves ','? (и | а)? then two:moves")
 def _in_turn(one: StatedMoves, two: StatedMoves, by_and: bool = False) -> StatedMoves | None:
     """Two changes that make one move: «удвоить и затем добавить 1»."""
@@ -95,7 +96,7 @@ def _on_both(one: StatedMoves, two: StatedMoves | None = None, echo: StatedMoves
 phrase("group", "moves ((',' | или)+ more:compared_move)+", lambda moves, more=(): sum(more, moves))
 
 
-@rule("group", "moves '(' ~short_move ~')'")
+@rule("group", "moves '(' ~short_move ~')' | short_move ~('(' | '-') moves ')'?")
 def _glossed(moves: StatedMoves, short_move: StatedMove) -> StatedMoves | None:
     """«добавить один камень (+1)»"""
     return moves if [(move.action, move.ratio) for move in moves] == [(short_move.action, short_move.ratio)] else None
@@ -103,11 +104,9 @@ def _glossed(moves: StatedMoves, short_move: StatedMove) -> StatedMoves | None:
 
 @rule("group", "moves то_есть again:moves")
 def _restated(moves: StatedMoves, again: StatedMoves) -> StatedMoves | None:
-    return (
-        moves
-        if [(move.action, move.ratio) for move in moves] == [(move.action, move.ratio) for move in again]
-        else None
-    )
+    first, second = ([(move.action, move.ratio) for move in group] for group in (moves, again))
+    doubles = first == [(Add(HEAP), None)] and second == [(None, Fraction(2))]
+    return moves if first == second else again if doubles else None
 
 
 phrase("guard", "if condition", lambda condition: condition)
@@ -126,17 +125,23 @@ def _leaves_a_rest(guard: Predicate) -> bool:
 
 
 @rule("entry", "guard ','? то? lead* (должен @obligatory)? или? moves:group (otherwise other:moves)? @leading")
-@rule("entry", "moves:group (only_if (! rounding)? ~')'?)? (otherwise other:moves)?")
+@rule("guarded_entry", "moves:group (only_if (! rounding)? ~')'?)? (otherwise other:moves)?")
+@rule(
+    "guarded_entry", "moves:group ',' если (guard:condition ',' а)? после ход after:condition (otherwise other:moves)?"
+)
 def _entry(
     moves: StatedMoves,
     guard: Predicate | None = None,
+    after: Predicate | None = None,
     other: StatedMoves | None = None,
     rounding: StatedRounding | None = None,
     leading: bool = False,
     obligatory: bool = False,
 ) -> StatedMoves | None:
+    if after:
+        moves = tuple(replace(move, after=after, otherwise=other[0] if other else None) for move in moves)
     if guard is None:
-        return None if other else moves
+        return None if (other and not after) or (after and len(moves) > 1) else moves
     last = moves[-1]
     if (other and len(other) + len(moves) > 2) or (rounding and (last.ratio is None or last.rounding)):
         return None
@@ -167,6 +172,22 @@ def _guarded_echo(guard: Predicate, echo: StatedMoves) -> StatedMoves:
     return tuple(replace(move, guard=guard, number=_ECHO) for move in echo)
 
 
+phrase("entry", "guarded_entry", lambda guarded_entry: guarded_entry)
+phrase(
+    "move_note",
+    "только opening_move @turn=first | кроме opening_move @turn=later | how_often",
+)
+
+
+@rule("entry", "noted:guarded_entry '(' move_note (';' move_note)* ~')'")
+def _noted(
+    noted: StatedMoves, turn: str | None = None, how_often: tuple[int, bool] | None = None
+) -> StatedMoves | None:
+    """«удвоить (не более двух раз за игру на двоих)»"""
+    uses, time = UseLimit(*how_often) if how_often else None, MoveTime(turn) if turn else None
+    return (replace(noted[0], uses=uses, turn=time),) if len(noted) == 1 else None
+
+
 @rule("entry", "moves how_often !")
 def _limited(moves: StatedMoves, how_often: tuple[int, bool]) -> StatedMoves | None:
     count, each = how_often
@@ -178,12 +199,13 @@ phrase(
     """(1 | каждый | любой | свой) ~свой? ~ход | ход | каждый ~игрок | каждый ~из ~(игрок | он) | каждый_он ~из ~он
     | любой ~игрок | owner
     | по_очереди | когда ~быть ~он ~очередь | за ~1? ~раз | на ~(каждый | свой | 1) ~свой? ~ход | в ~свой ~очередь
-    | ходить | выбрать
+    | чей очередь ходить? | ходить | выбрать
         | по? условие""",
 )
 phrase(
     "options",
-    """(только | ровно)? (1 | любой)+ ~из ~следующий? ~count:N? ~(следующий | мочь)? ~(действие | ход | способ) ход?
+    """(только | ровно)? (1 | любой)+ ~из ~(следующий | этот)? ~count:N? ~(следующий | мочь)? ~(действие | ход
+    | способ) ход?
     | 1 ~из ~count:N ~':' | count:N ~мочь? ~различный? ~действие ~ход | count:N ~мочь? ~различный? ~(действие
     | способ | ходы) ход? | мочь ~count:N ~ход
     | быть count:N ~мочь? ~различный? ~ход
@@ -231,7 +253,7 @@ def _move_list(
             moves[at] = replace(move, place=moves[at - 1].place if at else None)
     if then:
         link = Link.MAYBE_THEN if may else Link.THEN
-    elif may or player or listed or moves[0].guard or not led:
+    elif may or listed or moves[0].guard or not (led or player):
         link = Link.OR
     else:
         link = Link.UNSAID

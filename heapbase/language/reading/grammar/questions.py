@@ -11,7 +11,9 @@ from heapbase.language.reading.facts import (
     Cue,
     Fact,
     IfNone,
+    NextPart,
     Playthings,
+    Ranking,
     StartBound,
 )
 from heapbase.language.reading.grammar.common import nothing, of_digits, phrase, rule
@@ -40,13 +42,15 @@ phrase("pair", "(пара | позиция)+ количество? (of:letter_na
 phrase(
     "stones",
     """(начало | сумма @of=sum)* количество ~камень @stones (of:VAR | (в | из) ~of:ORD ~куча? | сумма @of=sum | начало
-        | heaps:N? кучи @of=sum | оба куча @of=sum | куча)*""",
+        | heaps:N? кучи @of=sum | оба куча @of=sum | куча)* (после ~этот ~ход @after_move)?""",
 )
 phrase(
     "wanted",
     """(начало | конец)? ((значения @plural | значение)+ of:VAR? | число (~of:VAR | !) | of:VAR
     | значение? (pair | stones))""",
 )
+phrase("format", "write ответ? тот ~пусто последовательность", nothing)
+phrase("format", "значение? внутри 1 ответ order", lambda order: order)
 phrase("write", "ответ? найти (и найти)? ответ? (через ~разделитель)? | должен найти")
 phrase("of_them", "из (он | значение | найденный) of:VAR?")
 
@@ -82,7 +86,7 @@ def _answer(picks: tuple[int | str, ...], plural: bool) -> Picks | None:
 @rule(
     "ask",
     """(write? (при | для)? сколько @tally=count | (write | какой равно?) tally) %камень все? quality? начало?
-    (значения | значение | действие)* (of:VAR | pair)?""",
+    (значения | значение | действие)* (of:VAR | pair | ~stones)?""",
 )
 @rule(
     "ask",
@@ -102,30 +106,26 @@ def _ask(
     heaps: int | None = None,
     stones: bool = False,
     quality: Expr | None = None,
+    after_move: bool = False,
 ) -> tuple[Fact, ...] | None:
     answer = _plain(tally) if tally else _answer(pick, plural)
     if not answer or (quality and of is not None and not (isinstance(of, str) and len(of) == 1)):
         return None
     return (
-        Ask(answer, of or ("stones" if stones else None)),
+        Ask(answer, of or ("stones" if stones else None), after_move=after_move),
         *([StartBound(Name(str(of)) if of else ONLY_UNKNOWN, (quality,))] if quality else []),
         *([Playthings(heaps=heaps)] if heaps else []),
     )
 
 
-phrase("second_ask", "pick+ wanted? of_them? | tally %камень все? (значения | значение)* of:VAR?", _ask)
+phrase("second_thing", "pick+ wanted? of_them? | он? tally %камень все? (значения | значение)* of:VAR?", _ask)
 
 
-@rule("double_ask", "first:ask (',' ~затем? | (и | а) (также | затем)?) second_ask")
-def _two_things(first: tuple[Fact, ...], second_ask: tuple[Fact, ...]) -> tuple[Ask] | None:
-    """«наименьшее значение S, а также количество таких значений»"""
-    match *first, *second_ask:
-        case Ask() as one, Ask() as two if one.of in (None, two.of) or two.of is None:
-            picks = one.picks + two.picks
-            kinds = {pick.kind for pick in picks}
-            tallied = kinds & {PickKind.COUNT, PickKind.SUM, PickKind.PRODUCT}
-            return (Ask(picks, one.of or two.of),) if tallied and len(kinds) == len(picks) else None
-    return None
+@rule("further_ask", "(и | а ~также | а? затем) second_thing")
+def _further(second_thing: tuple[Fact, ...]) -> Ask | None:
+    """«..., а также количество таких значений»"""
+    ask, *more = second_thing
+    return replace(ask, further=True) if isinstance(ask, Ask) and not more else None
 
 
 phrase(
@@ -134,7 +134,23 @@ phrase(
     после (выигрышный | 1й)+ ход first_seat (в тот порядок ','? в ~который)?""",
     lambda first_seat: (AskFirstMove(),),
 )
+phrase("aside", "какой 1й ход должен first_seat (что выиграть)?", lambda first_seat: ())
 phrase("first_seat", "seat:NAME", lambda seat: () if seat == 1 else None)
+phrase("on_a_tie", "',' а при равенство")
+
+
+@rule(
+    "piece",
+    "если пара несколько write пара extreme key:formula (on_a_tie extreme key:formula)*",
+)
+@rule("piece", "write он order key:formula (on_a_tie order key:formula)+")
+def _ranking(key: tuple[Expr, ...] = (), pick: str | None = None, order: AnswerOrder | None = None) -> tuple[Fact, ...]:
+    """«..., выберите пару с наименьшим значением K + S, а при равенстве — с наименьшим значением K»"""
+    return Ranking(key, _plain(pick) if pick else None), *filter(None, [order])
+
+
+phrase("piece", "часть ~number:N", NextPart)
+phrase("format", "ответ на все часть write подряд 1 ответ", nothing)
 phrase("lone_end", "extreme of_them?", _ask)
 phrase("one_end", "write? ((минимальный | меньше) @pick=min | (максимальный | больше) @pick=max) of:VAR? of_them?")
 
@@ -250,7 +266,7 @@ phrase(
 )
 phrase(
     "piece",
-    """ask | double_ask | listed_starts | ! claim | format | reference | listed | known | aside | possible
+    """ask | ! further_ask | listed_starts | ! claim | format | reference | listed | known | aside | possible
     | no_sooner | any_start
     | ! ! whatever_play | ! start
     | stock | ! ! fact:board""",

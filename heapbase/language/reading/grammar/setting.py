@@ -20,7 +20,7 @@ from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name, names, o
 _NATURAL, _WHOLE = (compared(">=", Const(1)),), (TRUE,)
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
-phrase("both_players", "(2 | двое) ~игрок | двое | NAME (и | с) NAME")
+phrase("both_players", "(2 | двое) ~игрок | двое | NAME ~','? ~(и | с) NAME")
 phrase("by_turns", "строго? (по_очереди | по ~очередь)")
 phrase(
     "in_turns",
@@ -36,12 +36,15 @@ phrase(
 phrase(
     "statement", "(2 игрок)? one:NAME '(' 1й игрок? ')' и NAME '(' 2й игрок? ')' играть?", lambda one: FirstMover(one)
 )
+phrase(
+    "statement", "(2 игрок | двое)? one:NAME ~',' ~который moves_first ',' и NAME играть?", lambda one: FirstMover(one)
+)
 phrase("moves_first", "очередь? 1й (ход | ходить) | начинать | ходить 1й")
 phrase(
     "opening",
     """гарантированно? moves_first гарантированно? player | player гарантированно? moves_first
     | 1й ~игрок? player | сначала ходить? player
-    | 1й ход у ~player""",
+    | player ~'-'? ~1й ^ход ^игрок | 1й ход у ~player""",
     lambda player: FirstMover(player),
 )
 phrase(
@@ -139,11 +142,12 @@ phrase("letter_for", "обозначать (через | буква)? letter:VAR
 @rule("holding", "в ~which_heap at_start? size | size в ~which_heap | place:ORD ~(куча | число)? at_start? size")
 @rule(
     "holding",
-    "(куча at_start? | стол | начало | начинать | количество) size | size (в ~куча | стол) | перед ~(игрок | он) size",
+    """(куча at_start? | стол | начало | начинать | количество | ~в ~который) size | size (в ~куча | стол)
+    | перед ~(игрок | он) size""",
 )
 @rule("holding", "обозначать at_start? (в ~which_heap | куча) at_start? (через | буква) letter:VAR")
 @rule("holding", "стол quality:sign_test ~число letter:VAR about_letter*")
-@rule("holding", "letter_for at_start? (в ~which_heap | куча) at_start?")
+@rule("holding", "letter_for at_start? (в ~which_heap | куча | количество) at_start?")
 @rule("holding", "(каждый (куча | of_heaps) | оба? heaps:N? куча по) at_start? по? size @place=all")
 def _holding(
     place: Place = None,

@@ -19,9 +19,10 @@ _MARKUP = re.compile(
     | (?P<item><li>) | (?P<line></?(?:p|br|div|tr|h[1-6])\ ?/?>|\\\\(?=\s))
     | </?(?:{_TAGS})(?:\ [a-z-]+=[^<>]{{0,200}})?/?>
     | \\(?:begin|end)\{{\w{{1,20}}\}} | \\(?:{_LATEX_STYLE})(?![a-z]) | \\[()\[\],;!\ ] | \\(?=[.*_-])
+    | \|(?P<modulus>[A-Z][ ]?[-−–+][ ]?[A-Z\d]{{1,9}})\|
     | \\[dt]?frac\{{(?P<top>\d{{1,9}})\}}\{{(?P<bottom>\d{{1,9}})\}}
     | \\(?P<command>{"|".join(_LATEX)})(?![a-z])
-    | (?P<colour>\x1b\[[\d;]{0, 20}m) | (?P<unseen>[{{}}]|(?<!~)~(?!~))""",
+    | (?P<colour>\x1b\[[\d;]{{0,20}}m) | (?P<unseen>[{{}}]|(?<!~)~(?!~))""",
     re.VERBOSE,
 )
 _EMPHASIS = re.compile(r"(?<![\w)*])(\*{1,3})(?=[^\s*])[^*\n]{1,300}(?<=[^\s,])(\1)(?![\d*])")
@@ -49,6 +50,8 @@ _ADDRESS = re.compile(
 _LATIN_LINE = re.compile(r"^[ \f]{0,9}[a-z][a-z. ]{1,60}$", re.MULTILINE)
 # Stands where furniture was: whatever else is on that line may be furniture too.
 FURNITURE_MARK = "©"
+# Stands for the bars of |K - S|. Other bars are the rules of a table.
+MODULUS_MARK = "¦"
 
 
 @lru_cache(maxsize=4096)
@@ -96,6 +99,8 @@ def _unmarked(markup: re.Match[str]) -> str:
         return "".join(map(_plain, html.unescape(markup["entity"])))
     if markup["colour"]:
         return ""
+    if markup["modulus"]:
+        return MODULUS_MARK + "".join(map(_plain, markup["modulus"])) + MODULUS_MARK
     if markup["top"]:
         return f" {markup['top']}/{markup['bottom']} "
     if markup["command"]:

@@ -66,6 +66,7 @@ _TOKEN = re.compile(
 _SIGNS = {"≤": "<=", "=<": "<=", "≥": ">=", "=>": ">=", "≠": "!=", "==": "=", "...": "..", "…": "..", "–": "-"}
 _SIGNS |= {"©": "FURNITURE", "•": "ITEM", "∈": "диапазон", "!": ".", "→": "получить", "%": "процент", "÷": "/"}
 _TO_CYRILLIC = str.maketrans("aceopxykABCEHKMOPTXëË", "асеорхукАВСЕНКМОРТХеЕ")
+_LATIN_WORDS = {"min": "минимум", "max": "максимум"}
 _TO_LATIN = {"х": "X", "Х": "X", "у": "Y", "У": "Y", "К": "K", "М": "M", "Ѕ": "S", "ѕ": "S", "С": "S", "Н": "N"}
 # Mending a word costs as much as reading a sentence, so a text of noise gets only so much of it.
 _MOST_MENDED = 200
@@ -103,7 +104,7 @@ def _pieces(word: str) -> list[str]:
 
 
 def _word(text: str) -> tuple[str, Meaning]:
-    cyrillic = text.translate(_TO_CYRILLIC)
+    cyrillic = _LATIN_WORDS.get(text.lower()) or text.translate(_TO_CYRILLIC)
     known = meaning(cyrillic.lower()) if len(text) <= MAX_WORD else None
     if len(text) == 1 and (text.isascii() or text in _TO_LATIN):
         # «у» and «с» may be letters of a formula, and Latin `c` a preposition; K is always a letter.

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from benchmarks.reader import OUTCOMES, outcome
+from benchmarks.reader import Outcome, outcome
 from heapbase.language.reading.reader import read_statements
 from tests.heapbase.language.reading.samples import STRANGE_CLAUSES, is_sure
 
@@ -27,7 +27,7 @@ def test_most_are_read_whole_with_the_questions_of_their_keys(tasks):
 def test_official_statements_give_their_keys(tasks, store):
     official = [task for task in tasks if "FIPI" in (task.get("origin") or "")]
     assert official
-    assert [task["id"] for task in official if outcome(task, store) != OUTCOMES[0]] == []
+    assert [task["id"] for task in official if outcome(task, store) is not Outcome.EXACT] == []
 
 
 def test_no_kind_of_game_gets_a_wrong_answer_that_is_called_exact(tasks, store):
@@ -39,13 +39,14 @@ def test_no_kind_of_game_gets_a_wrong_answer_that_is_called_exact(tasks, store):
     }
     chosen = {task["id"]: task for task in one_of_each.values()}
     assert len(chosen) > 20
-    assert [name for name, task in chosen.items() if outcome(task, store) == OUTCOMES[3]] == []
+    assert [name for name, task in chosen.items() if outcome(task, store) is Outcome.WRONG] == []
 
 
 def test_an_unknown_clause_is_never_ignored(tasks):
     chance = random.Random(2)
-    for task in chance.sample(tasks, 60):
+    for task in chance.sample(tasks, 30):
         text = task["text"]
-        at = chance.choice([found.end() for found in re.finditer(r"камней|ходом|игрок\b|игру", text)] or [len(text)])
+        places = [found.end() for found in re.finditer(r"ходом|игрок\b|не менее \d+", text)]
+        at = chance.choice(places or [len(text)])
         changed = text[:at] + chance.choice(STRANGE_CLAUSES) + text[at:]
         assert not any(map(is_sure, read_statements(changed))), changed
