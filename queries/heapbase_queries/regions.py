@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from heapbase_builder.rules.expressions import Const
+from heapbase_builder.rules.expressions import Const, Name
 from heapbase_builder.rules.game import Position
 from heapbase_builder.rules.task import Start
 from heapbase_builder.store.manifest import Ranges
@@ -24,7 +24,12 @@ def values_in(table: Tablebase, box: Ranges, order: Sequence[str]) -> list[Value
 
 def starts_in(table: Tablebase, start: Start, box: Ranges, shown: Sequence[str]) -> list[tuple[int, ...]]:
     """These fields of each start that lies in the box."""
-    fields = ", ".join(columns(list(shown)))
+    ranges = start.ranges()
+    # A table of runs lists every start only of a short range.
+    for name, value in zip(table.game.names, start.position, strict=True):
+        if isinstance(value, Name) and name in box:
+            ranges[value.name] = (max(ranges[value.name][0], box[name][0]), min(ranges[value.name][1], box[name][1]))
+    start, fields = start.within(ranges), ", ".join(columns(list(shown)))
     sql = f"SELECT DISTINCT {fields} FROM ({table.rules.starts(start)}) WHERE {_inside(box)} ORDER BY ALL"
     return table.session.rows(sql, "plot")
 

@@ -12,7 +12,7 @@ from heapbase_builder.rules.task import Part
 
 Truth = bool | None
 _Key = tuple[Interval, ...]
-_MOST_BOXES = 4_000
+MOST_BOXES = 4_000
 _MOST_PLIES = 40
 
 
@@ -42,7 +42,7 @@ def _agreed(truths: list[Truth]) -> Truth:
 class _BoxPly:
     """What one ply can do from a box."""
 
-    def __init__(self, game: Game, playable: list[Expr], box: Box) -> None:
+    def __init__(self, game: Game, playable: list[Expr], can_move: Expr, box: Box) -> None:
         self.bounds = Bounds(box)
         self.finished = self.bounds.truth(game.end)
         live = None if self.finished else assume(op("not", game.end), box)
@@ -50,15 +50,16 @@ class _BoxPly:
         for move, condition in zip(game.moves, playable, strict=True):
             if live and (reached := image(game, move, live)):
                 self.steps.append((move, Bounds(live).truth(condition) or None, reached))
-        self.may_stick = bool(live and not surely(any_of(*playable), live))
+        self.may_stick = bool(live and not surely(can_move, live))
 
 
 class Prover:
-    """Proofs about one game. They share their work."""
+    """Proofs about one game. They share their work, and each is given up after `most_boxes`."""
 
-    def __init__(self, game: Game) -> None:
-        self._game = game
+    def __init__(self, game: Game, most_boxes: int = MOST_BOXES) -> None:
+        self._game, self._most_boxes = game, most_boxes
         self._playable = [self._surely_playable(move) for move in game.moves]
+        self._can_move = any_of(*self._playable)
         self._plies: dict[_Key, _BoxPly] = {}
         self._verdicts: dict[tuple[_Key, bool, int], Truth] = {}
         self._budget = 0
@@ -79,7 +80,7 @@ class Prover:
         box = start_box(self._game, part.start, ranges)
         if box is None or (live := assume(op("not", self._game.end), box)) is None:
             return True
-        self._budget = _MOST_BOXES
+        self._budget = self._most_boxes
         first = [] if part.first_move is None else [Op("some_move", (part.first_move,))]
         return self._holds(all_of(part.start.filter, part.where, *first), live, ranges) is False
 
@@ -89,7 +90,7 @@ class Prover:
     def _ply(self, box: Box) -> _BoxPly:
         key = tuple(box.values())
         if key not in self._plies:
-            self._plies[key] = _BoxPly(self._game, self._playable, box)
+            self._plies[key] = _BoxPly(self._game, self._playable, self._can_move, box)
         return self._plies[key]
 
     def _probe(self, probe: Op, box: Box) -> Interval:

@@ -1,5 +1,6 @@
 """How far to look along a question's open ranges."""
 
+from bisect import bisect_left
 from math import inf
 
 from msgspec import Struct
@@ -33,6 +34,8 @@ def plan_search(
 ) -> Search:
     """The finite ranges in which to look. In a family, one search serves all members within `parameters`."""
     whole = part.start.ranges(parameters)
+    if parameters is None and len(whole) == 1:
+        whole = _from_first_start(game, part.start, whole)
     wide = [key for key, (low, high) in whole.items() if high - low > MOST_PROVED_STARTS]
     ranges, tails = dict(whole), []
     whole |= parameters or {}
@@ -57,14 +60,31 @@ def plan_search(
                 continue
             else:
                 least, widest = (int(starts ** (1 / len(wide))) for starts in (effort, LAST_EFFORT))
-                span = min(max(least, 2 * _greatest_number(game, parameters or {})), widest)
+                span = min(max(least, 2 * greatest_number(game, parameters or {})), widest)
                 tails.append(_values(game, part, beyond(span)))
             ends[side] = anchor + sign * span
         ranges[key] = (ends[0], ends[1])
     return Search(ranges, hull(*tails) if tails else None)
 
 
-def _greatest_number(game: Game, parameters: Box) -> int:
+def _from_first_start(game: Game, start: Start, ranges: Box) -> Box:
+    """The range of the one unknown, without a beginning that is longer than any search and holds no start."""
+    ((key, (low, high)),) = ranges.items()
+    if low == -inf or high - low <= MOST_PROVED_STARTS:
+        return ranges
+    admits = start.admits(game)
+
+    def has_no_start(count: int) -> bool:
+        return Bounds({key: (low, low + count)}).truth(admits) is False
+
+    if not has_no_start(LAST_EFFORT):
+        return ranges
+    skipped = bisect_left(range(int(min(high - low, 2**62))), True, key=lambda count: not has_no_start(count))
+    return {key: (low + skipped, high)}
+
+
+def greatest_number(game: Game, parameters: Box) -> int:
+    """The largest number in the end condition: about the threshold."""
     fixed = (
         node for node in walk(game.end) if isinstance(node, Const) or (parameters and names(node) <= {*parameters})
     )

@@ -1,7 +1,7 @@
 """A list of numbers that is too long to write out, held as its runs."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import overload
 
 # Fewer numbers in even steps are written one by one.
@@ -46,11 +46,7 @@ class Runs(Sequence[int]):
         raise IndexError(index)
 
     def __iter__(self) -> Iterator[int]:
-        for block in self._blocks:
-            if len(block) == 1:
-                yield from block[0]
-            else:
-                yield from (value for turn in zip_longest(*block) for value in turn if value is not None)
+        return chain.from_iterable(block[0] if len(block) == 1 else _in_turns(block) for block in self._blocks)
 
     def __contains__(self, value: object) -> bool:
         return isinstance(value, int) and any(value in run for run in self.runs)
@@ -84,6 +80,10 @@ class Runs(Sequence[int]):
             tuple(range(r.start * factor + offset, r.stop * factor + offset, r.step * factor) for r in block)
             for block in self._blocks
         )
+
+
+def _in_turns(block: tuple[range, ...]) -> Iterator[int]:
+    return (value for turn in zip_longest(*block) for value in turn if value is not None)
 
 
 def as_list(values: Sequence[int]) -> Sequence[int]:

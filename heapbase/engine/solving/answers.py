@@ -97,7 +97,7 @@ def in_a_row(lists: Sequence[Sequence[int]]) -> Sequence[int]:
     """Several lists as one, which is held as runs if any of them is."""
     if any(isinstance(values, Runs) for values in lists):
         return sum(map(as_runs, lists), Runs(()))
-    return list(chain.from_iterable(lists))
+    return lists[0] if len(lists) == 1 else list(chain.from_iterable(lists))
 
 
 def write_answers(draft: Draft, answers: Mapping[str, Sequence[int]], status: Mapping[str, Status]) -> None:

@@ -42,6 +42,8 @@ _MOST_IN_A_BOX, _MOST_REACHED, _PLIES_OF_A_GUESS = 1_000_000, 1_000_000, 3
 _SOME_EFFORT, MOST_EFFORT = 40_000, 150_000
 # The longest list that is written out, in a task with too many starts for rows.
 _LONGEST_LIST = 10_000
+# The longest list of all values that fit, in any task.
+_LONGEST_FITS = 1_000_000
 # The most starts that are listed for a value that runs cannot give.
 _MOST_LISTED = 20_000
 # The samples have so many of the starts that an answer names, and the nearest that do not fit.
@@ -195,9 +197,9 @@ def _replies(request: Request, found: Sequence[StartRuns], searches: Searches, r
             sql = answer_sql(runs_sql, label, part, value, search.unsearched)
             ((*picked, status, runs),) = request.session.rows(sql, f"questions.{question}")
             values_that_fit = _values(runs, value)
-            fits = _written(values_that_fit, longest)
-            every = _written(values_that_fit.backwards(), longest) if part.descending else fits
-            answer = in_a_row([every if values is None else values for values in picked])
+            every = values_that_fit.backwards() if part.descending else values_that_fit
+            answer = in_a_row([_written(every, longest) if values is None else values for values in picked])
+            fits = _written(values_that_fit, min(longest, _LONGEST_FITS))
             replies.append(Reply(question, part, search, sql, answer, status, fits, undecided=0))
     return replies
 

@@ -3,40 +3,73 @@
 To add a way, write a function like `answer_by_runs`, and put it into WAYS. It returns None for a task that is not its.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from heapbase.engine.solving.by_rows import answer_by_rows
 from heapbase.engine.solving.by_runs import answer_by_runs
 from heapbase.engine.solving.request import Answered, Request, Searches
 from heapbase.results import Notice
+from heapbase_builder.building import estimate
 from heapbase_builder.errors import LimitError
 from heapbase_builder.messages import Message, joined
-from heapbase_builder.rules.proofs import Prover
-from heapbase_builder.rules.search import FIRST_EFFORT, LAST_EFFORT, plan_search
+from heapbase_builder.rules.intervals import cells, is_finite
+from heapbase_builder.rules.proofs import MOST_BOXES, Prover
+from heapbase_builder.rules.reach import start_box
+from heapbase_builder.rules.search import FIRST_EFFORT, LAST_EFFORT, MOST_PROVED_STARTS, greatest_number, plan_search
+from heapbase_builder.rules.task import Part, Task
 
 # Each is told how far a table of rows would have to search. Rows come last, since they can try any task.
 WAYS: tuple[Callable[[Request, Searches], Answered | None], ...] = (answer_by_runs,)
+_GLANCE_BOXES = 40
+_MOST_MOVES_IN_VAIN = 100_000_000
 
 
 def answer(request: Request) -> Answered:
     """The answers of the first way that takes the task."""
-    game, prover = request.task.game, Prover(request.task.game)
-    searches = {part: plan_search(game, part, prover) for part in dict.fromkeys(request.task.parts())}
+    task = request.task
+    # Beside a large threshold, a proof that few starts matter is unlikely, so it waits until the other ways decline.
+    is_large = greatest_number(task.game, {}) > MOST_PROVED_STARTS
+    prover = Prover(task.game, _GLANCE_BOXES if is_large else MOST_BOXES)
+    searches = _planned(task, task.parts(), prover)
     for way in WAYS:
         if answered := way(request, searches):
             return answered
+    if is_large:
+        prover = Prover(task.game)
+        searches = _planned(task, task.parts(), prover)
+    if not request.refusals:
+        return _search_rows(request, searches, prover)
     reasons = joined("; ", [*request.refusals])
     try:
-        answered, effort = answer_by_rows(request, searches), FIRST_EFFORT
-        while effort < LAST_EFFORT and (short := [r.part for r in answered.replies if r.needs_longer_search]):
-            effort *= 10
-            searches |= {part: plan_search(game, part, prover, effort) for part in short}
-            request.drafts.close()
-            answered = answer_by_rows(request, searches)
+        _refuse_futile_search(task, searches)
+        answered = _search_rows(request, searches, prover)
     except LimitError as error:
-        if not request.refusals:
-            raise
         raise LimitError(Message("solve.no_way", rows=error, reasons=reasons)) from None
-    if request.refusals and any(reply.status == "bounded" for reply in answered.replies):
+    if any(reply.status == "bounded" for reply in answered.replies):
         request.warnings.append(Notice("no_runs", reasons))
     return answered
+
+
+def _planned(task: Task, parts: Iterable[Part], prover: Prover, effort: int = FIRST_EFFORT) -> Searches:
+    return {part: plan_search(task.game, part, prover, effort) for part in parts}
+
+
+def _search_rows(request: Request, searches: Searches, prover: Prover) -> Answered:
+    """Rows, over ever more of an open range while an answer lacks its least values."""
+    answered, effort = answer_by_rows(request, searches), FIRST_EFFORT
+    while effort < LAST_EFFORT and (short := [reply.part for reply in answered.replies if reply.needs_longer_search]):
+        effort *= 10
+        searches = {**searches, **_planned(request.task, short, prover, effort)}
+        request.drafts.close()
+        answered = answer_by_rows(request, searches)
+    return answered
+
+
+def _refuse_futile_search(task: Task, searches: Searches) -> None:
+    """Beside a large threshold, a search that would take long and still leave the range open is not begun."""
+    for part, search in searches.items():
+        box = start_box(task.game, part.start, search.ranges) if search.unsearched else None
+        if box and is_finite(box) and greatest_number(task.game, {}) > MOST_PROVED_STARTS:
+            moves = cells(search.ranges) * estimate(task.game, box)[1]
+            if moves > _MOST_MOVES_IN_VAIN:
+                raise LimitError(Message("solve.futile_search", starts=cells(search.ranges), moves=moves))

@@ -8,6 +8,7 @@ import pytest
 
 import heapbase
 from heapbase.engine.solving import by_runs
+from heapbase_builder.rules import search
 from heapbase_builder.rules.task import compile_task
 from heapbase_builder.runs.classes import find_runs
 from heapbase_builder.store.store import Store
@@ -141,3 +142,16 @@ def test_verify_finds_a_wrong_run():
         assert problem in heapbase.verify()[0].problem
     heapbase.build(name=manifest.name, rebuild=True)
     assert heapbase.sql(f"SELECT count(*) FROM {manifest.name}.runs").item() == len(rows)
+
+
+def test_an_open_range_that_runs_cannot_follow_is_searched_from_its_first_start(monkeypatch):
+    monkeypatch.setattr(search, "greatest_number", lambda *_: 0)
+    question = '{ where = "wins_in(1) and digit_sum(S) == 3", answer = "min" }'
+    solution = solve('moves = ["-1", "-5"]\nend = "s <= 10**15"', 'S = "1.."', q=question)
+    assert (solution.answers, solution.status) == ({"q": [10**15 + 2]}, {"q": "exact"})
+
+
+def test_a_long_search_far_from_the_threshold_is_not_begun(monkeypatch):
+    monkeypatch.setattr(by_runs, "MOST_EFFORT", 2_000)
+    with pytest.raises(heapbase.InputError, match=r"about [\d,]{11,13} moves.*not settled by 2,000 steps"):
+        heapbase.solve(**GROWING | {"moves": "+1..1000 *2"})
