@@ -103,7 +103,7 @@ def print_table(header: Sequence[str], rows: Iterable[Row]) -> None:
         print(f"| {' | '.join(map(str, row))} |", flush=True)
 
 
-class Jobs:
+class GameJobs:
     """The ways to solve one game at one size. Each must find the same positions and plies as the first."""
 
     def __init__(self, folder: Path, name: str, size: int = 0) -> None:
@@ -167,21 +167,24 @@ class Benchmark:
     runs: int
     games: list[str]
 
-    def solving(self) -> None:
+    def solving(self, share: float = 1) -> None:
         def rows() -> Iterator[Row]:
             idle = run(sys.executable, "-c", "import benchmarks.solving_alone")[0].megabytes
             for name in self.games:
-                jobs = Jobs(self.folder, name)
+                jobs = GameJobs(self.folder, name, round(GAMES[name].size * share ** (1 / len(GAMES[name].ranges))))
                 in_c, alone = median_costs(2 * self.runs - 1, jobs.in_c, jobs.solve_alone)
                 times = f"{in_c.seconds:.3f}", f"{alone.seconds:.3f}", f"{alone.seconds / in_c.seconds:.2f}"
                 yield name, f"{jobs.positions:,}", *times, f"{in_c.megabytes:.0f}", f"{alone.megabytes - idle:.0f}"
 
         print_table(["game", "positions", "C, s", "solving, s", "solving / C", "C, MB", "solving, MB"], rows())
 
+    def solving_a_tenth(self) -> None:
+        self.solving(0.1)
+
     def building(self) -> None:
         def rows() -> Iterator[Row]:
             for name in self.games:
-                jobs = Jobs(self.folder, name)
+                jobs = GameJobs(self.folder, name)
                 jobs.in_c()
                 build, verify = median_costs(self.runs, jobs.build, jobs.verify)
                 built = f"{build.seconds:.2f}", f"{build.megabytes:.0f}", f"{jobs.drop_checked():.3f}"
@@ -193,7 +196,7 @@ class Benchmark:
     def python(self) -> None:
         def rows() -> Iterator[Row]:
             for name in (name for name in self.games if GAMES[name].python_size):
-                small, full = Jobs(self.folder, name, GAMES[name].python_size), Jobs(self.folder, name)
+                small, full = GameJobs(self.folder, name, GAMES[name].python_size), GameJobs(self.folder, name)
                 small.in_c()
                 python, build = median_costs(self.runs, small.in_python, full.build)
                 full.drop_checked()
@@ -221,7 +224,7 @@ class Benchmark:
         print_table(["`solve`, empty store", "s", "MB", f"cold solves of one demo ({demo.seconds:.2f} s)"], rows)
 
     def billion(self) -> None:
-        jobs = Jobs(self.folder, *BILLION)
+        jobs = GameJobs(self.folder, *BILLION)
         in_c, build = median_costs(self.runs, jobs.in_c_over_touched_memory, jobs.build)
         (verify,) = median_costs(max(1, self.runs // 3), jobs.verify)
         query = "SELECT b FROM t.positions WHERE a = 7 AND outcome = 'win' AND depth = 2"
@@ -237,8 +240,8 @@ class Benchmark:
 
     def ten_billion(self) -> None:
         """One run, between builds of a tenth as many positions."""
-        other, same = Jobs(self.folder, *BILLION), Jobs(self.folder, TEN_BILLION[0], BILLION[1])
-        large = Jobs(self.folder, *TEN_BILLION)
+        other, same = GameJobs(self.folder, *BILLION), GameJobs(self.folder, TEN_BILLION[0], BILLION[1])
+        large = GameJobs(self.folder, *TEN_BILLION)
         other_cost, same_cost = median_costs(self.runs, other.build, same.build)
         cost = large.build()
         rows = []
@@ -261,7 +264,9 @@ def main() -> None:
     usual = ["solving", "building", "cold_solve", "many_tasks", "large_numbers", "billion"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--rows", nargs="+", choices=[*usual, "python", "ten_billion"], default=usual)
+    parser.add_argument(
+        "--rows", nargs="+", choices=[*usual, "solving_a_tenth", "python", "ten_billion"], default=usual
+    )
     parser.add_argument("--games", nargs="+", choices=GAMES, default=list(GAMES))
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

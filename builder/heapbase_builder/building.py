@@ -90,7 +90,8 @@ class BoxBuild:
         require_memory(
             _BYTES_PER_LINE * lines + positions * (kept if self._direction else BOX_BYTES_PER_NODE), self.job
         )
-        self.is_resumable = self._direction is not None and not kept and moves >= _RESUMABLE_FROM_MOVES
+        is_long = moves >= _RESUMABLE_FROM_MOVES and positions > slabs.SLAB_CELLS
+        self.is_resumable = is_long and self._direction is not None and not kept
 
     def run(self, draft: Draft, progress: Progress) -> str:
         """Put the box's positions into the draft, after those that an earlier run left. Returns the solver's name."""
