@@ -2,12 +2,16 @@
 
 import os
 from dataclasses import dataclass
+from pathlib import Path
 
 from heapbase.engine.families.storing import stored_sweep
+from heapbase.files import replacing
+from heapbase.language.task_file import to_toml
 from heapbase.results import Notice
 from heapbase.tasks import flags, sources
 from heapbase.tasks.flags import RangesArgument
 from heapbase.tasks.sources import TaskArgument
+from heapbase.teaching.lesson.given import GivenFamily, given_family
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress, silent
@@ -45,12 +49,14 @@ def sweep(
     grundy: bool = False,
     scheduler: str | None = None,
     range: RangesArgument = None,
+    save_family: str | os.PathLike[str] | None = None,
     store: str | os.PathLike[str] | None = None,
     progress: Progress = silent,
 ) -> Sweep:
     """Solve every combination of a family's parameters, and store them as one table.
 
-    `family` is a catalogue name or a task file, and `range` gives some parameters other ranges. A finished sweep of
+    `family` is a catalogue name, a file or a statement; a single task stands for the family of tasks like it. `range`
+    gives some parameters other ranges, and `save_family` names a file to write the family to. A finished sweep of
     the same family is reused, and an interrupted one is resumed. Only a `name` that is given replaces another family.
     With `answers_only` no positions are kept. `scheduler` is the address of a Dask cluster to run on.
     With `grundy`, games of one heap get their Grundy values and periods instead of answers.
@@ -58,25 +64,35 @@ def sweep(
     >>> sweep("one-heap", range={"goal": (40, 49)}).tasks
     540
     """
-    entry = sources.load_one(family)
-    spec = flags.with_ranges(entry.source.spec, flags.parse_ranges(range))
+    given = given_family(sources.load_one(family), flags.parse_ranges(range))
+    spec = given.spec
+    if save_family is not None:
+        _save(spec, Path(save_family))
     if grundy:
         from heapbase.engine.families.periodic import stored_periods
 
         if answers_only or scheduler:
             raise InputError(Message("periods.stands_alone"))
-        manifest = stored_periods(Store(store), spec, name=name, suggested_name=entry.name, progress=progress)
-        return _described(manifest, spec, reused=0)
+        manifest = stored_periods(Store(store), spec, name=name, suggested_name=given.name, progress=progress)
+        return _described(manifest, given, reused=0)
     manifest, reused = stored_sweep(
         Store(store),
         spec,
         name=name,
-        suggested_name=entry.name,
+        suggested_name=given.name,
         answers_only=answers_only,
         scheduler=scheduler,
         progress=progress,
     )
-    return _described(manifest, spec, reused)
+    return _described(manifest, given, reused)
+
+
+def _save(family: TaskSpec, path: Path) -> None:
+    text = to_toml(family).encode()
+    if path.exists() and (not path.is_file() or path.read_bytes() != text):
+        raise InputError(Message("like.family_file_exists", file=path))
+    with replacing(path) as partial:
+        partial.write_bytes(text)
 
 
 def _warnings(family: TaskSpec) -> tuple[Notice, ...]:
@@ -84,7 +100,7 @@ def _warnings(family: TaskSpec) -> tuple[Notice, ...]:
     return tuple(dict.fromkeys(Notice(code, message) for task in tasks for code, message in remarks_on(task)))
 
 
-def _described(manifest: Manifest, spec: TaskSpec, reused: int) -> Sweep:
+def _described(manifest: Manifest, given: GivenFamily, reused: int) -> Sweep:
     return Sweep(
         name=manifest.name,
         tasks=sum(file.rows for file in manifest.files if file.relation in ("games", "periods")),
@@ -93,5 +109,5 @@ def _described(manifest: Manifest, spec: TaskSpec, reused: int) -> Sweep:
         size=sum(file.size for file in manifest.files),
         answers_only=manifest.details.get("answers_only", False),
         reused=reused,
-        warnings=_warnings(spec),
+        warnings=(*given.warnings, *_warnings(given.spec)),
     )

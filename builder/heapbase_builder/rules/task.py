@@ -140,7 +140,7 @@ def _parse(spec: TaskSpec, family: bool) -> tuple[TaskModel, Game]:
     unknowns = dict.fromkeys(name.lower() for start in (spec.start, *own_starts) for name in unknown_names(start))
     rules = parse_game(spec.game, scope, unknowns)
     spellings = [spelling_of(move) for move in spec.game.long_moves]
-    ranges = _ranges(parameters) if family else {}
+    ranges = parameter_ranges(parameters) if family else {}
     game = lower_game(rules, spellings, list(ranges), unknowns, ranges)
     questions = _questions(spec, game, scope)
     chosen = labels_in(questions)
@@ -197,7 +197,7 @@ def _parameters(spec: TaskSpec, family: bool) -> tuple[tuple[Parameter, ...], Sc
     return tuple(parameters), scope
 
 
-def _ranges(parameters: tuple[Parameter, ...]) -> Box:
+def parameter_ranges(parameters: tuple[Parameter, ...]) -> Box:
     box: Box = {}
     for parameter in parameters:
         values = parameter.values

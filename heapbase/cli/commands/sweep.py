@@ -1,5 +1,6 @@
 """`heapbase sweep`."""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -18,6 +19,7 @@ def command(
     grundy: Annotated[bool, Option("--grundy", help=spoken(Message("periods.help")))] = False,
     scheduler: Annotated[str | None, Option("--scheduler", help=spoken(Message("families.help_scheduler")))] = None,
     range: RangeOption = None,
+    save_family: Annotated[Path | None, Option("--save-family", help=spoken(Message("like.help_save_family")))] = None,
     json: JsonOption = False,
     store: StoreOption = None,
 ) -> None:
@@ -32,6 +34,7 @@ def command(
             grundy=grundy,
             scheduler=scheduler,
             range=range,
+            save_family=save_family,
             store=store,
             progress=progress,
         )

@@ -1,4 +1,4 @@
-"""The command that makes a class set from a family."""
+"""The command that makes a class set from a task or a family."""
 
 from typing import Annotated
 
@@ -18,6 +18,11 @@ def command(
     count: Annotated[int, Option("--count", help=spoken(Message("lesson.help_count")))] = 30,
     seed: Annotated[int | None, Option("--seed", help=spoken(Message("lesson.help_seed")))] = None,
     where: Annotated[str | None, Option("--where", help=spoken(Message("lesson.help_where")))] = None,
+    range: Annotated[list[str] | None, Option("--range", help=spoken(Message("like.help_range")))] = None,
+    catch: Annotated[bool | None, Option("--catch/--no-catch", help=spoken(Message("like.help_catch")))] = None,
+    change_questions: Annotated[
+        bool, Option("--change-questions", help=spoken(Message("like.help_change_questions")))
+    ] = False,
     per_page: PerPageOption = 1,
     compact: CompactOption = False,
     force: ForceOption = False,
@@ -33,6 +38,9 @@ def command(
             seed=seed,
             out=out,
             where=where,
+            range=range,
+            catch=catch,
+            change_questions=change_questions,
             per_page=per_page,
             compact=compact,
             force=force,

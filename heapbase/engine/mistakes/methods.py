@@ -113,9 +113,17 @@ def _other_rounding(rules: GameRules) -> GameRules:
                 return Divide(amount, Rounding.DOWN)
         return mapped(action, _rounded_otherwise)
 
-    # A division under a guard or in an either-or move is one that comes out whole.
-    moves = (replace(move, action=changed(move.action)) if move.when == TRUE else move for move in rules.moves)
+    moves = (move if _comes_out_whole(move) else replace(move, action=changed(move.action)) for move in rules.moves)
     return replace(rules, moves=tuple(moves))
+
+
+def _comes_out_whole(move: MoveRule) -> bool:
+    """Whether the move is made only where some remainder is 0."""
+    for condition in operands("and", move.when):
+        match condition:
+            case Op("==", (Op("%"), Const(0))):
+                return True
+    return False
 
 
 def without_guard(move: MoveRule) -> MoveRule:
@@ -170,7 +178,7 @@ def _any_for_all(condition: Expr) -> Expr:
 
 
 def _sooner_too(condition: Expr) -> Expr:
-    parts = []
+    parts: list[Expr] = []
     for part in operands("and", condition):
         match claim_of(part):
             case Wins(int(depth)) | Loses(int(depth)) as claim if depth > 1:

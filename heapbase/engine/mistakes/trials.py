@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
 from heapbase.engine.mistakes.guesses import Answer, Guess, Guesser
+from heapbase.engine.mistakes.loops import with_closed_ranges
 from heapbase.engine.mistakes.methods import WrongMethod, wrong_tasks
 from heapbase.engine.solving.solver import solve_source
-from heapbase.results import Source
+from heapbase.results import Solution, Source
 from heapbase_builder.errors import InputError
 from heapbase_builder.progress import Progress, silent
 from heapbase_builder.rules.choices import branches_of, numbered_texts
@@ -53,11 +55,18 @@ class WrongAnswers:
         return [method for method, questions in self.lost.items() if not questions]
 
 
-def try_on_task(task: TaskModel, key: Key, scratch: Store) -> WrongAnswers:
-    """The tables that this takes are left in `scratch`."""
+def exact_key(solution: Solution) -> Key:
+    """Those of a solution's answers that are fit for a key, as far as they are compared."""
+    exact = (name for name, status in solution.status.items() if status == "exact")
+    return {name: tuple(solution.answers[name][:MOST_VALUES]) for name in exact if solution.answers[name]}
+
+
+def try_on_task(task: TaskModel, key: Key) -> WrongAnswers:
+    """`key` has the answers that are known to be right. Nothing is stored."""
 
     def solve(spec: TaskSpec) -> dict[Numbers, Key]:
-        answers = solve_source(Source(spec), scratch, silent).answers
+        with TemporaryDirectory(prefix="heapbase-", ignore_cleanup_errors=True) as scratch:
+            answers = solve_source(Source(spec), Store(scratch), silent).answers
         return {(): {name: tuple(answer[:MOST_VALUES]) for name, answer in answers.items()}}
 
     return WrongAnswers(key, _programs(task, solve).get((), {}), Guesser(task).guesses(key, {}))
@@ -65,7 +74,7 @@ def try_on_task(task: TaskModel, key: Key, scratch: Store) -> WrongAnswers:
 
 def try_on_members(family: TaskSpec, keys: Mapping[Values, Key], progress: Progress) -> dict[Values, WrongAnswers]:
     """For each member that `keys` has. Nothing is stored."""
-    found = {}
+    found: dict[Values, WrongAnswers] = {}
     for branch, members in _by_branch(family, keys):
         found |= _try_on_branch(branch, members, keys, progress)
     return {values: found[values] for values in keys}
@@ -99,10 +108,10 @@ def _try_on_branch(
 
 
 def _programs(
-    task: TaskModel, solve: Callable[[TaskSpec], dict[Numbers, Key]]
+    task: TaskModel, solve: Callable[[TaskSpec], Mapping[Numbers, Key]]
 ) -> dict[Numbers, dict[WrongMethod, Key]]:
     """Each wrong program's answers, by member. Programs that play the same game are solved together."""
-    wrong = wrong_tasks(task)
+    wrong = wrong_tasks(with_closed_ranges(task))
     found: dict[Numbers, dict[WrongMethod, Key]] = {}
     for rules in dict.fromkeys(one.rules for one in wrong.values()):
         asking = {method: one.questions for method, one in wrong.items() if one.rules == rules}

@@ -18,6 +18,9 @@ def _causes(given: Answer, record: QuestionRecord) -> Iterator[Message]:
         # A set made by a later release may name methods that this one cannot word.
         if given == answer and method in templates("slip"):
             yield Message(f"slip.{method}")
+    for method, values in record.guesses.items():
+        if len(given) == len(key) and set(given) <= set(values) and method in templates("slip"):
+            yield Message(f"slip.{method}")
     if len(given) == len(key) and all(abs(one - right) <= 1 for one, right in zip(given, key, strict=True)):
         yield Message("slip.off_by_one")
     if len(given) < len(key) and set(given) < set(key):

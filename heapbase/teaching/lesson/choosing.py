@@ -1,8 +1,10 @@
 """Which members of a family make a class set."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
 
 from heapbase.teaching.lesson.key import Answer
 
@@ -23,17 +25,19 @@ class Candidate:
         return 2 if self.guessable else int(adjacent or (0,) in self.key)
 
 
-def choose(candidates: Sequence[Candidate], count: int, seed: int) -> list[Candidate]:
-    """Up to `count` with distinct keys. Those hardest to guess come first, and among them those that repeat no answer.
+def choose(
+    candidates: Sequence[Candidate], count: int, seed: int, rank: Callable[[Candidate], Any] = lambda one: one.ease
+) -> list[Candidate]:
+    """Up to `count` with distinct keys. Those of least `rank` come first, and among them those that repeat no answer.
 
     The order comes from a hash, so a seed gives the same set in any Python and whatever order the rows came in.
     """
     shuffled = sorted(candidates, key=lambda one: hashlib.sha256(f"{seed} {one.values}".encode()).digest())
     chosen: dict[tuple[Answer, ...], Candidate] = {}
     used: set[tuple[int, Answer]] = set()
-    for ease in range(3):
-        pool = [one for one in shuffled if one.ease == ease]
-        for repeats in range(len(pool[0].key) + 1 if pool else 0):
+    for _, equals in groupby(sorted(shuffled, key=rank), key=rank):
+        pool = list(equals)
+        for repeats in range(len(pool[0].key) + 1):
             for one in pool:
                 if len(chosen) == count:
                     return list(chosen.values())

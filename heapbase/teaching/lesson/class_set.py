@@ -9,9 +9,9 @@ import msgspec
 from heapbase.documents.model import Block
 from heapbase.documents.workbook import render_csv, render_xlsx
 from heapbase.documents.writing import DOCUMENT_FORMATS, write_document
+from heapbase.engine.mistakes.trials import MOST_VALUES, WrongAnswers, exact_key, try_on_task
 from heapbase.engine.solving.solver import solve_source
 from heapbase.results import Notice, Solution, Source
-from heapbase.teaching.lesson.confusions import confused_questions
 from heapbase.teaching.lesson.folder import NewFolder
 from heapbase.teaching.lesson.handouts import PageLayout, paper_document, response_form, solutions_document
 from heapbase.teaching.lesson.key import (
@@ -28,9 +28,10 @@ from heapbase.teaching.sheets.formats import write_sheet
 from heapbase.teaching.sheets.wording import statement_of
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress, silent
+from heapbase_builder.rules.task import compile_task
 from heapbase_builder.store.store import Store
 
-_RECORDED_VALUES = 200
+FAMILY_FILE = "family.toml"
 
 
 @dataclass(frozen=True)
@@ -70,32 +71,39 @@ class SetTask:
 
 @dataclass(frozen=True)
 class SetOrigin:
-    """How a family's members were chosen. A set of one's own tasks leaves it empty."""
+    """How a family's members were chosen. A set of one's own tasks leaves it empty.
+
+    `family_file` is the text of a family that was made for the set, and the `remarks` go under the key.
+    """
 
     family: str | None = None
     seed: int | None = None
     where: str | None = None
+    family_file: str | None = None
+    remarks: Sequence[str] = ()
 
 
 def solve_with_slips(source: Source, store: Store) -> tuple[Solution, dict[str, QuestionRecord]]:
     """A task's solution, and for each exact answer what wrong methods would give instead."""
-    spec = source.spec
-    confused = {f"hb_confused_{name}": question for name, question in confused_questions(spec).items()}
-    names = source.questions or tuple(spec.questions)
-    widened = replace(
-        source, spec=msgspec.structs.replace(spec, questions=spec.questions | confused), questions=(*names, *confused)
-    )
-    solution = solve_source(widened, store, silent)
+    solution = solve_source(source, store, silent)
+    return solution, question_records(solution, try_on_task(compile_task(source.spec).model, exact_key(solution)))
+
+
+def question_records(solution: Solution, wrong: WrongAnswers) -> dict[str, QuestionRecord]:
     records = {}
-    for name in names:
+    for name in wrong.key:
         answer = tuple(solution.answers[name])
-        if solution.status[name] != "exact" or not answer:
-            continue
-        fits = tuple(fit for fit in solution.fits[name][0][:_RECORDED_VALUES] if isinstance(fit, int))
+        fits = tuple(fit for fit in solution.fits[name][0][:MOST_VALUES] if isinstance(fit, int))
         picks_values = len(solution.fits[name]) == 1 and set(answer) <= set(fits)
-        slipped = tuple(solution.answers.get(f"hb_confused_{name}", ())[:_RECORDED_VALUES])
-        records[name] = QuestionRecord(answer, fits if picks_values else (), {"any_all": slipped} if slipped else {})
-    return solution, records
+        losing = [method for method, lost in wrong.lost.items() if name in lost]
+        programs = {method.value: wrong.programs[method][name] for method in losing if not method.is_guess}
+        records[name] = QuestionRecord(
+            answer=answer,
+            fits=fits if picks_values else (),
+            methods={method: given for method, given in programs.items() if given},
+            guesses={method.value: wrong.guesses[method].values for method in losing if method.is_guess},
+        )
+    return records
 
 
 def write_set(
@@ -111,7 +119,7 @@ def write_set(
     items = [replace(task.item, label=number) for number, task in enumerate(tasks, 1)]
     statements = [statement_of(item) for item in items]
     code = set_code([{name: record.answer for name, record in task.records.items()} for task in tasks])
-    key = AnswerSheet(f"Ответы к вариантам. {CODE_TITLE} {code}", VARIANT_TITLE, items)
+    key = AnswerSheet(f"Ответы к вариантам. {CODE_TITLE} {code}", VARIANT_TITLE, items, origin.remarks)
     variants = tuple(
         Variant(
             number=number,
@@ -128,6 +136,8 @@ def write_set(
     }
     with target.writing() as draft:
         _write_statements(draft / "tasks", variants)
+        if origin.family_file:
+            (draft / FAMILY_FILE).write_text(origin.family_file, encoding="utf-8")
         _write_keys(draft, key, SetRecord(origin.family, origin.seed, origin.where, records, code))
         (draft / "responses.xlsx").write_bytes(render_xlsx([response_form(len(items), key.questions, code)]))
         paths = [draft / f"{name}{suffix}" for name in documents for suffix in DOCUMENT_FORMATS]

@@ -16,12 +16,14 @@ class QuestionRecord(Struct, frozen=True, omit_defaults=True):
     """The right `answer`, the values that meet the question's condition, and the answers that wrong methods give.
 
     `methods` is keyed by the code of a slip, which data/messages/slip.toml words. Older sets have `confused` instead.
-    `in_a_row` is set where the statement has pupils write 31 and 34 as 3134.
+    `guesses` has, by the same codes, the values among which a guess picks. `in_a_row` is set where the statement has
+    pupils write 31 and 34 as 3134.
     """
 
     answer: Answer
     fits: Answer = ()
     methods: dict[str, Answer] = {}
+    guesses: dict[str, Answer] = {}
     confused: Answer = ()
     in_a_row: bool = False
 

@@ -1,7 +1,7 @@
 """The family of tasks like a given one: the same game and questions, with other numbers near its own."""
 
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import pairwise
 from math import isqrt, prod
 
 from msgspec.structs import replace
@@ -77,8 +77,8 @@ class _Number:
         return Name(f"hb_{self.role}_{self.value}")
 
 
-def family_like(task: TaskModel, spread: int = 1) -> TaskModel:
-    """The task is one of its members. A greater `spread` gives wider ranges."""
+def family_like(task: TaskModel, spread: int = 1) -> tuple[TaskModel, tuple[int, ...]]:
+    """The family, and the values of its parameters that give the task. A greater `spread` gives wider ranges."""
     return _Generalising(task).family(spread)
 
 
@@ -91,7 +91,7 @@ class _Generalising:
         self._threshold = threshold_of(task.rules.end)
         self._goal: Expr | None = None
 
-    def family(self, spread: int) -> TaskModel:
+    def family(self, spread: int) -> tuple[TaskModel, tuple[int, ...]]:
         task = self._task
         rules = self._rules(task.rules)
         starts = {start: self._start(start, rules) for start in task.starts}
@@ -114,7 +114,8 @@ class _Generalising:
             questions=questions,
         )
         renamed: dict[Expr, Expr] = {stand_in: Name(name) for stand_in, name in names.items()}
-        return mapped(family, lambda formula: substitute(formula, renamed))
+        original = tuple(self._numbers[stand_in].value for stand_in in names)
+        return mapped(family, lambda formula: substitute(formula, renamed)), original
 
     def _vary(self, role: str, value: int, *, radius: int, least: int, centre: Expr | None = None) -> Name:
         number = _Number(role, value, centre or Const(value), radius, least)
@@ -151,7 +152,9 @@ class _Generalising:
 
     def _ranged(self, move: MoveRule, amounts: AmountRange) -> MoveRule:
         match move.action, amounts:
-            case Add(amount) | Take(amount), AmountRange(Const(low), Const(high)) if amount == ANY_AMOUNT and low < high:
+            case Add(amount) | Take(amount), AmountRange(Const(low), Const(high)) if (
+                amount == ANY_AMOUNT and low < high
+            ):
                 most = self._vary("most", high, radius=max(1, high // 3), least=low + 1)
                 return replace(move, amounts=replace(amounts, high=most))
         return move
@@ -196,21 +199,25 @@ class _Generalising:
         return condition
 
     def _by_the_goal(self, value: int, role: str) -> Expr | None:
-        """A number that keeps its distance from the goal if it is next to it, and else about its ratio to it."""
+        """A number that follows the goal; None if it is far below it."""
         if self._goal is None or self._threshold is None or 3 * value < self._threshold.goal:
             return None
         if abs(value - self._threshold.goal) <= 1:
-            return _shifted(self._goal, value - self._threshold.goal)
+            return self._scaled(value)
         return self._vary(role, value, radius=2, least=1, centre=self._scaled(value))
 
     def _scaled(self, value: int) -> Expr:
+        """A number that keeps its distance from the goal if it is next to it, and else its ratio to it."""
         if self._goal is None or self._threshold is None:
             return Const(value)
+        if abs(value - self._threshold.goal) <= 1:
+            return _shifted(self._goal, value - self._threshold.goal)
         return op("//", op("*", self._goal, value), self._threshold.goal)
 
     def _start(self, start: StartSet, rules: GameRules) -> StartSet:
         unknowns = tuple(self._fixed_unknown(one) if one.low == one.high else one for one in start.unknowns)
-        varied = StartSet(unknowns, tuple(map(self._heap, start.position)), self._filter(start.filter))
+        sizes = {size: self._heap(size) for size in start.position}
+        varied = StartSet(unknowns, tuple(sizes[size] for size in start.position), self._filter(start.filter, sizes))
         ranges = (one if one.low == one.high else self._range(one, varied, rules) for one in unknowns)
         return replace(varied, unknowns=tuple(ranges))
 
@@ -225,15 +232,16 @@ class _Generalising:
         least = 1 if size.value > 0 else size.value - radius
         return self._by_the_goal(size.value, "first") or self._vary("first", size.value, radius=radius, least=least)
 
-    def _filter(self, condition: Expr) -> Expr:
+    def _filter(self, condition: Expr, sizes: dict[Expr, Expr]) -> Expr:
+        """A bound next to the goal says that the game is not over, and may name the `sizes` of the start's heaps."""
         if self._goal is None or self._threshold is None:
             return condition
         near = range(self._threshold.goal - _NEXT_TO, self._threshold.goal + _NEXT_TO + 1)
         bounds = (bound for one in walk(condition) if (bound := threshold_of(one)) and bound.goal in near)
-        tied: dict[Expr, Expr] = {
-            one.condition: Op(one.sign, (one.measure, _shifted(self._goal, one.goal - self._threshold.goal)))
-            for one in bounds
-        }
+        tied: dict[Expr, Expr] = {}
+        for bound in bounds:
+            goal = _shifted(self._goal, bound.goal - self._threshold.goal)
+            tied[bound.condition] = Op(bound.sign, (substitute(bound.measure, sizes), goal))
         return substitute(condition, tied)
 
     def _range(self, unknown: Unknown, start: StartSet, rules: GameRules) -> Unknown:
@@ -271,26 +279,24 @@ class _Generalising:
             widest.radius = widest.radius * 4 // 5
 
     def _names(self) -> dict[Name, str]:
-        """Numbers of one role are named in ascending order. Those that follow the goal come after it."""
+        """Heaps are named in their order, and other numbers ascending. Those that follow the goal come after it."""
         task, names = self._task, {}
         taken = {*task.rules.fields, *(one.name.lower() for start in task.starts for one in start.unknowns)}
         for role in dict.fromkeys(number.role for number in self._numbers.values()):
-            own = sorted((one for one in self._numbers.values() if one.role == role), key=lambda one: one.value)
+            own = [one for one in self._numbers.values() if one.role == role] if role == "first" else self._sorted(role)
             titles = [role] if len(own) == 1 else [f"{role}{place}" for place in range(1, len(own) + 1)]
             for number, title in zip(own, _NAMES.get(role, titles) if len(own) == 2 else titles, strict=True):
                 names[number.stand_in] = f"{title}_value" if title in taken else title
         return names
 
+    def _sorted(self, *roles: str) -> list[_Number]:
+        return sorted((one for one in self._numbers.values() if one.role in roles), key=lambda one: one.value)
+
     def _same_order(self) -> Expr:
         """Moves that differ stay different, and a ceiling stays on its side of the goal."""
-        conditions = []
-        ordered = sorted(self._numbers.values(), key=lambda one: one.value)
-        for one, other in combinations(ordered, 2):
-            same_role = one.role == other.role != "first"
-            is_bound = {one.role, other.role} in ({"goal", "ceiling"}, {"goal", "limit"})
-            if same_role or is_bound:
-                conditions.append(op("<", one.stand_in, other.stand_in))
-        return all_of(*conditions)
+        groups = (["step"], ["most"], ["factor"], ["divisor"], ["goal", "ceiling"], ["goal", "limit"])
+        pairs = (pair for roles in groups for pair in pairwise(self._sorted(*roles)))
+        return all_of(*(op("<", lesser.stand_in, greater.stand_in) for lesser, greater in pairs))
 
 
 def _shifted(formula: Expr, by: int) -> Expr:

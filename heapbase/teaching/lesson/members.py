@@ -4,9 +4,11 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from heapbase.engine.families.storing import stored_sweep
+from heapbase.engine.mistakes.trials import Values as Values
 from heapbase.engine.querying.scripts import all_rows, run_script
 from heapbase.results import Status
 from heapbase.tasks import catalogue, flags, sources
@@ -16,16 +18,14 @@ from heapbase.teaching.sheets.answer_sheet import Item
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
-from heapbase_builder.rules.choices import choices_of, member_label
-from heapbase_builder.rules.model import USUAL_QUESTIONS
+from heapbase_builder.rules.choices import branches_of, choices_of, member_label
+from heapbase_builder.rules.model import USUAL_QUESTIONS, TaskModel
 from heapbase_builder.rules.plain import member_spec
 from heapbase_builder.rules.spec import TaskSpec
+from heapbase_builder.rules.task import compile_task
 from heapbase_builder.store.store import Store
 from heapbase_queries.family_sql import answer_column
 from heapbase_queries.translate import literal, quote
-
-# A member: the value of each parameter.
-Values = tuple[int | str, ...]
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,11 @@ class SweptFamily:
     @property
     def questions(self) -> list[str]:
         return list(self.spec.questions or USUAL_QUESTIONS)
+
+    @cached_property
+    def model(self) -> TaskModel:
+        """That of its first branch: all have the same starts and questions."""
+        return compile_task(branches_of(self.spec)[0].spec, family=True).model
 
     def named(self, values: Values) -> dict[str, int | str]:
         return dict(zip(self.parameters, values, strict=True))
@@ -92,10 +97,13 @@ class SweptFamily:
             found.setdefault(tuple(values), {})[question] = answer, status
         return found
 
+    def answers_of(self, members: Sequence[Values]) -> dict[Values, dict[str, tuple[list[int], Status]]]:
+        listed = ", ".join(f"({', '.join(map(sql_value, values))})" for values in members)
+        return self.answers(f"({self._keys}) IN (VALUES {listed})" if members else "false")
+
     def items(self, members: Sequence[Values]) -> list[Item]:
         """Each with the answers that the sweep found."""
-        listed = ", ".join(f"({', '.join(map(sql_value, values))})" for values in members)
-        found, items = self.answers(f"({self._keys}) IN (VALUES {listed})" if members else "false"), []
+        found, items = self.answers_of(members), []
         for values in members:
             if values not in found:
                 raise InputError(Message("members.no_member", name=self.name, member=self.label(values)))
@@ -158,6 +166,9 @@ def swept(argument: TaskArgument, store: Store, progress: Progress, ranges: Mapp
     if not entry.source.spec.parameters.keys() - {"constraint"}:
         known = ", ".join(catalogue.entries("families"))
         raise InputError(Message("members.one_task", label=entry.label, known=known))
-    spec = flags.with_ranges(entry.source.spec, dict(ranges))
-    manifest, _ = stored_sweep(store, spec, suggested_name=entry.name, answers_only=True, progress=progress)
+    return swept_spec(flags.with_ranges(entry.source.spec, dict(ranges)), entry.name, store, progress)
+
+
+def swept_spec(spec: TaskSpec, suggested_name: str | None, store: Store, progress: Progress) -> SweptFamily:
+    manifest, _ = stored_sweep(store, spec, suggested_name=suggested_name, answers_only=True, progress=progress)
     return SweptFamily(manifest.name, spec, store)

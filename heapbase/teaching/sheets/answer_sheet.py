@@ -63,11 +63,12 @@ class UnreadItem:
 
 @dataclass(frozen=True)
 class AnswerSheet:
-    """The rows of a key under its title. `label_header` heads the column of labels."""
+    """The rows of a key under its title. `label_header` heads the column of labels; `remarks` are about all rows."""
 
     title: str
     label_header: str
     rows: Sequence[Item | UnreadItem]
+    remarks: Sequence[str] = ()
 
     @property
     def items(self) -> list[Item]:

@@ -29,6 +29,7 @@ def write_sheet(sheet: AnswerSheet, path: Path) -> None:
         grid = Grid(header, [list(map(str, row)) for row in rows])
         # A page has no room for another column.
         notes = [Paragraph(row.note, f"{sheet.label_header} {row.label}:") for row in sheet.rows if row.note]
+        notes += map(Paragraph, sheet.remarks)
         # The same table goes inside a PDF as data, so that `grade` can take the PDF for its key.
         attached = render_csv([sheet.title], [header, *rows])
         write_document(Document(sheet.title, [grid, *notes], attached_csv=attached), path)
@@ -49,7 +50,10 @@ def write_sheet(sheet: AnswerSheet, path: Path) -> None:
             for column, name in enumerate(questions, 1)
             if isinstance(row, UnreadItem) or (name in row.answers and row.flaw(name))
         }
-        data = render_xlsx([Worksheet("Ответы", header, rows, fills=fills, title=sheet.title)])
+        worksheets = [Worksheet("Ответы", header, rows, fills=fills, title=sheet.title)]
+        if sheet.remarks:
+            worksheets.append(Worksheet("Примечания", [NOTE_TITLE], [[remark] for remark in sheet.remarks]))
+        data = render_xlsx(worksheets)
     with replacing(path) as partial:
         partial.write_bytes(data)
 

@@ -7,13 +7,13 @@ import pytest
 from msgspec.structs import replace
 
 import heapbase
+from heapbase.engine.mistakes.methods import wrong_tasks
 from heapbase.language.task_file import to_toml
 from heapbase.language.writing.brief import brief, plot_title
 from heapbase.language.writing.english import EnglishSummary
 from heapbase.language.writing.statement import word_task
 from heapbase.language.writing.summary import summarize
 from heapbase.tasks import catalogue
-from heapbase.teaching.lesson.confusions import confused_questions
 from heapbase_builder.messages import Language
 from heapbase_builder.rules.model import GameRules, MoveRule, QuestionPart, StartSet
 from heapbase_builder.rules.spec import convert_spec, parse_spec
@@ -183,7 +183,7 @@ def test_a_claim_s_spelling_changes_nothing(where):
     usual, spelled = asking("wins_in(2)"), asking(where)
     assert russian(spelled) == russian(usual)
     assert EnglishSummary(model_of(spelled)).text == EnglishSummary(model_of(usual)).text
-    assert confused_questions(spelled) == confused_questions(usual) != {}
+    assert wrong_tasks(model_of(spelled)) == wrong_tasks(model_of(usual)) != {}
 
 
 def test_players_keep_their_names_in_a_statement_and_a_solution():
