@@ -61,7 +61,7 @@ class EnglishSummary:
     @property
     def moves(self) -> str:
         rules = self._rules
-        text = "; ".join(self._move(move) for move in rules.moves if move.otherwise or can_be_made(move, rules))
+        text = "; ".join(self.move(move) for move in rules.moves if move.otherwise or can_be_made(move, rules))
         if rules.when != TRUE:
             text += f". Always only if {self._writer.text(rules.when)}"
         return f"{text}. Repeating {_whose(rules.no_repeat)} latest move is not allowed" if rules.no_repeat else text
@@ -107,7 +107,7 @@ class EnglishSummary:
             case _:
                 assert_never(winner)
 
-    def _move(self, move: MoveRule) -> str:
+    def move(self, move: MoveRule) -> str:
         writer, notes = self._writer, []
         if move.chooses_heap and len(self._rules.targets) > 1:
             notes.append(f"in {_heaps(move.on)}")

@@ -9,7 +9,8 @@ from heapbase.teaching.lesson.key import Answer, QuestionRecord
 from heapbase_builder.messages import Message, templates
 
 
-def _causes(given: Answer, record: QuestionRecord) -> Iterator[Message]:
+def causes(given: Answer, record: QuestionRecord) -> Iterator[Message]:
+    """Each slip that would lead to this wrong answer."""
     key = record.answer
     if sorted(given) == sorted(key):
         yield Message("slip.swapped_order")
@@ -42,18 +43,18 @@ class SlipFinder:
 
     def slips(self, given: Mapping[str, Answer], variant: int) -> list[Slip]:
         """Each slip that would lead to one of the wrong answers."""
-        causes: dict[str, list[Message]] = {}
+        found: dict[str, list[Message]] = {}
         for name, record in self._key.variants[variant].items():
             if record and given.get(name) and given[name] != record.answer:
-                causes[name] = list(_causes(given[name], record))
-        unexplained = [name for name, own in causes.items() if not own]
-        other = self._other_variant(given, unexplained) if causes else None
-        for name in causes:
+                found[name] = list(causes(given[name], record))
+        unexplained = [name for name, own in found.items() if not own]
+        other = self._other_variant(given, unexplained) if found else None
+        for name in found:
             if other is not None and other in self._owners[name, given[name]]:
                 copied = Message("slip.other_variant", variant=other)
                 # Two keys may differ by one in every number, and then an honest slip is as likely.
-                causes[name] = [copied] if unexplained else [*causes[name], copied]
-        return [Slip.of(message, name) for name, own in causes.items() for message in own]
+                found[name] = [copied] if unexplained else [*found[name], copied]
+        return [Slip.of(message, name) for name, own in found.items() for message in own]
 
     def _other_variant(self, given: Mapping[str, Answer], unexplained: Sequence[str]) -> int | None:
         """The variant whose whole key was handed in, or two of whose answers were, for no other reason.

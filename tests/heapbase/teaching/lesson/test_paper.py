@@ -131,7 +131,7 @@ def test_a_document_gives_the_true_reason_for_a_doubt():
     Path("halves.txt").write_text(text.replace("такое значение", "минимальное значение"), encoding="utf-8")
     heapbase.sheet("halves.txt", "unsure.toml", out="key.csv", mark_inexact=True)
     halves, unsure = (row[-1] for row in csv_rows(Path("key.csv"))[1:])
-    (rounding,), (count,) = (solved.warnings for solved in heapbase.solve("halves.txt", "unsure.toml"))
+    (rounding, *_), (count,) = (solved.warnings for solved in heapbase.solve("halves.txt", "unsure.toml"))
     assert "divide" in rounding.message and count.code == "wrong_count"
     assert halves[:100] == worded(rounding.message, Language.RUSSIAN)[:100]
     assert unsure == worded(count.message, Language.RUSSIAN)

@@ -226,7 +226,7 @@ def test_an_unrelated_table_of_the_same_name_is_kept_and_an_empty_folder_is_used
         ("small.toml", {"out": ".", "force": True}, "overlap"),
         ("small.toml", {"out": "papers", "force": True}, "holds other files"),
         ("small.toml", {"out": "small.toml"}, "is a file"),
-        ("demo-2021", {}, "is one task"),
+        ("kp-102", {}, "no number that could be changed"),
     ],
 )
 def test_bad_requests_write_nothing(small, tmp_path, family, options, message):

@@ -1,0 +1,1 @@
+"""Reading a draft of a task as a strict editor would."""
