@@ -7,6 +7,7 @@ from heapbase_builder.errors import HeapbaseError, InputError
 
 if TYPE_CHECKING:
     from heapbase.api.build import build
+    from heapbase.api.check import check
     from heapbase.api.connect import connect
     from heapbase.api.drop import drop
     from heapbase.api.explain import explain
@@ -39,6 +40,7 @@ __all__ = [
     "Solution",
     "Table",
     "build",
+    "check",
     "connect",
     "drop",
     "explain",
