@@ -39,7 +39,8 @@ class TaskPart(StrEnum):
 class Rival:
     """Another way to read a statement: the whole task as it then is, and the `questions` that it changes.
 
-    `spans` are the start and end offsets of the words that it takes otherwise, in the text as it was given.
+    `spans` are the start and end offsets of the words that it takes otherwise, in the text as it was given, and
+    `codes` those of the warnings about them.
     """
 
     description: str
@@ -47,6 +48,7 @@ class Rival:
     questions: tuple[str, ...]
     spans: tuple[tuple[int, int], ...]
     part: TaskPart
+    codes: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,7 @@ class Source:
     `understood` is the task in plain Russian, if it was read from a statement, and `statement` is that statement's
     own text, without the rest of its file. `rivals` are its other readings. The `contested` questions are in doubt
     only because of those, so their answers are exact if all readings give the same.
+    `undefined_terms` has "unlucky" if the statement speaks of «неудачный ход» and does not say what that is.
     """
 
     spec: TaskSpec
@@ -67,6 +70,7 @@ class Source:
     statement: str | None = field(default=None, repr=False, compare=False)
     rivals: tuple[Rival, ...] = ()
     contested: tuple[str, ...] = ()
+    undefined_terms: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

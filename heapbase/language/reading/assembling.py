@@ -30,7 +30,7 @@ from heapbase_builder import limits
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.claims import Loses
-from heapbase_builder.rules.model import PickKind, QuestionPart, TaskModel
+from heapbase_builder.rules.model import PickKind, QuestionPart, StartSet, TaskModel
 from heapbase_builder.rules.task import Task, compile_task
 from heapbase_builder.rules.written import spec_of
 
@@ -57,18 +57,34 @@ def assemble(scanned: ScannedTask, taken: Mapping[Fork, int]) -> Assembly:
     texts = split_questions(scanned.chunks)
     if len(texts) > limits.QUESTIONS:
         raise UnclearError(Message("reading.too_many_questions", limit=limits.QUESTIONS))
-    asked = [placed_facts(text.readings) for text in texts]
-    findings = Findings(taken, notices=list(scanned.findings.notices), doubtful=scanned.findings.doubtful)
-    facts = _chosen_facts(scanned.rules, findings)
+    facts, findings = rule_facts(scanned, taken)
     surely_asked = placed_facts([reading for text in texts for reading in text.readings if reading.is_sure])
     facts, game, base = _best_game(facts, surely_asked, findings)
+    if not texts and base.unsaid:
+        raise UnclearError(Message("reading.nothing_to_solve"))
+    assembly = with_questions(scanned, facts, game, None if base.unsaid else base.start, findings)
+    if not texts:
+        _compiled(assembly.model)
+    return assembly
 
+
+def rule_facts(scanned: ScannedTask, taken: Mapping[Fork, int]) -> tuple[PlacedFacts, Findings]:
+    findings = Findings(taken, notices=list(scanned.findings.notices), doubtful=scanned.findings.doubtful)
+    return _chosen_facts(scanned.rules, findings), findings
+
+
+def with_questions(
+    scanned: ScannedTask, facts: PlacedFacts, game: ReadGame, start: StartSet | None, findings: Findings
+) -> Assembly:
+    """The task of a game that was made from these `facts` and `findings`."""
+    texts = split_questions(scanned.chunks)[: limits.QUESTIONS]
+    asked = [placed_facts(text.readings) for text in texts]
     common = facts + [each for own in asked for each in of_kind(own, MistakeMeaning)]
     # Where the rules give no start, that of the first question to give one holds for the later ones.
     inherited: PlacedFacts = []
     old_form = is_old_form(scanned, texts)
     built: list[Parts] = []
-    found = [Findings(taken, TaskPart.QUESTION) for _ in texts]
+    found = [Findings(findings.taken, TaskPart.QUESTION) for _ in texts]
     for text, own, own_findings in zip(texts, asked, found, strict=True):
         own_start: PlacedFacts = list(of_kind(own, StartFact))
         parts = _question(
@@ -82,12 +98,8 @@ def assemble(scanned: ScannedTask, taken: Mapping[Fork, int]) -> Assembly:
             findings.doubt("unread_rule", Message("reading.unread_rule"), stray.span)
     firsts = [parts[0] if parts else None for parts in built]
     names = old_names(texts, explains=scanned.explains) if old_form else exam_names(texts, scanned.heading, firsts)
-    if not texts and base.unsaid:
-        raise UnclearError(Message("reading.nothing_to_solve"))
     questions = {name: parts for name, parts in zip(names, built, strict=True) if parts}
-    model = _model(game, base, questions, scanned.cast.players)
-    if not texts:
-        _compiled(model)
+    model = _model(game, start, questions, scanned.cast.players)
     return Assembly(model, findings, dict(zip(names, found, strict=True)))
 
 
@@ -120,14 +132,17 @@ def _best_game(facts: PlacedFacts, asked: PlacedFacts, findings: Findings) -> tu
                 game, base = _game(kept, asked, findings)
             except UnclearError:
                 continue
-            part = part_of(tuple(fact for fact, _ in omitted))
-            (start, end), told = omitted[0][1], [each for each in findings.notices if each.code == "unread_words"]
-            if not any(start <= notice.spans[0][0] < end for notice in told):
-                findings.doubt(
-                    "unread_rule", Message("reading.left_out", problem=error.reason), *error.spans, part=part
-                )
+            _tell_omission(omitted, error, findings)
             return kept, game, base
         raise
+
+
+def _tell_omission(omitted: PlacedFacts, error: UnclearError, findings: Findings) -> None:
+    """Unless words of that sentence are in doubt already, which is then the true reason."""
+    start, end = omitted[0][1]
+    if not any(notice.code == "unread_words" and start <= notice.spans[0][0] < end for notice in findings.notices):
+        part = part_of(tuple(fact for fact, _ in omitted))
+        findings.doubt("unread_rule", Message("reading.left_out", problem=error.reason), *error.spans, part=part)
 
 
 def _game(facts: PlacedFacts, asked: PlacedFacts, findings: Findings) -> tuple[ReadGame, ReadStarts]:
@@ -154,7 +169,8 @@ def _question(text: QuestionText, common: PlacedFacts, game: ReadGame, findings:
                 raise UnclearError(Message("reading.rule_in_question"), span)
         with blaming(text.span):
             parts = build_question(facts, common, game, findings)
-            _compiled(TaskModel(rules=game.rules, questions={"19": parts}))
+            if game.rules.moves:
+                _compiled(TaskModel(rules=game.rules, questions={"19": parts}))
     except UnclearError as error:
         unread = [notice for notice in findings.notices if notice.code == "unread_words"]
         findings.notices, findings.forks = [], []
@@ -185,9 +201,9 @@ def _with_some_value(part: QuestionPart, findings: Findings) -> QuestionPart:
     return replace(part, picks=MIN)
 
 
-def _model(game: ReadGame, base: ReadStarts, questions: dict[str, Parts], players: tuple[str, str]) -> TaskModel:
+def _model(game: ReadGame, base: StartSet | None, questions: dict[str, Parts], players: tuple[str, str]) -> TaskModel:
     starts = {part.start for parts in questions.values() for part in parts}
-    start = starts.pop() if len(starts) == 1 else None if base.unsaid else base.start
+    start = starts.pop() if len(starts) == 1 else base
     shared = {
         name: tuple(replace(part, start=None) if part.start == start else part for part in parts)
         for name, parts in questions.items()

@@ -1,43 +1,56 @@
-"""A task file with as much of a refused statement as was understood."""
+"""As much of a refused statement as was understood."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from msgspec.structs import replace
 
-from heapbase.language.reading.assembling import placed_facts
+from heapbase.language.reading.assembling import Assembly, rule_facts, with_questions
 from heapbase.language.reading.conditions import GameFields
 from heapbase.language.reading.endings import build_ending
 from heapbase.language.reading.errors import UnclearError
 from heapbase.language.reading.findings import Findings
 from heapbase.language.reading.game import ReadGame, find_fields
-from heapbase.language.reading.moves import build_moves
+from heapbase.language.reading.moves import GameMoves, build_moves
 from heapbase.language.reading.scanning import ScannedTask
 from heapbase.language.reading.starts import build_starts
 from heapbase.language.task_file import to_toml
+from heapbase.results import TaskPart
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.model import GameRules, NoMove, TaskModel
-from heapbase_builder.rules.spec import TaskSpec
 from heapbase_builder.rules.written import spec_of
 
 
-def draft(scanned: ScannedTask, spec: TaskSpec | None, faults: list[str]) -> str:
-    """`spec` is the task without the unread words, if it could be put together."""
+def draft(model: TaskModel, faults: list[str]) -> str:
+    """A task file to be completed by hand."""
     notes = "".join(f"# {line}\n" for note in (Message("reading.draft"), *faults) for line in note.splitlines())
-    return f"{notes}\n{to_toml(spec or _pieces(scanned))}"
+    return f"{notes}\n{to_toml(spec_of(model))}"
 
 
-def _pieces(scanned: ScannedTask) -> TaskSpec:
-    facts = placed_facts(scanned.rules)
-    fields, start = GameFields(("s",)), None
+def assemble_pieces(scanned: ScannedTask) -> Assembly:
+    """Each part of the task that can be made by itself. Those that cannot are among the findings."""
+    facts, findings = rule_facts(scanned, {})
+    fields, moves, start = GameFields(("s",)), GameMoves((), ()), None
     with suppress(UnclearError):
         fields = find_fields(facts, facts)
-    rules = GameRules(heaps=fields.names, moves=(), no_move=NoMove.ENDS)
-    with suppress(UnclearError):
-        moves = build_moves(facts, fields, Findings())
-        rules = replace(rules, moves=moves.rules, when=moves.when)
-    with suppress(UnclearError):
-        ending = build_ending(facts, fields, Findings())
+    with _noting_faults(findings, TaskPart.MOVES):
+        moves = build_moves(facts, fields, findings)
+    rules = GameRules(
+        heaps=fields.names, moves=moves.rules, when=moves.when, no_repeat=moves.no_repeat, no_move=NoMove.ENDS
+    )
+    with _noting_faults(findings, TaskPart.END):
+        ending = build_ending(facts, fields, findings)
         rules = replace(rules, end=ending.end, winner=ending.winner, no_move=ending.no_move)
-    with suppress(UnclearError):
-        start = build_starts(facts, [], ReadGame(rules, fields)).start
-    return spec_of(TaskModel(rules=rules, start=start))
+        rules = replace(rules, losing_move_counts=ending.losing_move_counts)
+    game = ReadGame(rules, fields, moves.stated)
+    with _noting_faults(findings, TaskPart.START):
+        start = build_starts(facts, [], game).start
+    return with_questions(scanned, facts, game, start, findings)
+
+
+@contextmanager
+def _noting_faults(findings: Findings, part: TaskPart) -> Iterator[None]:
+    try:
+        yield
+    except UnclearError as error:
+        findings.doubt("unread_rule", error.reason, *error.spans, part=part)

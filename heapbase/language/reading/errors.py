@@ -5,21 +5,9 @@ from dataclasses import dataclass
 from heapbase.results import Notice, TaskPart
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
+from heapbase_builder.rules.model import TaskModel
 
 Span = tuple[int, int]
-
-
-class UnreadStatementError(InputError):
-    """A statement in which no game could be made out.
-
-    `draft` is a task file with the understood part filled in. `spans` are the start and end offsets of the words at
-    fault, in the text as it was given.
-    """
-
-    def __init__(self, message: str, draft: str = "", spans: tuple[Span, ...] = ()) -> None:
-        super().__init__(message)
-        self.draft = draft
-        self.spans = spans
 
 
 @dataclass(frozen=True)
@@ -29,6 +17,29 @@ class TextNotice(Notice):
     spans: tuple[Span, ...] = ()
     part: TaskPart = TaskPart.RULES
     question: str | None = None
+
+
+class UnreadStatementError(InputError):
+    """A statement in which no game could be made out.
+
+    `draft` is a task file with the understood part filled in, and `model` is that part, which may have no moves.
+    `spans` are the start and end offsets of the words at fault, in the text as it was given. `notices` has each fault
+    and doubt by itself, and `questions` names all questions, unread ones too.
+    """
+
+    def __init__(
+        self,
+        message: str,
+        draft: str = "",
+        spans: tuple[Span, ...] = (),
+        *,
+        model: TaskModel | None = None,
+        questions: tuple[str, ...] = (),
+        notices: tuple[TextNotice, ...] = (),
+    ) -> None:
+        super().__init__(message)
+        self.draft, self.spans = draft, spans
+        self.model, self.questions, self.notices = model, questions, notices
 
 
 class UnclearError(Exception):

@@ -25,8 +25,8 @@ that are as good are kept. The parser only proposes: it reports the words that i
 import inspect
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 from heapbase.language.reading.text.lexicon import SHADES, Meaning
@@ -43,32 +43,52 @@ Readings = dict[tuple[int, Slots], int]
 Action = TypeVar("Action", bound=Callable[..., Hashable])
 
 
-@dataclass(eq=False)
 class _Pattern:
-    op: str
-    text: str = ""
-    parts: list["_Pattern"] = field(default_factory=list)
-    action: "_Builder | None" = None
-    first: frozenset[str] = frozenset()
-    optional: bool = False
+    """A node of a pattern. Once it is `prepared`, it knows the words that it can begin with, and if it may be empty."""
+
+    __slots__ = ("action", "first", "op", "optional", "parts", "prepared", "text")
+
+    def __init__(self, op: str, text: str, parts: list["_Pattern"]) -> None:
+        self.op, self.text, self.parts = op, text, parts
+        self.action: _Builder | None = None
+        self.first: frozenset[str] = frozenset()
+        self.optional = self.prepared = False
+
+    def prepare(self) -> None:
+        """This is put off until the node is tried: most statements need a small part of the grammar."""
+        self.prepared = True
+        self.first = frozenset([self.text] if self.op == "word" else [])
+        self.optional = self.op in ("?", "*", "@", "!", "^", "%", "sequence")
+        for part in self.parts:
+            if not part.prepared:
+                part.prepare()
+            self.first |= part.first
+            if self.op != "sequence":
+                self.optional |= part.optional
+            elif not part.optional:
+                self.optional = False
+                break
 
 
 class _Builder:
+    """Calls an action with the slots that its pattern filled."""
+
     def __init__(self, function: Callable[..., Hashable]) -> None:
-        parameters = inspect.signature(function).parameters
         self.function = function
-        self.known = set(parameters)
-        self.lists = {name for name, parameter in parameters.items() if parameter.default == ()}
-        self.needed = {name for name, parameter in parameters.items() if parameter.default is parameter.empty}
+
+    @cached_property
+    def defaults(self) -> dict[str, object]:
+        return {name: parameter.default for name, parameter in inspect.signature(self.function).parameters.items()}
 
     def __call__(self, slots: Slots) -> Hashable:
         arguments: dict[str, Any] = {}
         for key, value in slots:
-            if key in self.lists:
+            if self.defaults.get(key) == ():
                 arguments[key] = (*arguments.get(key, ()), value)
-            elif key not in self.known or arguments.setdefault(key, value) != value:
+            elif key not in self.defaults or arguments.setdefault(key, value) != value:
                 return None
-        return self.function(**arguments) if self.needed <= arguments.keys() else None
+        needed = (name for name, default in self.defaults.items() if default is inspect.Parameter.empty)
+        return self.function(**arguments) if all(name in arguments for name in needed) else None
 
 
 @dataclass(frozen=True)
@@ -94,7 +114,6 @@ class Grammar:
         self._gist = gist
         self._rules: dict[str, _Pattern] = {}
         self._nodes: list[_Pattern] = []
-        self._ready = False
         self.parse = lru_cache(maxsize=2048)(self._parse)
 
     def phrase(self, name: str, pattern: str, action: Callable[..., Hashable] | None = None) -> None:
@@ -157,30 +176,9 @@ class Grammar:
             return self._node(piece, pieces.pop().strip("'"))
         if piece[0] in "@!":
             return self._node(piece[0], piece[1:])
-        return self._rule(piece) if re.fullmatch("[a-z_]+", piece) else self._node("word", piece.strip("'"))
-
-    def _prepare(self) -> None:
-        """Find the words that each node can begin with, so that hopeless ones are never tried."""
-        changed = True
-        while changed:
-            changed = False
-            for node in self._nodes:
-                first = frozenset([node.text] if node.op == "word" else [])
-                optional = node.op in ("?", "*", "@", "!", "^", "%", "sequence")
-                for part in node.parts:
-                    first |= part.first
-                    if node.op != "sequence":
-                        optional |= part.optional
-                    elif not part.optional:
-                        optional = False
-                        break
-                changed |= (first, optional) != (node.first, node.optional)
-                node.first, node.optional = first, optional
-        self._ready = True
+        return self._rule(piece) if piece.isascii() and piece.islower() else self._node("word", piece.strip("'"))
 
     def _parse(self, root: str, words: tuple[Meaning, ...], light: frozenset[str]) -> Parse:
-        if not self._ready:
-            self._prepare()
         if len(words) > MAX_SENTENCE_TOKENS:
             return Parse()
         matcher = _Matcher(words, light)
@@ -225,6 +223,8 @@ class _Matcher:
                 return {}
             self.farthest = max(self.farthest, found + 1)
             return {(found + 1, ()): (2 if node.text in SHADES else 1) * _POINT + (1 << found)}
+        if not node.prepared:
+            node.prepare()
         if not node.optional and node.first.isdisjoint(self.reach[at]):
             return {}
         readings = self.memo.get((node, at))

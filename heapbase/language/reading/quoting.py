@@ -1,9 +1,11 @@
-"""Quote a statement's own words in a warning."""
+"""The warnings about a statement, each quoting its own words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from heapbase.language.reading.errors import Span
+from heapbase.language.reading.errors import Span, TextNotice
+from heapbase.language.reading.findings import Findings, Fork
+from heapbase.language.reading.rivals import AllReadings
 from heapbase_builder.messages import Message
 
 _LONGEST_QUOTE = 200
@@ -31,3 +33,35 @@ class Quoter:
         if around and 2 * size < around[1] - around[0]:
             return Message("reading.words_in_sentence", problem=problem, words=words, sentence=self.quoted(around))
         return Message("reading.words", problem=problem, words=words)
+
+
+def notices_of(readings: AllReadings, quoter: Quoter) -> tuple[TextNotice, ...]:
+    parts = [(None, readings.best.rules), *readings.best.questions.items()]
+    return tuple(notice for question, findings in parts for notice in _notices(findings, question, readings, quoter))
+
+
+def _notices(findings: Findings, question: str | None, readings: AllReadings, quoter: Quoter) -> list[TextNotice]:
+    """The warnings about the rules or about one question, each with its words. A fork is told only if it matters."""
+    notices = [replace(notice, message=quoter.about(notice.message, notice.spans)) for notice in findings.notices]
+    live = {*readings.unsettled, *(fork for other in readings.others for fork in other.departures)}
+    for fork in findings.forks:
+        if fork in live or fork in readings.decided:
+            notices.append(replace(fork.notice, message=_fork_message(fork, readings, quoter)))
+    if question is None:
+        return notices
+    return [
+        replace(
+            each, message=Message("reading.in_question", question=question, problem=each.message), question=question
+        )
+        for each in notices
+    ]
+
+
+def _fork_message(fork: Fork, readings: AllReadings, quoter: Quoter) -> str:
+    problem = quoter.about(fork.notice.message, fork.notice.spans)
+    way = fork.ways[readings.taken.get(fork, 0)]
+    if way is None:
+        return problem
+    if fork in readings.decided:
+        return Message("reading.taken_by_example", problem=problem, way=way)
+    return Message("reading.taken", problem=problem, way=way)

@@ -6,14 +6,16 @@ from typing import Literal
 
 from msgspec import structs
 
-from heapbase.language.reading.drafts import draft
-from heapbase.language.reading.errors import Span, TextNotice, UnclearError, UnreadStatementError
-from heapbase.language.reading.findings import Findings, Fork
+from heapbase.language.reading.assembling import Assembly
+from heapbase.language.reading.drafts import assemble_pieces, draft
+from heapbase.language.reading.errors import Span, UnclearError, UnreadStatementError
+from heapbase.language.reading.facts import ClaimFact, MistakeMeaning
+from heapbase.language.reading.findings import Findings
 from heapbase.language.reading.layout import is_variation, split_tasks
-from heapbase.language.reading.quoting import Quoter
+from heapbase.language.reading.quoting import Quoter, notices_of
 from heapbase.language.reading.rivals import AllReadings, OtherReading, all_readings
 from heapbase.language.reading.scanning import ScannedTask, scan
-from heapbase.language.reading.text.sentences import Sentence, sentences, span_of
+from heapbase.language.reading.text.sentences import Sentence, mentions, sentences, span_of
 from heapbase.language.reading.variations import scan_variation
 from heapbase.language.writing.summary import summarize
 from heapbase.results import Rival, Source
@@ -79,6 +81,7 @@ def _joined(first: Source, second: Source) -> Source:
         statement=f"{first.statement}\n\n{second.statement}",
         rivals=tuple(replace(rival, spec=with_all_questions(rival.spec)) for rival in first.rivals + second.rivals),
         contested=first.contested + second.contested,
+        undefined_terms=first.undefined_terms or second.undefined_terms,
     )
 
 
@@ -87,31 +90,43 @@ def _understood(spec: TaskSpec) -> str:
 
 
 def _read_task(scanned: ScannedTask, task: Sequence[Sentence], quoter: Quoter) -> Source | InputError:
-    unread = [(Message("reading.not_understood"), each.faults) for each in scanned.rules if not each.is_sure]
     if not scanned.rules:
-        return _refusal([(Message("reading.no_game"), tuple(map(span_of, task[:1])))], scanned, None, quoter)
+        return _refusal([(Message("reading.no_game"), tuple(map(span_of, task[:1])))], assemble_pieces(scanned), quoter)
+    unread = [(Message("reading.not_understood"), each.faults) for each in scanned.rules if not each.is_sure]
     try:
         readings = all_readings(scanned)
     except UnclearError as error:
-        return _refusal([*unread, (error.reason, error.spans)], scanned, None, quoter)
+        return _refusal([*unread, (error.reason, error.spans)], assemble_pieces(scanned), quoter)
     best = readings.best
     if best.questions and not best.model.questions:
         faults = [(notice.message, notice.spans) for own in best.questions.values() for notice in own.notices]
-        return _refusal([*unread, *faults], scanned, spec_of(best.model), quoter)
-    return _source(readings, quoter)
+        return _refusal([*unread, *faults], best, quoter)
+    return replace(_source(readings, quoter), undefined_terms=_undefined_terms(scanned))
 
 
-def _refusal(
-    faults: Sequence[tuple[str, tuple[Span, ...]]], scanned: ScannedTask, spec: TaskSpec | None, quoter: Quoter
-) -> UnreadStatementError:
+def _refusal(faults: Sequence[tuple[str, tuple[Span, ...]]], pieces: Assembly, quoter: Quoter) -> UnreadStatementError:
     lines = [quoter.about(reason, spans) for reason, spans in faults]
     shown = lines[:_MOST_FAULTS]
     if len(lines) > _MOST_FAULTS:
         shown.append(Message("reading.more_faults", count=len(lines) - _MOST_FAULTS))
-    spans = tuple(span for _, spans in faults for span in spans)
+    every_fork = {fork: () for findings in (pieces.rules, *pieces.questions.values()) for fork in findings.forks}
     return UnreadStatementError(
-        Message("reading.refused", faults=joined("; ", shown)), draft(scanned, spec, lines), spans
+        Message("reading.refused", faults=joined("; ", shown)),
+        draft(pieces.model, lines),
+        tuple(span for _, spans in faults for span in spans),
+        model=pieces.model,
+        questions=tuple(pieces.questions),
+        notices=notices_of(AllReadings(pieces, unsettled=dict(every_fork)), quoter),
     )
+
+
+def _undefined_terms(scanned: ScannedTask) -> tuple[str, ...]:
+    readings = [*scanned.rules, *(reading for chunk in scanned.chunks for reading in chunk.readings)]
+    used = any(
+        reading.says(ClaimFact) and mentions(reading.sentence, "неудачный", "ошибка", "ошибиться")
+        for reading in readings
+    )
+    return ("unlucky",) if used and not any(reading.says(MistakeMeaning) for reading in readings) else ()
 
 
 def _source(readings: AllReadings, quoter: Quoter) -> Source:
@@ -119,12 +134,10 @@ def _source(readings: AllReadings, quoter: Quoter) -> Source:
     spec = spec_of(best.model)
     understood = _understood(spec)
     rivals = tuple(_rival(other, understood) for other in readings.others)
-    notices = _notices(best.rules, None, readings, quoter)
     doubts: dict[str, Literal["ambiguous", "unread"]] = {}
     contested = []
     for name in best.questions or best.model.asked:
         own = best.questions.get(name, Findings())
-        notices += _notices(own, name, readings, quoter)
         if name not in best.model.asked:
             doubts[name] = "unread"
         elif best.rules.doubtful or own.doubtful or any(name in names for names in readings.unsettled.values()):
@@ -133,35 +146,14 @@ def _source(readings: AllReadings, quoter: Quoter) -> Source:
             doubts[name] = "ambiguous"
             contested.append(name)
     return Source(
-        spec, tuple(notices), tuple(best.questions), doubts, understood, rivals=rivals, contested=tuple(contested)
+        spec,
+        notices_of(readings, quoter),
+        tuple(best.questions),
+        doubts,
+        understood,
+        rivals=rivals,
+        contested=tuple(contested),
     )
-
-
-def _notices(findings: Findings, question: str | None, readings: AllReadings, quoter: Quoter) -> list[TextNotice]:
-    """The warnings about the rules or about one question, each with its words. A fork is told only if it matters."""
-    notices = [replace(notice, message=quoter.about(notice.message, notice.spans)) for notice in findings.notices]
-    live = {*readings.unsettled, *(fork for other in readings.others for fork in other.departures)}
-    for fork in findings.forks:
-        if fork in live or fork in readings.decided:
-            notices.append(replace(fork.notice, message=_fork_message(fork, readings, quoter)))
-    if question is None:
-        return notices
-    return [
-        replace(
-            each, message=Message("reading.in_question", question=question, problem=each.message), question=question
-        )
-        for each in notices
-    ]
-
-
-def _fork_message(fork: Fork, readings: AllReadings, quoter: Quoter) -> str:
-    problem = quoter.about(fork.notice.message, fork.notice.spans)
-    way = fork.ways[readings.taken.get(fork, 0)]
-    if way is None:
-        return problem
-    if fork in readings.decided:
-        return Message("reading.taken_by_example", problem=problem, way=way)
-    return Message("reading.taken", problem=problem, way=way)
 
 
 def _rival(other: OtherReading, understood: str) -> Rival:
@@ -173,4 +165,5 @@ def _rival(other: OtherReading, understood: str) -> Rival:
     ]
     notices = [fork.notice for fork in other.departures]
     spans = tuple(span for notice in notices for span in notice.spans)
-    return Rival(joined("; ", list(dict.fromkeys(ways))), spec, other.questions, spans, notices[0].part)
+    codes = tuple(notice.code for notice in notices)
+    return Rival(joined("; ", list(dict.fromkeys(ways))), spec, other.questions, spans, notices[0].part, codes)

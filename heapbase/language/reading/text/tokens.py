@@ -156,9 +156,9 @@ def _rejoined(tokens: list[Token]) -> list[Token]:
         hyphen = len(result) > 1 and result[-1].text == "-" and not result[-1].gap
         head = result[-1 - hyphen] if result else None
         if head and _is_word(head) and token.text.islower() and _is_word(token) and len(head.text) < MAX_WORD:
-            text, known = _word(head.text + token.text)
             broken = not (head.kinds and token.kinds) and not head.has("VAR") and not token.has("VAR")
-            if (known.kinds and (hyphen or broken)) or (hyphen and broken and token.opens_line):
+            text, known = _word(head.text + token.text) if hyphen or broken else ("", Meaning(frozenset()))
+            if known.kinds or (hyphen and broken and token.opens_line):
                 result[-1 - hyphen :] = [_merged(head, token, text, known)]
                 continue
         if head and hyphen and not token.gap and all(part.text.istitle() and not part.kinds for part in (head, token)):
@@ -213,7 +213,8 @@ def split(token: Token, pieces: list[str]) -> list[Token]:
 
 def _spells(token: Token, word: str) -> bool:
     """A long word of a set phrase may have a slip in it."""
-    slipped = len(word) > 5 and token.text.islower() and not in_dictionary(token.word)
+    slipped = len(word) > 5 and token.text.islower() and (not token.kinds or token.has("MISSPELT"))
+    slipped = slipped and not token.in_dictionary
     return token.word == word or (slipped and SequenceMatcher(None, token.word, word).ratio() > 0.83)
 
 
@@ -221,10 +222,10 @@ def _phrases(tokens: list[Token]) -> list[Token]:
     result, at = [], 0
     while at < len(tokens):
         token, length = tokens[at], 1
-        for words, known in lexicon.phrases().get(token.word, ()):
-            ahead = [
-                index for index in range(at, min(at + 2 * len(words), len(tokens))) if tokens[index].text not in ",-"
-            ]
+        phrases = lexicon.phrases().get(token.word, ())
+        reach = min(at + 2 * len(phrases[0][0]), len(tokens)) if phrases else at
+        ahead = [index for index in range(at, reach) if tokens[index].text not in ",-"]
+        for words, known in phrases:
             if len(ahead) >= len(words) and all(map(_spells, (tokens[index] for index in ahead), words)):
                 last = ahead[len(words) - 1]
                 token, length = _merged(token, tokens[last], " ".join([token.text, *words[1:]]), known), last - at + 1

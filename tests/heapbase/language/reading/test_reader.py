@@ -26,9 +26,9 @@ def test_an_unread_rule_is_quoted_and_the_best_reading_is_given():
     source = read_one(ODD_RULE)
     (notice,) = source.warnings
     assert (source.spec, source.doubts) == (TASK, dict.fromkeys(("19", "20", "21"), "ambiguous"))
-    assert (notice.code, quoted(ODD_RULE, notice.spans)) == ("unread_words", ["пят\xadницам"])
+    assert (notice.code, quoted(ODD_RULE, notice.spans)) == ("unread_words", ["По пят\xadницам"])
     assert "«По пятницам удваивать нельзя»" in notice.message
-    assert worded(notice.message, Language.RUSSIAN).startswith("не понято: «пятницам»")
+    assert worded(notice.message, Language.RUSSIAN).startswith("не понято: «По пятницам»")
 
 
 @pytest.mark.parametrize(
@@ -52,6 +52,8 @@ def test_a_refusal_quotes_the_words_and_offers_the_rest_as_a_draft():
     assert isinstance(error, UnreadStatementError)
     assert quoted(NO_GAME, error.spans) == ["жонглировать"]
     assert "жонглировать" in error.draft
+    assert (error.model.rules.moves, list(error.model.questions), error.questions) == ((), ["19"], ("19",))
+    assert (error.notices[-1].code, error.notices[-1].part) == ("unread_rule", TaskPart.MOVES)
 
 
 def test_a_draft_without_moves_still_has_the_end_and_the_start():
