@@ -3,18 +3,26 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from heapbase.teaching.grading.cells import UNCOMPUTED
 from heapbase.teaching.grading.remarks import Problem, quoted
 from heapbase.teaching.lesson.key import Answer
 from heapbase_builder.messages import Message
 
-_NO_ANSWER = r"[-–—?.xх ]*|нет|нет ответа|не знаю|не решила?|не успела?|пропуск|н/?[ад]|n/?a|none|null|nan|no answer"
-_ABSENT = r"нн?|н[/. ]?[бя]|неявка|не ?(?:был|писал|сдавал)а?|не явил\w+|отс|отсутств\w+|боле\w+|больна|absent|abs"
+_NO_ANSWER = re.compile(
+    r"[-–—?.xх ]*|нет|нет ответа|не знаю|не решила?|не успела?|пропуск|н/?[ад]|n/?a|none|null|nan|no answer"
+)
+# A Latin H is «Н» typed in the other layout.
+_ABSENT = re.compile(
+    r"нн?|h|б|н[/. ]?[бя]|неявка|не ?(?:был|писал|сдавал)а?|не явил\w+|отс|отсутств\w+|осв|освобожд\w+"
+    r"|боле\w+|больна|absent|abs"
+)
 _MONTHS = "янв|фев|мар|апр|ма[йя]|июн|июл|авг|сен|окт|ноя|дек|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _DATE = rf"(?:{_MONTHS})|\d+[./-]\d+[./-]\d+|\d:\d\d"
 _NUMBER = r"[-+]?[0-9]{1,19}"
 _SERIAL_DIGITS = 4
+_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii")
 
 
 @dataclass(frozen=True)
@@ -26,12 +34,12 @@ class PupilAnswer:
 
 
 def is_no_answer(cell: str) -> bool:
-    return bool(re.fullmatch(_NO_ANSWER, cell.casefold()))
+    return bool(_NO_ANSWER.fullmatch(cell.casefold()))
 
 
 def says_absent(cell: str) -> bool:
     """«н», «н/б», «отсутствовал» and the like."""
-    return bool(re.fullmatch(_ABSENT, cell.casefold().strip(" .()")))
+    return bool(_ABSENT.fullmatch(cell.casefold().strip(" .()")))
 
 
 def read_answer(cells: Sequence[str], question: str, key: Answer) -> PupilAnswer:
@@ -40,10 +48,13 @@ def read_answer(cells: Sequence[str], question: str, key: Answer) -> PupilAnswer
     readings = [_read_cell(cell, question, key, alone=len(filled) == 1) for cell in filled]
     if unknown := next((reading for reading in readings if reading.values is None), None):
         return unknown
+    if len(filled) > 1 and any(reading.values == key for reading in readings):
+        return PupilAnswer(None, Problem.of(Message("problem.extra_cell", cell=quoted("; ".join(filled))), question))
     values = tuple(value for reading in readings for value in reading.values or ())
     return PupilAnswer(values, next((reading.problem for reading in readings if reading.problem), None))
 
 
+@lru_cache(maxsize=4096)
 def _read_cell(cell: str, question: str, key: Answer, alone: bool) -> PupilAnswer:
     def doubt(message: Message, code: str | None = None) -> PupilAnswer:
         return PupilAnswer(None, Problem.of(message, question, code=code))
@@ -51,7 +62,7 @@ def _read_cell(cell: str, question: str, key: Answer, alone: bool) -> PupilAnswe
     if cell == UNCOMPUTED:
         return doubt(Message("problem.formula"))
     shown = quoted(cell.removesuffix(" 00:00:00"))
-    text = re.sub(r"^(?:ответ|answer):?|\b[s] ?[12]? ?=", " ", cell.casefold().replace("−", "-"))
+    text = re.sub(r"^(?:ответ|answer):?|\b[s] ?[12]? ?=|\bкам(?:ень|ня|ней)\b", " ", cell.casefold().replace("−", "-"))
     text = text.strip(" .,;()[]{}«»\"'")
     if fraction := re.fullmatch(rf"({_NUMBER})([.,])([0-9]{{1,19}})", text):
         whole, sign, tail = fraction.groups()
@@ -67,6 +78,8 @@ def _read_cell(cell: str, question: str, key: Answer, alone: bool) -> PupilAnswe
         if key == (first, last) and last == first + 1:
             return PupilAnswer(key)
         return doubt(Message("problem.dashed", cell=shown), "unreadable")
+    if re.fullmatch(rf"{_NUMBER}[.,]0+(?:[,;]? {_NUMBER}[.,]0+)+", text):  # 31,0 34,0
+        text = re.sub(r"[.,]0+", "", text)
     pieces = re.split(r"(?:[ ,;]|\. |и|and|&)+", text)
     if not all(re.fullmatch(_NUMBER, piece) for piece in pieces):
         if re.search(_DATE, text) and re.search(r"\d", text):
@@ -96,9 +109,12 @@ def _may_be_glued(digits: str, key: Answer) -> bool:
     return digits in joined or len(digits) >= min(max(_SERIAL_DIGITS, len(joined[0])), len(str(max(key))) + 2)
 
 
+@lru_cache(maxsize=4096)
 def read_variant(cell: str) -> int | None:
-    """A variant's number, from 3, 03, 3.0, «№ 3», «Вариант 3», «В-3», «3-й вариант» or «3 вар.»."""
+    """A variant's number, from 3, 03, 3.0, «№ 3», «Вариант 3», «В-3», «3-й вариант», «3 вар.» or «III»."""
     word = r"(?:вариант|вар-т|вар|в-т|в|variant|var|v|b)"
-    number = r"([0-9]{1,9})(?:[.,]0*)?(?:-?[ыои]?й)?"
-    found = re.fullmatch(rf"{word}?[-.: ]*(?:№|#|n|no\.?|номер)? ?{number}[- ]?{word}?\.?", cell.casefold())
-    return int(found[1]) if found and not cell.startswith("-") else None
+    number = rf"([0-9]{{1,9}}|\b(?:{'|'.join(_ROMAN)})\b)(?:[.,]0*)?(?:-?[ыои]?й)?"
+    found = re.fullmatch(rf"{word}?[-.: ]*(?:№|#|n|no\.?|номер)? ?{number}[- ]?{word}?[.)]?", cell.casefold())
+    if not found or cell.startswith("-"):
+        return None
+    return _ROMAN.index(found[1]) + 1 if found[1] in _ROMAN else int(found[1])

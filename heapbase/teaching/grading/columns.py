@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cache
 
 from heapbase.results import Columns
 from heapbase.teaching.grading import headings
@@ -11,6 +12,7 @@ from heapbase.teaching.grading.answer_key import AnswerKey
 from heapbase.teaching.grading.answers import is_no_answer, read_variant, says_absent
 from heapbase.teaching.grading.cells import UNCOMPUTED, column_letter, column_number, tidy
 from heapbase.teaching.grading.remarks import quoted
+from heapbase.teaching.lesson.key import Answer
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message, joined
 
@@ -114,6 +116,7 @@ class ColumnChooser:
 
     def __init__(self, guess: HeaderGuess, rows: Sequence[Sequence[str]], key: AnswerKey, place: Message) -> None:
         self._guess, self._rows, self._key, self._place = guess, rows, key, place
+        self._cells = cache(self._filled_cells)
 
     def places(self) -> Places:
         places = self._guess.proposed | self._guess.named
@@ -152,6 +155,7 @@ class ColumnChooser:
         size = max(map(len, right), default=1)
         columns = _narrowed(proposed, lambda column: not headings.is_aside(self._title(column)))
         columns = _narrowed(columns, lambda column: self._holds_numbers(column) or not self._cells(column))
+        columns = _narrowed(columns, lambda column: not self._holds_only_points(column, right))
         parts = headings.parts_in_order({column: self._title(column) for column in columns})
         if parts and 1 < len(parts) <= size and self._fit_together(parts, size):
             return parts
@@ -166,21 +170,22 @@ class ColumnChooser:
                 raise self._unsure(question, columns)
         elif only_points and len(cells) >= _ENOUGH_POINTS:
             raise self._unsure(question, columns)
-        return self._continued(column, size)
+        return self._continued(column, size, right)
 
-    def _continued(self, first: int, size: int) -> list[int]:
+    def _continued(self, first: int, size: int, right: Sequence[Answer]) -> list[int]:
         """A column, and those after it that share its merged title."""
         columns = [first]
         for column in range(first + 1, first + size):
-            is_part = self._holds_numbers(column) and self._fit_together([*columns, column], size)
-            if not (is_part and headings.is_continuation(self._title(column))):
+            if not headings.is_continuation(self._title(column)) or self._holds_only_points(column, right):
+                break
+            if not (self._holds_numbers(column) and self._fit_together([*columns, column], size)):
                 break
             columns.append(column)
         return columns
 
     def _fit_together(self, columns: Sequence[int], size: int) -> bool:
         """Whether the numbers in these columns are, as a rule, no more than one answer has."""
-        counts = [sum(len(re.findall("[0-9]+", _cell(row, column))) for column in columns) for row in self._rows]
+        counts = [len(re.findall("[0-9]+", " ".join(_cell(row, column) for column in columns))) for row in self._rows]
         return 2 * sum(count > size for count in counts) < max(1, sum(count >= size for count in counts))
 
     def _holds_numbers(self, column: int) -> bool:
@@ -188,13 +193,18 @@ class ColumnChooser:
 
     def _holds_points(self, column: int) -> bool:
         """Whether it has nothing but 0 and 1. So has an empty column."""
-        return all(re.fullmatch(_POINT, cell) for cell in self._cells(column))
+        return all(re.fullmatch(_POINT, cell) for cell in set(self._cells(column)))
+
+    def _holds_only_points(self, column: int, right: Sequence[Answer]) -> bool:
+        """Whether it has 0 and 1 alone, which are no part of any right answer."""
+        in_key = any(value in (0, 1) for answer in right for value in answer)
+        return bool(self._cells(column)) and self._holds_points(column) and not in_key
 
     def _mostly(self, column: int, test: Callable[[str], object]) -> bool:
         cells = self._cells(column)
         return bool(cells) and 2 * sum(bool(test(cell)) for cell in cells) >= len(cells)
 
-    def _cells(self, column: int) -> list[str]:
+    def _filled_cells(self, column: int) -> list[str]:
         cells = (_cell(row, column) for row in self._rows)
         return [cell for cell in cells if not is_no_answer(cell) and not says_absent(cell)]
 

@@ -28,6 +28,7 @@ _ORDINAL = r"(?:(?:задани[еяю]|задач[аеиу]|вопрос|отв
 _FIRST = r"перв|меньш|\bмин|first|small|\bmin|\b[1aа]\b"
 _SECOND = r"втор|больш|\bмакс|second|larg|\bmax|\b[2bб]\b"
 _LATER = r"трет|четв|third|fourth|\b[3-9cвг]\b"
+_ATTEMPT = r"попытк|пересда|исправл|attempt|retake"
 _CONTINUED = r"|(?:unnamed|column|столбец):? ?[0-9]+|(?:втор\w+|second) ?(?:значение|число|value|number)?"
 _DATES = r"\d\d\.\d\d\.\d{2,4}|\d{4}-\d\d-\d\d"
 _RANGES = r"\b(?:19 ?[-–—] ?21|1 ?[-–—] ?[0-9]{2,}|от 1 до [0-9]+)\b"
@@ -122,6 +123,8 @@ def pupil_columns(titles: Mapping[int, str]) -> list[int]:
 
 def parts_in_order(titles: Mapping[int, str]) -> list[int] | None:
     """The columns in order, if their titles are those of one answer's parts: the same, or «20а» and «20б»."""
+    if any(re.search(_ATTEMPT, title) for title in titles.values()):
+        return None
     words = {column: re.findall(r"\w+", title) for column, title in titles.items()}
     common = set.intersection(*map(set, words.values()))
     ranks = {}

@@ -175,3 +175,30 @@ def test_a_set_of_the_first_release_is_marked_whole(tmp_path, key):
         (1, ["incomplete", "off_by_one"]),
     ]
     assert grades.code == set_code([mark.key for mark in grades.marks])
+
+
+@pytest.mark.parametrize("title", ["20", ""])
+def test_points_beside_a_weak_class_s_answers_are_not_their_second_half(folder, title):
+    weak = [[name, "1", "18", "31", "0", "30"] for name in ("Ли Ан", "Ли Ю", "Ли Мин")]
+    rows = [["ФИО", "Вариант", "19", "20", title, "21"], ["Ким Ли", "1", "18", "31 34", "1", "30"], *weak]
+    assert [mark.points["20"] for mark in heapbase.grade(folder, as_csv(folder, rows)).marks] == [1, 0, 0, 0]
+
+
+def test_a_right_answer_with_more_beside_it_is_a_doubt(folder):
+    halves = [[name, "1", "18", "31", "34", "30"] for name in ("Ли Ан", "Ли Ю")]
+    rows = [["ФИО", "Вариант", "19", "20а", "20б", "21"], ["Ким Ли", "1", "18", "31 34", "34", "30"], *halves]
+    marks = heapbase.grade(folder, as_csv(folder, rows)).marks
+    assert [mark.points["20"] for mark in marks] == [None, 1, 1] and codes(marks[0]) == ["extra_cell"]
+
+
+def test_two_attempts_are_not_joined_into_one_answer(folder):
+    rows = [[*HEADER, "20 (2 попытка)"], ["Ким Ли", "1", "18", "31", "30", "34"]]
+    with pytest.raises(heapbase.InputError, match="--column 20=D"):
+        heapbase.grade(folder, as_csv(folder, rows))
+
+
+def test_what_people_write_by_hand_is_understood(folder):
+    rows = [HEADER, ["Ким Ли", "II вариант", "21 камень", "30,0 40,0", "29"], ["Ли Ан", "3)", "7", "10 12", "9"]]
+    rows += [["Ли Ю", "1", "H", "", ""], ["Ли Мин", "1", "осв.", "", ""]]
+    marks = heapbase.grade(folder, as_csv(folder, rows)).marks
+    assert [(mark.total, mark.absent) for mark in marks] == [(3, False), (3, False), (None, True), (None, True)]
