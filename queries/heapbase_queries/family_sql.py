@@ -73,7 +73,7 @@ def _with_members(task: Task, rows: str, games: str, shared: Sequence[str]) -> s
     return f"{games} JOIN {rows} AS hb_rows USING ({keys})" if keys else f"{games}, {rows} AS hb_rows"
 
 
-def starts_sql(rules: RulesSql, start: Start, games: str | None) -> str:
+def starts_sql(rules: RulesSql, start: Start, games: str | None, *, with_unlucky: bool = True) -> str:
     """The parameters, the unknowns, `outcome`, `plies`, `min_plies` and `unlucky` of each start.
 
     In a family, `games` has a row for each member. The starts of one task are given in order.
@@ -81,7 +81,9 @@ def starts_sql(rules: RulesSql, start: Start, games: str | None) -> str:
     query = Query(rules)
     named = [*columns(rules.game.named("parameter")), *(f"{u.key} AS {quote(u.name)}" for u in start.unknowns)]
     frame = query.frame(query.step("starts", rules.starts(as_searched(start) if games else start, games)))
-    values = ["outcome", "plies", "min_plies", f"{frame.sql.condition(UNLUCKY)} AS unlucky"]
+    values = ["outcome", "plies", "min_plies"]
+    if with_unlucky:  # it takes a look at every move, which is most of the query
+        values.append(f"{frame.sql.condition(UNLUCKY)} AS unlucky")
     select = f"SELECT {', '.join([*named, *values])}\nFROM {frame.source}"
     if named and not games:
         select += f" ORDER BY {', '.join(str(place + 1) for place in range(len(named)))}"

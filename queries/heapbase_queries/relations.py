@@ -5,7 +5,7 @@ from pathlib import Path
 
 from heapbase_builder.families.stored import StoredBranch, stored_branches
 from heapbase_builder.messages import Message
-from heapbase_builder.rules.choices import branches_of
+from heapbase_builder.rules.choices import branches_of, choices_of
 from heapbase_builder.rules.task import Start, Task, compile_task
 from heapbase_builder.runs.classes import labelled_parts
 from heapbase_builder.store.manifest import DataFile, Manifest
@@ -14,11 +14,12 @@ from heapbase_queries.conditions import Query, has_value
 from heapbase_queries.steps import RulesSql, depth_sql
 from heapbase_queries.translate import columns, literal, quote
 
+# The outcome, and the least and the most plies in normal play. Where the loser may move last, the most is 1 more.
 _MACROS = {
-    "wins_in": ("win", "2 * hb_depth - 1", "2 * hb_depth"),
-    "loses_in": ("loss", "2 * hb_depth", "2 * hb_depth + 1"),
-    "wins_within": ("win", "0", "2 * hb_depth"),
-    "loses_within": ("loss", "0", "2 * hb_depth + 1"),
+    "wins_in": ("win", "2 * hb_depth - 1", "2 * hb_depth - 1"),
+    "loses_in": ("loss", "2 * hb_depth", "2 * hb_depth"),
+    "wins_within": ("win", "0", "2 * hb_depth - 1"),
+    "loses_within": ("loss", "0", "2 * hb_depth"),
 }
 MACRO_NAMES = tuple(_MACROS)
 
@@ -83,6 +84,8 @@ class Relations:
         selects = {relation: f"SELECT * FROM {read_files(self.folder, own)}" for relation, own in stored.items()}
         if self.task and "positions" in stored:
             selects["positions"] = self.positions(self.task, stored["positions"])
+        if "runs" in stored:
+            selects["runs"] += f" WHERE {self.on_reading_starts}"
         yield from (self._view(relation, select) for relation, select in selects.items())
         if not (derived and self.task and "positions" in stored):
             return
@@ -100,8 +103,8 @@ class Relations:
             # A filter on the stored depth picks runs before they are listed; one on a computed depth would not.
             yield self._view("starts", self._starts(task, start, asked, depth="depth"))
         else:
-            asked = family_sql.starts_sql(rules, start, None)
-            yield self._view("starts", self._starts(task, start, asked))
+            yield self._view("starts", self._starts(task, start, family_sql.starts_sql(rules, start, None)))
+            asked = family_sql.starts_sql(rules, start, None, with_unlucky=False)
         yield from self._macros(f"({asked})", start.names)
         if start.unknowns and not self.manifest.files_of("runs"):
             parts = {label: part for label, part in labelled_parts(task).items() if part.start == task.start}
@@ -156,14 +159,19 @@ class Relations:
         shown = ", ".join(columns(names)) or "outcome"
         refusal = literal(Message("sql.too_narrow", name=self.manifest.name))
         for name, (outcome, least, most) in _MACROS.items():
-            if self.task and self.task.game.is_normal_play:
-                most = "2 * hb_depth"  # no loss takes an odd number of plies, so a shorter proof decides it
+            if not self._is_normal_play():
+                most += " + 1"
             yield (
                 f"CREATE OR REPLACE MACRO {self.schema}.{name}(hb_depth) AS TABLE SELECT {shown} FROM {asked}"
                 f" WHERE {has_value(outcome, least, most)} IS NOT FALSE"
                 f" AND CASE WHEN {has_value(outcome, least, most)} IS NULL THEN error({refusal})"
                 f" ELSE {has_value(outcome, least, most)} END AND {self.on_reading_starts} ORDER BY ALL"
             )
+
+    def _is_normal_play(self) -> bool:
+        """`task` is one branch of a family, and another may have another winner."""
+        rules = self.manifest.rules
+        return bool(self.task and self.task.game.is_normal_play and rules and not choices_of(rules))
 
     def _view(self, relation: str, select: str) -> str:
         return f"CREATE OR REPLACE VIEW {self.schema}.{quote(relation)} AS {select}"

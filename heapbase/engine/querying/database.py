@@ -52,8 +52,10 @@ class StoreDatabase:
     def define(self, manifest: Manifest, files: Iterable[DataFile], spelling: str | None = None) -> None:
         """Make the table's relations, over these files and any that it had before. `spelling` is a query's for it."""
         table = self._tables.get(manifest.name)
-        if table is None or table.manifest != manifest:
+        if table is None:
             table = _DefinedTable(manifest)
+        elif table.manifest != manifest:  # it was replaced, and a user's earlier view may read any part of it
+            table, files = _DefinedTable(manifest), manifest.files
         added = {file.name: file for file in files if file.name not in table.files}
         # DuckDB ignores the case of Latin letters only, so another spelling may need a schema of its own.
         schemas = {*table.schemas, manifest.name, (spelling or manifest.name).encode().lower().decode()}
@@ -63,16 +65,20 @@ class StoreDatabase:
         table.files |= added
         checked = [file for file in manifest.files if file.name in table.files]
         relations = Relations(manifest, self.store.folder(manifest))
-        if len(checked) == len(manifest.files):
+        if len(checked) == len(manifest.files) or any(file.relation == "runs" for file in checked):
             table.shortfall = shortfall(self.session, relations)
         if table.shortfall:
             self._register("hb_warn_of_shortfall", self._warn_of_shortfall, ["VARCHAR"], "BOOLEAN")
             relations.on_reading_starts = f"hb_warn_of_shortfall({literal(manifest.name)})"
         has_each_relation = {file.relation for file in checked} == {file.relation for file in manifest.files}
+        # A table of runs knows no depth beyond its questions', as one of an open range knows no start beyond them.
+        has_runs = bool(manifest.starts and manifest.files_of("runs"))
+        is_solved_further = has_each_relation and manifest.kind != "family" and bool(table.shortfall or has_runs)
+        relations.with_macros = not is_solved_further
         for schema in schemas:
             relations.schema = quote(schema)
             self.session.define(relations, checked, derived=has_each_relation)
-            if table.shortfall and manifest.kind != "family":
+            if is_solved_further:
                 self._define_complete_macros(relations)
         table.schemas = schemas
         self._tables[manifest.name] = table

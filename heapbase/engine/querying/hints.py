@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+import duckdb
+
 from heapbase.engine.querying.overview import OVERVIEW_RELATIONS
 from heapbase.engine.querying.ready import ready_tables
 from heapbase_builder.errors import InputError, did_you_mean
@@ -20,9 +22,11 @@ _READY_EXAMPLES = {
 }
 
 
-def hyphen_mistake(store: Store, script: str) -> InputError | None:
-    """For a script that does not parse: a table that is spelled as its task is, demo-2025."""
-    for written in re.findall(r"(?i)\b(?:from|join|describe|summarize|pivot)\s+(\w+(?:-\w+)+)", script):
+def spelling_mistake(store: Store, script: str) -> InputError | None:
+    """For a script that does not parse: a table that is spelled as its task is, demo-2025, or as a word of SQL."""
+    for written in re.findall(r"(?i)\b(?:from|join|describe|summarize|pivot)\s+(\w+(?:-\w+)*)", script):
+        if _is_bare_name(written):
+            continue
         if written.lower() in store:
             return InputError(Message("sql.hyphenated", written=written, name=f'"{written}"'))
         if (name := derive_name(written)) in store or name in ready_tables():
@@ -30,8 +34,19 @@ def hyphen_mistake(store: Store, script: str) -> InputError | None:
     return None
 
 
+def _is_bare_name(word: str) -> bool:
+    """Whether SQL takes it for a name without quotation marks."""
+    try:
+        duckdb.extract_statements(f"FROM {word}.starts")
+    except duckdb.ParserException:
+        return False
+    return True
+
+
 def name_mistake(store: Store, statement: SqlStatement, complaint: str, temporary: Iterable[str]) -> InputError | None:
     """For DuckDB's `complaint` that a table or a table function does not exist."""
+    if (scalar := re.search(r"Scalar Function with name (\w+) does not", complaint)) and scalar[1] in MACRO_NAMES:
+        return InputError(Message("sql.macro_after_from", name=scalar[1]))
     missing = re.search(r'(?:Table|Table Function|View) with name "?(.+?)"? does not exist', complaint)
     if missing is None:
         return None

@@ -12,6 +12,7 @@ from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.search import MOST_PROVED_STARTS
 from heapbase_builder.rules.spec import QuestionSpec, TaskSpec
+from heapbase_builder.runs.listing import Runs
 from heapbase_builder.store.manifest import Manifest, Ranges
 from heapbase_builder.store.store import Store
 from heapbase_queries.relations import Relations, read_files
@@ -65,14 +66,17 @@ def all_starts(manifest: Manifest, macro: str, depth: int, progress: Progress) -
     if depth < 0:
         return [], None
     call = f"{macro}({depth})"
+    too_many = LimitError(Message("sql.too_many_starts", name=manifest.name, call=call, limit=MOST_PROVED_STARTS))
     with scratch_store() as scratch, Session() as session:
         solution = solve_source(Source(_asking(manifest.rules, call)), scratch, progress, name=manifest.name)
+        if isinstance(answer := solution.answers["starts"], Runs) and len(answer) > MOST_PROVED_STARTS:
+            raise too_many
         wider = scratch.manifest(manifest.name)
         session.attach(scratch, wider)
         with translated(InputError, "SQL"):
             found = session.execute(f"FROM {quote(wider.name)}.{call}").fetchmany(MOST_PROVED_STARTS + 1)
     if len(found) > MOST_PROVED_STARTS:
-        raise LimitError(Message("sql.too_many_starts", name=manifest.name, call=call, limit=MOST_PROVED_STARTS))
+        raise too_many
     rows = [list(row) for row in found]
     if solution.status["starts"] == "exact":
         return rows, None

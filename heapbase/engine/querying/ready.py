@@ -1,5 +1,6 @@
 """The catalogue's tasks, games and families as tables that are built when a query first names them."""
 
+import re
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from functools import cache
@@ -80,7 +81,8 @@ def no_such_table(store: Store, name: str) -> InputError:
         return store.missing(name)
     if (spelled := derive_name(name)) in store or spelled in ready_tables():
         return InputError(Message("sql.hyphenated", written=name, name=spelled))
-    hints = (did_you_mean(name, known) for known in (store.names(), ready_tables()))
+    padded = re.sub(r"_?([0-9]+)$", lambda number: f"_{number[1]:0>3}", name)  # kp50 is nearer to kp_150 by its letters
+    hints = (did_you_mean(padded if padded in known else name, known) for known in (store.names(), ready_tables()))
     hint = next((hint for hint in hints if hint.code == "common.did_you_mean"), Message("sql.see_tables"))
     return InputError(Message("sql.no_table", name=name, hint=hint))
 

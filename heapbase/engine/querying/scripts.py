@@ -134,7 +134,7 @@ class ScriptRunner:
             try:
                 return parse_script(self._session, script, may_read_files=self._confinement is None)
             except duckdb.ParserException as error:
-                raise hints.hyphen_mistake(self._store, script) or error from None
+                raise hints.spelling_mistake(self._store, script) or error from None
 
     def _prepare(self, statement: SqlStatement) -> None:
         """Define all that the statement reads."""

@@ -5,6 +5,7 @@ from functools import cache
 import pytest
 
 import heapbase
+from heapbase_builder.errors import LimitError
 
 pytestmark = pytest.mark.filterwarnings("error")
 TASK = """
@@ -64,3 +65,22 @@ def test_a_family_says_so_too():
         with pytest.warns(UserWarning, match="go only as far"):
             heapbase.sql(query)
     assert heapbase.sql("FROM few.tasks").height == 2
+
+
+def test_a_table_of_runs_says_how_far_it_goes_and_its_macros_go_further():
+    goal = 10**12
+    heapbase.solve(text=TASK.replace("56", str(goal)).replace("57", str(goal + 1)), name="huge")
+    with pytest.warns(UserWarning, match=f"only S = {goal + 1}"):
+        heapbase.sql("FROM huge.runs")
+    # The lost starts come just after 2 * goal + 1, and a win is a move into them.
+    lost = range(2 * goal + 2, 2 * goal + 6)
+    won = {start for to in lost for start in (to + 4, to + 5, 2 * to, 2 * to + 1)}
+    assert heapbase.sql("FROM huge.wins_in(2)")["S"].to_list() == sorted(won)
+    with pytest.raises(LimitError, match="as runs"):
+        heapbase.sql("FROM huge.wins_in(1)")
+
+
+def test_a_macro_of_closed_runs_goes_deeper_than_the_questions():
+    heapbase.solve(moves="+1 *2", end="s>=10**12", range=f"S=1..{10**12 - 1}", name="huge")
+    half = 10**12 // 2
+    assert heapbase.sql("FROM huge.wins_in(3)")["S"].to_list() == [half - 4]

@@ -87,6 +87,8 @@ def test_parameters_are_values_and_never_sql():
         ("FROM all_task", "'all_tasks'"),
         ("FROM kp-050.starts", "called kp_050"),
         ('FROM "kp-050".starts', "called kp_050"),
+        ("FROM kp_50.starts", "'kp_050'"),
+        ("SELECT demo_2021.wins_in(2)", "after FROM"),
         ("FROM two_heap.tasks", "'two_heaps'"),
         ("CREATE TEMP TABLE pupils(a INT); FROM pupil", "'pupils'"),
         ("CREATE TABLE t AS SELECT 1", "CREATE TEMP"),
@@ -95,6 +97,22 @@ def test_parameters_are_values_and_never_sql():
 def test_a_mistake_gets_our_hint(query, hint):
     with pytest.raises(heapbase.InputError, match=hint):
         heapbase.sql(query)
+
+
+def test_a_table_named_as_a_word_of_sql_needs_quotation_marks():
+    heapbase.build(name="both", moves="-1", range="s=0..3")
+    with pytest.raises(heapbase.InputError, match='called "both"'):
+        heapbase.sql("FROM both.positions")
+
+
+def test_a_view_in_a_shell_reads_all_of_a_table_that_was_replaced(monkeypatch):
+    monkeypatch.setattr("heapbase_builder.solvers.slabs.SLAB_CELLS", 128)
+    heapbase.build(name="game", moves="+1", end="a+b>=99", range=["a=1..2", "b=1..30"])
+    with ScriptRunner(Store()) as runner:
+        runner.run("CREATE TEMP VIEW whole AS FROM game.positions", all_rows)
+        heapbase.build(name="game", moves="+1", end="a+b>=99", range=["a=1..10", "b=1..30"])
+        runner.run("FROM game.positions WHERE a = 1", all_rows)
+        assert runner.run("SELECT count(*) FROM whole", all_rows).fetched[1] == [(300,)]
 
 
 def test_listings_agree_with_the_tables_themselves(store):

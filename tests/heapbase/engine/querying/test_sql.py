@@ -140,3 +140,16 @@ def test_a_confined_query(demo, tmp_path):
             run(query)
     with pytest.raises(LimitError, match="longer than"):
         run("SELECT sum(hash(range)) FROM range(10000000000000)")
+
+
+def test_a_family_s_macros_follow_each_member_s_own_winner(tmp_path):
+    family = """
+    parameters = { winner = ["last", "other"] }
+    game = { heaps = ["s"], moves = ["+1", "+2"], end = "s >= 9" }
+    start = { S = "1..8" }
+    questions = { 19 = { where = "loses_in(1)" } }
+    """
+    (tmp_path / "mixed.toml").write_text(family)
+    heapbase.sweep(tmp_path / "mixed.toml", name="mixed")
+    lost = heapbase.sql("SELECT winner, S FROM mixed.starts WHERE outcome = 'loss' AND depth = 1 ORDER BY ALL").rows()
+    assert heapbase.sql("FROM mixed.loses_in(1)").rows() == lost and len({winner for winner, _ in lost}) == 2
