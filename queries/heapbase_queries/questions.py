@@ -23,12 +23,25 @@ def part_sql(rules: RulesSql, part: Part, unsearched: Interval | None = None) ->
     The starts must be finite. `unsearched` bounds the values of any starts beyond them that are not ruled out.
     """
     query = Query(rules)
+    return query.text(_reply(query, part, unsearched))
+
+
+def parts_sql(rules: RulesSql, parts: Sequence[tuple[Part, Interval | None]]) -> str:
+    """One row with a struct for each part: what `part_sql` gives. The parts share their common steps."""
+    query = Query(rules)
+    replies = [query.step("reply", _reply(query, part, unsearched)) for part, unsearched in parts]
+    aliases = [f"hb_part_{place}" for place in range(len(replies))]
+    sources = " POSITIONAL JOIN ".join(f"{reply} AS {alias}" for reply, alias in zip(replies, aliases, strict=True))
+    return query.text(f"SELECT {', '.join(aliases)} FROM {sources}")
+
+
+def _reply(query: Query, part: Part, unsearched: Interval | None) -> str:
     found = _found(query, part, _joined_candidates(query, part, "", None), "")
     beyond = None
     if unsearched is not None:
         beyond = [bound_sql(end) for end in (unsearched if is_plain(part) else ANY)]
     totals = _totals(query, found, "", beyond)
-    return query.text(f"SELECT {_answer(part)},\n  hb_fits, hb_undecided\nFROM {totals}")
+    return f"SELECT {_answer(part)},\n  hb_fits, hb_undecided\nFROM {totals}"
 
 
 def members_sql(rules: RulesSql, part: Part, games: str) -> str:

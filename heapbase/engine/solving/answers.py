@@ -1,8 +1,9 @@
 """Asking a table a task's questions, and saying what the replies leave open."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 
 from heapbase.results import Notice, Status
 from heapbase_builder import limits
+from heapbase_builder.errors import RuleError
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.model import PickKind
 from heapbase_builder.rules.remarks import remarks_on
@@ -17,7 +19,7 @@ from heapbase_builder.rules.search import Search
 from heapbase_builder.rules.task import Part, Task
 from heapbase_builder.runs.listing import Runs, as_runs, written_runs
 from heapbase_builder.store.store import Draft
-from heapbase_queries.questions import FROM_THE_GREATEST, FROM_THE_LEAST, part_sql
+from heapbase_queries.questions import FROM_THE_GREATEST, FROM_THE_LEAST, part_sql, parts_sql
 from heapbase_queries.session import Session
 from heapbase_queries.steps import RulesSql
 
@@ -55,12 +57,41 @@ class Reply:
         return self.status == "bounded" and not self.undecided and ends and lacking
 
 
-def ask(session: Session, rules: RulesSql, question: str, part: Part, search: Search) -> Reply:
-    sql = part_sql(rules, replace(part, start=part.start.within(search.ranges)), search.unsearched)
-    ((answer, status, fits, undecided),) = session.rows(sql, f"questions.{question}")
+class AskedPart(NamedTuple):
+    """One part of a question, and how far its starts are searched."""
+
+    question: str
+    part: Part
+    search: Search
+
+    @property
+    def finite(self) -> Part:
+        return replace(self.part, start=self.part.start.within(self.search.ranges))
+
+    def sql(self, rules: RulesSql) -> str:
+        return part_sql(rules, self.finite, self.search.unsearched)
+
+
+def ask(session: Session, rules: RulesSql, asked: AskedPart) -> Reply:
+    """What a table's positions say to one part."""
+    sql = asked.sql(rules)
+    return _reply(asked, sql, *session.rows(sql, f"questions.{asked.question}"))
+
+
+def ask_together(session: Session, rules: RulesSql, parts: Sequence[AskedPart]) -> list[Reply]:
+    """The same replies from one statement. That is a third sooner where planning takes longer than running."""
+    try:
+        (rows,) = session.rows(parts_sql(rules, [(one.finite, one.search.unsearched) for one in parts]), "questions")
+    except RuleError:
+        return [ask(session, rules, one) for one in parts]  # which names the question at fault
+    return [_reply(one, one.sql(rules), row.values()) for one, row in zip(parts, rows, strict=True)]
+
+
+def _reply(asked: AskedPart, sql: str, row: Iterable[Any]) -> Reply:
+    answer, status, fits, undecided = row
     if fits and isinstance(fits[0], list):
         fits = list(dict.fromkeys(value[0] if len(value) == 1 else tuple(value) for value in fits))
-    return Reply(question, part, search, sql, answer, status, fits, undecided)
+    return Reply(*asked, sql, answer, status, fits, undecided)
 
 
 def worst(statuses: Sequence[Status]) -> Status:

@@ -19,7 +19,7 @@ def answer_by_rows(request: Request, searches: Searches) -> Answered:
     def replies_of(manifest: Manifest, folder: Path) -> list[Reply]:
         rules = request.open(manifest, folder)
         with resources_for(request.session, rules, list(searches), plan.start_count, manifest.rows):
-            return request.replies(rules, searches)
+            return request.replies(rules, searches, manifest.rows)
 
     if stored := _stored_table(request, plan, wanted):
         manifest, folder = _retitled(request, stored, wanted), request.store.folder(stored)

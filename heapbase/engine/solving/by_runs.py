@@ -11,7 +11,7 @@ from math import inf
 import pyarrow as pa
 from msgspec.structs import replace
 
-from heapbase.engine.solving.answers import Reply, ask, in_a_row, parquet_bytes
+from heapbase.engine.solving.answers import AskedPart, Reply, ask, in_a_row, parquet_bytes
 from heapbase.engine.solving.by_rows import answer_by_rows
 from heapbase.engine.solving.naming import BUILT_FROM, is_built
 from heapbase.engine.solving.request import Answered, Request, Searches
@@ -192,7 +192,7 @@ def _replies(request: Request, found: Sequence[StartRuns], searches: Searches, r
                 replies.append(Reply(question, part, search, sql, winners, status, winners, undecided=0))
                 continue
             if value is None or not (is_deep or cells(search.ranges) > FEW_STARTS):
-                replies.append(ask(request.session, rules, question, part, search))
+                replies.append(ask(request.session, rules, AskedPart(question, part, search)))
                 continue
             sql = answer_sql(runs_sql, label, part, value, search.unsearched)
             ((*picked, status, runs),) = request.session.rows(sql, f"questions.{question}")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from heapbase.engine.solving.answers import Reply, ask
+from heapbase.engine.solving.answers import AskedPart, Reply, ask, ask_together
 from heapbase.engine.solving.naming import BUILT_FROM, NameTakenError, as_detail, is_built
 from heapbase.results import Notice
 from heapbase_builder.errors import DamagedTableError
@@ -23,6 +23,8 @@ from heapbase_queries.session import Session
 from heapbase_queries.steps import RulesSql
 
 Searches = Mapping[Part, Search]
+# Questions that are asked together keep their common steps in memory, so only these few are.
+_FEW_MOVES, _FEW_PARTS = 200_000, 12
 
 
 @dataclass(frozen=True)
@@ -96,10 +98,16 @@ class Request:
         self.session.define(relations, [file for file in manifest.files if file.relation != "answers"], derived=False)
         return relations.rules(self.task)
 
-    def replies(self, rules: RulesSql, searches: Searches) -> list[Reply]:
-        """What the table's positions say to those parts of the questions that are in `searches`."""
+    def replies(self, rules: RulesSql, searches: Searches, rows: int) -> list[Reply]:
+        """What a table of so many positions says to the questions."""
+        parts = [AskedPart(name, part, searches[part]) for name, own in self.task.questions.items() for part in own]
+        moves = rules.game.moves
+        is_small = rows * len(moves) <= _FEW_MOVES and not any(move.amounts for move in moves)
+        if is_small and len(parts) <= _FEW_PARTS:
+            self.progress(Message("solve.answering"), 0, len(parts))
+            return ask_together(self.session, rules, parts)
         replies = []
-        for done, (question, parts) in enumerate(self.task.questions.items()):
-            self.progress(Message("solve.answering"), done, len(self.task.questions))
-            replies += [ask(self.session, rules, question, part, searches[part]) for part in parts if part in searches]
+        for done, part in enumerate(parts):
+            self.progress(Message("solve.answering"), done, len(parts))
+            replies.append(ask(self.session, rules, part))
         return replies
