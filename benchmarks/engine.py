@@ -13,7 +13,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -71,6 +71,7 @@ BILLION, TEN_BILLION = ("other steps", 45_000), ("two heaps", 141_500)
 class Cost:
     seconds: float
     megabytes: float
+    cpu_seconds: float = 0
 
 
 def run(*words: object) -> tuple[Cost, str]:
@@ -81,7 +82,7 @@ def run(*words: object) -> tuple[Cost, str]:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"{words} failed: {output}")
-    return Cost(time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6), output
+    return Cost(time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6, usage.ru_utime + usage.ru_stime), output
 
 
 def interleaved(runs: int, *jobs: Callable[[], float]) -> list[float]:
@@ -91,10 +92,7 @@ def interleaved(runs: int, *jobs: Callable[[], float]) -> list[float]:
 def median_costs(runs: int, *jobs: Callable[[], Cost]) -> list[Cost]:
     """The median time and memory of each job, run in turns."""
     rounds = [[job() for job in jobs] for _ in range(runs)]
-    return [
-        Cost(median(cost.seconds for cost in costs), median(cost.megabytes for cost in costs))
-        for costs in zip(*rounds, strict=True)
-    ]
+    return [Cost(*map(median, zip(*map(astuple, costs), strict=True))) for costs in zip(*rounds, strict=True)]
 
 
 def print_table(header: Sequence[str], rows: Iterable[Row]) -> None:
@@ -219,9 +217,15 @@ class Benchmark:
     def _in_cold_solves(self, jobs: dict[str, list[str]]) -> None:
         demo, *costs = median_costs(self.runs, self._solve, *(partial(self._solve, words) for words in jobs.values()))
         rows = (
-            _large_row(name, cost, f"{cost.seconds / demo.seconds:.1f}") for name, cost in zip(jobs, costs, strict=True)
+            (
+                name,
+                f"{cost.megabytes:,.0f}",
+                f"{cost.seconds / demo.seconds:.1f}",
+                f"{cost.cpu_seconds / demo.cpu_seconds:.1f}",
+            )
+            for name, cost in zip(jobs, costs, strict=True)
         )
-        print_table(["`solve`, empty store", "s", "MB", f"cold solves of one demo ({demo.seconds:.2f} s)"], rows)
+        print_table(["`solve`, empty store", "MB", "time, in cold solves of one demo", "CPU time, in the same"], rows)
 
     def billion(self) -> None:
         jobs = GameJobs(self.folder, *BILLION)
