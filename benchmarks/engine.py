@@ -71,6 +71,7 @@ BILLION, TEN_BILLION = ("other steps", 45_000), ("two heaps", 141_500)
 class Cost:
     seconds: float
     megabytes: float
+    processor_seconds: float
     cpu_seconds: float = 0
 
 
