@@ -1,4 +1,4 @@
-/* Plain hand-written solvers: baselines GAME SIZE prints the seconds, the positions and the sum of their plies.
+/* Plain hand-written solvers: baselines GAME SIZE prints the CPU seconds, the positions and the sum of their plies.
    With a third word, an ordered game of two heaps is solved twice, and timed over memory that is already touched.
    In these games plies are odd for a win and even for a loss, so one number is a position's whole value. */
 #include <limits.h>
@@ -141,10 +141,10 @@ int main(int count, char **words) {
     struct timespec began = {0}, ended;
     for (int round = 3; round <= count; round++) {
         positions = total = 0;
-        clock_gettime(CLOCK_MONOTONIC, &began);
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &began);
         for (int i = 0; i < 7; i++)
             if (!strcmp(words[1], names[i])) games[i](atoi(words[2]));
     }
-    clock_gettime(CLOCK_MONOTONIC, &ended);
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &ended);
     printf("%f %lld %lld\n", ended.tv_sec - began.tv_sec + (ended.tv_nsec - began.tv_nsec) / 1e9, positions, total);
 }

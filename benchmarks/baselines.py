@@ -1,4 +1,4 @@
-"""Plain Python solvers: `baselines.py GAME SIZE` prints the seconds, the positions and the sum of their plies."""
+"""Plain Python solvers: `baselines.py GAME SIZE` prints the CPU seconds, the positions and the sum of their plies."""
 
 import sys
 import time
@@ -68,6 +68,6 @@ def cycles(size: int) -> Iterable[int]:
 
 
 if __name__ == "__main__":
-    began = time.perf_counter()
+    began = time.thread_time()
     values = list(globals()[sys.argv[1].replace(" ", "_")](int(sys.argv[2])))
-    print(time.perf_counter() - began, len(values), sum(values))
+    print(time.thread_time() - began, len(values), sum(values))

@@ -3,6 +3,7 @@
 python -m benchmarks.engine [--runs 3] [--rows solving building ...] [--games "two heaps" ...]
 
 It needs Linux and a C compiler called cc. Every job is a fresh process, and all must agree on the sum of plies.
+A figure in brackets is by processor time, over all cores.
 """
 
 import argparse
@@ -71,8 +72,7 @@ BILLION, TEN_BILLION = ("other steps", 45_000), ("two heaps", 141_500)
 class Cost:
     seconds: float
     megabytes: float
-    processor_seconds: float
-    cpu_seconds: float = 0
+    cpu_seconds: float
 
 
 def run(*words: object) -> tuple[Cost, str]:
@@ -94,6 +94,11 @@ def median_costs(runs: int, *jobs: Callable[[], Cost]) -> list[Cost]:
     """The median time and memory of each job, run in turns."""
     rounds = [[job() for job in jobs] for _ in range(runs)]
     return [Cost(*map(median, zip(*map(astuple, costs), strict=True))) for costs in zip(*rounds, strict=True)]
+
+
+def times_as_long(cost: Cost, other: Cost) -> str:
+    """By the clock, and by processor time, which a busy machine distorts less."""
+    return f"{cost.seconds / other.seconds:.1f} ({cost.cpu_seconds / other.cpu_seconds:.1f})"
 
 
 def print_table(header: Sequence[str], rows: Iterable[Row]) -> None:
@@ -127,7 +132,7 @@ class GameJobs:
         cost, output = run(*words)
         seconds, *totals = output.split()
         self._check(totals)
-        return Cost(float(seconds), cost.megabytes)
+        return Cost(float(seconds), cost.megabytes, float(seconds))
 
     def in_c(self) -> Cost:
         return self._timing_itself(self._baselines, self._name, self._size)
@@ -186,8 +191,8 @@ class Benchmark:
                 jobs = GameJobs(self.folder, name)
                 jobs.in_c()
                 build, verify = median_costs(self.runs, jobs.build, jobs.verify)
-                built = f"{build.seconds:.2f}", f"{build.megabytes:.0f}", f"{jobs.drop_checked():.3f}"
-                verified = f"{verify.seconds:.2f}", f"{verify.megabytes:.0f}", f"{verify.seconds / build.seconds:.1f}"
+                built = _seconds(build), f"{build.megabytes:.0f}", f"{jobs.drop_checked():.3f}"
+                verified = _seconds(verify), f"{verify.megabytes:.0f}", times_as_long(verify, build)
                 yield name, *built, *verified
 
         print_table(["game", "`build`, s", "MB", "bits a position", "`verify`, s", "MB", "`verify` / `build`"], rows())
@@ -237,8 +242,8 @@ class Benchmark:
         bits = jobs.drop_checked()
         rows = [
             _large_row("C, over memory already touched", in_c, ""),
-            _large_row("`build`", build, f"{build.seconds / in_c.seconds:.2f} of C; {bits:.3f} bits a position"),
-            _large_row("`verify`", verify, f"{verify.seconds / build.seconds:.1f} of `build`"),
+            _large_row("`build`", build, f"{times_as_long(build, in_c)} of C; {bits:.3f} bits a position"),
+            _large_row("`verify`", verify, f"{times_as_long(verify, build)} of `build`"),
             _large_row("question 20 for a = 7", asked, f"{asked.seconds / solve.seconds:.2f} of a cold `solve`"),
         ]
         print_table([f"{jobs.positions:,} positions of {BILLION[0]}", "s", "MB", "and"], rows)
@@ -252,7 +257,7 @@ class Benchmark:
         rows = []
         for name, jobs, own in ((BILLION[0], other, other_cost), (TEN_BILLION[0], same, same_cost), ("", large, cost)):
             bits = jobs.drop_checked()
-            remark = f"{bits:.3f} bits a position; the largest takes {cost.seconds / own.seconds:.1f} times as long"
+            remark = f"{bits:.3f} bits a position; the largest takes {times_as_long(cost, own)} times as long"
             rows.append(_large_row(f"{name or TEN_BILLION[0]}, {jobs.positions:,}", own, remark))
         print_table(["`build`", "s", "MB", "and"], rows)
 
@@ -261,8 +266,12 @@ class Benchmark:
         return run(*HEAPBASE, "solve", *words, "--store", self.folder / "empty")[0]
 
 
+def _seconds(cost: Cost) -> str:
+    return f"{cost.seconds:.2f} ({cost.cpu_seconds:.2f})"
+
+
 def _large_row(job: str, cost: Cost, remark: str) -> Row:
-    return job, f"{cost.seconds:.2f}", f"{cost.megabytes:,.0f}", remark
+    return job, _seconds(cost), f"{cost.megabytes:,.0f}", remark
 
 
 def main() -> None:

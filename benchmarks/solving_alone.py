@@ -1,4 +1,4 @@
-"""One box solved with nothing written: prints the seconds, the positions and the sum of their plies.
+"""One box solved with nothing written: prints the CPU seconds, the positions and the sum of their plies.
 
 As for the C baseline, the time includes the first touch of memory and leaves out generating and compiling code.
 """
@@ -32,17 +32,17 @@ _COMPILING = ((Kernel, "compile"), (OrderedPass, "_emit_line"), (Layout, "_cutte
 
 class Stopwatch:
     def __init__(self) -> None:
-        self._began = time.perf_counter()
+        self._began = time.thread_time()
 
     @property
     def seconds(self) -> float:
-        return time.perf_counter() - self._began
+        return time.thread_time() - self._began
 
     @contextmanager
     def paused(self) -> Iterator[None]:
         seconds = self.seconds
         yield
-        self._began = time.perf_counter() - seconds
+        self._began = time.thread_time() - seconds
 
 
 class Tally:
