@@ -6,7 +6,7 @@ from heapbase_builder.rules.expressions import Const, Expr, Op
 
 
 class Wins(Struct, frozen=True):
-    """With exactly `depth` moves of his own, or `within` that many; with any number if `depth` is None."""
+    """The mover wins with exactly `depth` moves of his own, or `within` that many; or with any, if it is None."""
 
     depth: int | None = None
     within: bool = False
@@ -17,7 +17,7 @@ class Wins(Struct, frozen=True):
 
 
 class Loses(Struct, frozen=True):
-    """To exactly `depth` moves of the opponent, or `within` that many; to any number if `depth` is None."""
+    """The mover loses to exactly `depth` moves of the opponent, or `within` that many; or to any, if it is None."""
 
     depth: int | None = None
     within: bool = False

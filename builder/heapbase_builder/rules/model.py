@@ -199,7 +199,10 @@ class NoMove(StrEnum):
 
 
 class GameRules(Struct, frozen=True, kw_only=True):
-    """Names are in lower case. `to_FIELD` in a guard is the field after the move. `end` is FALSE if there is none."""
+    """A game, with no starts and no questions.
+
+    Names are in lower case. `to_FIELD` in a guard is the field after the move. `end` is FALSE if there is none.
+    """
 
     heaps: tuple[str, ...] = ("s",)
     numbers: tuple[str, ...] = ()
@@ -223,7 +226,10 @@ class GameRules(Struct, frozen=True, kw_only=True):
 
 
 class Unknown(Struct, frozen=True):
-    """Starts and questions call it Name(key), and the rules Name(name.lower()). An open end is None."""
+    """A number that a question asks for, such as S, with its range. An open end is None.
+
+    Starts and questions call it Name(key), and the rules Name(name.lower()).
+    """
 
     name: str
     low: Expr | None
@@ -235,7 +241,7 @@ class Unknown(Struct, frozen=True):
 
 
 class StartSet(Struct, frozen=True):
-    """`position` has a value for each heap and number, and it and `filter` are over the unknowns."""
+    """A set of starts. `position` has a value for each heap and number; it and `filter` are over the unknowns."""
 
     unknowns: tuple[Unknown, ...]
     position: tuple[Expr, ...]
@@ -278,7 +284,7 @@ class QuestionPart(Struct, frozen=True):
 
 
 class Parameter(Struct, frozen=True):
-    """`name` is as written, and expressions have Name(name.lower())."""
+    """A number that varies over a family. `name` is as written, and expressions have Name(name.lower())."""
 
     name: str
     values: AmountRange | tuple[int, ...]
@@ -294,8 +300,9 @@ USUAL_QUESTIONS: dict[str, tuple[QuestionPart, ...]] = {
 
 
 class TaskModel(Struct, frozen=True, kw_only=True):
-    """Only a family's expressions name its parameters: a single task has their values in place.
+    """A whole task, or a family of them.
 
+    Only a family's expressions name its parameters: a single task has their values in place.
     `players` are in the nominative, the first mover first. `start` is None if every question has its own.
     """
 

@@ -7,7 +7,7 @@ from typing import overload
 from msgspec.structs import replace
 
 from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name, Op, op, substitute
-from heapbase_builder.rules.intervals import Bounds, Box
+from heapbase_builder.rules.intervals import assume, surely
 from heapbase_builder.rules.model import (
     ANY_AMOUNT,
     HEAP,
@@ -72,8 +72,10 @@ def plain_action(action: MoveAction) -> MoveAction:
 
 def can_be_made(move: MoveRule, rules: GameRules) -> bool:
     """False where the move's own action surely never happens: its guard never holds, or it has no uses."""
-    heaps: Box = dict.fromkeys(rules.heaps, (0, inf))
-    return Bounds(heaps).truth(move.when) is not False and not (move.uses and move.uses.count == 0)
+    if move.uses and move.uses.count == 0:
+        return False
+    allowed = assume(move.when, dict.fromkeys(rules.heaps, (0, inf)))
+    return allowed is not None and not surely(op("not", move.when), allowed)
 
 
 def each_amount(move: MoveRule) -> list[MoveRule]:

@@ -104,6 +104,8 @@ def parse_spec(text: str) -> TaskSpec:
         lines = text.split("\n")
         shown = f"\n  {lines[int(place[1]) - 1].strip()[:200]}" if place and int(place[1]) <= len(lines) else ""
         where = Message("rules.toml_line", number=place[1]) if place else ""
+        if str(error).startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
+            raise InputError(Message("rules.toml_twice", error=str(error), where=where, line=shown)) from None
         raise InputError(Message("rules.not_toml", error=str(error), where=where, line=shown)) from None
     except RecursionError:
         raise InputError(Message("rules.toml_too_deep")) from None

@@ -81,7 +81,10 @@ class Part(Struct, frozen=True):
 
 
 class Task(Struct, frozen=True):
-    """`start` is that of the `starts` relation. It is None, and there are no questions, in a bare game."""
+    """A checked task in all its forms: as written, as a model, and lowered for solving.
+
+    `start` is that of the `starts` relation. It is None, and there are no questions, in a bare game.
+    """
 
     spec: TaskSpec
     model: TaskModel

@@ -7,8 +7,8 @@ from heapbase.language.morphology import Case, counted, listed, noun_after
 from heapbase.language.writing.errors import UnwordableError
 from heapbase.language.writing.scene import FROM, IN, INTO, Scene, WhichHeap
 from heapbase_builder.messages import Message
-from heapbase_builder.rules.expressions import Const, Expr, Name, Op
-from heapbase_builder.rules.model import HeapChoice, Rounding
+from heapbase_builder.rules.expressions import Const, Expr, Name, Op, op, operands
+from heapbase_builder.rules.model import HEAP, HeapAction, HeapChoice, Rounding, new_size
 
 
 def rounding_words(rounding: Rounding) -> str:
@@ -81,6 +81,12 @@ def scaling(value: Expr) -> tuple[Fraction, Rounding] | None:
     return (found[0] / divisor, way) if found and found[1] is Rounding.EXACT else None
 
 
+def leaves_no_remainder(action: HeapAction, guard: Expr) -> bool:
+    """Whether the guard lets the action divide the heap only where it comes out whole, so no rounding need be said."""
+    found = scaling(new_size(action))
+    return found is not None and op("==", op("%", HEAP, found[0].denominator), 0) in operands("and", guard)
+
+
 def _times(ratio: Fraction) -> str | None:
     if ratio.denominator == 1:
         return f"в {counted(ratio.numerator, 'раз')}"
@@ -90,14 +96,14 @@ def _times(ratio: Fraction) -> str | None:
     return None if 100 % ratio.denominator else f"в {whole},{f'{int(hundredths):02}'.rstrip('0')} раза"
 
 
-def change(value: Expr, on: WhichHeap, scene: Scene, place: str, whole: bool = False) -> str:
-    """`value` is the new size of the heap. `whole`: a guard makes sure that its division leaves no remainder."""
-    count = f"число камней {scene.heap(on, IN)}"
+def change(action: HeapAction, guard: Expr, on: WhichHeap, scene: Scene, place: str) -> str:
+    """«увеличить число камней в куче в 2 раза». The guard itself is left unsaid."""
+    value, count = new_size(action), f"число камней {scene.heap(on, IN)}"
     if amount := step(value):
         return shift(amount > 0, stones([abs(amount)]), on, scene)
     if (found := scaling(value)) and found[0] != 1:
         ratio, way = found
-        rounding = "" if whole or ratio.denominator == 1 else f" {rounding_words(way)}"
+        rounding = "" if leaves_no_remainder(action, guard) or ratio.denominator == 1 else f" {rounding_words(way)}"
         if times := _times(max(ratio, 1 / ratio)):
             return f"{'увеличить' if ratio > 1 else 'уменьшить'} {count} {times}{rounding}"
         return f"умножить {count} на {ratio}{rounding}"

@@ -3,7 +3,7 @@
 from typing import NamedTuple, assert_never
 
 from heapbase.language.writing.english import EnglishSummary
-from heapbase.language.writing.outline import Outline, repeat_words
+from heapbase.language.writing.outline import Outline, question_name, repeat_words
 from heapbase_builder.messages import Language
 from heapbase_builder.rules.expressions import FALSE, TRUE
 from heapbase_builder.rules.model import USUAL_PLAYERS, NoMove, TaskModel, Winner, WinnerChoice
@@ -79,7 +79,8 @@ def _start(outline: Outline) -> list[str]:
     model = outline.model
     parts = [outline.start(model.start)] if model.start else []
     for name, question in model.questions.items():
-        parts += dict.fromkeys(f"в задании {name}: {outline.start(part.start)}" for part in question if part.start)
+        starts = dict.fromkeys(outline.start(part.start) for part in question if part.start)
+        parts += [f"в задании {question_name(name)}: {start}" for start in starts]
     parts += [f"вначале {name} = {outline.notation.value(value)}" for name, value in model.rules.memory]
     if model.players != USUAL_PLAYERS:
         parts.append(f"начинает {model.players[0]}, отвечает {model.players[1]}")

@@ -33,7 +33,7 @@ from heapbase_builder.rules.written import SpecWriter, pick_text
 
 
 class EnglishSummary:
-    """It loads no morphology, so that a cold `solve` stays quick."""
+    """One task in English. It loads no morphology, so that a cold `solve` stays quick."""
 
     def __init__(self, model: TaskModel) -> None:
         self._model, self._rules, self._writer = model, model.rules, SpecWriter(model)

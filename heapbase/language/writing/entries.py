@@ -31,8 +31,9 @@ from heapbase_builder.rules.moves import spell_out
 
 
 class WordedMove(NamedTuple):
-    """`steps` is the heap and the signed amounts of a move that only adds or takes, with no guard and no limit.
+    """One item of a statement's list of moves.
 
+    `steps` is the heap and the signed amounts of a move that only adds or takes, with no guard and no limit.
     `choice`: the entry stands for several different moves. `notation`: it is written with coordinates.
     """
 
@@ -119,9 +120,7 @@ def _action(
     if isinstance(action, Pass) and not amounts:
         return "пропустить ход", guard
     if isinstance(action, HeapAction) and not amounts:
-        found = actions.scaling(new_size(action))
-        whole = bool(found and op("==", op("%", HEAP, found[0].denominator), 0) in operands("and", guard))
-        return actions.change(new_size(action), on, scene, place, whole), guard
+        return actions.change(action, guard, on, scene, place), guard
     match action, amounts, guard:
         case Add(Name("hb_k")) | Take(Name("hb_k")), AmountRange(Const(1 | 2 as least), high), Op("==") if guard == op(
             "==", op("%", HEAP, ANY_AMOUNT), 0

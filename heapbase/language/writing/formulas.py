@@ -30,7 +30,10 @@ _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 @dataclass(frozen=True)
 class Notation:
-    """`letters` spells some names. `special` may word a whole expression itself, and otherwise gives None."""
+    """Writes expressions as a schoolbook does.
+
+    `letters` spells some names. `special` may word a whole expression itself, and otherwise gives None.
+    """
 
     letters: Mapping[str, str]
     special: Callable[[Expr], str | None] = lambda _: None
@@ -72,7 +75,9 @@ class Notation:
             case Const(value):
                 return "0 = 0" if value else "0 = 1"
             case Op("or") if members := members_of(expr):
-                return f"{self.value(members[0])} равно {listed([self.amount(one) for one in members[1]], 'или')}"
+                subject, values = self.value(members[0]), listed([self.amount(one) for one in members[1]], "или")
+                # A phrase has a gender of its own, which «равно» would have to follow.
+                return f"{subject} {'равно' if self._value(members[0])[1] > _PHRASE else '—'} {values}"
             case Op("and" | "or" as joiner, parts):
                 return (" и " if joiner == "and" else " или ").join(map(self.nested, parts))
             case Op("prime", (number,)):
@@ -120,6 +125,8 @@ class Notation:
                 factor > 0 and len(self.value(name)) == 1
             ):
                 return f"{factor}{self.value(name)}", _PRODUCT
+            case Op("*", (left, right)) if left == right:
+                return self._value(Op("**", (left, Const(2))))
             case Op("-", (Const(0), right)):
                 return "−" + self.value(right, _PRODUCT), _SUM
             case Op("**", (base, Const(exponent))) if exponent >= 0:

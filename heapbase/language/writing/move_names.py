@@ -1,17 +1,20 @@
 """What a solution calls each move: a table's label, which is the move's code, in school notation."""
 
+from heapbase.language.writing.actions import leaves_no_remainder
 from heapbase.language.writing.formulas import Notation
 from heapbase.language.writing.outline import Outline, sign_of
-from heapbase_builder.rules.expressions import Const, Name, op, operands, substitute
+from heapbase_builder.rules.expressions import Const, Expr, Name, substitute
 from heapbase_builder.rules.game import Move
 from heapbase_builder.rules.memory import with_amount
-from heapbase_builder.rules.model import HEAP, Add, Divide, HeapAction, Multiply, Rounding, Take, action_giving
+from heapbase_builder.rules.model import HEAP, Add, HeapAction, Multiply, Rounding, Take, action_giving
 from heapbase_builder.rules.plain import plain_action, plain_move
 from heapbase_builder.rules.task import Task
 
+_TERSE_ROUNDING = {Rounding.DOWN: " вниз", Rounding.UP: " вверх"}
+
 
 class MoveNames:
-    """A move that has a `label` of its author's keeps it."""
+    """The names of one task's moves. A move that has a `label` of its author's keeps it."""
 
     def __init__(self, task: Task) -> None:
         self._rules, self._moves = task.model.rules, task.game.moves
@@ -25,14 +28,14 @@ class MoveNames:
             chosen = [one for one in self._moves if one.name == label and one.rule not in self._labelled]
             rule = plain_move(self._rules.moves[chosen[0].rule - 1], self._rules) if chosen else None
             return self._outline.move(rule) if rule else label
-        changes = [self._change(field, action) for field, action in self._actions(move).items()]
+        changes = [self._change(field, action, move.when) for field, action in self._actions(move).items()]
         return ", ".join(changes) or "пропуск хода"
 
     def arithmetic(self, label: str) -> str | None:
         """«× 2», for a move that only adds, takes or multiplies by a number."""
         match [*self._actions(move).values()] if (move := self._move(label)) else []:
             case [Add(Const()) | Take(Const()) | Multiply(Const()) as action]:
-                sign = sign_of(action, Notation({}))
+                sign = sign_of(action, Notation({}), rounding={})
                 return f"{sign[0]} {sign[1:]}"
         return None
 
@@ -49,18 +52,16 @@ class MoveNames:
         return None
 
     def _actions(self, move: Move) -> dict[str, HeapAction]:
-        values, actions = dict(move.assigns), {}
-        for field in (field for field in self._rules.fields if field in values):
-            action = plain_action(action_giving(substitute(values[field], {Name(field): HEAP})))
-            if isinstance(action, Divide) and op("==", op("%", Name(field), action.amount), 0) in operands(
-                "and", move.when
-            ):
-                action = Divide(action.amount, Rounding.EXACT)
-            actions[field] = action
-        return actions
+        values = dict(move.assigns)
+        return {
+            field: plain_action(action_giving(substitute(values[field], {Name(field): HEAP})))
+            for field in self._rules.fields
+            if field in values
+        }
 
-    def _change(self, field: str, action: HeapAction) -> str:
-        sign = sign_of(action, Notation({"heap": field}), terse=True)
+    def _change(self, field: str, action: HeapAction, guard: Expr) -> str:
+        is_whole = leaves_no_remainder(action, substitute(guard, {Name(field): HEAP}))
+        sign = sign_of(action, Notation({"heap": field}), rounding={} if is_whole else _TERSE_ROUNDING)
         if len(self._rules.fields) == 1 or sign.startswith(field):
             return sign
         return f"{field} {sign}" if sign[0].isalpha() else field + sign

@@ -1,16 +1,17 @@
 """The rules of any task in few words: what a sheet's cells and a summary are both made of."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import assert_never
 
-from heapbase.language.morphology import counted, listed
-from heapbase.language.writing.actions import rounding_words
+from heapbase.language.morphology import Case, Gender, counted, inflected, listed, ordinal
+from heapbase.language.writing.actions import leaves_no_remainder, rounding_words
 from heapbase.language.writing.endings import winner_name
 from heapbase.language.writing.entries import word_turn
 from heapbase.language.writing.formulas import Notation
 from heapbase.language.writing.players import players_of
+from heapbase.language.writing.scene import chosen
 from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name, Op, names
 from heapbase_builder.rules.game import AMOUNT
 from heapbase_builder.rules.model import (
@@ -39,7 +40,9 @@ from heapbase_builder.rules.model import (
 from heapbase_builder.rules.plain import each_amount, plain_action, plain_move
 from heapbase_builder.rules.written import SpecWriter
 
-_TERSE_ROUNDING = {Rounding.DOWN: " вниз", Rounding.UP: " вверх", Rounding.EXACT: ""}
+# What follows a division, by its way of rounding. A way that is absent goes unsaid.
+RoundingWords = Mapping[Rounding, str]
+_FULL_ROUNDING: RoundingWords = {way: f" {rounding_words(way)}" for way in Rounding}
 _HISTORY = {
     "player": "номер игрока, чей ход",
     "started": "признак начала игры (0 до первого хода, затем 1)",
@@ -47,6 +50,13 @@ _HISTORY = {
     "previous_move": "номер предпоследнего хода в списке ходов",
     "move": "номер первого хода в списке ходов",
 }
+# The English names that heapbase itself gives to questions.
+_TOPICS = {"unlucky": "о неудачном ходе", "losing": "о проигрышных позициях", "winner": "о победителе"}
+
+
+def question_name(name: str) -> str:
+    """What follows «вопрос», «задание» or «ответ»."""
+    return _TOPICS.get(name, name)
 
 
 def repeat_words(no_repeat: NoRepeat) -> str:
@@ -62,8 +72,8 @@ def repeat_words(no_repeat: NoRepeat) -> str:
             assert_never(no_repeat)
 
 
-def sign_of(action: HeapAction, notation: Notation, amount: str | None = None, *, terse: bool = False) -> str:
-    """«+1», «×3/2 с округлением вниз», or if `terse` «×3/2 вниз». `amount` stands for the action's own."""
+def sign_of(action: HeapAction, notation: Notation, rounding: RoundingWords, amount: str | None = None) -> str:
+    """«+1», «×3/2 с округлением вниз». `amount` stands for the action's own."""
     match action:
         case Add(own):
             return f"+{amount or notation.operand(own)}"
@@ -71,20 +81,19 @@ def sign_of(action: HeapAction, notation: Notation, amount: str | None = None, *
             return f"−{amount or notation.operand(own)}"
         case Multiply(own):
             return f"×{amount or notation.operand(own)}"
-        case Divide(own, rounding):
-            way = _TERSE_ROUNDING[rounding] if terse else f" {rounding_words(rounding)}"
-            return f"/{amount or notation.operand(own)}{way}"
+        case Divide(own, way):
+            return f"/{amount or notation.operand(own)}{rounding.get(way, '')}"
         case Power(own):
             return f"в степень {amount or notation.operand(own)}"
         case SetHeap(Op("//", (Op("*", (Name("heap"), factor)), divisor))):
-            return f"×{notation.operand(factor)}{sign_of(Divide(divisor), notation, terse=terse)}"
+            return f"×{notation.operand(factor)}{sign_of(Divide(divisor), notation, rounding)}"
         case SetHeap(value):
             return f"{notation.value(HEAP)} → {notation.value(value)}"
         case _:
             assert_never(action)
 
 
-def _verb_of(action: HeapAction, notation: Notation, amount: str | None = None) -> str:
+def _verb_of(action: HeapAction, notation: Notation, rounding: RoundingWords, amount: str | None) -> str:
     """«добавить 1», «умножить на 3/2 с округлением вниз»"""
     match action:
         case Add(own):
@@ -93,12 +102,12 @@ def _verb_of(action: HeapAction, notation: Notation, amount: str | None = None) 
             return f"убрать {amount or notation.amount(own)}"
         case Multiply(own):
             return f"умножить на {amount or notation.amount(own)}"
-        case Divide(own, rounding):
-            return f"разделить на {amount or notation.amount(own)} {rounding_words(rounding)}"
+        case Divide(own, way):
+            return f"разделить на {amount or notation.amount(own)}{rounding.get(way, '')}"
         case Power(own):
             return f"возвести в степень {amount or notation.amount(own)}"
         case SetHeap(Op("//", (Op("*", (Name("heap"), factor)), divisor))):
-            return f"умножить на {notation.operand(factor)}{sign_of(Divide(divisor), notation)}"
+            return f"умножить на {notation.operand(factor)}{sign_of(Divide(divisor), notation, rounding)}"
         case SetHeap(value):
             return f"заменить {notation.value(HEAP)} на {notation.amount(value)}"
         case _:
@@ -115,7 +124,7 @@ def _unscaled(action: MoveAction | None) -> MoveAction | None:
 
 @dataclass(frozen=True)
 class Outline:
-    """With `signs` a move is «×2», and otherwise «умножить на 2»."""
+    """Words for the parts of one task's rules. With `signs` a move is «×2», and otherwise «умножить на 2»."""
 
     model: TaskModel
     signs: bool
@@ -129,14 +138,18 @@ class Outline:
         letters |= {f"to_{name}": f"{letters.get(name, name)} после хода" for name in (*rules.fields, "heap")}
         letters |= {f"to_{name}": f"{words} после хода" for name, words in _HISTORY.items()}
         for number in range(1, len(rules.moves) + 1):
-            letters[f"left_{number}"] = f"число оставшихся ходов № {number}"
-            letters[f"rival_left_{number}"] = f"число оставшихся у соперника ходов № {number}"
+            uses = f"применений {ordinal(number, Case.GENITIVE)} хода из списка"
+            letters[f"left_{number}"] = f"число оставшихся {uses}"
+            letters[f"rival_left_{number}"] = f"число оставшихся у соперника {uses}"
         return Notation(letters, self.history)
 
     def moves(self) -> list[str]:
-        """But for those that can never be made."""
+        return list(self.numbered_moves().values())
+
+    def numbered_moves(self) -> dict[int, str]:
+        """Those that can be made, by their numbers in the task."""
         plain = (plain_move(move, self.model.rules) for move in self.model.rules.moves)
-        return [self.move(move) for move in plain if move]
+        return {number: self.move(move) for number, move in enumerate(plain, 1) if move}
 
     def move(self, move: MoveRule) -> str:
         notation = self._notation_of(move)
@@ -146,15 +159,17 @@ class Outline:
             amount = f"от {notation.amount(move.amounts.low)} до {notation.upper_bound(move.amounts.high)}"
         elif move.amounts:
             where = notation.between(notation.value(ANY_AMOUNT), move.amounts.low, move.amounts.high)
-        text = self._action(move.action, notation, f"({amount})" if amount and self.signs else amount)
-        if move.chooses_heap and len(self.model.rules.targets) > 1:
-            text += self._heaps(move.on)
+        if amount and self.signs:
+            amount = f"({amount})"
+        text = self._action(move.action, notation, guard=move.when, amount=amount) + self._heaps(move.action, move.on)
         if where:
             text += f", где {where}"
         if move.when != TRUE:
             text += f", если {notation.condition(move.when)}"
         if move.otherwise:
-            text += f", а иначе {self._action(move.otherwise, notation, None)}"
+            text += f", а иначе {self._action(move.otherwise, notation)}"
+            if not isinstance(move.action, HeapAction):
+                text += self._heaps(move.otherwise, move.on)
         notes = ", ".join(self._notes(move))
         return f"{text} ({notes})" if notes else text
 
@@ -202,7 +217,7 @@ class Outline:
         rules = self.model.rules
         moves = [one for move in rules.moves for one in (each_amount(move) if rules.no_repeat else [move])]
         bare = Notation(self.notation.letters)
-        return [self._action(plain_action(move.action), bare, None) for move in moves]
+        return [self._action(plain_action(move.action), bare) for move in moves]
 
     def _notation_of(self, move: MoveRule) -> Notation:
         """A move of one given heap calls it, and the other of two, by their own names."""
@@ -213,9 +228,10 @@ class Outline:
             letters |= {"heap": heap, "to_heap": letters[f"to_{heap}"], "other": other}
         return Notation(letters, self.history)
 
-    def _action(self, action: MoveAction, notation: Notation, amount: str | None) -> str:
+    def _action(self, action: MoveAction, notation: Notation, *, guard: Expr = TRUE, amount: str | None = None) -> str:
         if isinstance(action, HeapAction):
-            return sign_of(action, notation, amount) if self.signs else _verb_of(action, notation, amount)
+            rounding = {} if leaves_no_remainder(action, guard) else _FULL_ROUNDING
+            return (sign_of if self.signs else _verb_of)(action, notation, rounding, amount)
         match action:
             case Pass():
                 return "пропуск хода" if self.signs else "пропустить ход"
@@ -225,21 +241,26 @@ class Outline:
             case _:
                 assert_never(action)
 
-    def _heaps(self, on: HeapChoice | tuple[str, ...]) -> str:
-        are_heaps = not self.model.rules.numbers
-        match on:
-            case HeapChoice.ANY:
-                return "" if self.signs else " в любой одной куче" if are_heaps else " в любом одном числе"
-            case HeapChoice.ALL:
-                return " во всех кучах сразу" if are_heaps else " во всех числах сразу"
-            case HeapChoice.LARGER:
-                return " в большей куче" if are_heaps else " в большем числе"
-            case HeapChoice.SMALLER:
-                return " в меньшей куче" if are_heaps else " в меньшем числе"
-            case tuple():
-                return f" в {'куче' if are_heaps else 'числе'} {listed(on, 'или')}"
+    def _heaps(self, action: MoveAction, on: HeapChoice | tuple[str, ...]) -> str:
+        """« в одну из куч», « к числу x»: what an action is done to, where that needs saying."""
+        rules = self.model.rules
+        if not isinstance(action, HeapAction) or len(rules.targets) == 1 or (self.signs and on is HeapChoice.ANY):
+            return ""
+        if isinstance(_unscaled(action), SetHeap) and isinstance(on, tuple) and len(on) == 1:
+            return ""  # its formula names it
+        noun, gender = ("число", Gender.NEUTER) if rules.numbers else ("куча", Gender.FEMININE)
+        match None if self.signs else _unscaled(action):
+            case Add():
+                preposition, case = (" к", Case.DATIVE) if rules.numbers else (" в", Case.ACCUSATIVE)
+            case Take():
+                preposition, case = " из", Case.GENITIVE
+            case Multiply() | Divide() | Power():
+                preposition, case = "", Case.ACCUSATIVE
             case _:
-                assert_never(on)
+                preposition, case = (" для", Case.GENITIVE) if rules.numbers else (" в", Case.PREPOSITIONAL)
+        if isinstance(on, tuple):
+            return f"{preposition} {inflected(noun, 'sing', case)} {listed(on, 'или')}"
+        return f"{preposition} {chosen(on, case, len(rules.targets), noun, gender)}"
 
     def _notes(self, move: MoveRule) -> Iterator[str]:
         """What the letters of its formulas mean, and its limits."""

@@ -43,22 +43,15 @@ class Scene:
         return f"из {words}" if case is FROM else _in(words)
 
     def _chosen(self, which: WhichHeap, case: Case) -> str:
-        def agreed(adjective: str) -> str:
-            return inflected(adjective, "ADJF", "sing", Gender.FEMININE, case)
-
         heap = inflected("куча", "sing", case)
         match which:
-            case HeapChoice.ANY:
-                return f"{cardinal(1, case, Gender.FEMININE)} из куч"
-            case HeapChoice.ALL:
-                return f"{agreed('каждый')} {heap}"
-            case HeapChoice.LARGER | HeapChoice.SMALLER:
-                size = agreed("больший" if which is HeapChoice.LARGER else "меньший")
-                return f"наи{size} {heap}" if len(self.fields) > 2 else f"{size} из куч"
+            case HeapChoice():
+                return chosen(which, case, len(self.fields))
             case int():
                 return f"{ordinal(which, case, Gender.FEMININE)} {heap}"
             case Name():
-                return f"{agreed('этот' if which == HEAP else 'другой')} {heap}"
+                adjective = "этот" if which == HEAP else "другой"
+                return f"{inflected(adjective, 'ADJF', 'sing', Gender.FEMININE, case)} {heap}"
             case _:
                 assert_never(which)
 
@@ -77,6 +70,21 @@ class Scene:
             return "Перед ними лежит куча камней."
         count = len(self.fields)
         return f"Перед ними лежат {cardinal(count, gender=Gender.FEMININE)} {noun_after(count, 'куча')} камней."
+
+
+def chosen(choice: HeapChoice, case: Case, count: int, noun: str = "куча", gender: Gender = Gender.FEMININE) -> str:
+    """«одну из куч», «каждому числу»: what a move chooses among `count` heaps or numbers."""
+    one, of_all = inflected(noun, "sing", case), f"из {inflected(noun, 'plur', Case.GENITIVE)}"
+    match choice:
+        case HeapChoice.ANY:
+            return f"{cardinal(1, case, gender)} {of_all}"
+        case HeapChoice.ALL:
+            return f"{inflected('каждый', 'ADJF', 'sing', gender, case)} {one}"
+        case HeapChoice.LARGER | HeapChoice.SMALLER:
+            size = inflected("больший" if choice is HeapChoice.LARGER else "меньший", "ADJF", "sing", gender, case)
+            return f"наи{size} {one}" if count > 2 else f"{size} {of_all}"
+        case _:
+            assert_never(choice)
 
 
 def _in(phrase: str) -> str:

@@ -24,7 +24,7 @@ _DEFINITIONS = {
 
 @dataclass(frozen=True)
 class Statement:
-    """`rules` are paragraphs. `questions` gives each one's text by its name; a text may have several lines."""
+    """A task in words: its `rules` as paragraphs, and the text of each question, of one or more lines, by name."""
 
     rules: tuple[str, ...]
     questions: dict[str, str]
@@ -46,7 +46,7 @@ def word_task(spec: TaskSpec) -> Statement:
     """The task in Russian. Raises UnwordableError rather than leave out or blur any part of it."""
     task = compile_task(spec)
     game, scene = task.game, scene_of(task)
-    rules, traits, (first, second) = task.model.rules, traits_of(game), scene.players
+    rules, traits, (first, second) = task.model.rules, traits_of(game, task.model.rules), scene.players
     play = [
         capital(f"{first} и {second} играют в такую игру."),
         scene.introduction(),

@@ -6,23 +6,27 @@ from typing import assert_never
 from heapbase.language.morphology import Case, Gender, cardinal, listed, noun_after, ordinal
 from heapbase.language.writing.conditions import covers
 from heapbase.language.writing.formulas import Notation
-from heapbase.language.writing.outline import Outline, repeat_words
-from heapbase.language.writing.players import players_of
+from heapbase.language.writing.outline import Outline, question_name, repeat_words
+from heapbase.language.writing.players import Player, players_of
 from heapbase.language.writing.questions import wanted_values
+from heapbase.language.writing.traits import loser_may_move_last
 from heapbase_builder.rules.claims import UNLUCKY, Loses, Wins, claim_of
 from heapbase_builder.rules.expressions import FALSE, PROBES, TRUE, Const, Expr, Name, Op, walk
-from heapbase_builder.rules.model import NoMove, Parameter, PickKind, QuestionPart, TaskModel, Winner
+from heapbase_builder.rules.model import NoMove, Parameter, PickKind, QuestionPart, TaskModel
 from heapbase_builder.rules.plain import plain_move
 
 _BOUNDS = {">=": "не менее", ">": "больше", "<=": "не более", "<": "меньше", "==": "ровно"}
-_TOTALS = {"+": "в кучах вместе", "*": "произведение куч", "max": "в наибольшей куче", "min": "в наименьшей куче"}
-# The English names that heapbase itself gives to questions.
-_TOPICS = {"unlucky": "о неудачном ходе", "losing": "о проигрышных позициях", "winner": "о победителе"}
+_TOTALS = {
+    "+": "в кучах вместе",
+    "*": "произведение размеров куч",
+    "max": "в наибольшей куче",
+    "min": "в наименьшей куче",
+}
 
 
 @dataclass(frozen=True)
 class Summary:
-    """Each field is whole lines, but for `questions`: by name, what each asks for, as a phrase."""
+    """A task in a few lines. `questions` has what each one asks for, as a phrase, by its name."""
 
     setting: tuple[str, ...]
     play: tuple[str, ...]
@@ -35,7 +39,7 @@ class Summary:
 
     @property
     def text(self) -> str:
-        asked = (f"Вопрос {_TOPICS.get(name, name)}: {text}." for name, text in self.questions.items())
+        asked = (f"Вопрос {question_name(name)}: {text}." for name, text in self.questions.items())
         return "\n".join([*self.rules, *asked])
 
 
@@ -50,7 +54,7 @@ def summarize(model: TaskModel) -> Summary:
 
 
 def question_title(name: str) -> str:
-    return f"Задание {name}" if name.isdecimal() else f"Вопрос {_TOPICS.get(name, name)}"
+    return f"Задание {name}" if name.isdecimal() else f"Вопрос {question_name(name)}"
 
 
 def question_text(model: TaskModel, name: str) -> str:
@@ -141,11 +145,15 @@ def _part(part: QuestionPart, outline: Outline) -> str:
     notation = claims.notation
     values = part.of or [Name(unknown.key) for unknown in outline.model.start_of(part).unknowns]
     if part.first_move is not None and not part.of:
-        name = "номера первого хода"
+        moves = Outline(outline.model, signs=True).numbered_moves()
+        legend = ", ".join(f"{number} — «{text}»" for number, text in moves.items())
+        name = f"номера первого хода ({legend})"
     else:
         name = notation.amount(values[0]) if len(values) == 1 else notation.point(values)
-    is_winner = part.picks[0].kind is PickKind.WINNER
-    text = "кто выигрывает при правильной игре" if is_winner else wanted_values(part.picks, name, case=Case.NOMINATIVE)
+    if part.picks[0].kind is PickKind.WINNER:
+        text = "кто выигрывает при правильной игре: {} (1) или {} (2)".format(*outline.model.players)
+    else:
+        text = wanted_values(part.picks, name, case=Case.NOMINATIVE)
     if part.where != TRUE:
         text += f", если {notation.condition(part.where)}"
     if part.first_move is not None:
@@ -176,29 +184,57 @@ class _ClaimOutline:
         match claim_of(expr), expr:
             case Wins() | Loses() as claim, _:
                 return self._outcome(claim)
+            case _, Op("not", (inner,)) if denial := self._denial(inner):
+                return denial
             case _, Op("some_move", (inner,), labels):
                 return f"{player} может пойти так{self._among(labels)}, что {self.after_move(inner)}"
             case _, Op("every_move", (inner,), labels):
                 return f"{player} может пойти только так{self._among(labels)}, что {self.after_move(inner)}"
             case _, Op("count_moves", (inner,), labels):
-                return f"число ходов {player.genitive}{self._among(labels)}, после которых ({self.after_move(inner)})"
+                among = self._among(labels, "из ходов")
+                return f"число ходов {player.genitive}{among}, после которых ({self.after_move(inner)})"
             case _, Op("and", parts) if any(isinstance(node, Op) and node.op in PROBES for node in walk(expr)):
                 # Words about a further move take in all that follows them, so only the last part may be left open.
-                last = self.notation.condition(parts[-1]) if parts[-1] == UNLUCKY else self.notation.nested(parts[-1])
-                return ", и при этом ".join([*map(self.notation.nested, parts[:-1]), last])
+                last = self.notation.condition(parts[-1]) if parts[-1] == UNLUCKY else self._closed(parts[-1])
+                return ", и при этом ".join([*map(self._closed, parts[:-1]), last])
             case _, Op("draws"):
                 return "при правильной игре не выигрывает никто"
             case _, Op("finished"):
                 return "игра окончена"
         return self.outline.history(expr)
 
-    def _outcome(self, claim: Wins | Loses) -> str:
+    def _closed(self, expr: Expr) -> str:
+        """A part of a condition, in brackets unless its end is clear."""
+        match expr:
+            case Op("not", (inner,)) if denial := self._denial(inner):
+                return denial
+        return self.notation.nested(expr)
+
+    def _sides(self, claim: Wins | Loses) -> tuple[Player, Player]:
+        """The winner and the loser."""
+        players = players_of(self.outline.model)
+        winner = self.mover if isinstance(claim, Wins) else 1 - self.mover
+        return players[winner], players[1 - winner]
+
+    def _denial(self, expr: Expr) -> str | None:
+        """Words for the opposite of a claim, if it has no lower bound on the number of moves."""
+        claim = claim_of(expr)
+        if not isinstance(claim, Wins | Loses):
+            return None
+        winner, _ = self._sides(claim)
+        if claim.depth is None:
+            return f"у {winner.genitive} нет выигрышной стратегии"
         rules = self.outline.model.rules
-        winner = self.outline.model.players[self.mover if isinstance(claim, Wins) else 1 - self.mover]
-        by_own_move = rules.winner is not Winner.OTHER and rules.no_move is not NoMove.WINS
+        if claim.depth > 0 and not loser_may_move_last(rules) and (claim.within or claim.depth == 1):
+            return f"{winner} не может гарантированно выиграть{speed(claim.depth, by_own_move=True)}"
+        return None
+
+    def _outcome(self, claim: Wins | Loses) -> str:
+        winner, loser = self._sides(claim)
+        by_own_move = not loser_may_move_last(self.outline.model.rules)
         if claim == Wins(1) and by_own_move:
             return f"{winner} может выиграть своим первым ходом"
-        text = f"{winner} при любой игре соперника выигрывает"
+        text = f"{winner} при любой игре {loser.agreed('соперника', 'соперницы')} выигрывает"
         if claim.depth is None:
             return text
         if claim.within or claim.depth < 2:
@@ -208,7 +244,7 @@ class _ClaimOutline:
             return f"{text} своим {ordinal(claim.depth, Case.INSTRUMENTAL)} ходом (а быстрее не может)"
         return f"{text}{speed(claim.depth, by_own_move=by_own_move)} (а быстрее — не всегда)"
 
-    def _among(self, labels: tuple[str, ...]) -> str:
+    def _among(self, labels: tuple[str, ...], lead: str = "ходом") -> str:
         if not labels:
             return ""
         rules, signs = self.outline.model.rules, Outline(self.outline.model, signs=True)
@@ -216,4 +252,4 @@ class _ClaimOutline:
         texts = [
             "; ".join(signs.move(move) for own, move in plain if own == label and move) or label for label in labels
         ]
-        return f" (ходом {listed([f'«{text}»' for text in texts], 'или')})"
+        return f" ({lead} {listed([f'«{text}»' for text in texts], 'или')})"

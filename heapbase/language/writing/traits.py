@@ -1,9 +1,9 @@
 """What can happen in a game. A rule that never applies is left unsaid; whatever is in doubt is said."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
-from heapbase.language.writing.actions import step
 from heapbase.language.writing.conditions import covers
 from heapbase_builder.rules.expressions import (
     FALSE,
@@ -20,6 +20,8 @@ from heapbase_builder.rules.expressions import (
 )
 from heapbase_builder.rules.game import AMOUNT, Game, Move
 from heapbase_builder.rules.intervals import Bounds, assume, cells, surely
+from heapbase_builder.rules.model import Add, GameRules, HeapChoice, MoveRule, NoMove, Winner, WinnerChoice
+from heapbase_builder.rules.plain import plain_move
 from heapbase_builder.rules.task import Start
 
 _MOST_STARTS_TRIED = 5000
@@ -27,8 +29,9 @@ _MOST_STARTS_TRIED = 5000
 
 @dataclass(frozen=True)
 class Traits:
-    """`can_stick`: a player may have no move. `can_overdraw`: a heap may be too small for a move.
+    """What may happen in a game, and so must be said of it.
 
+    `can_stick`: a player may have no move. `can_overdraw`: a heap may be too small for a move.
     `can_foul`: a last move may lose, with no move counted for the winner; `must_foul`: there may be no other move.
     """
 
@@ -40,7 +43,7 @@ class Traits:
     must_foul: bool
 
 
-def traits_of(game: Game) -> Traits:
+def traits_of(game: Game, rules: GameRules) -> Traits:
     playing = assume(op("not", game.end), game.domain) or game.domain
     bounds, heaps = Bounds(playing), game.named("heap")
     results = [(name, value, move) for move in game.moves for name, value in move.assigns if name in heaps]
@@ -53,7 +56,7 @@ def traits_of(game: Game) -> Traits:
         stuck_may_win=can_stick and game.stuck_loses != TRUE,
         can_overdraw=any(bounds(value)[0] < 0 and not _takes_all(name, value) for name, value in largest),
         can_foul=can_foul,
-        must_foul=can_foul and not _has_safe_step(game),
+        must_foul=can_foul and not _has_safe_step(rules),
     )
 
 
@@ -75,16 +78,31 @@ def _available(move: Move) -> Expr:
     return _at_amount(all_of(some_amount, move.when, allowed), move, 0)
 
 
-def _has_safe_step(game: Game) -> bool:
+def loser_may_move_last(rules: GameRules) -> bool:
+    """Whether best play may end with the loser's move, so that «выигрывает вторым ходом» would mislead."""
+    if rules.no_move is NoMove.WINS:
+        return True
+    return rules.winner is not Winner.LAST and not (rules.losing_move_counts or _has_safe_step(rules))
+
+
+def _has_safe_step(rules: GameRules) -> bool:
     """In a race to a goal under a ceiling: whether some move is always there and never passes the ceiling."""
-    heaps = tuple(game.named("heap"))
-    match game.end, game.last_mover_wins:
-        case Op(">=", (total, Const(goal))), Op("if", (Op("<=", (same, Const(ceiling))), Const(1), Const(0))):
-            if total == same and (isinstance(total, Name) or covers("+", total, heaps)):
-                free = [move for move in game.moves if move.when == move.allowed == TRUE and len(move.assigns) == 1]
-                steps = (step(substitute(value, {Name(name): Name("heap")})) for m in free for name, value in m.assigns)
-                return any(amount and goal - 1 + amount <= ceiling for amount in steps)
+    if rules.when != TRUE or rules.no_repeat:
+        return False
+    match rules.end, rules.winner:
+        case Op(">=", (total, Const(goal))), WinnerChoice(Op("<=", (same, Const(ceiling))), Winner.LAST, Winner.OTHER):
+            if total == same and (isinstance(total, Name) or covers("+", total, rules.heaps)):
+                return any(goal - 1 + amount <= ceiling for amount in _free_steps(rules))
     return False
+
+
+def _free_steps(rules: GameRules) -> Iterator[int]:
+    """The amounts that can always be added to one heap."""
+    for move in (plain_move(move, rules) for move in rules.moves):
+        match move:
+            case MoveRule(Add(Const(amount)), on, player=None, turn=None, uses=None) if move.when == TRUE:
+                if amount and on is not HeapChoice.ALL:
+                    yield amount
 
 
 def may_be_finished(start: Start, game: Game) -> bool:
