@@ -57,6 +57,8 @@ GAMES = {
     "shrinking": BenchmarkGame('"-3", "-5", "//4"', "s <= 30", {"s": "31..{0}"}, 50_000_000, 2_000_000),
     "cycles": BenchmarkGame(_CYCLIC, "s == 0", {"s": "1..{0}"}, 10_000_003, 10_000_003),
 }
+# For each size, the one with a tenth of the positions.
+_TENTH_SIZES = {670: 312, 10_000: 3163, 10_000_003: 1_000_003, 50_000_000: 5_000_000}
 LARGE_TASKS = {
     "`+1 *2` to 10^15": "--moves=+1,*2 --end=s>=10**15 --range=S=1..",
     "`-3 -5 //4` to 10^12": "--moves=-3,-5,//4 --end=s<=10**12 --range=S=1..",
@@ -171,11 +173,11 @@ class Benchmark:
     runs: int
     games: list[str]
 
-    def solving(self, share: float = 1) -> None:
+    def solving(self, *, a_tenth: bool = False) -> None:
         def rows() -> Iterator[Row]:
             idle = run(sys.executable, "-c", "import benchmarks.solving_alone")[0].megabytes
             for name in self.games:
-                jobs = GameJobs(self.folder, name, round(GAMES[name].size * share ** (1 / len(GAMES[name].ranges))))
+                jobs = GameJobs(self.folder, name, _TENTH_SIZES[GAMES[name].size] if a_tenth else 0)
                 in_c, alone = median_costs(2 * self.runs - 1, jobs.in_c, jobs.solve_alone)
                 times = f"{in_c.seconds:.3f}", f"{alone.seconds:.3f}", f"{alone.seconds / in_c.seconds:.2f}"
                 yield name, f"{jobs.positions:,}", *times, f"{in_c.megabytes:.0f}", f"{alone.megabytes - idle:.0f}"
@@ -183,7 +185,7 @@ class Benchmark:
         print_table(["game", "positions", "C, s", "solving, s", "solving / C", "C, MB", "solving, MB"], rows())
 
     def solving_a_tenth(self) -> None:
-        self.solving(0.1)
+        self.solving(a_tenth=True)
 
     def building(self) -> None:
         def rows() -> Iterator[Row]:
