@@ -18,7 +18,7 @@ from heapbase_builder.rules.intervals import Box
 from heapbase_builder.rules.parser import parse_bounds
 from heapbase_builder.rules.spec import parse_spec
 from heapbase_builder.rules.task import compile_task
-from heapbase_builder.solvers import graph
+from heapbase_builder.solvers import graph, retrograde
 from heapbase_builder.solvers.jit import Kernel
 from heapbase_builder.solvers.layout import Layout
 from heapbase_builder.solvers.ordered import OrderedPass
@@ -27,7 +27,13 @@ from heapbase_builder.solvers.slabs import slab_cells
 from heapbase_builder.store.store import Draft
 
 _COUNTED_AT_ONCE = 1 << 16
-_COMPILING = ((Kernel, "compile"), (OrderedPass, "_emit_line"), (Layout, "_cutter"), (graph, "_box_kernel"))
+_COMPILING = (
+    (Kernel, "compile"),
+    (OrderedPass, "_emit_line"),
+    (Layout, "_cutter"),
+    (graph, "_box_kernel"),
+    (retrograde, "_kernel"),
+)
 
 
 class Stopwatch:
