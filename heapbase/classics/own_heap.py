@@ -25,7 +25,7 @@ from heapbase_builder.progress import Progress
 from heapbase_builder.rules.game import Game
 from heapbase_builder.rules.spec import TaskSpec
 from heapbase_builder.rules.task import compile_task
-from heapbase_builder.solvers.rows import LOSS, OUTCOMES, WIN
+from heapbase_builder.solvers.outcomes import LOSS, OUTCOMES, WIN
 from heapbase_builder.store.store import Store
 
 _NO_ROW = -1

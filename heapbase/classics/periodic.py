@@ -15,7 +15,7 @@ from heapbase_builder.progress import Progress
 from heapbase_builder.rules.game import Game
 from heapbase_builder.rules.intervals import Box, cells
 from heapbase_builder.rules.reach import enclose
-from heapbase_builder.solvers.rows import OUTCOMES
+from heapbase_builder.solvers.outcomes import OUTCOMES
 
 
 class PeriodicPosition(Position):

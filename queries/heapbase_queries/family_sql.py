@@ -14,7 +14,7 @@ from heapbase_builder.rules.claims import UNLUCKY
 from heapbase_builder.rules.expressions import Expr, Name, all_of, names, op
 from heapbase_builder.rules.spec import TaskSpec
 from heapbase_builder.rules.task import Start, Task
-from heapbase_builder.solvers.rows import OUTCOMES
+from heapbase_builder.solvers.outcomes import OUTCOMES
 from heapbase_queries.conditions import Query
 from heapbase_queries.steps import RulesSql, as_searched
 from heapbase_queries.translate import Translator, columns, literal, quote

@@ -12,7 +12,7 @@ import heapbase
 from heapbase_builder.rules.spec import GameSpec, MoveSpec, TaskSpec
 from heapbase_builder.rules.task import compile_task
 from heapbase_builder.solvers import slabs
-from heapbase_builder.solvers.rows import DRAW
+from heapbase_builder.solvers.outcomes import DRAW
 from heapbase_builder.store.positions import read_positions
 from heapbase_builder.store.store import Store
 from heapbase_queries import audit

@@ -18,7 +18,7 @@ from heapbase_builder.rules.intervals import Box, is_finite
 from heapbase_builder.rules.reach import enclose, start_box
 from heapbase_builder.rules.spec import TaskSpec
 from heapbase_builder.rules.task import Task, compile_task
-from heapbase_builder.solvers.rows import OUTCOMES
+from heapbase_builder.solvers.outcomes import OUTCOMES
 
 PERIOD_COLUMNS = ("period", "preperiod", "outcome_period", "outcome_preperiod", "largest_grundy")
 _MOST_MEMBERS = 1_000_000

@@ -57,7 +57,7 @@ class Line:
         )
 
     def outcome_at(self, position: Mapping[str, int]) -> int | None:
-        """A number from rows.OUTCOMES, for a heap of any size; None if the period is not known."""
+        """A number from OUTCOMES, for a heap of any size; None if the period is not known."""
         return self._at(self.outcomes, self.outcome_period, position)
 
     def grundy_at(self, position: Mapping[str, int]) -> int | None:

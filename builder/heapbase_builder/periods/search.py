@@ -16,8 +16,9 @@ from heapbase_builder.progress import Progress
 from heapbase_builder.rules.game import Game
 from heapbase_builder.rules.intervals import Bounds, Box
 from heapbase_builder.rules.reach import enclose
+from heapbase_builder.solvers.outcomes import LOSS, WIN
 from heapbase_builder.solvers.reachable import FamilyExplorer
-from heapbase_builder.solvers.rows import LOSS, WIN, Rows
+from heapbase_builder.solvers.rows import Rows
 
 # A game is given up at this size, which takes a second or two; and so many are solved at once.
 _MOST_POSITIONS, _MOST_MOVES = 2_000_000, 100_000_000

@@ -14,7 +14,7 @@ from heapbase_builder.rules.reach import enclose, merge, start_box
 from heapbase_builder.rules.task import Task
 from heapbase_builder.runs.sets import EVERY, NONE, Residues, RunSet, TooManyRunsError, checked_period, shortest
 from heapbase_builder.runs.terms import LinearTerm, Term
-from heapbase_builder.solvers.rows import OUTCOMES
+from heapbase_builder.solvers.outcomes import OUTCOMES
 
 # The questions' functions that ask for an outcome alone, and the outcome for which each holds.
 ANY_DEPTH = {Op("win"): "win", Op("loss"): "loss", Op("draws"): "draw"}

@@ -18,8 +18,8 @@ from heapbase_builder.solvers.codegen import Scope, each_result, playable_moves,
 from heapbase_builder.solvers.jit import JitValue, Kernel, Operand
 from heapbase_builder.solvers.layout import RUN_ARGUMENTS, SMALL, Layout
 from heapbase_builder.solvers.links import GATHERING_ARGUMENTS, Links, emit_link, gather_links
+from heapbase_builder.solvers.outcomes import DRAW, LOSS, OUTCOMES, UNKNOWN, WIN
 from heapbase_builder.solvers.pages import grown, zeros
-from heapbase_builder.solvers.rows import DRAW, LOSS, OUTCOMES, UNKNOWN, WIN
 from heapbase_builder.solvers.slices import slices
 
 # Three nodes stand for all positions outside the graph; real ones are numbered from FIRST.

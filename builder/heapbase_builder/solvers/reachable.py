@@ -16,8 +16,9 @@ from heapbase_builder.solvers import retrograde
 from heapbase_builder.solvers.codegen import Scope
 from heapbase_builder.solvers.graph import FIRST, UNEXPLORED, Graph, Locate
 from heapbase_builder.solvers.jit import JitValue, Kernel, Operand
+from heapbase_builder.solvers.outcomes import UNKNOWN
 from heapbase_builder.solvers.pages import grown
-from heapbase_builder.solvers.rows import UNKNOWN, Rows, narrowest
+from heapbase_builder.solvers.rows import Rows, narrowest
 from heapbase_builder.solvers.slices import slices
 
 _ARGUMENTS = {"nodes": "i64*", "slots": "i32*", "found": "i64*", "capacity": "i64"}

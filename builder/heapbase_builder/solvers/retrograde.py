@@ -12,8 +12,9 @@ from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 from heapbase_builder.solvers.graph import FIRST, STUCK_LOSS, STUCK_WIN, UNEXPLORED, ReversedGraph
 from heapbase_builder.solvers.jit import Compiled, JitValue, Kernel, Label
+from heapbase_builder.solvers.outcomes import DRAW, LOSS, UNKNOWN, WIN
 from heapbase_builder.solvers.pages import zeros
-from heapbase_builder.solvers.rows import DRAW, LOSS, UNKNOWN, WIN, Rows
+from heapbase_builder.solvers.rows import Rows
 
 # Until a node is settled, its `plies` holds minus the number of moves that it still waits for.
 _ARRAYS = {

@@ -8,9 +8,6 @@ from numpy.typing import NDArray
 
 Integers = NDArray[np.integer[Any]]
 
-OUTCOMES = ("loss", "win", "draw", "unknown")
-LOSS, WIN, DRAW, UNKNOWN = range(4)
-
 
 @dataclass(frozen=True)
 class Rows:

@@ -16,8 +16,9 @@ from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 from heapbase_builder.solvers import slabs
+from heapbase_builder.solvers.outcomes import OUTCOMES
 from heapbase_builder.solvers.pages import reuse_freed_memory
-from heapbase_builder.solvers.rows import OUTCOMES, Rows
+from heapbase_builder.solvers.rows import Rows
 from heapbase_builder.store.content import hash_rows
 from heapbase_builder.store.manifest import Ranges
 from heapbase_builder.store.parquet import ParquetColumn, ParquetEncoder

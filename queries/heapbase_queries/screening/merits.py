@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from heapbase_builder.rules.intervals import Box, cells
-from heapbase_builder.solvers.rows import DRAW, UNKNOWN, WIN, Rows
+from heapbase_builder.solvers.outcomes import DRAW, UNKNOWN, WIN
+from heapbase_builder.solvers.rows import Rows
 from heapbase_builder.store.manifest import DataFile
 from heapbase_queries.screening.formulas import Numbers, both
 

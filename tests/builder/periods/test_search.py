@@ -12,7 +12,7 @@ from heapbase_builder.progress import silent
 from heapbase_builder.rules.reach import enclose
 from heapbase_builder.rules.spec import parse_spec
 from heapbase_builder.rules.task import compile_task
-from heapbase_builder.solvers.rows import OUTCOMES
+from heapbase_builder.solvers.outcomes import OUTCOMES
 from tests import reference
 
 GUARDS = [
