@@ -7,6 +7,7 @@ from typing import Any, overload
 
 from heapbase.api.sheet import task_list
 from heapbase.api.solve import gather, solve_entry
+from heapbase.language.writing.titles import russian_title
 from heapbase.tasks import sources
 from heapbase.tasks.flags import MovesArgument, RangesArgument
 from heapbase.tasks.sources import Entry, TaskArgument
@@ -69,7 +70,7 @@ def explain(  # type: ignore[misc]
             solve_entry(entry, tables, progress),
             tables,
             progress,
-            name=compiled.spec.title or (Path(entry.label).name if entries[1:] else None),
+            name=russian_title(compiled.spec.title or "") or (Path(entry.label).name if entries[1:] else None),
             question=None if question is None else str(question),
             position=position,
             detail=detail,

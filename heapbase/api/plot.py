@@ -22,8 +22,7 @@ from heapbase_builder import messages
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress, silent
-from heapbase_builder.rules.choices import choices_of, with_choices
-from heapbase_builder.rules.task import compile_task, model_of
+from heapbase_builder.rules.task import compile_task
 from heapbase_builder.store.store import Store
 
 
@@ -111,15 +110,11 @@ def _plot_answers(
     words: Language,
     progress: Progress,
 ) -> Plot:
-    from heapbase.teaching.exploring.charting import AnswerChart
+    from heapbase.teaching.exploring.charting import answer_chart
     from heapbase.teaching.exploring.series import family_to_explore, series_of
 
     swept, left = family_to_explore(family, store, ranges, progress)
     (series,) = series_of(swept, by, ranges=left, questions=questions, only_first=True)
-    title = swept.spec.title or swept.name
-    if series.parameter.lower() not in choices_of(swept.spec):  # else there is no one set of rules to name
-        chosen = {name.lower(): str(value) for name, value in series.fixed.items()}
-        title = plot_title(model_of(with_choices(swept.spec, chosen)), messages.Language(words))
-    chart = AnswerChart(series, title, messages.Language(words))
+    chart = answer_chart(series, swept, messages.Language(words))
     text = chart.text()
     return Plot(swept.name, text, chart.picture, text)

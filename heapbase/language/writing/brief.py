@@ -1,9 +1,11 @@
 """The shortest description of a task: three cells of a sheet, or a plot's title."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, assert_never
 
 from heapbase.language.writing.english import EnglishSummary
 from heapbase.language.writing.outline import Outline, question_name, repeat_words
+from heapbase.language.writing.titles import russian_title
 from heapbase_builder.messages import Language
 from heapbase_builder.rules.expressions import FALSE, TRUE
 from heapbase_builder.rules.model import USUAL_PLAYERS, NoMove, TaskModel, Winner, WinnerChoice
@@ -27,12 +29,25 @@ def brief(model: TaskModel) -> Brief:
 def plot_title(model: TaskModel, language: Language) -> str:
     """The task's own title, if it has one, and its moves and end."""
     if language is Language.RUSSIAN:
-        cells = brief(model)
-        rules = f"Ходы: {cells.moves}. Конец: {cells.end}"
-    else:
-        english = EnglishSummary(model)
-        rules = f"Moves: {english.moves}. End: {english.end}"
+        return contrasted([model])[0]
+    english = EnglishSummary(model)
+    rules = f"Moves: {english.moves}. End: {english.end}"
     return f"{model.title}. {rules}" if model.title else rules
+
+
+def contrasted(models: Sequence[TaskModel]) -> tuple[str, list[str]]:
+    """For a plot of kindred games: a title with the rules that they share, and for each the rules of its own."""
+    outlines, title = [Outline(model, signs=True) for model in models], models[0].title
+    sentences = [russian_title(title)] if title else []
+    own: list[list[str]] = [[] for _ in models]
+    for heading, describe in (("Ходы", _moves), ("Конец", _end)):
+        phrases = [describe(outline) for outline in outlines]
+        shared = [phrase for phrase in phrases[0] if all(phrase in each for each in phrases)]
+        if shared:
+            sentences.append(f"{heading}: {'; '.join(shared)}")
+        for rules, each in zip(own, phrases, strict=True):
+            rules.extend(phrase for phrase in each if phrase not in shared)
+    return ". ".join(sentences), ["; ".join(rules) or "без дополнений" for rules in own]
 
 
 def _moves(outline: Outline) -> list[str]:

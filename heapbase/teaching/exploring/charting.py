@@ -6,8 +6,13 @@ from textwrap import shorten, wrap
 from typing import TYPE_CHECKING, Any
 
 from heapbase.documents.figures import FAINT, INK, PictureFormat, render
+from heapbase.language.writing.brief import contrasted, plot_title
 from heapbase.teaching.exploring.series import AnswerSeries
+from heapbase.teaching.lesson.members import SweptFamily
 from heapbase_builder.messages import Language, Message, worded
+from heapbase_builder.rules.choices import choices_of, with_choices
+from heapbase_builder.rules.model import TaskModel
+from heapbase_builder.rules.task import model_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -17,29 +22,34 @@ if TYPE_CHECKING:
 _MARKS = (("#10305c", "o"), ("#e07b00", "^"), ("#2f9e8f", "s"), ("#b0356e", "D"), ("#6b6f76", "v"))
 # In inches.
 _WIDTH, _HEIGHT, _LEFT, _RIGHT, _HEAD, _FOOT, _KEY_ROW = 7.2, 3.8, 0.75, 0.25, 0.7, 0.6, 0.22
-_TITLE_ROW = 0.2
-_KEY_SIGNS = 84
+_TITLE_ROW, _TICK_ROW = 0.2, 0.14
+_KEY_SIGNS, _AXIS_SIGNS = 84, 80
 
 
 @dataclass(frozen=True)
 class AnswerChart:
+    """The answers of a series. `labels` has a text for each of its values, if they are moves or options."""
+
     series: AnswerSeries
     title: str
+    subtitle: str
+    labels: dict[int | str, str]
     language: Language
 
     def text(self) -> str:
         """A row for each run of members with the same answers, and then the formulas."""
         series = self.series
-        rows = [[series.parameter, *series.answers]]
+        rows = [[self._axis_name(), *series.answers]]
         for (_, cells), run in groupby(enumerate(series.values), key=lambda pair: self._row_key(*pair)):
             values = [value for _, value in run]
-            rows.append([str(values[0]) if len(values) == 1 else f"{values[0]}..{values[-1]}", *cells])
+            first = self.labels.get(values[0], str(values[0]))
+            rows.append([first if len(values) == 1 else f"{first}..{values[-1]}", *cells])
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         table = ["  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)) for row in rows]
         notes = [f"? {self._worded(Message('exploring.inexact'))}"] if series.inexact else []
         for question in series.answers:
             notes += self._formula_lines(question)
-        lines = [self.title, self._subtitle(), "", *table, *(["", *notes] if notes else [])]
+        lines = [self.title, self.subtitle, "", *table, *(["", *notes] if notes else [])]
         return "\n".join(line.rstrip() for line in lines) + "\n"
 
     def _row_key(self, place: int, value: int | str) -> tuple[int | str, list[str]]:
@@ -53,9 +63,11 @@ class AnswerChart:
     def _worded(self, message: Message) -> str:
         return worded(message, self.language)
 
-    def _subtitle(self) -> str:
-        about = self._worded(Message("exploring.subtitle", name=self.series.parameter))
-        return "; ".join([about, *(f"{name} = {value}" for name, value in self.series.fixed.items())])
+    def _axis_name(self) -> str:
+        return self._worded(Message("exploring.rules")) if self.labels else self.series.parameter
+
+    def _tick_lines(self) -> list[list[str]]:
+        return [wrap(label, max(_AXIS_SIGNS // len(self.labels), 6)) for label in self.labels.values()]
 
     def _formula_lines(self, question: str) -> list[str]:
         if (formula := self.series.formula(question)) is None:
@@ -78,7 +90,8 @@ class AnswerChart:
         key_height = len(key) * _KEY_ROW + 0.15
         heading = wrap(self.title, 65, max_lines=4, placeholder="…")
         head = _HEAD + (len(heading) - 1) * _TITLE_ROW
-        height, room = head + _HEIGHT + _FOOT + key_height, _WIDTH - _LEFT - _RIGHT
+        foot = _FOOT + (max(map(len, self._tick_lines()), default=1) - 1) * _TICK_ROW
+        height, room = head + _HEIGHT + foot + key_height, _WIDTH - _LEFT - _RIGHT
 
         def draw(figure: "Figure") -> None:
             from matplotlib.lines import Line2D
@@ -87,9 +100,9 @@ class AnswerChart:
             for row, line in enumerate(heading):
                 up = height - 0.3 - row * _TITLE_ROW
                 figure.text(_LEFT, up, line, size=11, weight="bold", color=INK, transform=inches)
-            figure.text(_LEFT, height - head + 0.17, self._subtitle(), size=8.5, color=FAINT, transform=inches)
+            figure.text(_LEFT, height - head + 0.17, self.subtitle, size=8.5, color=FAINT, transform=inches)
             self._draw_answers(
-                figure.add_axes((_LEFT / _WIDTH, (key_height + _FOOT) / height, room / _WIDTH, _HEIGHT / height))
+                figure.add_axes((_LEFT / _WIDTH, (key_height + foot) / height, room / _WIDTH, _HEIGHT / height))
             )
             for row, (mark, line) in enumerate(key):
                 up = key_height - (row + 0.3) * _KEY_ROW
@@ -108,7 +121,6 @@ class AnswerChart:
         from matplotlib.ticker import MaxNLocator
 
         series, marks = self.series, self._marks()
-        is_choice = isinstance(series.values[0], str)
         size = max(2.0, min(6.0, 330 / len(series.values)))
         for place, (question, mark) in enumerate(marks.items()):
             # Over a move or an option the questions stand side by side, since their answers are often close.
@@ -121,14 +133,38 @@ class AnswerChart:
             for points, fill in ((exact, mark["color"]), (inexact, "none")):
                 axes.plot([x for x, _ in points], [y for _, y in points], ls="", ms=size, mew=0.6, mfc=fill, **mark)
         axes.ticklabel_format(useOffset=False, style="plain")
-        if is_choice:
-            axes.set_xticks(range(len(series.values)), list(map(str, series.values)))
+        if self.labels:
+            axes.set_xticks(range(len(series.values)), ["\n".join(lines) for lines in self._tick_lines()])
             axes.set_xlim(-0.5, len(series.values) - 0.5)
-        for axis in (axes.yaxis,) if is_choice else (axes.xaxis, axes.yaxis):
+        for axis in (axes.yaxis,) if self.labels else (axes.xaxis, axes.yaxis):
             axis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
-        axes.set_xlabel(series.parameter, color=INK, style="italic", labelpad=3)
+        axes.set_xlabel(self._axis_name(), color=INK, style="italic", labelpad=3)
         axes.set_ylabel(self._worded(Message("exploring.answer")), color=INK, size=9)
         axes.grid(color="#e6e9ee", lw=0.6)
         axes.tick_params(labelsize=8, colors=FAINT, length=2)
         for spine in axes.spines.values():
             spine.set_color("#c5cad3")
+
+
+def answer_chart(series: AnswerSeries, family: SweptFamily, language: Language) -> AnswerChart:
+    """The chart of a series, with its moves and options in words. In English they stand as the task file has them."""
+    choices = choices_of(family.spec)
+
+    def model_at(value: int | str) -> TaskModel:
+        member = series.fixed | {series.parameter: value}
+        return model_of(with_choices(family.spec, {name.lower(): str(text) for name, text in member.items()}))
+
+    # A title that states the rules leaves only the numbers to say.
+    fixed = {name: value for name, value in series.fixed.items() if name.lower() not in choices}
+    about, labels = Message("exploring.subtitle_rules"), {}
+    if series.parameter.lower() not in choices:
+        title = plot_title(model_at(series.values[0]), language)
+        about = Message("exploring.subtitle", name=series.parameter)
+    elif language is Language.RUSSIAN:
+        title, texts = contrasted([model_at(value) for value in series.values])
+        labels = dict(zip(series.values, texts, strict=True))
+    else:
+        title, fixed = family.spec.title or family.name, series.fixed
+        labels = {value: f"{series.parameter} = {value}" for value in series.values}
+    subtitle = "; ".join([worded(about, language), *(f"{name} = {value}" for name, value in fixed.items())])
+    return AnswerChart(series, title, subtitle, labels, language)

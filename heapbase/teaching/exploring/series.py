@@ -81,9 +81,8 @@ def series_of(
             hint = did_you_mean(question, family.questions)
             raise InputError(Message("exploring.no_question", question=question, hint=hint))
     condition, others = _condition(family, ranges), [name for name in family.parameters if name != parameter]
-    if only_first and (first := family.first_member(condition)):
-        named = family.named(first)
-        condition += "".join(f" AND {quote(name.lower())} = {sql_value(named[name])}" for name in others)
+    if only_first:
+        condition = _only_the_first(family, condition, others)
     if (count := family.count(condition)) > MOST_MEMBERS:
         raise LimitError(Message("exploring.too_many", count=count, limit=MOST_MEMBERS))
     if not count:
@@ -105,6 +104,18 @@ def series_of(
         for series in found.values():
             series.values.sort(key=texts.index)
     return [found[key] for key in sorted(found)]
+
+
+def _only_the_first(family: SweptFamily, condition: str, names: Sequence[str]) -> str:
+    """The SQL condition, with these parameters at their first values: a number's least, a choice's first written."""
+    choices = choices_of(family.spec)
+    for key in (name.lower() for name in names):
+        narrowed = (f"{condition} AND {quote(key)} = {sql_value(text)}" for text in choices.get(key, ()))
+        condition = next((each for each in narrowed if family.count(each)), condition)
+    if first := family.first_member(condition):
+        named = family.named(first)
+        condition += "".join(f" AND {quote(name.lower())} = {sql_value(named[name])}" for name in names)
+    return condition
 
 
 def _parameter_named(family: SweptFamily, name: str, flag: str) -> str:

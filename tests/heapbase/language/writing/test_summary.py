@@ -13,6 +13,7 @@ from heapbase.language.writing.brief import brief, plot_title
 from heapbase.language.writing.english import EnglishSummary
 from heapbase.language.writing.statement import word_task
 from heapbase.language.writing.summary import summarize
+from heapbase.language.writing.titles import russian_title
 from heapbase.tasks import catalogue
 from heapbase_builder.messages import Language
 from heapbase_builder.rules.model import GameRules, MoveRule, QuestionPart, StartSet
@@ -60,6 +61,7 @@ def test_every_task_comes_back_from_its_file_and_is_told_with_no_code():
     for spec in [*specs, *READ.values(), *WORDED.values(), UNUSUAL]:
         assert parse_spec(to_toml(spec)) == spec
         assert not CODE.search(russian(spec)), russian(spec)
+    assert [spec.title for spec in specs if re.search("[a-z]{2}", russian_title(spec.title))] == []
 
 
 @pytest.mark.parametrize(

@@ -109,7 +109,12 @@ def test_a_chart_and_a_strip_of_a_choice():
     game, question = 'moves = ["+1", "extra"]\nend = "s >= goal"', '19 = { where = "loses_in(1)" }'
     heapbase.sweep(family('extra = ["+5", "*3"]; goal = "30..31"', game, questions=question), "fam")
     chart = heapbase.plot("fam", by="extra")
-    assert chart.text.endswith("goal = 30\n\nextra  19\n+5     24\n*3     9\n")
+    assert chart.text.startswith("Ходы: +1. Конец: s ≥ goal\n")
+    assert chart.text.endswith("goal = 30\n\nправила  19\n+5       24\n×3       9\n")
+    assert "extra = *3  9" in heapbase.plot("fam", by="extra", language="en").text
+    assert heapbase.plot("fam", by="goal").text.startswith(
+        "Ходы: +1; +5. Конец: s ≥ goal\nЗависимость ответов от goal\n"
+    )
     assert chart._repr_png_().startswith(b"\x89PNG")
     strip = heapbase.plot("fam", range={"extra": "*3", "goal": 31, "S": (10, 12)})
     assert strip.text.split()[-4:] == ["10", "11..12", "L1", "W1"]
