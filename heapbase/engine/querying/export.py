@@ -34,6 +34,8 @@ _DATABASE_SUFFIXES = (".duckdb", ".ddb", ".db")
 _QUERY_SUFFIXES = (".csv", ".parquet", ".xlsx", ".json")
 # The list of a folder's files. By it a later export knows that the folder is its own to replace.
 _CONTENTS = "heapbase-export.txt"
+# The comment on each table of a DuckDB file, to the same end.
+_OWN_COMMENT = "Exported by heapbase"
 # Somewhat above what was measured. In a DuckDB file each relation takes a block of 256 kB, however few its rows.
 _DATABASE_BYTES_A_VALUE, _DATABASE_BYTES_A_RELATION = 0.7, 290_000
 _PARQUET_BYTES_A_VALUE, _PARQUET_BYTES_A_RELATION = 0.2, 3_000
@@ -85,6 +87,8 @@ def _check_target(store: Store, out: Path, is_database: bool) -> None:
         # DuckDB would replay the old file's log onto the new one.
         if out.with_name(f"{out.name}.wal").exists():
             raise InputError(Message("export.in_use", path=out))
+        if out.is_file() and _is_another_database(out):
+            raise InputError(Message("export.database_taken", path=out))
     elif out.is_file() or (out.suffix.lower() in _QUERY_SUFFIXES and not out.is_dir()):
         raise InputError(Message("export.bad_out", path=out))
     elif out.is_dir():
@@ -92,6 +96,19 @@ def _check_target(store: Store, out: Path, is_database: bool) -> None:
         present = {path.relative_to(out).as_posix() for path in out.rglob("*") if not path.is_dir()}
         if present - {*listed, _CONTENTS} or Path.cwd().is_relative_to(out.resolve()):
             raise InputError(Message("export.folder_taken", path=out))
+
+
+def _is_another_database(path: Path) -> bool:
+    """Whether replacing the file would lose tables or views that no export made."""
+    with _reporting_faults(path), Session() as session:
+        with path.open("rb") as file:
+            signature = file.read(16)
+        if signature[8:12] != b"DUCK":
+            return signature.startswith(b"SQLite")
+        session.execute(f"ATTACH {literal(str(path.resolve()))} AS earlier (READ_ONLY)")
+        lists = [f"SELECT database_name, comment FROM duckdb_{kind}()" for kind in ("tables", "views")]
+        comments = session.execute(f"SELECT comment FROM ({' UNION '.join(lists)}) WHERE database_name = 'earlier'")
+        return any(comment != _OWN_COMMENT for (comment,) in comments.fetchall())
 
 
 def _relations(database: StoreDatabase, name: str, notices: list[Notice]) -> Iterator[_Relation]:
@@ -149,6 +166,7 @@ def _database_writer(session: Session, out: Path) -> Iterator[Callable[[_Relatio
         schema = f"hb_export.{quote(relation.schema or 'main')}"
         session.execute(f"CREATE SCHEMA IF NOT EXISTS {schema}")
         session.execute(f"CREATE TABLE {schema}.{quote(relation.name)} AS {relation.select}")
+        session.execute(f"COMMENT ON TABLE {schema}.{quote(relation.name)} IS {literal(_OWN_COMMENT)}")
 
     with replacing(out) as partial, _reporting_faults(out):
         session.execute(f"ATTACH {literal(str(partial.resolve()))} AS hb_export (STORAGE_VERSION 'v1.0.0')")

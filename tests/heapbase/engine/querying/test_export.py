@@ -76,3 +76,16 @@ def test_a_huge_task_travels_as_its_runs(tmp_path):
     written = heapbase.export("big", out=tmp_path / "out")
     assert "big.starts" not in written.relations and "starts_as_runs" in [notice.code for notice in written.warnings]
     assert polars.read_parquet(tmp_path / "out/big/runs.parquet")["count"].sum() == 10**15 - 1
+
+
+def test_an_export_replaces_an_earlier_one_but_no_table_of_the_user_s(tmp_path):
+    heapbase.build(name="tiny", moves="-1", range="s=0..3")
+    out = tmp_path / "shared.duckdb"
+    for _ in range(2):
+        heapbase.export("tiny", out=out)
+    with duckdb.connect(out) as connection:
+        connection.execute("CREATE TABLE notes AS SELECT 1")
+    before = out.read_bytes()
+    with pytest.raises(heapbase.InputError, match="would be lost"):
+        heapbase.export("tiny", out=out)
+    assert out.read_bytes() == before
