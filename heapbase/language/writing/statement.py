@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from heapbase.language.morphology import capital
 from heapbase.language.writing.claims import Claims
 from heapbase.language.writing.endings import word_ending
-from heapbase.language.writing.examples import word_example
+from heapbase.language.writing.examples import Examples
 from heapbase.language.writing.moves import word_moves
 from heapbase.language.writing.questions import word_part
 from heapbase.language.writing.scene import Scene, scene_of
@@ -47,15 +47,16 @@ def word_task(spec: TaskSpec) -> Statement:
     task = compile_task(spec)
     game, scene = task.game, scene_of(task)
     rules, traits, (first, second) = task.model.rules, traits_of(game, task.model.rules), scene.players
+    examples = Examples(game, rules, scene)
     play = [
         capital(f"{first} и {second} играют в такую игру."),
         scene.introduction(),
         f"Игроки ходят по очереди, начинает {first}.",
         *word_moves(rules, scene, traits),
-        *word_example(game, scene),
+        *examples.of_moves(),
         *(["Запас камней не ограничен."] if traits.grows and rules.when == TRUE else []),
     ]
-    ending = word_ending(rules, scene, traits)
+    ending = [*word_ending(rules, scene, traits), *examples.of_ending()]
     starts = {part.start for part in task.parts()}
     common = [word_start(start, game, scene, "start") for start in starts] if len(starts) == 1 else []
     questions = {name: _question(name, task, scene, traits, own_start=not common) for name in spec.questions}

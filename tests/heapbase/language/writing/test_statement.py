@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from msgspec.structs import replace
 
+import heapbase
 from heapbase.language.writing.errors import UnwordableError
 from heapbase.language.writing.statement import word_task
 from heapbase.tasks import catalogue
@@ -54,9 +55,9 @@ def test_rules_that_never_apply_are_left_unsaid():
 @settings(max_examples=150)
 def test_the_example_is_true(spec):
     """Against the moves as they are written, applied by Python itself."""
-    rules, heaps = word_task(spec).rules[0], spec.game.heaps
+    rules, heaps = word_task(spec).rules[0].partition("Так, если")[0], spec.game.heaps
     if len(heaps) == 1:
-        start, results = re.search(r"Например, если [^\d]+(\d+) .* кучу из (.+?) камн", rules).groups()
+        start, results = re.search(r"Например, если [^\d]+(\d+) .*? кучу из (.+?) камн", rules).groups()
         here, there = (int(start),), {(int(size),) for size in re.findall(r"\d+", results)}
     else:
         here, *there = (tuple(map(int, point.split(","))) for point in re.findall(r"\(([\d, ]+)\)", rules))
@@ -68,6 +69,35 @@ def test_the_example_is_true(spec):
             if move.on in ("any", heaps[at]) and after >= 0:
                 expected.add((*here[:at], after, *here[at + 1 :]))
     assert set(there) == expected
+
+
+@pytest.mark.parametrize(
+    ("game", "example"),
+    [
+        ('moves = ["+1", "+2", "*2"]\nno_repeat = "opponent"',
+         "если Петя получит кучу из 11 камней, то Ваня может получить кучу из 13 или 22 камней,"
+         " а получить кучу из 12 камней Ваня не может."),
+        ('moves = ["+1", "+3", "*2"]\nno_repeat = "own"',
+         "если Петя получит кучу из 11 камней и Ваня получит кучу из 12 камней, то Петя может получить кучу из 15"
+         " или 24 камней, а получить кучу из 13 камней Петя не может."),
+        ('moves = ["+1", { do = "+3", when = "s % 2 == 0", otherwise = "*2" }]',
+         "из 11 или 13 камней. А если, например, в куче 11 камней, то одним ходом можно получить кучу из 12 или 22"),
+        ('moves = ["+1", { do = "*2", when = "s <= 25" }]',
+         "из 11 или 20 камней. А если, например, в куче 35 камней, то одним ходом можно получить кучу из 36 камней."),
+        ('moves = ["+1", "*2"]\nwinner = "last if s <= 60 else other"',
+         "если в куче 35 камней и Петя получит кучу из 70 камней, то игра завершится и выиграет Ваня."),
+    ],
+)  # fmt: skip
+def test_the_example_shows_the_special_rule_and_is_checked_when_read(game, example):
+    question = '19 = { where = "wins_in(2)", answer = "min" }'
+    written = f'[game]\n{game}\nend = "s >= 40"\n[start]\nS = "1..39"\n[questions]\n{question}'
+    text = word_task(parse_spec(written)).text
+    assert example in text
+    read = heapbase.solve(text=text)
+    assert (read.answers, read.status, read.warnings) == (heapbase.solve(text=written).answers, {"19": "exact"}, ())
+    # The first number of the example made wrong.
+    spoiled = text.replace(example, re.sub(r"\d+", lambda number: str(int(number[0]) + 4), example, count=1))
+    assert "example_differs" in [notice.code for notice in heapbase.solve(text=spoiled).warnings]
 
 
 def test_different_tasks_never_get_the_same_words():
