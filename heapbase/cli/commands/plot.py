@@ -1,3 +1,5 @@
+"""`heapbase plot`."""
+
 import os
 import sys
 from pathlib import Path
@@ -9,19 +11,18 @@ from heapbase.cli.options import StoreOption
 from heapbase.cli.output import progress_bar, say, spoken
 from heapbase_builder.messages import Message
 
+HELP = Message("drawing.help")
+
 
 def command(
-    task: Annotated[str, Argument(help="A stored table, a catalogue name, a task file, a statement, or - for stdin.")],
-    range: Annotated[
-        list[str] | None, Option("--range", help="NAME=LOW..HIGH for an axis, NAME=VALUE to fix a field; repeat it.")
-    ] = None,
+    task: Annotated[str, Argument(help=spoken(Message("drawing.help_task")))],
+    range: Annotated[list[str] | None, Option("--range", help=spoken(Message("drawing.help_range")))] = None,
     by: Annotated[str | None, Option("--by", help=spoken(Message("exploring.help_plot_by")))] = None,
     question: Annotated[list[str] | None, Option("--question", help=spoken(Message("exploring.help_question")))] = None,
-    out: Annotated[Path | None, Option("--out", help="Save the picture as .png or .svg.")] = None,
-    language: Annotated[str, Option("--language", help="Of the legend: ru or en.")] = "ru",
+    out: Annotated[Path | None, Option("--out", help=spoken(Message("drawing.help_out")))] = None,
+    language: Annotated[str, Option("--language", help=spoken(Message("drawing.help_language")))] = "ru",
     store: StoreOption = None,
 ) -> None:
-    """Draw the strip of positions for one heap, or the map for two."""
     from heapbase.api.plot import coloured_text, plot
 
     with progress_bar() as progress:
@@ -36,7 +37,7 @@ def command(
             progress=progress,
         )
     if out is not None:
-        say(f"wrote {out}")
+        say(Message("explain.wrote", file=out))
     elif sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
         from rich.console import Console
         from rich.text import Text

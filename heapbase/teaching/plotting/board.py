@@ -44,7 +44,7 @@ class BoardPicture:
     def drawing(self) -> Drawing:
         left = _MARGIN + max(text_width(title, _TYPE) for title in (self.letter, *(row.title for row in self.rows))) + 4
         widths = [
-            max(text_width(text, _TYPE) for text in ("W2", *title.split("\n"), *(row.cells[at] for row in self.rows)))
+            max(text_width(text, _TYPE) for text in ("W2 ", *title.split("\n"), *(row.cells[at] for row in self.rows)))
             + 3.5
             for at, title in enumerate(self.columns)
         ]

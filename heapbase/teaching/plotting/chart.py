@@ -5,10 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from heapbase.engine.solving.lookup import solved_from
+from heapbase.language.writing.outline import Outline
 from heapbase_builder.errors import InputError, LimitError, RuleError, did_you_mean
-from heapbase_builder.messages import Message
+from heapbase_builder.messages import Language, Message
 from heapbase_builder.progress import Progress
-from heapbase_builder.rules.expressions import TRUE, Const, Name, names
+from heapbase_builder.rules.expressions import TRUE, Const, Name, Op, names
 from heapbase_builder.rules.game import Position
 from heapbase_builder.rules.intervals import Bounds
 from heapbase_builder.rules.parser import parse_bounds
@@ -37,7 +38,8 @@ class Axis:
 class Chart:
     """`codes[row][column]` is a position's class, such as W2, or FINISHED. A strip has one row and no `y`.
 
-    `fixed` are the other fields, and `starts` the (x, y) of the task's starts, unless nearly all positions are such.
+    `fixed` are the other fields, which `remarks` tell in each language. `starts` are the (x, y) of the task's starts,
+    unless nearly all positions are such.
     """
 
     x: Axis
@@ -45,6 +47,7 @@ class Chart:
     fixed: dict[str, int]
     codes: list[list[str]]
     starts: list[tuple[int, int]]
+    remarks: dict[Language, list[str]]
 
     @property
     def outline(self) -> list[list[tuple[float, float]]]:
@@ -86,7 +89,19 @@ def make_chart(
     marked = regions.starts_in(table, start, box, axes) if start and rest else []
     is_line = len(marked) <= 2 * max(len(axis.values) for axis in (x, *rest))
     rows = [codes[at : at + width] for at in range(0, len(codes), width)]
-    return Chart(x, rest[0] if rest else None, fixed, rows, [(p[0], p[1]) for p in marked] if is_line else [])
+    starts = [(position[0], position[1]) for position in marked] if is_line else []
+    return Chart(x, rest[0] if rest else None, fixed, rows, starts, _remarks(task, fixed))
+
+
+def _remarks(task: Task, fixed: Mapping[str, int]) -> dict[Language, list[str]]:
+    """Memory that is as at the start of a game goes without saying."""
+    usual = {field.name: field.initial for field in task.game.fields}
+    told = {name: value for name, value in fixed.items() if usual[name] != Const(value)}
+    notation = Outline(task.model, signs=True).notation
+    return {
+        Language.RUSSIAN: [notation.condition(Op("==", (Name(name), Const(value)))) for name, value in told.items()],
+        Language.ENGLISH: [f"{name} = {value}" for name, value in told.items()],
+    }
 
 
 def searched_starts(task: Task, manifest: Manifest) -> Start | None:

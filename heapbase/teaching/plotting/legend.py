@@ -1,11 +1,9 @@
 """How each class of position looks. W1, L1, W2 and L2 differ in lightness and in mark, not only in hue."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from heapbase.teaching.plotting.chart import FINISHED, Chart
-
-Language = Literal["ru", "en"]
+from heapbase_builder.messages import Language
 
 
 @dataclass(frozen=True)
@@ -21,7 +19,7 @@ class Look:
     en: str
 
     def title(self, language: Language) -> str:
-        return self.ru if language == "ru" else self.en
+        return self.ru if language is Language.RUSSIAN else self.en
 
 
 LOOKS = {
@@ -52,4 +50,4 @@ def looks_in(chart: Chart) -> list[Look]:
 
 
 def subtitle(chart: Chart, language: Language) -> str:
-    return "; ".join([FOR_THE_MOVER[language], *(f"{name} = {value}" for name, value in chart.fixed.items())])
+    return "; ".join([FOR_THE_MOVER[language], *chart.remarks[language]])

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from heapbase.documents.figures import FAINT, INK, PictureFormat, render
 from heapbase.teaching.plotting.chart import FINISHED, Axis, Chart
-from heapbase.teaching.plotting.legend import STARTS, Language, Look, look_of, looks_in, subtitle
+from heapbase.teaching.plotting.legend import STARTS, Look, look_of, looks_in, subtitle
+from heapbase_builder.messages import Language
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from heapbase.teaching.plotting.chart import FINISHED, Axis, Chart
-from heapbase.teaching.plotting.legend import Language, look_of, looks_in, subtitle
+from heapbase.teaching.plotting.legend import look_of, looks_in, subtitle
+from heapbase_builder.messages import Language
 
 _WIDTH = 80
 _MOST_ROWS, _MOST_COLUMNS = 40, 110
