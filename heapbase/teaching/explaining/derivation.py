@@ -223,19 +223,20 @@ def derive(table: TaskTable, start: Start, parts: Sequence[Part]) -> Derivation 
 
 def last_stage(parts: Sequence[Part]) -> Stage:
     """The last class that these parts are about."""
-    stages = [stage for part in parts for expr in part.expressions() for stage in _stages(expr)]
+    stages = [stage for part in parts for expr in part.expressions() for stage in stages_in(expr)]
     return min(_LAST_STAGE, max([Stage(1), *stages]))
 
 
-def _stages(expr: Expr) -> Iterator[Stage]:
+def stages_in(expr: Expr) -> Iterator[Stage]:
+    """The last class that each of its probes is about."""
     if isinstance(expr, Op):
         if expr.op in PROBES and expr.op not in (*QUANTIFIERS, "finished"):
             yield stage_of(expr) or USUAL_STAGE
         for arg in expr.args:
-            yield from _stages(arg)
+            yield from stages_in(arg)
 
 
 def _reach(condition: Expr) -> int:
     """How many steps stand behind a condition: one more than its class takes, if it is about where a move leads."""
-    last = max([Stage(1), *_stages(condition)]).number
+    last = max([Stage(1), *stages_in(condition)]).number
     return last + 1 if isinstance(condition, Op) and condition.op in QUANTIFIERS else last

@@ -15,7 +15,7 @@ from heapbase.teaching.doubts import doubt_reasons
 from heapbase.teaching.explaining import words
 from heapbase.teaching.explaining.derivation import derive, last_stage
 from heapbase.teaching.explaining.marking import table_marking
-from heapbase.teaching.explaining.method import DerivedMethod, Detail, table_method
+from heapbase.teaching.explaining.method import DerivedMethod, Detail, period_paragraph, table_method
 from heapbase.teaching.explaining.program import ProgramStyle, pupils_program
 from heapbase.teaching.explaining.reasons import Trial, reasons
 from heapbase.teaching.explaining.strategy import Figure, Piece
@@ -130,14 +130,15 @@ class Solved:
                 yield from self._methods[start].steps()
             else:
                 part, last = parts[0], last_stage(parts)
-                marking = table_marking(self.table, part, self.ranges[part], self._first_start(part), last)
+                marking = table_marking(self.table, part, self.ranges[part], self.example_starts(part)[0], last)
                 yield from table_method(self.task.game, marking, last, self._detail)
+        if self.table.periodic:
+            yield period_paragraph(self.table.periodic)
 
-    def _first_start(self, part: Part) -> tuple[int, ...]:
-        """The first that fits, or else the first of all."""
-        if _lists_starts(part) and self._fits[part]:
-            return _as_tuple(self._fits[part][0])
-        return tuple(int(low) for low, _ in self.ranges[part].values())
+    def example_starts(self, part: Part) -> list[tuple[int, ...]]:
+        """The unknowns of the starts that the answer names, or else of the first start of all."""
+        named = _examples(part, self._fits[part]) if _lists_starts(part) else []
+        return list(map(_as_tuple, named)) or [tuple(int(low) for low, _ in self.ranges[part].values())]
 
     def _question(self, name: str) -> Iterator[Piece]:
         yield Heading(question_title(name), 2)
@@ -210,7 +211,8 @@ class Solved:
             text += f" для {', '.join(sides)}"
         text += f". Условию отвечают значения: {words.runs(fits)}." if fits else ". Условию не отвечает ни одна."
         # Every table decides the first few plies from its starts.
-        if max(map(horizon, part.expressions())) > _SURE_PLIES and (count := self.table.undecided(self._finite(part))):
+        is_deep = max(map(horizon, part.expressions())) > _SURE_PLIES
+        if is_deep and not self.table.periodic and (count := self.table.undecided(self._finite(part))):
             is_whole = False
             text += f" Ещё для {counted(count, 'позиция', Case.GENITIVE)} таблица этого не решает."
         return f"{text} Остальные начальные позиции ответа не меняют." if proved and not is_whole else text

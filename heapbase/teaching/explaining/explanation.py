@@ -23,7 +23,7 @@ from heapbase_builder.rules.task import Task
 from heapbase_builder.store.store import Store
 
 _FORMATS_OF_SEVERAL = (".docx", ".pdf", ".txt")
-_FORMATS = (*_FORMATS_OF_SEVERAL, ".png", ".svg", ".py")
+_FORMATS = (*_FORMATS_OF_SEVERAL, ".png", ".svg", ".py", ".xlsx")
 _MOST_TREES = 12
 
 
@@ -115,6 +115,11 @@ def save(explanations: Sequence[Explanation], path: Path, *, style: ProgramStyle
             if program is None:
                 raise InputError(Message("explain.no_program"))
             data = program.encode()
+        case ".xlsx":
+            from heapbase.teaching.explaining.spreadsheet.workbook import method_spreadsheet
+
+            assert first._task
+            data = method_spreadsheet(first._task, first.solution, first._questions)
         case suffix:
             data = stacked_trees(_trees(first)).render("png" if suffix == ".png" else "svg")
     with replacing(path) as partial:

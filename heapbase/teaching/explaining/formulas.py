@@ -2,12 +2,19 @@
 
 from collections.abc import Mapping
 
-from heapbase_builder.rules.expressions import COMPARISONS, Const, Expr, Name, Op, is_condition
+from heapbase_builder.rules.expressions import COMPARISONS, TRUE, Const, Expr, Name, Op, is_condition, op
 
 # From the loosest to the tightest.
 _LEVELS = (("if",), ("or",), ("and",), ("not",), COMPARISONS, ("|",), ("^",), ("&",), ("+", "-"), ("*", "//", "%"))
 _BINDING = {sign: level for level, signs in enumerate(_LEVELS) for sign in signs}
 _NEGATIVE, _POWER, _ATOM = range(len(_LEVELS), len(_LEVELS) + 3)
+
+
+def as_truth(expr: Expr) -> Expr:
+    """`1 if c else 0` as c."""
+    if isinstance(expr, Op) and expr.op == "if" and {*expr.args[1:]} == {Const(0), Const(1)}:
+        return expr.args[0] if expr.args[1] == TRUE else op("not", expr.args[0])
+    return expr
 
 
 def python_text(expr: Expr, names: Mapping[str, str]) -> str:

@@ -151,7 +151,8 @@ class LetterPlay:
         game, first = self.game, self.start.ranges()[self.key][0]
         low, high = game.domain[field]
         bounds = Bounds(game.domain | {field: (first, high)})
-        if first > low and all(not move.amounts and bounds(move.result(field))[0] >= first for move in game.moves):
+        moves = single_moves(game)
+        if moves and first > low and all(bounds(move.result(field))[0] >= first for move in moves):
             low = first
         return between(low, high)
 
@@ -165,9 +166,10 @@ class LetterPlay:
 
     def holds(self, condition: Expr, position: LetterPosition, among: RunSet) -> RunSet:
         """Where a condition of the rules or of a question holds at a position."""
+        letter = {self.key: UNKNOWN}
         return RunSet.union(
-            self._induction.holds(condition, dict(zip(self.game.names, terms, strict=True)), part)
-            for part, terms in self._induction.terms(position, {self.key: UNKNOWN}, among)
+            self._induction.holds(condition, dict(zip(self.game.names, terms, strict=True)) | letter, part)
+            for part, terms in self._induction.terms(position, letter, among)
         )
 
     def unfinished(self, position: LetterPosition) -> RunSet:
@@ -189,7 +191,3 @@ def between(low: float, high: float) -> RunSet:
 def run_set(values: Sequence[int]) -> RunSet:
     """Of an ascending list."""
     return RunSet.union(map(RunSet.of_run, as_runs(values).runs))
-
-
-def has(values: RunSet, value: int) -> bool:
-    return bool(values & RunSet.between(value, value))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from typing import TYPE_CHECKING
 
 from heapbase.documents.model import Grid, Paragraph
 from heapbase.language.morphology import capital, listed
@@ -10,11 +11,14 @@ from heapbase.teaching.explaining.derivation import Derivation, Inference, MapRo
 from heapbase.teaching.explaining.lines import LetterPosition, Stage, at_position
 from heapbase.teaching.explaining.marking import MarkedRow, Marking
 from heapbase.teaching.explaining.strategy import Piece
-from heapbase.teaching.explaining.words import Narrator, membership, position_text, set_text
+from heapbase.teaching.explaining.words import Narrator, membership, position_text, set_text, signed
 from heapbase_builder.rules.expressions import FALSE, TRUE, Const, Expr, Name, Op, operands
 from heapbase_builder.rules.game import Game
 from heapbase_builder.rules.task import Part
 from heapbase_builder.runs.sets import RunSet
+
+if TYPE_CHECKING:
+    from heapbase_builder.periods.line import Line
 
 _ROUNDINGS = {"⌊": "Скобки ⌊ ⌋ означают округление вниз.", "⌈": "Скобки ⌈ ⌉ означают округление вверх."}
 _LOST_AT_ONCE = "L0 — это позиции, где ходов нет или любой ход сразу проигрывает."
@@ -64,6 +68,18 @@ def table_method(game: Game, marking: Marking | None, last: Stage, detail: Detai
             text += f" На полосе это {found}." if found else " На полосе таких нет."
         yield Paragraph(text, f"{stage.code}.")
         yield from _picture(marking, stage, detail, is_last=stage == last)
+
+
+def period_paragraph(line: "Line") -> Paragraph:
+    """Why the outcomes of heaps beyond any table are known."""
+    period, repetition = line.outcome_period, line.repetition
+    assert period is not None
+    return Paragraph(
+        f"Ход меняет кучу не больше чем на {repetition.reach}, поэтому исход позиции определяется отрезком из стольких"
+        " же предыдущих. Как только такой отрезок повторится, повторится и всё, что за ним. Здесь исходы повторяются с"
+        f" периодом {period.length}, начиная с {signed(repetition.heap_at(period.start))}, и известны везде.",
+        "Период.",
+    )
 
 
 def _picture(marking: Marking | None, stage: Stage, detail: Detail, *, is_last: bool) -> Iterator[Piece]:
@@ -172,7 +188,7 @@ class DerivedMethod:
         gap = " " if self._detail is Detail.COMPACT or len(cases) == 1 else "\n"
         moves = f";{gap}".join(self._in_words(inference, case) for case in cases)
         text = f"{search}:{gap}{moves}." if moves else f"{search}."
-        yield Paragraph(text if len(cases) == 1 and inference.values else f"{text} {outcome}", lead)
+        yield Paragraph(text if len(cases) == 1 and inference.values else f"{text}{gap if moves else ' '}{outcome}", lead)
 
     def _grid(self, inference: Inference) -> Grid:
         letter = self._play.letter

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
 
 from heapbase.results import Solution
-from heapbase.teaching.explaining.formulas import python_text
+from heapbase.teaching.explaining.formulas import as_truth, python_text
 from heapbase_builder.rules.claims import UNLUCKY, Wins
 from heapbase_builder.rules.expressions import (
     FALSE,
@@ -165,7 +165,7 @@ class _Judge(ABC):
 class _PlainJudge(_Judge):
     def definitions(self) -> Iterator[str]:
         game, each = self.game, self.each
-        lost = _as_truth(game.last_mover_wins)
+        lost = as_truth(game.last_mover_wins)
         won = all_of(op("not", lost), op(">", Name("k"), 0) if game.losing_move_counts else TRUE)
         yield from _moves(game)
         for name, about, at_end, otherwise in (
@@ -226,14 +226,7 @@ class _ShortJudge(_Judge):
 
 def _parity(last_mover_wins: Expr) -> Expr:
     """What m % 2 is at a final position that the right player has won."""
-    return op("if", _as_truth(last_mover_wins), 0, 1)
-
-
-def _as_truth(expr: Expr) -> Expr:
-    """`1 if c else 0` as c."""
-    if isinstance(expr, Op) and expr.op == "if" and {*expr.args[1:]} == {Const(0), Const(1)}:
-        return expr.args[0] if expr.args[1] == TRUE else op("not", expr.args[0])
-    return expr
+    return op("if", as_truth(last_mover_wins), 0, 1)
 
 
 def _question(judge: _Judge, name: str, part: Part, ranges: Box, *, found: bool) -> Iterator[str]:

@@ -2,6 +2,8 @@ import os
 import re
 import subprocess
 import sys
+import zipfile
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import docx
@@ -19,6 +21,7 @@ from heapbase_builder.rules.expressions import Name
 from heapbase_builder.rules.parser import Parser
 from heapbase_builder.rules.spec import TaskSpec
 from heapbase_builder.store.store import Store
+from tests.heapbase.teaching.explaining.tasks import text_of
 from tests.random_games import random_game
 from tests.reference import Rules, memoised
 
@@ -161,6 +164,7 @@ def test_the_program_agrees_on_random_games(shape, seed, capsys):
     start = {"position": ", ".join(["3"] * (len(game.spec.heaps) - 1) + ["S"]), "S": f"0..{game.top}"}
     explanation = heapbase.explain(TaskSpec(game=replace(game.spec, no_move="loses"), start=start))
     assert printed_by(explanation.program, capsys) == explanation.solution.answers
+    assert printed_by(explanation.short_program, capsys) == explanation.solution.answers
 
 
 def test_the_program_keeps_memory_and_ranged_moves(capsys):
@@ -216,3 +220,40 @@ def test_output_that_has_no_russian_letters_becomes_utf8():
     command = [sys.executable, "-m", "heapbase", "explain", "demo-2022"]
     run = subprocess.run(command, capture_output=True, check=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
     assert "Ответ: 7 13" in run.stdout.decode()
+
+
+@pytest.mark.parametrize("kind", ["two heaps", "shrinking", "overshoot", "misere", "stuck", "no repeats"])
+def test_the_short_program_prints_the_key(kind, capsys):
+    explanation = heapbase.explain(text=text_of(kind))
+    assert printed_by(explanation.short_program, capsys) == explanation.solution.answers
+    assert "return any(h) if m % 2 else" in explanation.text and "def lose(" in explanation.text
+
+
+@pytest.mark.parametrize("short", [(), ("--short",)])
+def test_a_program_answers_only_the_question_asked(short, cli, tmp_path, capsys):
+    assert cli("explain", "demo-2024", "--question", 19, "--out", tmp_path / "a.py", *short).returncode == 0
+    program = (tmp_path / "a.py").read_text(encoding="utf-8")
+    assert printed_by(program, capsys) == {"19": [64]} and ("def f(s, m):" in program) == bool(short)
+
+
+def test_a_losing_overshoot_is_drawn_unlike_a_win(tmp_path):
+    heapbase.explain(text=text_of("overshoot"), at=34, out=tmp_path / "a.svg")
+    nodes = list(ElementTree.parse(tmp_path / "a.svg").iter())
+    boxes = {text.text: box.get("fill") for box, text in pairwise(nodes) if text.text in ("36", "68", "102")}
+    assert boxes["68"] == boxes["102"] != boxes["36"]
+    assert "конец: ходивший проиграл" in [node.text for node in nodes]
+
+
+def test_no_text_of_a_task_spoils_xml(tmp_path):
+    game = 'moves = ["+1", { do = "*2", label = "<x2> & \\u000b]]>" }]\nend = "s >= 29"'
+    path = tmp_path / "task.toml"
+    path.write_text('title = "A\\u0001 <&> \\uffff"\n' + task(game, 'S = "1..28"', 'q = { where = "wins_in(2)" }'))
+    heapbase.plot(path, out=tmp_path / "plot.svg")
+    for name in ("tree.svg", "solution.docx", "solution.pdf", "method.xlsx"):
+        heapbase.explain(path, out=tmp_path / name)
+    for name in ("key.xml", "key.docx", "key.xlsx"):
+        heapbase.sheet(path, out=tmp_path / name)
+    parts = [(tmp_path / name).read_bytes() for name in ("plot.svg", "tree.svg", "key.xml")]
+    for archive in map(zipfile.ZipFile, tmp_path.glob("*.???x")):
+        parts += [archive.read(name) for name in archive.namelist() if name.endswith(".xml")]
+    assert all(ElementTree.fromstring(part) is not None for part in parts) and len(parts) > 20

@@ -1,0 +1,192 @@
+"""A task's spreadsheet as an XLSX file: a sheet with the numbers to change and the answers, and one of positions."""
+
+import io
+from collections.abc import Sequence
+from typing import Any
+
+import xlsxwriter
+from xlsxwriter.utility import xl_col_to_name
+
+from heapbase.documents.layout import printable
+from heapbase.language.morphology import capital
+from heapbase.language.writing.summary import question_text, question_title, summarize
+from heapbase.results import Solution
+from heapbase.teaching.explaining.formulas import cell_value
+from heapbase.teaching.explaining.lines import LetterPosition
+from heapbase.teaching.explaining.spreadsheet.columns import ROW, SIZE
+from heapbase.teaching.explaining.spreadsheet.plan import SheetPlan
+from heapbase.teaching.plotting.board import GAME_OVER
+from heapbase.teaching.plotting.legend import LOOKS
+from heapbase_builder.errors import InputError
+from heapbase_builder.rules.expressions import Const
+from heapbase_builder.rules.model import Pick, PickKind
+from heapbase_builder.rules.task import Task
+
+TASK_SHEET, POSITIONS_SHEET = "Задача", "Позиции"
+NO_VALUES, TOO_FEW_ROWS = "нет", "не хватает строк"
+_HEAD_ROWS, _LAST_ROW = 2, 65_536
+_TEXT_WIDTH, _ANSWER_WIDTH, _LINE_HEIGHT = 70, 22, 15
+_TOTALS = {PickKind.MIN: "MIN", PickKind.MAX: "MAX", PickKind.COUNT: "COUNT", PickKind.SUM: "SUM"}
+_HOW_IT_WORKS = (
+    f"На листе «{POSITIONS_SHEET}» каждая строка — одно значение {{letter}}, а каждый столбец — один шаг разметки. Шаг"
+    " повторяет оценки предыдущего и добавляет новые: W — если есть ход в позицию L, и L — если все ходы ведут в W."
+    " Цифра показывает, сколько ходов нужно победителю.",
+    "Оценку позиции после хода формула находит функциями ПОИСКПОЗ и ИНДЕКС. Если ход меняет не только {letter}, она"
+    " смотрит в столбцы той позиции, которая получится: они стоят правее столбцов с заданиями.",
+    "Если новым числам нужно больше строк, выделите две последние строки листа и протяните их вниз.",
+)
+
+
+def has_spreadsheet(task: Task) -> bool:
+    try:
+        SheetPlan(task, list(task.questions))
+    except InputError:
+        return False
+    return True
+
+
+def method_spreadsheet(task: Task, solution: Solution, questions: Sequence[str]) -> bytes:
+    """Each formula is saved with its value, since a preview or Excel's protected view computes nothing."""
+    plan, stream = SheetPlan(task, questions), io.BytesIO()
+    with xlsxwriter.Workbook(stream, {"in_memory": True}) as book:
+        _TaskSheet(book, plan).write(task, solution, questions)
+        _write_positions(book, plan)
+    return stream.getvalue()
+
+
+class _TaskSheet:
+    """Written from the top down: a text on the left, and its number, if any, on the right."""
+
+    def __init__(self, book: Any, plan: SheetPlan) -> None:
+        self._book, self._plan, self._row = book, plan, 0
+        self._page = book.add_worksheet(TASK_SHEET)
+        self._prose = book.add_format({"text_wrap": True, "valign": "vcenter"})
+        self._heading = book.add_format({"bold": True, "font_size": 13})
+        self._number = {"border": 1, "align": "center", "valign": "vcenter", "bold": True, "text_wrap": True}
+        self._page.set_column(0, 0, _TEXT_WIDTH)
+        self._page.set_column(1, 1, _ANSWER_WIDTH)
+        self._page.hide_gridlines(2)
+        self._page.fit_to_pages(1, 0)
+
+    def write(self, task: Task, solution: Solution, questions: Sequence[str]) -> None:
+        self._section("Исходная задача")
+        for line in summarize(task.model).rules:
+            self._line(line)
+        self._settings()
+        self._answers(task, solution, questions)
+        self._section("Как это устроено")
+        for paragraph in _HOW_IT_WORKS:
+            self._line(paragraph.format(letter=self._plan.play.letter))
+
+    def _section(self, title: str) -> None:
+        row = self._row + 1 if self._row else 0
+        self._page.write_string(row, 0, title, self._heading)
+        self._row = row + 1
+
+    def _line(self, text: str) -> int:
+        """Returns its row."""
+        self._page.write_string(self._row, 0, printable(text), self._prose)
+        self._page.set_row(self._row, 3 + _LINE_HEIGHT * (1 + len(text) // (_TEXT_WIDTH - 5)))
+        self._row += 1
+        return self._row - 1
+
+    def _settings(self) -> None:
+        if self._plan.rules.settings:
+            self._section("Измените жёлтые числа, и всё пересчитается")
+        style = self._book.add_format(self._number | {"bg_color": "#FFF0B3"})
+        for setting in self._plan.rules.settings:
+            row = self._line(setting.title)
+            self._page.write_number(row, 1, setting.value, style)
+            self._book.define_name(setting.name, f"={TASK_SHEET}!$B${row + 1}")
+
+    def _answers(self, task: Task, solution: Solution, questions: Sequence[str]) -> None:
+        plan, style = self._plan, self._book.add_format(self._number | {"bg_color": "#DDF0DD"})
+        places = dict(zip(plan.parts, plan.formulas.question_places, strict=True))
+        self._section("Ответы")
+        for name in questions:
+            if name not in plan.parts:
+                self._line(f"{question_title(name)}: формулами этой таблицы не решается.")
+                continue
+            doubt = "" if solution.status[name] == "exact" else " Ответ не точен: см. решение."
+            row = self._line(f"{question_title(name)}. {capital(question_text(task.model, name))}.{doubt}")
+            answer = solution.answers[name]
+            saved = answer[0] if len(answer) == 1 else " ".join(map(str, answer)) or NO_VALUES
+            self._page.write_formula(row, 1, _answer_formula(plan.parts[name].picks, places[name]), style, saved)
+        sizes = f"{POSITIONS_SHEET}!A:A"
+        row = self._line(f"Ответы ищутся только среди значений {plan.play.letter}, для которых есть строка:")
+        formula, saved = f'="от "&MIN({sizes})&" до "&MAX({sizes})', f"от {plan.rows[0]} до {plan.rows[-1]}"
+        self._page.write_formula(row, 1, formula, self._book.add_format({"align": "center"}), saved)
+
+
+def _answer_formula(picks: Sequence[Pick], place: int) -> str:
+    """A position that the rows lack is an error in the column, and then no answer is given."""
+    letter = xl_col_to_name(place)
+    fits = f"{POSITIONS_SHEET}!{letter}{_HEAD_ROWS + 1}:{letter}{_LAST_ROW}"
+    answer = '&" "&'.join(_pick_formula(pick, fits) for pick in picks)
+    if not {pick.kind for pick in picks} <= {PickKind.COUNT, PickKind.SUM}:
+        answer = f'IF(COUNT({fits})=0,"{NO_VALUES}",{answer})'
+    return f'=IF(ISERROR(SUM({fits})),"{TOO_FEW_ROWS}",{answer})'
+
+
+def _pick_formula(pick: Pick, fits: str) -> str:
+    if pick.kind in _TOTALS:
+        return f"{_TOTALS[pick.kind]}({fits})"
+    if pick.kind is PickKind.ALL:
+        return f'_xlfn.TEXTJOIN(" ",TRUE,{fits})'
+    function, ranks = "SMALL", range(1, pick.count + 1)
+    if pick.kind is PickKind.LARGEST:
+        function, ranks = "LARGE", ranks[::-1]
+    values = '&" "&'.join(f'IFERROR({function}({fits},{rank}),"")' for rank in ranks)
+    more = f'&IF(COUNT({fits})>{pick.count}," и другие","")' if pick.kind is PickKind.EXACTLY else ""
+    return f"TRIM({values}){more}"
+
+
+def _write_positions(book: Any, plan: SheetPlan) -> None:
+    page, formulas = book.add_worksheet(POSITIONS_SHEET), plan.formulas
+    head = book.add_format(
+        {"bold": True, "border": 1, "bg_color": "#EEEEEE", "align": "center", "valign": "vcenter", "text_wrap": True}
+    )
+    centred = book.add_format({"align": "center"})
+
+    def write_column(place: int, title: str, formula: str, saved: dict[int, Any]) -> None:
+        page.write_string(1, place, printable(title), head)
+        for row, size in enumerate(plan.rows, _HEAD_ROWS):
+            page.write_formula(row, place, formula.replace(ROW, str(row + 1)), centred, saved.get(size, ""))
+
+    page.write_string(0, 0, "Позиция", head)
+    page.write_string(1, 0, plan.play.letter, head)
+    page.write_column(_HEAD_ROWS, 0, plan.rows, book.add_format({"align": "center", "bold": True}))
+    for column, place in formulas.places.items():
+        formula, saved = _line_title(plan, column.line)
+        page.write_formula(0, place, formula, head, saved)
+        write_column(place, f"Шаг {column.stage.code}", formulas.steps[column], plan.marks(column))
+    asked = zip(plan.parts, formulas.question_places, formulas.questions, plan.fitting, strict=True)
+    for name, place, formula, fitting in asked:
+        page.write_string(0, place, "Подходит", head)
+        write_column(place, question_title(name), formula, {size: size for size in plan.values(fitting)})
+    last = max(*formulas.places.values(), *formulas.question_places)
+    page.set_column(0, last, 11)
+    page.set_row(0, 3 * _LINE_HEIGHT if plan.play.game.named("memory") else None)
+    page.freeze_panes(_HEAD_ROWS, 1)
+    _colour_classes(book, page, (_HEAD_ROWS, 1, _HEAD_ROWS + len(plan.rows) - 1, last))
+
+
+def _line_title(plan: SheetPlan, line: LetterPosition) -> tuple[str, str]:
+    """A formula that gives «(8, S)», and what it gives now. With memory, the moves that lead there are numbered too."""
+    game, letter = plan.play.game, plan.play.letter
+    places = [game.names.index(name) for name in game.named("heap", "number")]
+    live = [letter if line[at] == SIZE else f'"&({cell_value(line[at])})&"' for at in places]
+    numbers = plan.in_numbers(line)
+    now = [str(field.value) if isinstance(field := numbers[at], Const) else letter for at in places]
+    path = ", ".join(map(str, plan.formulas.paths[line])) if game.named("memory") else ""
+    after = f" после {'ходов' if ',' in path else 'хода'} {path}" if path else ""
+    shape = "({})" if len(places) > 1 else "{}"
+    return f'="{shape.format(", ".join(live))}{after}"', shape.format(", ".join(now)) + after
+
+
+def _colour_classes(book: Any, page: Any, area: tuple[int, int, int, int]) -> None:
+    colours = {code: (LOOKS[code].colour, LOOKS[code].ink) for code in ("W1", "L1", "W2", "L2", "W", "L")}
+    for code, (paper, ink) in (colours | {GAME_OVER: ("#FFFFFF", "#98A2B3")}).items():
+        style = book.add_format({"bg_color": paper, "font_color": ink})
+        rule = {"type": "text", "criteria": "begins with", "value": code, "format": style, "stop_if_true": True}
+        page.conditional_format(*area, rule)

@@ -1,0 +1,120 @@
+"""The spreadsheet method, recalculated by LibreOffice."""
+
+import shutil
+import subprocess
+
+import openpyxl
+import pytest
+
+import heapbase
+from heapbase.tasks import sources
+from heapbase.teaching.explaining.spreadsheet.workbook import has_spreadsheet
+from heapbase_builder.rules.task import compile_task
+from tests.heapbase.teaching.explaining.tasks import KINDS, task, text_of
+
+LISTS = """[questions]
+1 = { where = "loses_within(2)" }
+2 = { where = "wins_in(2) and S % 2 == 0", answer = "count" }
+3 = { where = "every_move(wins_within(2) or finished())", answer = "largest(2)" }
+4 = { where = "loses_in(3)", answer = ["min", "sum"] }
+5 = { where = "wins()", answer = "max" }
+"""
+OWN = task('moves = ["+1", "+4", "*2"]\nend = "s >= 41"', 'S = "5..30"', LISTS)
+GOAL = "Цель: число в условии конца игры"
+needs_office = pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
+
+
+def answers_in(path):
+    rows = openpyxl.load_workbook(path, data_only=True)["Задача"].iter_rows(values_only=True)
+    found = {text.split()[1].rstrip("."): str(value) for text, value in rows if value is not None and "Задание" in text}
+    return {name: [] if text == "нет" else text.split() for name, text in found.items()}
+
+
+def key_of(text):
+    return {name: list(map(str, answer)) for name, answer in heapbase.solve(text=text).answers.items()}
+
+
+def changed(source, target, settings):
+    """A copy with no saved values, as openpyxl writes it, so that LibreOffice must compute them."""
+    book = openpyxl.load_workbook(source)
+    cells = {title.value: cell for title, cell in book["Задача"].iter_rows()}
+    for title, value in settings.items():
+        cells[title].value = value
+    book.save(target)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """Each spreadsheet as it was written, and in `out` as LibreOffice computes it, with and without changes."""
+    folder = tmp_path_factory.mktemp("sheets")
+    (copies := folder / "copies").mkdir()
+    for kind, text in {"own": OWN, **{kind: text_of(kind) for kind in KINDS}}.items():
+        heapbase.explain(text=text, out=folder / f"{kind}.xlsx", store=folder / "store")
+        changed(folder / f"{kind}.xlsx", copies / f"{kind}.xlsx", {})
+    for kind, (_, _, goal, *_) in KINDS.items():
+        changed(folder / f"{kind}.xlsx", copies / f"{kind} goal.xlsx", {GOAL: goal})
+    rules = {GOAL: 90, "Начальное значение a": 5, "Ход 1: сколько прибавить": 2, "Ход 2: на что умножить": 3}
+    changed(folder / "two heaps.xlsx", copies / "rules.xlsx", rules)
+    changed(folder / "growing.xlsx", copies / "far.xlsx", {GOAL: 5000})
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", folder / "out", *copies.iterdir()]
+    subprocess.run(command, check=True, capture_output=True, timeout=600)
+    return folder
+
+
+@needs_office
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_formulas_give_the_key_and_follow_the_goal(kind, folder):
+    assert answers_in(folder / "out" / f"{kind}.xlsx") == key_of(text_of(kind))
+    other = key_of(text_of(kind, KINDS[kind][2]))
+    assert answers_in(folder / "out" / f"{kind} goal.xlsx") == other != key_of(text_of(kind))
+
+
+@needs_office
+@pytest.mark.parametrize("kind", [*KINDS, "own"])
+def test_a_preview_shows_what_the_formulas_give(kind, folder):
+    saved, computed = (
+        [[cell or None for cell in row] for row in openpyxl.load_workbook(path, data_only=True)["Позиции"].values]
+        for path in (folder / f"{kind}.xlsx", folder / "out" / f"{kind}.xlsx")
+    )
+    assert saved == computed
+    assert answers_in(folder / f"{kind}.xlsx") == answers_in(folder / "out" / f"{kind}.xlsx")
+
+
+@needs_office
+def test_the_moves_and_the_first_heap_are_live_too(folder):
+    text = task('heaps = ["a", "b"]\nmoves = ["+2", "*3"]\nend = "a + b >= 90"', 'position = "5, S"\nS = "1..84"')
+    assert answers_in(folder / "out" / "rules.xlsx") == key_of(text)
+
+
+@needs_office
+def test_other_questions_are_answered_or_said_not_to_be(folder):
+    key = key_of(OWN)
+    del key["5"]
+    assert answers_in(folder / "out" / "own.xlsx") == key
+    texts = [text for text, _ in openpyxl.load_workbook(folder / "own.xlsx")["Задача"].values]
+    assert "Задание 5: формулами этой таблицы не решается." in texts
+
+
+@needs_office
+def test_a_goal_beyond_the_rows_gives_no_answer(folder):
+    assert {" ".join(words) for words in answers_in(folder / "out" / "far.xlsx").values()} == {"не хватает строк"}
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (task('moves = ["+1..20"]\nend = "s >= 90"', 'S = "1..89"'), "too many moves"),
+        (task('moves = ["+1", "*2"]\nend = "s >= 10**6"', 'S = "1.."'), "too large"),
+        (task('heaps = ["a", "b"]\nmoves = ["a += b", "b += a"]\nend = "a + b >= 45"',
+              'position = "7, S"\nS = "1..30"'), "depend on the unknown"),
+        (task('heaps = ["a", "b"]\nmoves = ["+1", "*2"]\nend = "a + b >= 20"', 'K = "1..5"\nS = "1..9"', ""),
+         "one heap"),
+        (task('moves = ["+1", "-2"]\nend = "s <= 3"', 'S = "4..20"'), "beyond any number of rows"),
+    ],
+)  # fmt: skip
+def test_a_task_with_no_spreadsheet_is_told_why(text, reason, tmp_path):
+    with pytest.raises(heapbase.InputError, match=reason):
+        heapbase.explain(text=text, out=tmp_path / "a.xlsx")
+    assert not has_spreadsheet(compile_task(sources.parse(text.encode())[0].source.spec))
+    assert not (tmp_path / "a.xlsx").exists()
