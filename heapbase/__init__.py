@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from heapbase.api.paper import paper
     from heapbase.api.plot import plot
     from heapbase.api.position import position
+    from heapbase.api.practice import practice
     from heapbase.api.read import read
     from heapbase.api.serve import serve
     from heapbase.api.sheet import sheet
@@ -52,6 +53,7 @@ __all__ = [
     "paper",
     "plot",
     "position",
+    "practice",
     "read",
     "serve",
     "sheet",

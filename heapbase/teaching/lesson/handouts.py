@@ -39,7 +39,7 @@ def paper_document(statements: Sequence[Statement], code: str, layout: PageLayou
         variant: list[Block] = [
             Heading(f"{VARIANT_TITLE} {number}"),
             Paragraph(f"{_NAME_LINE}   {CODE_TITLE}\xa0{code}"),
-            *_statement(statement),
+            *statement_paragraphs(statement),
             Grid(_box_titles(statement), [[box] * len(statement.questions)]),
         ]
         if layout.per_page == 2:
@@ -49,7 +49,7 @@ def paper_document(statements: Sequence[Statement], code: str, layout: PageLayou
     return Document("", blocks, dense=layout.per_page == 2)
 
 
-def _statement(statement: Statement) -> Iterator[Paragraph]:
+def statement_paragraphs(statement: Statement) -> Iterator[Paragraph]:
     for text in statement.rules:
         label = re.fullmatch(_QUESTION_LABEL, text)
         yield Paragraph(label[2] or "", label[1]) if label else Paragraph(text)
@@ -60,7 +60,7 @@ def _statement(statement: Statement) -> Iterator[Paragraph]:
 
 def _box_titles(statement: Statement) -> list[str]:
     """A statement in its own words may number its questions otherwise than the key does, or not at all."""
-    labels = " ".join(paragraph.lead for paragraph in _statement(statement))
+    labels = " ".join(paragraph.lead for paragraph in statement_paragraphs(statement))
     if len(statement.questions) == 1 or all(name in labels for name in statement.questions):
         return [f"Ответ {name}" for name in statement.questions]
     return [f"Ответ {name} (вопрос {number})" for number, name in enumerate(statement.questions, 1)]
@@ -77,7 +77,7 @@ def solutions_document(
         if blocks:
             blocks.append(PageBreak())
         blocks.append(Heading(f"{VARIANT_TITLE} {item.label}. Решение"))
-        blocks += _statement(Statement(statement.rules, {}))
+        blocks += statement_paragraphs(Statement(statement.rules, {}))
         blocks.append(Grid([f"Ответ {name}" for name in item.answers], [[str(item.cell(q)) for q in item.answers]]))
         blocks += solution
     return Document("", blocks)
