@@ -3,24 +3,25 @@
 import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 from importlib.util import find_spec
 from itertools import pairwise
 from math import ceil, dist
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, assert_never
+from typing import TYPE_CHECKING, NamedTuple, assert_never
 
 from heapbase.documents.figures import INK, PictureFormat
 from heapbase.documents.layout import printable
 
 if TYPE_CHECKING:
+    from PIL.Image import Image
     from PIL.ImageDraw import ImageDraw
     from PIL.ImageFont import FreeTypeFont
 
 Point = tuple[float, float]
-_DPI, _POINTS_IN_INCH = 200, 72
+_DPI, _POINTS_IN_INCH = 160, 72
 _DASH, _GAP = 3.5, 2.0
 # From the middle of a line of digits down to its baseline, as a part of the type's size.
 _BASELINE = 0.36
@@ -87,10 +88,9 @@ class Drawing:
 
         image = Image.new("RGB", _pixels((self.width, self.height)), "white")
         pen, stream = ImageDraw.Draw(image), io.BytesIO()
-        with _FONT_LOCK:
-            for shape in self.shapes:
-                _paint(pen, shape)
-        image.save(stream, "png", dpi=(_DPI, _DPI), compress_level=3)
+        for shape in self.shapes:
+            _paint(pen, shape)
+        image.save(stream, "png", dpi=(_DPI, _DPI), compress_level=1)
         return stream.getvalue()
 
 
@@ -130,11 +130,15 @@ def _pixels(point: Point) -> tuple[int, int]:
 def _paint(pen: "ImageDraw", shape: Shape) -> None:
     match shape:
         case Lettering((x, y), text, size, colour, centred, bold):
-            line, anchor = " ".join(printable(text).split()), "ms" if centred else "ls"
-            pen.text(_pixels((x, y + size * _BASELINE)), line, colour, _font(size, bold), anchor)
+            letters = [_letter(letter, size, bold) for letter in " ".join(printable(text).split())]
+            start, baseline = _pixels((x, y + size * _BASELINE))
+            cursor = start - sum(letter.advance for letter in letters) / 2 if centred else start
+            for letter in letters:
+                pen.bitmap((round(cursor) + letter.left, baseline + letter.top), letter.mask, colour)
+                cursor += letter.advance
         case Polyline(points, colour, dashed):
             for piece in _dashes(points) if dashed else [points]:
-                pen.line([_pixels(point) for point in piece], colour, width=3)
+                pen.line([_pixels(point) for point in piece], colour, width=2)
         case Polygon(points, fill, outline):
             corners = [_pixels(point) for point in points]
             pen.polygon(corners, fill)
@@ -151,6 +155,28 @@ def _dashes(points: Sequence[Point]) -> Iterator[Sequence[Point]]:
             begin = number * (_DASH + _GAP)
             shares = (begin / length, min(1, (begin + _DASH) / length))
             yield [(start[0] + (end[0] - start[0]) * part, start[1] + (end[1] - start[1]) * part) for part in shares]
+
+
+class _Glyph(NamedTuple):
+    """A letter's picture, where its corner is from the pen on the baseline, and how far it moves the pen."""
+
+    mask: "Image"
+    left: int
+    top: int
+    advance: float
+
+
+@lru_cache(maxsize=4096)
+def _letter(letter: str, size: float, bold: bool) -> _Glyph:
+    """FreeType would draw each letter afresh every time, which is most of a picture's cost."""
+    from PIL import Image, ImageDraw
+
+    with _FONT_LOCK:
+        font = _font(size, bold)
+        left, top, right, bottom = map(int, font.getbbox(letter, anchor="ls"))
+        mask = Image.new("L", (max(1, right - left), max(1, bottom - top)))
+        ImageDraw.Draw(mask).text((-left, -top), letter, 255, font, "ls")
+        return _Glyph(mask, left, top, font.getlength(letter))
 
 
 @cache

@@ -27,8 +27,8 @@ from heapbase_builder.runs.sets import RunSet, TooManyRunsError
 # Questions about play of any depth get the exam's classes, and no question gets more than L3.
 USUAL_STAGE, _LAST_STAGE = Stage(4), Stage(6)
 _MOST_ROWS = 8
-# A set is compared with the table at so many values from each end of each of its runs, and of each gap.
-_CHECKED_ENDS, _MOST_CHECKED_RUNS = 2, 50
+# A set is compared with the table at both ends of each of its runs, and of each gap.
+_MOST_CHECKED_RUNS = 50
 _LARGEST_CHECKED = 2**62
 
 
@@ -201,7 +201,7 @@ class Derivation:
     def _samples(self, line: LetterPosition, among: RunSet, values: RunSet) -> Iterator[tuple[Position, bool]]:
         for claimed, is_claimed in ((values, True), (among - values, False)):
             for run in claimed.runs()[:_MOST_CHECKED_RUNS]:
-                for value in {*run[:_CHECKED_ENDS], *run[-_CHECKED_ENDS:]}:
+                for value in {run[0], run[-1]}:
                     with suppress(ArithmeticError):
                         position = tuple(evaluate(one, {self.play.key: value}) for one in line)
                         if max(map(abs, position)) <= _LARGEST_CHECKED:

@@ -11,7 +11,7 @@ from heapbase.teaching.explaining.derivation import Derivation, Inference, MapRo
 from heapbase.teaching.explaining.lines import LetterPosition, Stage, at_position
 from heapbase.teaching.explaining.marking import MarkedRow, Marking
 from heapbase.teaching.explaining.strategy import Piece
-from heapbase.teaching.explaining.words import Narrator, membership, position_text, set_text, signed
+from heapbase.teaching.explaining.words import Narrator, membership, own_memory, position_text, set_text, signed
 from heapbase_builder.rules.expressions import FALSE, TRUE, Const, Expr, Name, Op, operands
 from heapbase_builder.rules.game import Game
 from heapbase_builder.rules.task import Part
@@ -263,6 +263,8 @@ class DerivedMethod:
         text = self._position(row.line)
         if not row.paths[0] or sum(self._position(other.line) == text for other in self.derivation.rows) == 1:
             return text
+        if self._game.named("memory") == [*own_memory(self._game), "player"]:
+            return f"{text}, ходит {self._narrator.players[len(row.paths[0]) % 2]}"
         paths = [", ".join(map(self._narrator.moves.name, path)) for path in row.paths]
         return f"{text} после «{'» или «'.join(paths[:2])}»"
 

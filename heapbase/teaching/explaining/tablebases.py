@@ -13,7 +13,7 @@ from heapbase_builder.rules.expressions import Const, Expr, Op
 from heapbase_builder.rules.game import Position
 from heapbase_builder.rules.task import Task
 from heapbase_builder.runs.by_period import box_of_period
-from heapbase_builder.solvers.rows import OUTCOMES
+from heapbase_builder.solvers.outcomes import OUTCOMES
 from heapbase_builder.store.store import Store
 from heapbase_queries.strategies import Tablebase, Value
 

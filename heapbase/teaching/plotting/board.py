@@ -15,7 +15,7 @@ _EMPTY_CELL, _FINAL_CELL = "#f1f2f4", "#d5d8de"
 
 @dataclass(frozen=True)
 class BoardRow:
-    """`cells` are classes such as W2, GAME_OVER or UNMARKED."""
+    """One row of a map. Its `cells` are classes such as W2, GAME_OVER or UNMARKED."""
 
     title: str
     cells: tuple[str, ...]
@@ -23,7 +23,10 @@ class BoardRow:
 
 @dataclass(frozen=True)
 class BoardPicture:
-    """`columns` are the values of `letter` that each cell stands for, in one line or two. `newest` is set in bold."""
+    """A strip or map after one step of a solution, with the `newest` class in bold.
+
+    `columns` are the values of `letter` that each cell stands for, in one line or two.
+    """
 
     letter: str
     columns: tuple[str, ...]

@@ -36,7 +36,9 @@ class Axis:
 
 @dataclass(frozen=True)
 class Chart:
-    """`codes[row][column]` is a position's class, such as W2, or FINISHED. A strip has one row and no `y`.
+    """The positions that `plot` shows.
+
+    `codes[row][column]` is a position's class, such as W2, or FINISHED. A strip has one row and no `y`.
 
     `fixed` are the other fields, which `remarks` tell in each language. `starts` are the (x, y) of the task's starts,
     unless nearly all positions are such.

@@ -8,7 +8,10 @@ from heapbase_builder.messages import Language
 
 @dataclass(frozen=True)
 class Look:
-    """`mark` is drawn in `ink` on `colour` where a cell is too small for its code; `letter` is for the terminal."""
+    """How one class of position is drawn.
+
+    `mark` is drawn in `ink` on `colour` where a cell is too small for its code; `letter` is for the terminal.
+    """
 
     key: str
     colour: str
@@ -19,7 +22,7 @@ class Look:
     en: str
 
     def title(self, language: Language) -> str:
-        return self.ru if language is Language.RUSSIAN else self.en
+        return self.ru if language == Language.RUSSIAN else self.en
 
 
 LOOKS = {

@@ -42,7 +42,7 @@ class TreeNode:
 
 @dataclass(frozen=True)
 class Tree:
-    """`titles` head the columns, and `mover` (an index of `players`) moves first."""
+    """A strategy to draw. `titles` head the columns, and `mover` (an index of `players`) moves first."""
 
     root: TreeNode
     titles: tuple[str, ...]
