@@ -185,10 +185,11 @@ class DerivedMethod:
             cases = [case for case in cases if not inference.allowed_by(case)][:1] or cases
         elif self._detail is Detail.COMPACT:
             cases = [case for case in cases if not inference.values - case.leads][:1] or cases
-        gap = " " if self._detail is Detail.COMPACT or len(cases) == 1 else "\n"
+        gap = " " if self._detail is Detail.COMPACT or len(cases) <= 1 else "\n"
         moves = f";{gap}".join(self._in_words(inference, case) for case in cases)
         text = f"{search}:{gap}{moves}." if moves else f"{search}."
-        yield Paragraph(text if len(cases) == 1 and inference.values else f"{text}{gap if moves else ' '}{outcome}", lead)
+        is_said = len(cases) == 1 and inference.values
+        yield Paragraph(text if is_said else f"{text}{gap}{outcome}", lead)
 
     def _grid(self, inference: Inference) -> Grid:
         letter = self._play.letter
