@@ -1,9 +1,14 @@
+"""`serve`: the page, on this computer."""
+
 import os
 import sys
 import threading
 import webbrowser
+from collections.abc import Callable
+from functools import partial
 
 from heapbase.web.server import PageServer
+from heapbase_builder.messages import Message
 from heapbase_builder.store.store import Store
 
 
@@ -12,9 +17,13 @@ def serve(*, port: int | None = None, no_browser: bool = False, store: str | os.
 
     With no `port` it is 8765, or any free one if that is taken.
     """
-    server = PageServer(Store(store), port)
+    run_page(Store(store), port, no_browser=no_browser, say=partial(print, file=sys.stderr))
+
+
+def run_page(store: Store, port: int | None, *, no_browser: bool, say: Callable[[Message], None]) -> None:
+    server = PageServer(store, port)
     print(server.url, flush=True)
-    print("The page is at that address. Keep this window open; Ctrl-C stops it.", file=sys.stderr)
+    say(Message("page.serving"))
     if not no_browser:
         # Some browsers do not return until they are closed.
         threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()

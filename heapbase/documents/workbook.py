@@ -173,8 +173,15 @@ def _line_count(text: str, width: int) -> int:
 def render_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     """Semicolons, and a BOM that tells Excel the encoding."""
     stream = io.StringIO()
-    csv.writer(stream, delimiter=";").writerows([_inert(_text(value)) for value in row] for row in (header, *rows))
+    csv.writer(stream, delimiter=";").writerows(map(_csv_cell, row) for row in (header, *rows))
     return stream.getvalue().encode("utf-8-sig", "replace")
+
+
+def _csv_cell(value: object) -> str:
+    """A fraction has the decimal comma that goes with semicolons, so that Excel reads it as a number."""
+    if isinstance(value, float | Decimal) and math.isfinite(value):
+        return str(value).replace(".", ",")
+    return _inert(_text(value))
 
 
 def _inert(text: str) -> str:

@@ -16,11 +16,15 @@ _HARMLESS = (
 )
 
 
+def casts_doubt(notice: Notice) -> bool:
+    return notice.code not in _HARMLESS
+
+
 def doubt_reasons(solution: Solution, question: str) -> list[str]:
     """What the solution's warnings say against this answer: those about its question, and those about the rules."""
     if solution.status[question] == "exact":
         return []
-    notices = (notice for notice in solution.warnings if notice.code not in _HARMLESS)
+    notices = filter(casts_doubt, solution.warnings)
     reasons = (worded(one.message, Language.RUSSIAN) for one in notices if _question_of(one) in (None, question))
     return list(dict.fromkeys(reasons))
 

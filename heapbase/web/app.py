@@ -4,22 +4,25 @@ import mimetypes
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Any, TypeVar
 from urllib.parse import quote
 
-from fastapi import FastAPI, Form, Request, Response, UploadFile
+from fastapi import FastAPI, Request, Response, UploadFile
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel
 
+from heapbase.language.writing.players import players_of
 from heapbase.teaching.plotting.legend import LOOKS
-from heapbase.web import class_tab, play_tab, see_tab, solve_tab, sql_tab, titles
-from heapbase.web.desk import Desk, Download
+from heapbase.web import class_tab, handouts, marks, play_tab, see_tab, solve_tab, sql_tab, titles
+from heapbase.web.form.task import SAMPLE, TaskFields
 from heapbase.web.guards import MOST_TEXT_BYTES, MOST_UPLOAD_BYTES, UPLOAD_PATH, Guard
 from heapbase.web.jobs import Jobs, Reply
-from heapbase.web.messages import PageError
 from heapbase.web.rendering import error_html, render
+from heapbase.web.workspace import NamedFile, Workspace
+from heapbase_builder.errors import InputError
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 from heapbase_builder.store.store import Store
 
@@ -30,41 +33,50 @@ def create_app(store: Store, jobs: Jobs, port: int) -> FastAPI:
     # On Windows these come from the registry, where .js is often text/plain.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
-    app, desk = FastAPI(openapi_url=None), Desk(store)
+    app, workspace = FastAPI(openapi_url=None), Workspace(store)
     app.add_middleware(Guard, port=port)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
 
-    def job(name: str, kind: type[Asked], work: Callable[[Desk, Asked, Progress], Reply]) -> None:
+    def job(name: str, kind: type[Asked], work: Callable[[Workspace, Asked, Progress], Reply]) -> None:
         async def start(request: Any) -> Reply:
-            return await jobs.start(partial(work, desk, request))
+            return await jobs.start(partial(work, workspace, request))
 
         start.__annotations__["request"] = kind
         app.post(f"/jobs/{name}")(start)
 
-    job("solve", solve_tab.SolveRequest, solve_tab.solve_task)
-    job("explain", solve_tab.ExplainRequest, solve_tab.explain_task)
-    job("chart", see_tab.ChartRequest, see_tab.show_chart)
+    job("solve", solve_tab.SolveRequest, solve_tab.solve_tasks)
+    job("show", solve_tab.ShowRequest, solve_tab.show_task)
+    job("mend", solve_tab.MendRequest, solve_tab.mend_task)
+    job("explain", handouts.TaskRequest, handouts.show_explanation)
+    job("review", handouts.TaskRequest, handouts.show_review)
+    job("solution-file", handouts.SolutionFileRequest, handouts.solution_file)
+    job("sheet", handouts.SheetRequest, handouts.answer_sheet)
+    job("strip", see_tab.StripRequest, see_tab.show_strip)
+    job("map", see_tab.MapRequest, see_tab.map_tile)
     job("position", see_tab.PositionRequest, see_tab.show_position)
     job("play", play_tab.PlayRequest, play_tab.play)
-    job("variants", class_tab.VariantsRequest, class_tab.make_set)
+    job("set", class_tab.SetRequest, class_tab.make_set)
+    job("marks", marks.MarksRequest, marks.mark_class)
     job("tables", sql_tab.TablesRequest, sql_tab.show_tables)
     job("query", sql_tab.QueryRequest, sql_tab.run)
     job("result", sql_tab.ResultRequest, sql_tab.show_result)
-
-    @app.post(UPLOAD_PATH)
-    async def grade(responses: UploadFile, key: UploadFile | None = None, made: Annotated[str, Form()] = "") -> Reply:
-        given = Download(key.filename, await key.read()) if key and key.filename else None
-        answers = Download(responses.filename or "", await responses.read())
-        return await jobs.start(partial(class_tab.grade_class, desk, answers, given, made))
-
     app.get("/jobs/{token}")(jobs.poll)
     app.delete("/jobs/{token}")(jobs.cancel)
+
+    @app.post(UPLOAD_PATH)
+    async def upload(files: list[UploadFile]) -> Reply:
+        kept = [NamedFile(file.filename or "", await file.read()) for file in files]
+        return {"state": "done", "upload": workspace.uploads.put(kept)}
 
     @app.get("/", response_class=HTMLResponse)
     def page() -> str:
         return render(
             "page.html",
+            session=workspace.session,
+            form=TaskFields.of(SAMPLE),
+            players=players_of(SAMPLE),
             demos=titles.demos(),
+            polyakov=titles.polyakov(),
             games=titles.titled("games"),
             families=titles.titled("families"),
             most_variants=class_tab.MOST_VARIANTS,
@@ -78,26 +90,25 @@ def create_app(store: Store, jobs: Jobs, port: int) -> FastAPI:
 
     @app.get("/downloads/{token}")
     def download(token: str) -> Response:
-        return _attachment(desk.downloads.get(token))
+        return _attachment(workspace.downloads.get(token))
 
     @app.get("/sets/{token}")
     def class_set(token: str) -> Response:
-        return _attachment(desk.sets.get(token))
+        return _attachment(workspace.sets.get(token))
 
-    app.add_exception_handler(PageError, _refusal)
+    app.add_exception_handler(InputError, _refusal)
     app.add_exception_handler(RequestValidationError, _refusal)
     return app
 
 
-def _attachment(file: Download) -> Response:
+def _attachment(file: NamedFile) -> Response:
     disposition = f"attachment; filename*=UTF-8''{quote(file.name)}"
     return Response(file.data, media_type="application/octet-stream", headers={"Content-Disposition": disposition})
 
 
 def _refusal(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
-        faults = (f"{fault['loc'][-1]!a}: {fault['msg']}" for fault in error.errors())
-        error = PageError("Какое-то поле не заполнено или заполнено неверно.", "; ".join(faults))
-    if request.url.path.startswith("/jobs/"):
+        error = InputError(Message("page.bad_request"))
+    if request.url.path.startswith(("/jobs/", UPLOAD_PATH)):
         return JSONResponse({"state": "failed", "html": error_html(error)}, 400)
     return HTMLResponse(error_html(error), 404)

@@ -9,9 +9,11 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, Generic, TypeVar
 
-from heapbase.web.messages import PageError, stage_text
+from heapbase.language.morphology import capital
 from heapbase.web.rendering import error_html
-from heapbase_builder.errors import HeapbaseError
+from heapbase.web.wording import in_russian
+from heapbase_builder.errors import HeapbaseError, InputError, LimitError
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 
 Item = TypeVar("Item")
@@ -25,7 +27,7 @@ _PATIENCE_SECONDS = 0.4
 class Shelf(Generic[Item]):
     """The items last used, by tokens that cannot be guessed. `gone` is what the user is told of an older one."""
 
-    def __init__(self, size: int, gone: str) -> None:
+    def __init__(self, size: int, gone: Message) -> None:
         self._size, self._gone = size, gone
         self._items: OrderedDict[str, Item] = OrderedDict()
         self._lock = threading.Lock()
@@ -41,7 +43,7 @@ class Shelf(Generic[Item]):
     def get(self, token: str) -> Item:
         with self._lock:
             if token not in self._items:
-                raise PageError(self._gone)
+                raise InputError(self._gone)
             self._items.move_to_end(token)
             return self._items[token]
 
@@ -54,10 +56,12 @@ class _CancelledError(Exception):
     pass
 
 
-class _Job:
+class _PageJob:
+    """One piece of work. It is cancelled when it next reports its progress."""
+
     def __init__(self) -> None:
         self.cancelled = False
-        self.stage: tuple[str, int, int] = ("", 0, 0)
+        self.stage: tuple[str, int, int] = (Message("page.working"), 0, 0)
         self.reply: Future[Reply] = Future()
 
     def report(self, stage: str, done: int, total: int) -> None:
@@ -77,16 +81,16 @@ class _Job:
 
 
 class Jobs:
-    """A reply's `state` is "running" (ask again by its `id`), "done", "failed" or "cancelled"."""
+    """The work in hand. A reply's `state` is "running" (ask again by its `id`), "done", "failed" or "cancelled"."""
 
     def __init__(self) -> None:
-        self._jobs: Shelf[_Job] = Shelf(_MOST_UNREAD, "Эта работа уже закончена или отменена.")
-        self._running: dict[_Job, threading.Thread] = {}
+        self._jobs: Shelf[_PageJob] = Shelf(_MOST_UNREAD, Message("page.job_forgotten"))
+        self._running: dict[_PageJob, threading.Thread] = {}
 
     async def start(self, work: Work) -> Reply:
         if len(self._running) >= _MOST_RUNNING:
-            raise PageError("Сейчас идёт слишком много расчётов. Подождите немного и повторите.")
-        job = _Job()
+            raise LimitError(Message("page.too_many_jobs"))
+        job = _PageJob()
 
         def run() -> None:
             job.reply.set_result(job.run(work))
@@ -103,7 +107,7 @@ class Jobs:
             self._jobs.discard(token)
             return job.reply.result()
         stage, done, total = job.stage
-        return {"state": "running", "id": token, "stage": stage_text(stage), "done": done, "total": total}
+        return {"state": "running", "id": token, "stage": capital(in_russian(stage)), "done": done, "total": total}
 
     def cancel(self, token: str) -> None:
         self._jobs.get(token).cancelled = True

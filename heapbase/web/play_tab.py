@@ -8,13 +8,15 @@ from pydantic import BaseModel, Field
 
 from heapbase.language.writing.summary import summarize
 from heapbase.teaching.explaining import words
-from heapbase.teaching.explaining.places import parse_position, spelled
+from heapbase.teaching.explaining.places import spelled
 from heapbase.teaching.explaining.tablebases import TaskTable, covering
 from heapbase.teaching.plotting.chart import searched_starts
-from heapbase.web.desk import Desk
 from heapbase.web.jobs import Reply
-from heapbase.web.messages import PageError
+from heapbase.web.positions import barred_moves, read_position
 from heapbase.web.rendering import render
+from heapbase.web.workspace import Workspace
+from heapbase_builder.errors import InputError, LimitError
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.game import Position
 from heapbase_builder.rules.task import Task
@@ -26,11 +28,16 @@ _MOST_CHOICES = 2_000
 
 
 class PlayRequest(BaseModel):
-    """`side` is the user's: 0 for the first player. `moves` has each move made, as its place among those open."""
+    """A game so far, and what to do in it.
+
+    `side` is the user's, and `first` that of who moves at the `start`: 0 for the task's first player.
+    `moves` has each move made, as its place among those open.
+    """
 
     task: str
     start: str = ""
     side: Literal[0, 1] = 0
+    first: Literal[0, 1] = 0
     moves: Annotated[list[int], Field(max_length=_MOST_PLIES)] = []
     action: Literal["move", "hint", "undo"] = "move"
 
@@ -47,9 +54,11 @@ class Turn:
 class _Match:
     """Each position is judged by a table that settles it, if one can be had."""
 
-    def __init__(self, table: TaskTable, task: Task, start: Position, tables: ExitStack, progress: Progress) -> None:
+    def __init__(
+        self, table: TaskTable, task: Task, start: Position, *, first: int, tables: ExitStack, progress: Progress
+    ) -> None:
         self.table, self._task, self._tables, self._progress = table, task, tables, progress
-        self.game, self.first = task.game, words.mover_at(task.game, start)
+        self.game, self.first = task.game, words.mover_at(task.game, start, first)
         self.position = start
         self.capped: tuple[str, ...] = ()
         self.moves: list[int] = []
@@ -73,7 +82,7 @@ class _Match:
 
     def play(self, choice: int) -> None:
         if not 0 <= choice < len(steps := self.steps):
-            raise PageError("Такого хода здесь нет. Начните партию заново.")
+            raise InputError(Message("page.no_such_move"))
         step = steps[choice]
         self.turns.append(Turn(self.mover, self.table.narrator.move_text(self.position, step), self._note(step)))
         self.position, self.capped = step.position, step.capped
@@ -89,14 +98,16 @@ class _Match:
         }.get((self.value.outcome, step.value.outcome), "")
 
 
-def play(desk: Desk, request: PlayRequest, progress: Progress) -> Reply:
-    opened = desk.tasks.get(request.task)
-    task, game = opened.task, opened.task.game
-    with desk.table_of(opened, progress) as (table, manifest), ExitStack() as tables:
+def play(workspace: Workspace, request: PlayRequest, progress: Progress) -> Reply:
+    opened = workspace.tasks.get(request.task)
+    task = opened.task
+    with workspace.table_of(opened, progress) as (table, manifest), ExitStack() as tables:
         starts = searched_starts(task, manifest)
         start = None if request.start.strip() or not starts else regions.playable_start(table, starts)
-        start = start or parse_position(request.start, task)
-        match, moves = _Match(table, task, start, tables, progress), request.moves
+        start = start or read_position(request.start, task)
+        match, moves = _Match(table, task, start, first=request.first, tables=tables, progress=progress), request.moves
+        if not match.steps:
+            raise InputError(Message("page.game_is_over", position=words.position_text(task.game, start)))
         if request.action == "undo":
             own = [ply for ply in range(len(moves)) if (match.first + ply) % 2 == request.side]
             moves = moves[: own[-1]] if own else moves
@@ -107,14 +118,15 @@ def play(desk: Desk, request: PlayRequest, progress: Progress) -> Reply:
         if match.mover != request.side and (reply := match.table.best(match.position)):
             match.play(match.steps.index(reply))
         html = _board(match, task, request)
-    sides = [player.accusative for player in match.table.narrator.players]
-    return {"html": html, "moves": match.moves, "start": spelled(game, start), "sides": sides}
+    game = {"start": spelled(task.game, start), "side": request.side, "first": match.first, "moves": match.moves}
+    players = [{"name": player.name, "accusative": player.accusative} for player in match.table.narrator.players]
+    return {"html": html, "game": game, "players": players}
 
 
 def _board(match: _Match, task: Task, request: PlayRequest) -> str:
     game, steps, position, narrator = match.game, match.steps, match.position, match.table.narrator
     if len(steps) > _MOST_CHOICES:
-        raise PageError("Из этой позиции слишком много ходов. Выберите кучи поменьше.")
+        raise LimitError(Message("page.too_many_moves"))
     best = match.table.best(position) if request.action == "hint" else None
     hint = ""
     if best:
@@ -122,6 +134,7 @@ def _board(match: _Match, task: Task, request: PlayRequest) -> str:
         hint = narrator.valued(match.value, match.mover)
         if match.value.outcome in advice:
             hint += f" {advice[match.value.outcome]} ход «{narrator.move_text(position, best)}»."
+    own = [ply for ply, turn in enumerate(match.turns) if turn.side == request.side]
     fields = dict(zip(game.names, position, strict=True))
     shown = [*game.named("heap", "number"), *words.own_memory(game), *game.named("unknown")]
     return render(
@@ -132,7 +145,9 @@ def _board(match: _Match, task: Task, request: PlayRequest) -> str:
         you=narrator.players[request.side],
         winner=None if steps else narrator.winner(match.value, match.mover),
         turns=match.turns,
+        barred=barred_moves(match.table, task, position),
+        latest=match.turns[own[-1] if own else 0 :],
         hint=hint,
-        can_undo=any(turn.side == request.side for turn in match.turns),
+        can_undo=bool(own),
         rules=summarize(task.model).play,
     )

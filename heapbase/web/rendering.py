@@ -1,19 +1,21 @@
 """HTML from templates, in which all text is escaped."""
 
 from base64 import b64encode
-from collections.abc import Iterable
-from itertools import groupby
+from math import ceil
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from heapbase.documents.drawing import Lettering
 from heapbase.language.morphology import counted
-from heapbase.language.reading.errors import Span
+from heapbase.language.writing.summary import question_title
 from heapbase.teaching.explaining import words
 from heapbase.teaching.explaining.strategy import Figure
 from heapbase.teaching.plotting.legend import LOOKS, look_of
-from heapbase.web.messages import error_text
+from heapbase.web.form import conditions, moves, questions
+from heapbase.web.wording import error_text, in_russian, sentence
 
+_SMALLEST_TEXT_PIXELS = 12
 _LOADER = PackageLoader("heapbase.web")
 _TEMPLATES = Environment(
     loader=_LOADER, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
@@ -25,18 +27,36 @@ def look_class(code: str) -> str:
     return f"look-{list(LOOKS.values()).index(look_of(code))}"
 
 
-def _figure_source(figure: Figure) -> str:
-    return "data:image/svg+xml;base64," + b64encode(figure.drawing().render("svg")).decode()
+def thousands(number: int) -> str:
+    return f"{number:,}".replace(",", words.NO_BREAK)
+
+
+def _image(figure: Figure) -> dict[str, object]:
+    """The attributes of an image that is large enough for its smallest text to be read."""
+    drawing = figure.drawing()
+    scale = _SMALLEST_TEXT_PIXELS / min(shape.size for shape in drawing.shapes if isinstance(shape, Lettering))
+    return {
+        "src": "data:image/svg+xml;base64," + b64encode(drawing.render("svg")).decode(),
+        "alt": figure.caption,
+        "width": ceil(drawing.width * scale) + 1,
+        "height": ceil(drawing.height * scale) + 1,
+    }
 
 
 _TEMPLATES.filters |= {
     "look": look_class,
-    "figure_source": _figure_source,
+    "image": _image,
     "kind": lambda piece: type(piece).__name__,
     "counted": counted,
     "unbroken": words.unbroken,
-    "thousands": lambda number: f"{number:,}".replace(",", words.NO_BREAK),
+    "thousands": thousands,
+    "in_russian": in_russian,
+    "sentence": sentence,
+    "error_text": error_text,
+    "question_title": question_title,
 }
+# What the form's lists offer.
+_TEMPLATES.globals |= {"conditions": conditions, "moves": moves, "questions": questions}
 
 
 def render(template: str, /, **values: Any) -> str:
@@ -44,14 +64,4 @@ def render(template: str, /, **values: Any) -> str:
 
 
 def error_html(error: Exception) -> str:
-    text, detail = error_text(error)
-    return render("error.html", text=text, detail=detail)
-
-
-def highlighted(text: str, spans: Iterable[Span]) -> list[tuple[str, bool]]:
-    """The text in pieces, each inside the spans or outside them."""
-    inside = bytearray(len(text))
-    for start, end in spans:
-        inside[start:end] = b"\1" * len(inside[start:end])
-    runs = groupby(zip(text, inside, strict=True), key=lambda pair: pair[1])
-    return [("".join(letter for letter, _ in run), bool(is_inside)) for is_inside, run in runs]
+    return render("error.html", error=error)

@@ -1,93 +1,132 @@
-"""See: the strip or the map, and one position with its moves and strategy."""
+"""See: the strip, pieces of the map, and one position with its moves and strategy."""
 
-from collections import defaultdict
-from dataclasses import replace
 from typing import Literal
 
 from pydantic import BaseModel
 
 from heapbase.teaching.explaining import words
-from heapbase.teaching.explaining.places import parse_position, spelled
+from heapbase.teaching.explaining.places import spelled
 from heapbase.teaching.explaining.strategy import MOST_LINES, strategy_pieces, why
 from heapbase.teaching.explaining.tablebases import covering
-from heapbase.teaching.plotting.chart import FINISHED, Axis, Chart, make_chart, searched_starts
-from heapbase.teaching.plotting.legend import Look, look_of, looks_in
-from heapbase.web.desk import Desk
+from heapbase.teaching.plotting.chart import make_chart, searched_starts
+from heapbase.teaching.plotting.legend import LOOKS, look_of
+from heapbase.web.form.conditions import read_number
 from heapbase.web.jobs import Reply
-from heapbase.web.rendering import render
+from heapbase.web.positions import barred_moves, read_position
+from heapbase.web.rendering import look_class, render
+from heapbase.web.strip import MOST_CELLS, Strip
+from heapbase.web.workspace import Workspace
+from heapbase_builder.errors import InputError
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
+from heapbase_builder.rules.expressions import Const, Name, Op, names
+from heapbase_builder.rules.game import Position
+from heapbase_builder.rules.task import Task
 from heapbase_queries import regions
 
-_MARGIN = 3
-_MOST_CELLS_WITH_CODES = 22
 
+class StripRequest(BaseModel):
+    """A stretch of the strip; with no `low` and `high`, what matters most."""
 
-class ChartRequest(BaseModel):
     task: str
-    ranges: dict[str, str] = {}
+    low: str = ""
+    high: str = ""
+
+
+class MapRequest(BaseModel):
+    """The cells in the ranges `x` and `y`, with the other fields as in the position `at`."""
+
+    task: str
+    at: str
+    x: str
+    y: str
 
 
 class PositionRequest(BaseModel):
-    """`mover` (0 for the first player) counts only where the position does not say whose turn it is."""
+    """A position to show. `mover` (0 for the first player) counts only where it does not say whose turn it is."""
 
     task: str
     at: str
     mover: Literal[0, 1] = 0
 
 
-def show_chart(desk: Desk, request: ChartRequest, progress: Progress) -> Reply:
-    opened = desk.tasks.get(request.task)
-    with desk.table_of(opened, progress) as (table, manifest):
-        chart = make_chart(table, opened.task, manifest, request.ranges, progress)
-        first = regions.telling_position(table, searched_starts(opened.task, manifest), {})
-    chart = chart if request.ranges else _cropped(chart)
-    axes, game = [axis for axis in (chart.x, chart.y) if axis], opened.task.game
-    ranges = {axis.name: f"{axis.low}..{axis.high}" for axis in axes}
-    ranges |= {name: str(value) for name, value in chart.fixed.items() if name not in game.named("memory")}
-    blanks = {axis.name: blank for axis, blank in zip(axes, ("{x}", "{y}"), strict=False)}
+def _axes(task: Task) -> list[str]:
+    """One field for a strip alone, or two for a map: first those in which starts differ, heaps before others."""
+    game = task.game
+    along = dict(zip(game.names, task.start.position, strict=True)) if task.start else {}
+    fields = game.named("heap", "number", "unknown")
+    fields.sort(key=lambda name: (not names(along.get(name, Const(0))), name in game.named("unknown")))
+    return fields[:2]
+
+
+def show_strip(workspace: Workspace, request: StripRequest, progress: Progress) -> Reply:
+    opened = workspace.tasks.get(request.task)
+    task = opened.task
+    with workspace.table_of(opened, progress) as (table, manifest):
+        searched = searched_starts(task, manifest)
+        anchor = regions.telling_position(table, searched, {}) or regions.telling_position(table, None, {})
+        if anchor is None:
+            raise InputError(Message("page.no_positions"))
+        strip = Strip(task, opened.solution, searched, anchor, _axes(task)[0])
+        asked = _asked_stretch(request)
+        stretches = [strip.cells(one, table, progress) for one in ([asked] if asked else strip.usual_stretches())]
+        notation = table.narrator.notation
+    if not (stretches := [cells for cells in stretches if cells]):
+        raise InputError(Message("page.no_positions"))
+    heaps = strip.start.position[: len(task.model.rules.targets)]
+    present = {look_of(cell.code) for cells in stretches for cell in cells}
     html = render(
-        "chart.html",
-        chart=chart,
-        ranges=ranges,
-        pattern=spelled(game, [blanks.get(name) or chart.fixed[name] for name in game.names]),
-        looks=looks_in(chart),
-        cells=_cells_by_look(chart) if chart.y else {},
-        with_codes=max(len(axis.values) for axis in axes) <= _MOST_CELLS_WITH_CODES,
+        "strip.html",
+        strip=strip,
+        stretches=stretches,
+        is_marked=bool(task.model.questions),
+        is_asked=bool(asked),
+        is_partial=not (asked or strip.is_whole),
+        position=notation.point(heaps) if len(heaps) > 1 else "",
+        looks=[look for look in LOOKS.values() if look in present or len(_axes(task)) > 1],
     )
-    return {"html": html, "at": first and spelled(game, first)}
+    landmarks = [values[0] for values in strip.landmarks.values()]
+    return {"html": html, "at": strip.at(landmarks[-1]) if landmarks else spelled(task.game, anchor)}
 
 
-def _cropped(chart: Chart) -> Chart:
-    """A map without the wide sides on which the game is over, or won at once."""
-    x, y = chart.x, chart.y
-    cells = [(i, j) for j, row in enumerate(chart.codes) for i, code in enumerate(row) if code not in (FINISHED, "W1")]
-    if y is None or not cells:
-        return chart
-    cells += [(across - x.low, up - y.low) for across, up in chart.starts[:1]]
-    (left, right), (low, high) = (
-        (max(0, min(places) - _MARGIN), min(len(axis.values) - 1, max(places) + _MARGIN))
-        for axis, places in zip((x, y), zip(*cells, strict=True), strict=True)
-    )
-    x, y = Axis(x.name, x.low + left, x.low + right), Axis(y.name, y.low + low, y.low + high)
-    starts = [(across, up) for across, up in chart.starts if across in x.values and up in y.values]
-    return replace(chart, x=x, y=y, codes=[row[left : right + 1] for row in chart.codes[low : high + 1]], starts=starts)
+def _asked_stretch(request: StripRequest) -> range | None:
+    if not (request.low or request.high):
+        return None
+    low, high = (read_number(end, Message("page.place_range")).value for end in (request.low, request.high))
+    if not 0 <= high - low < MOST_CELLS:
+        raise InputError(Message("page.bad_stretch", limit=MOST_CELLS))
+    return range(low, high + 1)
 
 
-def _cells_by_look(chart: Chart) -> dict[Look, str]:
-    """An SVG path for each look, with a unit square for each cell; rows count from the top."""
-    paths = defaultdict(list)
-    for down, row in enumerate(reversed(chart.codes)):
-        for across, code in enumerate(row):
-            if code != FINISHED:
-                paths[look_of(code)].append(f"M{across} {down}h1v1h-1z")
-    return {look: "".join(squares) for look, squares in paths.items()}
+def map_tile(workspace: Workspace, request: MapRequest, progress: Progress) -> Reply:
+    """`codes` go by rows from the lowest; `starts` are counted from that corner too."""
+    opened = workspace.tasks.get(request.task)
+    task = opened.task
+    fields = dict(zip(task.game.names, read_position(request.at, task), strict=True))
+    ranges = dict(zip(_axes(task), (request.x, request.y), strict=False))
+    ranges |= {name: str(value) for name, value in fields.items() if name not in ranges}
+    with workspace.table_of(opened, progress) as (table, manifest):
+        chart = make_chart(table, task, manifest, ranges, progress)
+        fixed = [
+            table.narrator.notation.condition(Op("==", (Name(field.name), Const(chart.fixed[field.name]))))
+            for field in task.game.fields
+            if field.name in chart.fixed and field.initial != Const(chart.fixed[field.name])
+        ]
+    bottom = chart.y.low if chart.y else 0
+    return {
+        "codes": chart.codes,
+        "looks": {code: look_class(code) for code in {code for row in chart.codes for code in row}},
+        "starts": [(x - chart.x.low, y - bottom) for x, y in chart.starts],
+        "fixed": ", ".join(fixed),
+    }
 
 
-def show_position(desk: Desk, request: PositionRequest, progress: Progress) -> Reply:
-    opened = desk.tasks.get(request.task)
-    game, position = opened.task.game, parse_position(request.at, opened.task)
+def show_position(workspace: Workspace, request: PositionRequest, progress: Progress) -> Reply:
+    opened = workspace.tasks.get(request.task)
+    task = opened.task
+    game, position = task.game, read_position(request.at, task)
     mover = words.mover_at(game, position, request.mover)
-    with desk.table_of(opened, progress) as (own, _), covering(own, opened.task, position, progress) as table:
+    with workspace.table_of(opened, progress) as (own, _), covering(own, task, position, progress) as table:
         steps = table.steps(position)
         # Of very many moves, it is the winning ones that are wanted.
         shown = sorted(steps, key=lambda step: len(steps) > MOST_LINES and step.value.outcome != "loss")[:MOST_LINES]
@@ -105,10 +144,25 @@ def show_position(desk: Desk, request: PositionRequest, progress: Progress) -> R
             heading=table.narrator.heading(position, mover),
             value=table.value(position),
             why=why(table, position, mover),
+            barred=barred_moves(table, task, position),
             moves=moves,
             hidden=len(steps) - len(shown),
             mover=mover,
             at=spelled(game, position),
             pieces=list(strategy_pieces(table, position, mover)),
         )
-    return {"html": html, "fields": dict(zip(game.names, map(str, position), strict=True))}
+    return {"html": html, "at": spelled(game, position), "mover": mover, "cell": _map_cell(task, position)}
+
+
+def _map_cell(task: Task, position: Position) -> dict[str, object] | None:
+    """Where a position is on the map. `pattern` spells any position that differs from it only in {x} and {y}."""
+    axes, game = _axes(task), task.game
+    if len(axes) < 2:
+        return None
+    fields = dict(zip(game.names, map(str, position), strict=True))
+    lows = {field.name: field.low for field in game.fields}
+    blanks = dict(zip(axes, ("{x}", "{y}"), strict=True))
+    cell: dict[str, object] = {"pattern": spelled(game, list((fields | blanks).values()))}
+    for key, name in zip("xy", axes, strict=True):
+        cell[key] = {"name": name, "value": fields[name], "low": None if lows[name] is None else str(lows[name])}
+    return cell

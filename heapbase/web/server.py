@@ -8,6 +8,7 @@ import uvicorn
 from heapbase.web.app import create_app
 from heapbase.web.jobs import Jobs
 from heapbase_builder.errors import InputError
+from heapbase_builder.messages import Message
 from heapbase_builder.store.store import Store
 
 USUAL_PORT = 8765
@@ -15,7 +16,7 @@ _STOP_SECONDS = 3
 
 
 class PageServer:
-    """It listens as soon as it is made, so a browser may be sent to `url` before `run`."""
+    """Serves the page. It listens as soon as it is made, so a browser may be sent to `url` before `run`."""
 
     def __init__(self, store: Store, port: int | None) -> None:
         self._socket, self._jobs = _listen(port), Jobs()
@@ -45,10 +46,8 @@ def _listen(port: int | None) -> socket.socket:
         with suppress(OSError):
             return socket.create_server(("127.0.0.1", USUAL_PORT))
     if not 0 <= (port or 0) <= 65535:
-        raise InputError(f"--port: {port} is not a port; give one from 1024 to 65535, or 0 for any that is free")
+        raise InputError(Message("page.not_a_port", port=port))
     try:
         return socket.create_server(("127.0.0.1", port or 0))
     except OSError as error:
-        raise InputError(
-            f"--port: cannot listen on {port}: {error.strerror}; choose another, or leave it out"
-        ) from None
+        raise InputError(Message("page.port_taken", port=port, reason=error.strerror)) from None

@@ -1,155 +1,213 @@
-"""Solve: from a statement, a form or a demo to answers."""
+"""Solve: from statements, files, the form or the catalogue to a list of tasks; one of them shown, and mended."""
 
+from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Literal
+from pathlib import PurePath
 
 from pydantic import BaseModel
 
-from heapbase.api.explain import explain
-from heapbase.api.solve import solve_entry
+from heapbase.engine.solving.answers import worst
 from heapbase.language.morphology import capital
-from heapbase.language.reading.errors import TextNotice, UnreadStatementError
 from heapbase.language.task_file import to_toml
+from heapbase.language.writing.brief import brief
+from heapbase.language.writing.players import players_of
 from heapbase.language.writing.statement import word_task
 from heapbase.language.writing.summary import question_text, question_title, summarize
 from heapbase.results import Solution, Source
-from heapbase.tasks import catalogue, flags, sources
+from heapbase.tasks import catalogue, sources
 from heapbase.tasks.sources import Entry
 from heapbase.teaching.explaining import words
-from heapbase.teaching.explaining.document import Solved
 from heapbase.teaching.explaining.words import Narrator
-from heapbase.web.desk import Desk, OpenTask
+from heapbase.web.doubts import still_doubted, with_readings
+from heapbase.web.form.task import SAMPLE, TaskFields
 from heapbase.web.jobs import Reply
-from heapbase.web.messages import STATUSES, PageError, error_text, warning_text
-from heapbase.web.rendering import highlighted, render
+from heapbase.web.open_task import OpenTask, mended, open_task
+from heapbase.web.rendering import render
 from heapbase.web.titles import title_of
-from heapbase_builder.errors import InputError
+from heapbase.web.wording import STATUSES
+from heapbase.web.workspace import NamedFile, Workspace
+from heapbase_builder.errors import InputError, LimitError
+from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
-from heapbase_builder.rules.spec import QuestionSpec, StartSpec, TaskSpec
-from heapbase_builder.rules.task import Task, compile_task
+from heapbase_builder.rules.spec import parse_spec
+from heapbase_builder.rules.task import Task
+from heapbase_builder.rules.written import spec_of
 
-Picks = Literal["min", "max", "smallest(2)", "min, max", "count", "all"]
-
-
-class TaskForm(BaseModel):
-    """The usual shapes of the exam. With no `low` or `high`, that end of the range is open."""
-
-    heaps: Literal["s", "a + b", "a * b"]
-    moves: str
-    sign: Literal[">=", "<="]
-    goal: int
-    winner: Literal["last", "other"]
-    first: int | None = None
-    low: int | None = None
-    high: int | None = None
-    where19: Literal["unlucky()", "loses_in(1)"]
-    answer19: Picks
-    answer20: Picks
-    answer21: Picks
-
-    def spec(self) -> TaskSpec:
-        start: StartSpec = {"S": "..".join("" if end is None else str(end) for end in (self.low or 0, self.high))}
-        if self.heaps != "s":
-            if self.first is None:
-                raise PageError("Укажите, сколько камней в первой куче.")
-            start = {"position": f"{self.first}, S", **start}
-        game = flags.game_from_flags(self.moves, f"{self.heaps} {self.sign} {self.goal}", self.winner, len(start))
-        asked = {"19": (self.where19, self.answer19), "20": ("wins_in(2)", self.answer20)}
-        asked["21"] = ("loses_in(2)", self.answer21)
-        return TaskSpec(game=game, start=start, questions={name: QuestionSpec(*one) for name, one in asked.items()})
+MOST_TASKS = 200
 
 
 class SolveRequest(BaseModel):
-    """A `demo`, a `form`, or a `text`: a statement or a task file. `number` picks one of the tasks in a text."""
+    """A `demo` from the catalogue, a `form`, the token of an `upload`, or a `text`: statements or a task file."""
 
     demo: str | None = None
-    form: TaskForm | None = None
+    form: TaskFields | None = None
+    upload: str | None = None
     text: str = ""
-    number: int = 1
 
 
-class ExplainRequest(BaseModel):
-    task: str
-    format: Literal["html", "docx", "pdf"]
+class ShowRequest(BaseModel):
+    """A task by its `place`, from 0, in a list."""
+
+    tasks: str
+    place: int = 0
 
 
-def solve_task(desk: Desk, request: SolveRequest, progress: Progress) -> Reply:
-    entries = _entries(request)
-    if not 1 <= request.number <= len(entries):
-        raise PageError(f"В тексте нет задачи с номером {request.number}.")
-    entry, choice = entries[request.number - 1], {"count": len(entries), "number": request.number}
-    try:
-        solution = solve_entry(entry, desk.store, progress)
-    except InputError as error:
-        unread = error if isinstance(error, UnreadStatementError) else None
-        marked = highlighted(entry.text, unread.spans) if unread and unread.spans else []
-        text, detail = error_text(error)
-        draft = unread.draft if unread else ""
-        html = render("refusal.html", text=text, detail=detail, marked=marked, draft=draft, **choice)
-        return {"state": "failed", "html": html}
-    source, task = entry.source, compile_task(entry.source.spec)
-    spans = [span for notice in solution.warnings if isinstance(notice, TextNotice) for span in notice.spans]
-    title = title_of(request.demo) if request.demo else source.spec.title or "Ваша задача"
-    html = render(
-        "solution.html",
-        title=title,
-        solution=solution,
-        answers=[_answer(task, solution, name) for name in solution.answers],
-        rules=summarize(task.model).rules,
-        warnings=[(warning_text(notice), notice.message) for notice in solution.warnings],
-        marked=highlighted(entry.text, spans) if spans else [],
-        statement=None if source.understood else _statement(source.spec),
-        toml=to_toml(source.spec),
-        **choice,
-    )
-    token = desk.tasks.put(OpenTask(entry, task, solution.table))
-    return {"html": html, "task": token, "table": solution.table}
+class MendRequest(ShowRequest):
+    """The task as the `form` now says it, or else as `toml` does, and the doubts that are `settled`."""
+
+    form: TaskFields | None = None
+    toml: str = ""
+    settled: dict[int, int] = {}
 
 
-def _entries(request: SolveRequest) -> list[Entry]:
+def solve_tasks(workspace: Workspace, request: SolveRequest, progress: Progress) -> Reply:
+    entries = _entries(workspace, request)
+    if len(entries) > MOST_TASKS:
+        raise LimitError(Message("page.too_many_tasks", count=len(entries), limit=MOST_TASKS))
+    tokens = []
+    for place, entry in enumerate(entries):
+        progress(Message("page.solving"), place, len(entries))
+        title = title_of(request.demo) if request.demo else _title(entry)
+        opened = open_task(title, entry, workspace.store, progress)
+        # With nothing to mend, it is only an error, and what was on the page stays.
+        if len(entries) == 1 and isinstance(opened.outcome, InputError) and (request.form or not opened.model):
+            raise opened.outcome
+        tokens.append(workspace.tasks.put(opened))
+    return show_task(workspace, ShowRequest(tasks=workspace.lists.put(tokens)), progress)
+
+
+def _entries(workspace: Workspace, request: SolveRequest) -> list[Entry]:
     if request.form:
-        return [Entry("-", None, Source(request.form.spec()))]
+        return [Entry("-", None, Source(spec_of(request.form.model(SAMPLE))))]
+    if request.upload:
+        return _entries_in(workspace.uploads.get(request.upload))
     if request.demo is None:
         return sources.parse(request.text.encode(errors="replace"))
     # Only the catalogue: a name that came from a browser is never taken for a path.
     if (path := catalogue.find(request.demo)) is None:
-        raise PageError("Такого примера нет.")
+        raise InputError(Message("page.no_such_example"))
     return sources.parse(path.read_bytes(), path.name)
 
 
-def _statement(spec: TaskSpec) -> str | None:
-    with suppress(InputError):
-        return word_task(spec).text
-    return None
+def _entries_in(files: Sequence[NamedFile]) -> list[Entry]:
+    return [entry for file in files for entry in sources.parse(file.data, file.name)]
 
 
-def _answer(task: Task, solution: Solution, name: str) -> dict[str, str]:
-    answer, fits, parts = solution.answers[name], solution.fits[name], task.questions.get(name, ())
-    status = solution.status[name]
-    is_whole = [
-        value for part in fits for fit in part for value in (fit if isinstance(fit, tuple) else (fit,))
-    ] == answer
+def _title(entry: Entry) -> str:
+    if isinstance(entry.content, Source) and entry.content.spec.title:
+        return entry.content.spec.title
+    file, _, number = entry.label.rpartition("#")
+    if not number.isdecimal():
+        return "Ваша задача" if entry.label == "-" else PurePath(entry.label).stem
+    return f"Задача {number}" if file == "-" else f"{PurePath(file).stem}, задача {number}"
+
+
+def mend_task(workspace: Workspace, request: MendRequest, progress: Progress) -> Reply:
+    opened = workspace.tasks.get(_token(workspace, request))
+    if request.form and opened.model and opened.read:
+        model = request.form.model(opened.model)
+        spec = spec_of(with_readings(model, opened.read, opened.doubts, opened.settled, request.settled))
+    else:
+        spec = parse_spec(request.toml)
+    source = still_doubted(spec, opened.doubts, request.settled)
+    token = workspace.tasks.put(mended(opened, source, request.settled, workspace.store, progress))
+    workspace.lists.get(request.tasks)[request.place] = token
+    return show_task(workspace, request, progress)
+
+
+def _token(workspace: Workspace, request: ShowRequest) -> str:
+    tokens = workspace.lists.get(request.tasks)
+    if not 0 <= request.place < len(tokens):
+        raise InputError(Message("page.task_forgotten"))
+    return tokens[request.place]
+
+
+def show_task(workspace: Workspace, request: ShowRequest, progress: Progress) -> Reply:
+    """The reply has `task` only if it is solved, so that the other tabs keep the last one that was."""
+    token, listed = _token(workspace, request), workspace.listed(request.tasks)
+    opened = listed[request.place]
+    html = render(
+        "solution.html",
+        rows=[_row(each) for each in listed] if len(listed) > 1 else [],
+        place=request.place,
+        token=token,
+        opened=opened,
+        solved=_solved(opened) if opened.is_solved else None,
+        editor=_editor(opened),
+        statement=_statement(opened),
+    )
+    reply = {"html": html, "tasks": request.tasks, "place": request.place, "count": len(listed)}
+    if not opened.is_solved:
+        return reply
+    return reply | {"task": {"token": token, "title": opened.title, "table": opened.solution.table}}
+
+
+def _row(opened: OpenTask) -> dict[str, object]:
+    if not opened.is_solved:
+        state = "не прочитана" if isinstance(opened.entry.content, InputError) else "не решена"
+        return {"title": opened.title, "rules": "", "answers": {}, "status": "unread", "status_text": state}
+    task, solution = opened.task, opened.solution
+    cells, status = brief(task.model), worst(list(solution.status.values()))
     return {
-        "name": name,
-        "title": question_title(name),
-        "question": capital(question_text(task.model, name)) if parts else "",
-        "value": Narrator(task).answer_text(parts, answer) or ("нет" if status == "exact" else "—"),
+        "title": opened.title,
+        "rules": f"{cells.moves}; {cells.end}",
+        "answers": {name: _answer_text(task, solution, name) for name in solution.answers},
         "status": status,
         "status_text": STATUSES[status],
-        "fits": "" if is_whole or not any(fits) else "; ".join(map(words.runs, fits)),
     }
 
 
-def explain_task(desk: Desk, request: ExplainRequest, progress: Progress) -> Reply:
-    opened = desk.tasks.get(request.task)
-    if request.format == "html":
-        solution = solve_entry(opened.entry, desk.store, progress)
-        with desk.table_of(opened, progress) as (table, _):
-            pieces = Solved(opened.task, solution, table).pieces(list(solution.answers))
-        return {"html": render("explanation.html", pieces=pieces)}
-    with TemporaryDirectory(prefix="heapbase-") as folder:
-        path = Path(folder) / f"Решение.{request.format}"
-        explain(opened.entry.source, out=path, store=desk.store.root, progress=progress)
-        return desk.offer(path.name, path.read_bytes())
+def _solved(opened: OpenTask) -> dict[str, object]:
+    task, solution = opened.task, opened.solution
+    in_the_form = [doubt.notice for doubt in opened.doubts]
+    return {
+        "answers": [_answer(task, solution, name) for name in solution.answers],
+        "rules": summarize(task.model).rules,
+        "warnings": [notice.message for notice in solution.warnings if notice not in in_the_form],
+        "sql": solution.sql,
+    }
+
+
+def _answer(task: Task, solution: Solution, name: str) -> dict[str, str]:
+    answer, fits, status = solution.answers[name], solution.fits[name], solution.status[name]
+    return {
+        "name": name,
+        "title": question_title(name),
+        "question": capital(question_text(task.model, name)) if name in task.questions else "",
+        "value": _answer_text(task, solution, name),
+        "status": status,
+        "status_text": STATUSES[status],
+        "fits": "" if fits == [answer] or not any(fits) else "; ".join(map(words.runs, fits)),
+    }
+
+
+def _answer_text(task: Task, solution: Solution, name: str) -> str:
+    text = Narrator(task).answer_text(task.questions.get(name, ()), solution.answers[name])
+    return text or ("нет" if solution.status[name] == "exact" else "—")
+
+
+def _statement(opened: OpenTask) -> str:
+    """Its own words, while they may be needed to settle a doubt; or else the task as it now is, put into words."""
+    content = opened.entry.content
+    if isinstance(content, Source) and content.statement:
+        return content.statement
+    if not isinstance(content, Source) or len(opened.settled) < len(opened.doubts):
+        return opened.entry.text
+    with suppress(InputError):
+        return word_task(content.spec).text
+    return ""
+
+
+def _editor(opened: OpenTask) -> dict[str, object] | None:
+    if opened.model is None:
+        return None
+    content = opened.entry.content
+    unread = [doubt.notice.question for doubt in opened.doubts if doubt.notice.question]
+    open_doubts = len(opened.doubts) - len(opened.settled)
+    is_sure = opened.is_solved and set(opened.solution.status.values()) == {"exact"}
+    return {
+        "form": TaskFields.of(opened.model, unread),
+        "players": players_of(opened.model),
+        "toml": to_toml(content.spec if isinstance(content, Source) else spec_of(opened.model)),
+        "open_doubts": 0 if is_sure else open_doubts,
+    }

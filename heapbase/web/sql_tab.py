@@ -1,21 +1,28 @@
 """SQL: the stored tables and the catalogue's, and queries that can only read them."""
 
+from contextlib import suppress
 from dataclasses import replace
+from decimal import Decimal
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from heapbase.api.tables import list_catalogue, list_tables
+from heapbase.api.tables import list_tables
 from heapbase.documents.workbook import Worksheet, render_csv, render_xlsx
 from heapbase.engine.querying.overview import OVERVIEW_RELATIONS
-from heapbase.engine.querying.ready import ready_columns, ready_tables
+from heapbase.engine.querying.ready import ready_columns, ready_spec, ready_tables
 from heapbase.engine.querying.scripts import PendingQuery, run_script
-from heapbase.web.desk import Desk, QueryResult
+from heapbase.language.writing.brief import brief
+from heapbase.tasks import catalogue
 from heapbase.web.jobs import Reply
-from heapbase.web.rendering import render
+from heapbase.web.rendering import render, thousands
+from heapbase.web.titles import title_of
+from heapbase.web.wording import sentence
+from heapbase.web.workspace import QueryResult, Workspace
 from heapbase_builder.errors import HeapbaseError
-from heapbase_builder.messages import Language, worded
 from heapbase_builder.progress import Progress
+from heapbase_builder.rules.spec import TaskSpec
+from heapbase_builder.rules.task import model_of
 from heapbase_builder.store.store import Store
 from heapbase_queries.confinement import Confinement
 from heapbase_queries.listing import relations_of
@@ -25,6 +32,7 @@ SECONDS, MEMORY_BYTES, MOST_ROWS, PAGE_ROWS = 15, 1_000_000_000, 50_000, 50
 _MOST_CHARACTERS = 20_000_000
 _BATCH_ROWS = 100
 _LONGEST_CELL = 300
+_COUNTED = {"games": "игр", "positions": "позиций", "runs": "отрезков"}
 _FIRST_CHOICE = "demo_2026"
 _CATALOGUE_EXAMPLES = {
     "Ключи ко всем задачам": "SELECT name, rules, q19, q20, q21\nFROM all_tasks",
@@ -50,28 +58,57 @@ class ResultRequest(BaseModel):
     format: Literal["html", "csv", "xlsx"] = "html"
 
 
-def show_tables(desk: Desk, request: TablesRequest, progress: Progress) -> Reply:
+def show_tables(workspace: Workspace, request: TablesRequest, progress: Progress) -> Reply:
     """The stored tables and the catalogue's by name, and the columns and examples of one."""
-    stored = list_tables(desk.store)
-    ready = [table for table in list_catalogue(desk.store) if not table["stored"]]
-    by_name = {table["name"]: table for table in (*stored, *ready)}
-    chosen = by_name.get(request.table) or (stored[0] if stored else by_name[_FIRST_CHOICE])
-    relations, problem = {}, ""
+    store = workspace.store
+    stored = {table["name"]: _label(store, table["name"]) for table in list_tables(store)}
+    ready = {name: _catalogue_label(name) for name in sorted(ready_tables()) if name not in stored}
+    chosen = request.table if request.table in stored | ready else next(iter(stored), _FIRST_CHOICE)
+    relations, about, problem = {}, "", ""
     try:
-        relations = _relations(desk.store, chosen["name"])
+        relations, about = _relations(store, chosen), _about(store, chosen)
     except HeapbaseError as error:
-        problem = worded(error, Language.RUSSIAN)
-    examples = _examples(chosen["name"], relations) | _CATALOGUE_EXAMPLES
+        problem = sentence(error)
+    examples = _examples(chosen, relations) | _CATALOGUE_EXAMPLES
     html = render(
         "tables.html",
         stored=stored,
         ready=ready,
         chosen=chosen,
+        about=about,
         relations=relations | OVERVIEW_RELATIONS,
         examples=examples,
         problem=problem,
     )
-    return {"html": html, "example": next(iter(examples.values()))}
+    return {"html": html, "table": chosen, "examples": examples}
+
+
+def _catalogue_label(name: str) -> str:
+    return title_of(catalogue.spelling(name))
+
+
+def _label(store: Store, name: str) -> str:
+    """What tells a stored table from the others: its title, or else its rules."""
+    with suppress(HeapbaseError):
+        if spec := store.manifest(name).rules:
+            if name in ready_tables() and spec == ready_spec(name):
+                return _catalogue_label(name)
+            return spec.title or _rules(spec)
+    return ""
+
+
+def _rules(spec: TaskSpec) -> str:
+    """Nothing for a family, whose moves are only its parameters' names."""
+    return "" if spec.is_family else "; ".join(filter(None, brief(model_of(spec))))
+
+
+def _about(store: Store, name: str) -> str:
+    if name not in store:
+        return _rules(ready_spec(name))
+    manifest = store.manifest(name)
+    rows = {words: sum(file.rows for file in manifest.files_of(relation)) for relation, words in _COUNTED.items()}
+    sizes = [f"{words}: {thousands(count)}" for words, count in rows.items() if count]
+    return " · ".join(filter(None, [_rules(manifest.rules) if manifest.rules else "", *sizes]))
 
 
 def _relations(store: Store, name: str) -> dict[str, list[str]]:
@@ -85,6 +122,7 @@ def _examples(name: str, relations: dict[str, list[str]]) -> dict[str, str]:
     schema = name if name.isascii() and "_" in name else quote(name)
     examples = {
         ("starts", "Начальные позиции W2 (задание 20)"): "SELECT *\nFROM {}\nWHERE outcome = 'win' AND depth = 2",
+        ("tasks", "Задачи семейства и их ключи"): "SELECT *\nFROM {}\nLIMIT 500",
         ("answers", "Ответы на вопросы"): "SELECT * FROM {}",
         ("positions", "Проигрышные позиции"): "SELECT *\nFROM {}\nWHERE outcome = 'loss'\nORDER BY plies\nLIMIT 500",
         ("positions", "Сколько позиций каждого вида"): (
@@ -102,13 +140,13 @@ def _examples(name: str, relations: dict[str, list[str]]) -> dict[str, str]:
     return found or {f"Первые строки {one}": f"SELECT * FROM {schema}.{one} LIMIT 500" for one in relations}
 
 
-def run(desk: Desk, request: QueryRequest, progress: Progress) -> Reply:
+def run(workspace: Workspace, request: QueryRequest, progress: Progress) -> Reply:
     """The rows are kept, so that pages and the download all come from one run."""
     confinement = Confinement(SECONDS, MEMORY_BYTES)
-    ran = run_script(desk.store, request.query, _fetch, progress=progress, confinement=confinement)
-    notices = tuple(worded(notice.message, Language.RUSSIAN) for notice in ran.notices)
+    ran = run_script(workspace.store, request.query, _fetch, progress=progress, confinement=confinement)
+    notices = tuple(sentence(notice.message) for notice in ran.notices)
     result = replace(ran.fetched or QueryResult([], [], is_cut=False), notices=notices)
-    return show_result(desk, ResultRequest(result=desk.results.put(result)), progress)
+    return show_result(workspace, ResultRequest(result=workspace.results.put(result)), progress)
 
 
 def _fetch(query: PendingQuery) -> QueryResult:
@@ -124,13 +162,15 @@ def _fetch(query: PendingQuery) -> QueryResult:
     return QueryResult(columns, rows, is_cut=False)
 
 
-def show_result(desk: Desk, request: ResultRequest, progress: Progress) -> Reply:
-    result = desk.results.get(request.result)
+def show_result(workspace: Workspace, request: ResultRequest, progress: Progress) -> Reply:
+    result = workspace.results.get(request.result)
     name = f"Результат (первые {len(result.rows)} строк)" if result.is_cut else "Результат"
     if request.format == "csv":
-        return desk.offer(f"{name}.csv", render_csv(result.columns, result.rows))
+        return workspace.offer(f"{name}.csv", render_csv(result.columns, result.rows))
     if request.format == "xlsx":
-        return desk.offer(f"{name}.xlsx", render_xlsx([Worksheet("result", result.columns, result.rows, ruled=False)]))
+        return workspace.offer(
+            f"{name}.xlsx", render_xlsx([Worksheet("result", result.columns, result.rows, ruled=False)])
+        )
     first = request.page * PAGE_ROWS
     rows = [[_cell(value) for value in row] for row in result.rows[first : first + PAGE_ROWS]]
     return {
@@ -145,4 +185,4 @@ def _cell(value: object) -> tuple[str, str]:
     text = str(value).lower() if isinstance(value, bool) else str(value)
     if len(text) > _LONGEST_CELL:
         text = text[:_LONGEST_CELL] + "…"
-    return text, "number" if type(value) in (int, float) else ""
+    return text, "number" if type(value) in (int, float, Decimal) else ""

@@ -4,6 +4,7 @@ import re
 
 from heapbase.tasks import catalogue
 
+_SERIES = {"demo": "Демоверсия ЕГЭ {}", "kp": "Поляков, № {}"}
 _TITLES = {
     "one-heap": "Одна куча: два сложения и умножение",
     "two-heaps": "Две кучи: сложение и умножение",
@@ -20,8 +21,9 @@ _TITLES = {
 
 
 def title_of(name: str) -> str:
-    demo = re.fullmatch(r"demo-(\d+)", name)
-    return f"Демоверсия ЕГЭ {demo[1]}" if demo else _TITLES.get(name, name)
+    if numbered := re.fullmatch(r"(demo|kp)-0*(\d+)", name):
+        return _SERIES[numbered[1]].format(numbered[2])
+    return _TITLES.get(name, name)
 
 
 def titled(kind: str) -> dict[str, str]:
@@ -34,3 +36,7 @@ def titled(kind: str) -> dict[str, str]:
 def demos() -> dict[str, str]:
     """The newest first."""
     return {name: title for name, title in reversed(titled("tasks").items()) if name.startswith("demo-")}
+
+
+def polyakov() -> dict[str, str]:
+    return {name: title for name, title in titled("tasks").items() if name.startswith("kp-")}

@@ -1,16 +1,22 @@
+"""`heapbase serve`."""
+
 from typing import Annotated
 
 from typer import Option
 
 from heapbase.cli.options import StoreOption
+from heapbase.cli.output import say, spoken
+from heapbase_builder.messages import Message
+
+HELP = Message("page.help_serve")
 
 
 def command(
-    port: Annotated[int | None, Option("--port", help="Default: 8765, or any free port if that is taken.")] = None,
-    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
+    port: Annotated[int | None, Option("--port", help=spoken(Message("page.help_port")))] = None,
+    no_browser: Annotated[bool, Option("--no-browser", help=spoken(Message("page.help_no_browser")))] = False,
     store: StoreOption = None,
 ) -> None:
-    """Open the page, in Russian: solve, see, play, a class set, and SQL. It works offline."""
-    from heapbase.api.serve import serve
+    from heapbase.api.serve import run_page
+    from heapbase_builder.store.store import Store
 
-    serve(port=port, no_browser=no_browser, store=store)
+    run_page(Store(store), port, no_browser=no_browser, say=say)

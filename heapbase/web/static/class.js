@@ -1,27 +1,68 @@
-// Class: a set of variants, and marks.
-import { $, on, reveal, run, valuesOf } from "./jobs.js";
+// Class: a set of variants, and marks. The key in use is the set last made or the file last chosen, whichever is later.
+import { $, fill, on, reveal } from "./dom.js";
+import { enter, forgetFiles, valuesOf } from "./forms.js";
+import { clear, failure, run, upload } from "./jobs.js";
+import { held } from "./memory.js";
 
-let made = "";
+const fields = $("#make-set").elements;
+let isAwaitingFile = false;
 
-$("[name=seed]").value = 1000 + Math.floor(Math.random() * 9000);
+export function open() {
+  if (!fields.seed.value) enter(fields.seed, 1000 + Math.floor(Math.random() * 9000));
+  $("#own-count").textContent = held.get("shown")?.count ?? 0;
+  showKey();
+  for (const place of [$("#set"), $("#marks")]) if (!place.hasChildNodes()) fill(place, held.get(place.id) ?? "");
+}
 
+function showKey() {
+  if (held.get("key")) $("#key-in-use b").textContent = held.get("key").title;
+}
+
+function useKey(key) {
+  held.set("key", key);
+  showKey();
+}
+
+on("click", "#make-similar", () => {
+  enter(fields.source, "like");
+  location.hash = "#class";
+  scrollTo(0, 0);
+});
 on("submit", "#make-set", async (form) => {
-  const request = valuesOf(form);
-  const reply = await run("variants", request, $("#set"));
-  if (!reply) return;
-  made = reply.set ?? "";
-  $("[name=key] + span").dataset.empty = made ? `Набор № ${request.seed}, или выбрать другой…` : "Выбрать файл…";
+  const request = { ...valuesOf(form), task: held.get("task")?.token, tasks: held.get("shown")?.tasks };
+  const reply = await run("set", request, $("#set"), $("#set-fault"));
+  if (reply.state !== "done") return;
+  held.set("set", reply.html);
+  forgetFiles($("#key-file"));
+  useKey(reply.key);
+  reveal($("#set"));
 });
-on("submit", "#grade", async (form) => {
-  const data = new FormData(form);
-  data.set("made", made);
-  if (!form.elements.key.files.length) data.delete("key");
-  if (await run("grade", data, $("#marks"))) reveal($("#marks"));
+on("change", "#key-file", async (input) => {
+  const [file] = input.files;
+  if (!file) return;
+  const reply = await upload([file]);
+  fill($("#grade-fault"), reply.html ?? "");
+  if (reply.upload) useKey({ upload: reply.upload, title: `файл «${file.name}»` });
 });
-// A browser will not send a file that was edited after it was chosen, so it must be possible to choose it again.
-on("click", ".file input", (input) => {
-  input.value = input.nextElementSibling.textContent = "";
+
+/** Marks by another key or of other responses must not stay on show. */
+async function mark(request) {
+  held.set("marking", request);
+  const reply = await run("marks", request, $("#marks"));
+  if (reply.state === "cancelled") clear($("#marks"));
+  held.set("marks", reply.html ?? "");
+  reveal($("#marks"));
+}
+
+on("submit", "#grade", async () => {
+  const input = $("#responses-file");
+  const reply = input.files.length ? await upload([...input.files]) : failure("Выберите файл с ответами учеников.");
+  fill($("#grade-fault"), reply.html ?? "");
+  isAwaitingFile = !reply.upload;
+  if (reply.upload) return mark({ ...held.get("key"), responses: reply.upload });
+  forgetFiles(input);
+  input.focus();
 });
-on("change", ".file input", (input) => {
-  input.nextElementSibling.textContent = input.files[0]?.name ?? "";
-});
+on("change", "#responses-file", () => isAwaitingFile && $("#grade").requestSubmit());
+on("submit", "#columns", (form) => mark({ ...held.get("marking"), ...valuesOf(form) }));
+on("click", "#trust-key", () => mark({ ...held.get("marking"), trust_key: true }));

@@ -1,29 +1,10 @@
 // Asking the server for work, with progress and cancelling. All HTML comes from the server, escaped there.
+import { $, fill } from "./dom.js";
 
-export const $ = (selector) => document.querySelector(selector);
+const CANCELLED = { state: "cancelled" };
+const cloneOf = (template) => $(template).content.firstElementChild.cloneNode(true);
 
-/** Listen for an event on whatever matches the selector, now or later. */
-export function on(type, selector, handle) {
-  document.addEventListener(type, (event) => {
-    const target = event.target.closest?.(selector);
-    if (!target) return;
-    if (type === "submit") event.preventDefault();
-    handle(target, event);
-  });
-}
-
-/** A form's values, with numbers as numbers and empty ones as null. */
-export function valuesOf(form) {
-  const valueOf = (field) => (field.type !== "number" ? field.value : field.value === "" ? null : Number(field.value));
-  return Object.fromEntries([...form.querySelectorAll("[name]")].map((field) => [field.name, valueOf(field)]));
-}
-
-/** On a narrow screen a result lands below the form that asked for it. */
-export function reveal(element) {
-  if (element.getBoundingClientRect().top > innerHeight - 160) element.scrollIntoView({ behavior: "smooth" });
-}
-
-function failure(text) {
+export function failure(text) {
   const notice = Object.assign(document.createElement("div"), { className: "notice error", role: "alert" });
   notice.append(Object.assign(document.createElement("p"), { textContent: text }));
   return { state: "failed", html: notice.outerHTML };
@@ -36,41 +17,61 @@ async function ask(path, options) {
     const reply = isJson ? await response.json() : failure(await response.text());
     return reply?.state ? reply : failure("Запрос не принят.");
   } catch {
-    return failure("Нет связи с программой. Проверьте, что окно с heapbase serve не закрыто.");
+    return failure("Нет связи с программой. Проверьте, что её окно не закрыто.");
   }
 }
 
-function start(name, data) {
-  const isUpload = data instanceof FormData;
-  const body = isUpload ? data : JSON.stringify(data);
-  // A browser would report the server's early refusal as a broken connection.
-  const most = Number(document.body.dataset[isUpload ? "mostUpload" : "mostText"]);
-  if (new Blob(isUpload ? [...data.values()] : [body]).size > most) {
-    return failure(`Слишком много данных: можно не больше ${most / 1e6} МБ.`);
-  }
-  return ask(`/jobs/${name}`, { method: "POST", body, headers: isUpload ? {} : { "Content-Type": "application/json" } });
+/** A browser would report the server's early refusal as a broken connection, so the size is checked here too. */
+function tooLarge(parts, most) {
+  return new Blob(parts).size > most ? failure(`Слишком много данных: можно не больше ${most / 1e6} МБ.`) : null;
 }
 
-async function follow(reply, signal) {
+/** Give files to the server. The reply's `upload` names them to later jobs. */
+export async function upload(files) {
+  const refusal = tooLarge(files, document.body.dataset.mostUpload);
+  if (refusal) return refusal;
+  const body = new FormData();
+  for (const file of files) {
+    // A browser will not read a file that was saved after it was chosen, and fetch would blame the connection.
+    const data = await file.arrayBuffer().catch(() => null);
+    if (!data) return failure(`Файл «${file.name}» изменился или недоступен. Выберите его ещё раз.`);
+    body.append("files", new Blob([data]), file.name);
+  }
+  return ask("/uploads", { method: "POST", body });
+}
+
+async function perform(name, data, { signal, label } = {}) {
+  const body = JSON.stringify(data);
+  const request = { method: "POST", body, headers: { "Content-Type": "application/json" } };
+  let reply = tooLarge([body], document.body.dataset.mostText) ?? (await ask(`/jobs/${name}`, request));
   if (reply.state !== "running") return reply;
+
   const path = `/jobs/${reply.id}`;
-  const bar = $("#job").content.firstElementChild.cloneNode(true);
+  const bar = cloneOf("#job");
   const [stage, progress, button] = bar.children;
-  let cancelled = false;
-  button.addEventListener("click", () => {
-    cancelled = true;
-    bar.remove();
-  });
+  button.addEventListener("click", () => bar.remove());
   $("#jobs").append(bar);
-  while (reply.state === "running" && !cancelled && !signal.aborted) {
-    stage.textContent = `${reply.stage}…`;
+  while (reply.state === "running" && bar.isConnected && !signal?.aborted) {
+    stage.textContent = label ? `${label}: ${reply.stage.toLowerCase()}…` : `${reply.stage}…`;
     if (reply.total) progress.value = reply.done / reply.total;
     else progress.removeAttribute("value");
     reply = await ask(path);
   }
+  const isCancelled = !bar.isConnected;
   bar.remove();
   if (reply.state === "running") ask(path, { method: "DELETE" });
-  return cancelled ? { state: "cancelled" } : reply;
+  return isCancelled ? CANCELLED : reply;
+}
+
+/** Have a file made, and save it. Any number may be in the making at once. */
+export async function download(name, data, label) {
+  const reply = await perform(name, data, { label });
+  if (reply.download) Object.assign(document.createElement("a"), { href: reply.download, download: "" }).click();
+  if (reply.state !== "failed") return;
+  const bar = cloneOf("#failed-download");
+  bar.firstElementChild.innerHTML = reply.html;
+  bar.lastElementChild.addEventListener("click", () => bar.remove());
+  $("#jobs").append(bar);
 }
 
 const latest = new Map();
@@ -83,26 +84,23 @@ export function clear(place) {
 }
 
 /**
- * Run a job and show its HTML in `place`, or save its file. A later job for the same place cancels this one.
- * With `keep`, a failure is shown above what is there, not instead of it. Returns the reply, or null if none came.
+ * Run a job and show its HTML in `place`. A later job for the same place cancels this one.
+ * A failure goes to `faults`, if that is given, and leaves the place as it was. Returns the reply.
  */
-export async function run(name, data, place, { keep = false } = {}) {
+export async function run(name, data, place, faults = place) {
   latest.get(place)?.abort();
   const control = new AbortController();
   latest.set(place, control);
   place.ariaBusy = "true";
-  const reply = await follow(await start(name, data), control.signal);
-  if (control.signal.aborted) return null;
+  const reply = await perform(name, data, { signal: control.signal });
+  if (control.signal.aborted) return CANCELLED;
   place.ariaBusy = "false";
-  if (reply.state === "cancelled") return null;
-  place.querySelector(":scope > .fault")?.remove();
-  if (reply.download) {
-    Object.assign(document.createElement("a"), { href: reply.download, download: "" }).click();
-  } else if (reply.state === "failed" && keep) {
-    place.insertAdjacentHTML("afterbegin", `<div class="fault">${reply.html}</div>`);
-    place.firstElementChild.scrollIntoView({ block: "nearest" });
-  } else {
-    place.innerHTML = reply.html;
+  if (reply.state === "done") {
+    if (faults !== place) faults.replaceChildren();
+    fill(place, reply.html ?? "");
+  } else if (reply.state === "failed") {
+    fill(faults, reply.html);
+    faults.scrollIntoView({ block: "nearest" });
   }
   return reply;
 }

@@ -1,35 +1,54 @@
-// Play. The game is its start, the user's side and the moves made; the server replays them.
-import { $, clear, on, run, valuesOf } from "./jobs.js";
+// Play. A game is its start, who begins, the user's side and the moves made; the server replays them.
+import { $, on } from "./dom.js";
+import { valuesOf } from "./forms.js";
+import { clear, run } from "./jobs.js";
+import { held } from "./memory.js";
 
-let task = null;
-let game = null;
+// A second click within this time is a double click, not a choice among the moves that have just appeared.
+const PAUSE_MS = 600;
+
+const board = $("#board");
+const fields = $("#new-game").elements;
+let token = null;
 let nextStart = null;
+const game = () => held.get(`game:${token}`);
 
-export function open(current) {
-  if (current === task && nextStart === null) return;
-  task = current;
-  clear($("#board"));
-  if (task) begin(nextStart ?? "");
+export function open(task) {
+  if (!task || (task.token === token && board.hasChildNodes() && !nextStart)) return;
+  if (task.token !== token) clear(board);
+  token = task.token;
+  send(nextStart ? { ...nextStart, side: Number(fields.side.value) } : game());
   nextStart = null;
 }
 
-function begin(start) {
-  return send({ start, side: Number($("[name=side]").value), moves: [] });
-}
-
 async function send(request) {
-  const reply = await run("play", { task: task.token, ...request }, $("#board"), { keep: true });
-  if (reply?.state !== "done") return;
-  game = { start: reply.start, side: request.side, moves: reply.moves };
-  $("[name=start]").value = reply.start;
-  reply.sides.forEach((name, side) => ($("[name=side]").options[side].text = name));
-  $(".turns").scrollTop = $(".turns").scrollHeight;
+  const reply = await run("play", { task: token, ...request }, board, $("#play-fault"));
+  if (reply.state !== "done") return;
+  held.set(`game:${token}`, reply.game);
+  reply.players.forEach((player, seat) => {
+    fields.first.options[seat].text = player.name;
+    fields.side.options[seat].text = player.accusative;
+  });
+  for (const name of ["start", "first", "side"]) fields[name].value = reply.game[name];
+  $(".turns")?.scrollTo(0, $(".turns").scrollHeight);
+  if (reply.game.moves.length) $("#table-top").scrollIntoView({ block: "nearest" });
 }
 
-on("submit", "#new-game", (form) => begin(valuesOf(form).start));
-on("click", "[data-move]", (button) => send({ ...game, moves: [...game.moves, Number(button.dataset.move)] }));
-on("click", "[data-action]", (button) => send({ ...game, action: button.dataset.action }));
+async function act(change, event) {
+  if (board.ariaDisabled === "true") return;
+  board.ariaDisabled = "true";
+  const isByPointer = event.detail > 0;
+  await Promise.all([send({ ...game(), ...change }), new Promise((resolve) => setTimeout(resolve, isByPointer ? PAUSE_MS : 0))]);
+  board.ariaDisabled = null;
+}
+
+on("submit", "#new-game", (form) => {
+  const { start, first, side } = valuesOf(form);
+  send({ start, first: Number(first), side: Number(side) });
+});
+on("click", "[data-move]", (button, event) => act({ moves: [...game().moves, Number(button.dataset.move)] }, event));
+on("click", "[data-action]", (button, event) => act({ action: button.dataset.action }, event));
 on("click", "[data-play-from]", (button) => {
-  nextStart = button.dataset.playFrom;
+  nextStart = { start: button.dataset.playFrom, first: Number(button.dataset.mover) };
   location.hash = "#play";
 });

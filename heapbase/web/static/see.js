@@ -1,66 +1,53 @@
-// See: the strip or the map, and one position.
-import { $, clear, on, reveal, run, valuesOf } from "./jobs.js";
+// See: the strip and one position. The map follows the position.
+import { $, $$, on, reveal, scrollWithin } from "./dom.js";
+import { valuesOf } from "./forms.js";
+import { clear, run } from "./jobs.js";
+import * as map from "./map.js";
+import { held } from "./memory.js";
+import { makeStop } from "./roving.js";
 
-let task = null;
-let chosen = {};
+let token = null;
+const chosen = () => held.get(`position:${token}`);
 
-export async function open(current) {
-  if (current === task && $("#cells")) return;
-  task = current;
-  chosen = {};
-  [$("#chart"), $("#position")].forEach(clear);
-  if (!task) return;
-  const reply = await run("chart", { task: task.token }, $("#chart"));
-  if (reply?.at) await show(reply.at);
+export async function open(task) {
+  if (!task || (task.token === token && ($("#cells") || $("#strip").ariaBusy === "true"))) return;
+  token = task.token;
+  [$("#strip"), $("#position"), $("#see-fault")].forEach(clear);
+  map.show(token, null);
+  const reply = await run("strip", { task: token }, $("#strip"));
+  if (reply.at) await show(chosen() ?? { at: reply.at });
 }
 
-async function show(at, mover = 0) {
-  const reply = await run("position", { task: task.token, at, mover }, $("#position"));
-  if (!reply) return;
-  chosen = reply.fields ?? {};
+async function show(position) {
+  const reply = await run("position", { task: token, ...position }, $("#position"), $("#see-fault"));
+  if (reply.state !== "done") return;
+  held.set(`position:${token}`, { at: reply.at, mover: reply.mover });
+  map.show(token, reply.cell);
   markChosen();
 }
 
-const pick = (at, mover) => show(at, mover).then(() => reveal($("#position")));
-const positionAt = (x, y) => $("#cells").dataset.pattern.replace("{x}", x).replace("{y}", y);
-
-function frame(box, x, y) {
-  const { left, top, width, height } = $("#map").dataset;
-  const [across, down] = [x - left, top - y];
-  const isInside = across >= 0 && across < width && down >= 0 && down < height;
-  box.setAttribute("visibility", isInside ? "visible" : "hidden");
-  if (isInside) box.setAttribute("transform", `translate(${across} ${down})`);
-  return isInside;
-}
-
+/** Only the very position is marked: not one with the same S but other heaps, or other moves behind it. */
 function markChosen() {
-  if (!$("#cells")) return;
-  const { xName, yName } = $("#cells").dataset;
-  if (yName) return frame($("#chosen"), chosen[xName], chosen[yName]);
-  for (const cell of document.querySelectorAll("#cells [data-x]")) {
-    cell.ariaCurrent = cell.dataset.x === chosen[xName] ? "true" : null;
-    const strip = cell.parentElement;
-    const top = cell.offsetTop - strip.scrollTop;
-    if (cell.ariaCurrent && (top < 0 || top > strip.clientHeight - 2 * cell.offsetHeight)) strip.scrollTop += top - strip.clientHeight / 2;
+  for (const cell of $$("#cells [data-at]")) {
+    cell.ariaCurrent = cell.dataset.at === chosen()?.at ? "true" : null;
+    if (!cell.ariaCurrent) continue;
+    makeStop(cell);
+    scrollWithin(cell, $("#cells"));
   }
 }
 
-function cellUnder(map, event) {
-  const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(map.getScreenCTM().inverse());
-  const cell = [Number(map.dataset.left) + Math.floor(point.x), map.dataset.top - Math.floor(point.y)];
-  return frame($("#hovered"), ...cell) ? cell : null;
+/** The page is not scrolled away from a keyboard's focus. */
+async function pick(position, isByPointer) {
+  await show(position);
+  if (isByPointer) reveal($("#position"));
 }
 
-on("pointermove", "#map", cellUnder);
-on("click", "#map", (map, event) => {
-  const cell = cellUnder(map, event);
-  if (cell) pick(positionAt(...cell));
+on("click", "[data-at]", (button, event) => {
+  pick({ at: button.dataset.at, mover: Number(button.dataset.mover ?? 0) }, event.detail > 0);
 });
-on("click", "#cells [data-x]", (cell) => pick(positionAt(cell.dataset.x)));
-on("click", "[data-at]", (button) => pick(button.dataset.at, Number(button.dataset.mover)));
-on("click", ".tree", (tree) => tree.classList.toggle("enlarged"));
-on("submit", "#go-to", (form) => pick(valuesOf(form).at));
-on("submit", "#ranges", async (form) => {
-  await run("chart", { task: task.token, ranges: valuesOf(form) }, $("#chart"), { keep: true });
+on("pick", "#map", (_, event) => pick({ at: event.detail.at }, event.detail.isByPointer));
+on("submit", "#go-to", (form) => show(valuesOf(form)));
+on("submit", "#stretch", async (form) => {
+  await run("strip", { task: token, ...valuesOf(form) }, $("#strip"), form.nextElementSibling);
   markChosen();
 });

@@ -1,34 +1,54 @@
-// SQL: the stored tables, a query, and the pages of its result.
-import { $, on, reveal, run } from "./jobs.js";
+// SQL: the tables, a query, and the pages of its result.
+import { $, on, reveal } from "./dom.js";
+import { enter } from "./forms.js";
+import { clear, download, run } from "./jobs.js";
+import { held, typed } from "./memory.js";
 
-let task = null;
-let example = "";
+const query = $("#query").elements.query;
 
-export function open(current) {
-  const table = current !== task ? current?.table : $("#table-name")?.value;
-  task = current;
-  return showTables(table ?? "");
+/** A task that was solved since the last visit brings its table. */
+export function open(task) {
+  const isNew = task && task.token !== held.get("queried-task");
+  if (isNew) held.set("queried-task", task.token);
+  return showTables(isNew ? task.table : (typed.get("table") ?? ""));
 }
 
+function setExample(title, sql) {
+  typed.set("example", { title, sql });
+  enter(query, sql);
+}
+
+/** An example follows the table. What the user has typed stays. */
 async function showTables(table) {
   const reply = await run("tables", { table }, $("#tables"));
-  // What the user has typed stays.
-  if (reply?.example && ["", example].includes($("[name=query]").value)) $("[name=query]").value = example = reply.example;
+  if (reply.state !== "done") return;
+  typed.set("table", reply.table);
+  const example = typed.get("example");
+  if (query.value && query.value !== example?.sql) return;
+  const title = example?.title in reply.examples ? example.title : Object.keys(reply.examples)[0];
+  if (reply.examples[title] === query.value) return;
+  setExample(title, reply.examples[title]);
+  clear($("#result"));
 }
 
-function showResult(button, request) {
-  return run("result", { result: button.closest("[data-result]").dataset.result, ...request }, $("#result"), { keep: true });
-}
+const resultOf = (button) => button.closest("[data-result]").dataset.result;
 
 on("change", "#table-name", (select) => showTables(select.value));
 on("submit", "#query", async () => {
-  if (await run("query", { query: $("[name=query]").value }, $("#result"))) reveal($("#result"));
+  clear($("#result"));
+  const reply = await run("query", { query: query.value }, $("#result"));
+  if (reply.html) reveal($("#result"));
 });
 on("click", "[data-sql]", (button) => {
-  $("[name=query]").value = button.dataset.sql;
-  example = "";
+  const { sql, example } = button.dataset;
+  if (example) setExample(example, sql);
+  else enter(query, sql);
   location.hash = "#sql";
   $("#query").requestSubmit();
 });
-on("click", "[data-page]", (button) => showResult(button, { page: Number(button.dataset.page) }));
-on("click", "[data-format]", (button) => showResult(button, { format: button.dataset.format }));
+on("click", "[data-page]", (button) => {
+  run("result", { result: resultOf(button), page: Number(button.dataset.page) }, $("#result"));
+});
+on("click", "[data-format]", (button) => {
+  download("result", { result: resultOf(button), format: button.dataset.format }, "Результат");
+});

@@ -1,3 +1,7 @@
+"""The real server, and a real Chromium: the one in HEAPBASE_BROWSER, or on PATH."""
+
+import os
+import shutil
 import threading
 
 import httpx
@@ -5,6 +9,12 @@ import pytest
 
 from heapbase.web.server import PageServer
 from heapbase_builder.store.store import Store
+from tests.heapbase.web.visitor import LAPTOP, Visitor
+
+BROWSER = os.environ.get("HEAPBASE_BROWSER") or shutil.which("chromium") or shutil.which("chromium-browser")
+FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
+FLAGS += ["--disable-background-networking", "--disable-component-update"]
+PATIENCE_MS = 60_000
 
 
 class Client(httpx.Client):
@@ -15,6 +25,9 @@ class Client(httpx.Client):
         while reply["state"] == "running":
             reply = self.get(f"/jobs/{reply['id']}").json()
         return reply
+
+    def upload(self, name, data):
+        return self.post("/uploads", files={"files": (name, data)}).json()["upload"]
 
 
 @pytest.fixture(scope="module")
@@ -37,3 +50,44 @@ def url(page_store):
 def client(url):
     with Client(base_url=url, trust_env=False, timeout=120) as client:
         yield client
+
+
+@pytest.fixture(scope="module")
+def tab():
+    """One tab for a module's tests, since a new one costs a process."""
+    from playwright.sync_api import expect, sync_playwright
+
+    if not BROWSER:
+        pytest.skip("no Chromium: put it on PATH, or set HEAPBASE_BROWSER")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as driver:
+        tab = driver.chromium.launch(executable_path=BROWSER, args=FLAGS).new_page()
+        tab.set_default_timeout(PATIENCE_MS)
+        yield tab
+
+
+@pytest.fixture
+def page(tab, url):
+    """It fails on a script error, on anything that the page's policy blocks, and on a request to another host."""
+    faults = []
+    listeners = {
+        "pageerror": lambda error: faults.append(error),
+        "console": lambda message: message.type == "error" and faults.append(message.text),
+        "request": lambda request: request.url.startswith((url, "data:")) or faults.append(request.url),
+    }
+    tab.set_viewport_size(LAPTOP)
+    tab.goto(url)
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+    yield tab
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    tab.unroute_all()
+    tab.goto(f"{url}static/icon.svg")
+    tab.evaluate("sessionStorage.clear()")
+    assert not faults
+
+
+@pytest.fixture
+def visitor(page):
+    return Visitor(page)

@@ -11,13 +11,26 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from heapbase.web import solve_tab, sql_tab
+import heapbase
+from heapbase.web import open_task, sql_tab
+from heapbase.web.form.task import SAMPLE, TaskFields
 from heapbase.web.guards import MOST_TEXT_BYTES, MOST_UPLOAD_BYTES
+from heapbase_builder.messages import Message, templates
+from heapbase_builder.rules.spec import parse_spec
 from tests.reference import Rules, pupils_lists
 
-FORM = {"heaps": "s", "sign": ">=", "winner": "last", "low": 1, "where19": "unlucky()"}
-FORM |= {"answer19": "min", "answer20": "smallest(2)", "answer21": "min"}
 ENDLESS = "SELECT count(*) FROM range(1000000000000) WHERE hash(range) % 7 = 3"
+
+
+def form(goal, *moves):
+    """A request with the form of one heap. A move is a verb and an amount."""
+    fields = TaskFields.of(SAMPLE).model_dump()
+    fields["moves"] = {
+        place: {"do": {"verb": verb, "amount": str(amount)}} for place, (verb, amount) in enumerate(moves)
+    }
+    fields["end"]["number"] = str(goal)
+    fields["questions"][0]["claim"] = "unlucky"
+    return {"form": fields}
 
 
 def words(reply):
@@ -35,7 +48,7 @@ def test_thirty_concurrent_solves_all_answer_correctly(client):
 
     def solve(game):
         gate.wait()
-        return answers(client.job("solve", form=FORM | {"moves": f"+{game[0]} *2", "goal": game[1]}))
+        return answers(client.job("solve", **form(game[1], ("add", game[0]), ("multiply", 2))))
 
     with ThreadPoolExecutor(len(games)) as pool:
         found = list(pool.map(solve, games))
@@ -60,7 +73,7 @@ def test_only_the_page_itself_is_answered(client, headers):
     assert client.post("/jobs/tables", json={}, headers={"Origin": str(client.base_url).rstrip("/")}).status_code == 200
 
 
-@pytest.mark.parametrize(("path", "size"), [("/jobs/solve", MOST_TEXT_BYTES), ("/jobs/grade", MOST_UPLOAD_BYTES)])
+@pytest.mark.parametrize(("path", "size"), [("/jobs/solve", MOST_TEXT_BYTES), ("/uploads", MOST_UPLOAD_BYTES)])
 def test_too_large_a_request_is_refused_before_it_is_read(client, path, size):
     connection = http.client.HTTPConnection(client.base_url.host, client.base_url.port)
     connection.request("POST", path, headers={"Content-Length": str(size + 1)})
@@ -72,45 +85,47 @@ def test_too_large_a_request_is_refused_before_it_is_read(client, path, size):
 def test_a_demo_is_never_a_path(client, tmp_path):
     (tmp_path / "t.toml").write_text('[game]\nmoves = ["-1"]\n[start]\nS = "1..3"', encoding="utf-8")
     assert words(client.job("solve", demo=str(tmp_path / "t.toml"))) == "Такого примера нет."
-    assert (
-        words(client.job("variants", family=str(tmp_path / "t.toml"), count=1, seed=1)) == "Такого семейства задач нет."
-    )
+    assert words(client.job("set", family=str(tmp_path / "t.toml"), count=1, seed=1)) == "Такого семейства задач нет."
 
 
 @pytest.mark.parametrize(
     ("request_", "said"),
     [
-        ({"text": " "}, "Вставьте условие"),
-        ({"text": "[game]\nmoves = [+1"}, "нарушена запись"),
-        ({"form": FORM | {"moves": "/2", "goal": 9}}, "Укажите, как делить"),
-        ({"form": FORM | {"moves": "+1", "goal": 0}}, "Нет ни одной начальной позиции"),
-        ({"form": FORM | {"moves": "+1", "goal": None}}, "поле не заполнено"),
-        ({"form": FORM | {"moves": "//0", "goal": 9}}, "делению на ноль"),
+        ({"text": " "}, "текст пуст"),
+        ({"text": "[game]\nmoves = [+1"}, "не читается как TOML"),
+        ({"text": "[parameters]\nn = [1, 2]\n[game]\nmoves = ['-n']"}, "дайте каждому параметру одно значение"),
+        (form(0, ("add", 1)), "Начальных позиций нет"),
+        (form("", ("add", 1)), "Конец игры: укажите число"),
+        ({"form": {"heaps": "9"}}, "поле не заполнено"),
+        (form(9, ("down", 0)), "еление на ноль"),
     ],
 )
 def test_errors_are_said_in_russian(client, request_, said):
     reply = client.job("solve", **request_)
     assert reply["state"] == "failed" and said in words(reply)
+    assert not re.search("[a-z]{4}|--", words(reply).replace("moves", ""))
 
 
 def test_an_answer_that_is_not_exact_is_marked(client):
     text = '[game]\nmoves = ["+1", "*2"]\nend = "s >= 29"\n[start]\nS = "1..28"\n[questions]\n'
     shown = words(client.job("solve", text=text + '20 = { where = "wins_in(2)", answer = "only" }'))
-    assert "Задание 20 неоднозначно" in shown and "Вопрос 20. Подходит не столько значений" in shown
+    assert "Задание 20 неоднозначно" in shown and "Вопрос 20: " in shown
 
 
 def test_a_dropped_table_is_built_again(client, page_store):
-    solved = client.job("solve", demo="demo-2022")
+    solved = client.job("solve", demo="demo-2022")["task"]
     page_store.drop(solved["table"])
-    assert "Это позиция L1" in words(client.job("position", task=solved["task"], at="14"))
+    assert "Это позиция L1" in words(client.job("position", task=solved["token"], at="14"))
     assert "уже забыта" in words(client.job("position", task="unknown", at="14"))
 
 
 def test_play_knows_of_draws_and_of_far_starts(client):
-    task = client.job("solve", text='[game]\nmoves = ["pass", "+1"]\nend = "s >= 5"\n[start]\nS = "1..4"')["task"]
+    task = client.job("solve", text='[game]\nmoves = ["pass", "+1"]\nend = "s >= 5"\n[start]\nS = "1..4"')["task"][
+        "token"
+    ]
     assert "упущена ничья" in words(client.job("play", task=task, start="3", moves=[1]))
     assert "Такого хода здесь нет" in words(client.job("play", task=task, start="3", moves=[2]))
-    task = client.job("solve", text='[game]\nmoves = ["-1..3"]\n[start]\nS = "1..4"')["task"]
+    task = client.job("solve", text='[game]\nmoves = ["-1..3"]\n[start]\nS = "1..4"')["task"]["token"]
     assert "1002 − 2 = 1000" in words(client.job("play", task=task, start="1002", side=1))
 
 
@@ -119,7 +134,7 @@ def test_sql_only_reads_and_sees_only_the_store(client, tmp_path):
     own.write_text("mark\nprivate\n", encoding="utf-8")
     for query in (f"FROM '{own.as_posix()}'", f"FROM read_csv('{own.as_posix()}')"):
         reply = client.job("query", query=query)
-        assert "только сохранённые таблицы" in words(reply) and "private" not in words(reply)
+        assert reply["state"] == "failed" and "private" not in words(reply)
     assert "только читать" in words(client.job("query", query=f"COPY (SELECT 1) TO '{copy.as_posix()}'"))
     assert not copy.exists()
 
@@ -130,6 +145,20 @@ def test_sql_offers_the_catalogue_on_an_empty_store_and_says_what_is_partial(cli
     assert "только S = 20.." in words(client.job("query", query="SET VARIABLE k = 1; FROM demo_2025.starts"))
     assert "185" in words(client.job("query", query="FROM demo_2025.wins_in(2)"))
     assert "[11, 20]" in words(client.job("query", query="SELECT q20 FROM all_tasks"))
+
+
+def test_a_family_is_listed_by_its_games(client, page_store):
+    family = "[parameters]\nn = '20..24'\n[game]\nmoves = ['+1', '*2']\nend = 's >= n'\n[start]\nS = '1..n-1'"
+    heapbase.sweep(parse_spec(family), name="goals", answers_only=True, store=page_store.root)
+    shown = words(client.job("tables", table="goals"))
+    assert "игр: 5" in shown and "позиций: 0" not in shown
+
+
+def test_the_page_s_own_wordings_stand_for_real_messages():
+    for name, own in templates("page").items():
+        if name.startswith("instead_"):
+            _, topic, entry = name.split("_", 2)
+            assert set(re.findall(r"{(\w+)", str(own))) <= set(re.findall(r"{(\w+)", templates(topic)[entry]["ru"]))
 
 
 def test_sql_has_limits(client, monkeypatch):
@@ -145,13 +174,13 @@ def test_sql_has_limits(client, monkeypatch):
 def test_a_long_job_shows_progress_blocks_nothing_and_can_be_cancelled(client, monkeypatch):
     def endless(entry, store, progress):
         while not threading.Event().wait(0.01):
-            progress("building", 1, 4)
+            progress(Message("page.solving"), 1, 4)
 
-    monkeypatch.setattr(solve_tab, "solve_entry", endless)
+    monkeypatch.setattr(open_task, "solve_entry", endless)
     reply = client.post("/jobs/solve", json={"demo": "demo-2021"}).json()
     assert "42" in words(client.job("query", query="SELECT 6 * 7"))
     reply = client.get(f"/jobs/{reply['id']}").json()
-    assert (reply["state"], reply["stage"], reply["done"], reply["total"]) == ("running", "Строю таблицу", 1, 4)
+    assert (reply["state"], reply["stage"], reply["done"], reply["total"]) == ("running", "Решаю задачи", 1, 4)
     client.delete(f"/jobs/{reply['id']}")
     assert client.finish(reply) == {"state": "cancelled"}
 
@@ -162,13 +191,13 @@ def test_a_long_job_shows_progress_blocks_nothing_and_can_be_cancelled(client, m
         ("ФИО;Вариант;19\nАня;1;5", None, "Загрузите архив"),
         ("ФИО;Вариант;19\nАня;1;5", b"PK\x03\x04 cut short", "Не удалось прочитать ключ"),
         ("ФИО;Вариант;19\nАня;1;5", b"no key here", "Не удалось прочитать ключ"),
-        ("список покупок", b"variant;19\n1;5", "Не удалось прочитать ответы"),
+        ("список покупок", b"variant;19\n1;5", "не найдены столбцы"),
         ("ФИО;Вариант;19\nАня;1;5", b"variant;19\n1;5", "Аня 1 ✓ 5 1"),
     ],
 )
 def test_uploads_are_read_or_refused(client, responses, key, said):
-    files = {"responses": ("11А.csv", responses.encode())} | ({"key": ("k", key)} if key else {})
-    shown = words(client.finish(client.post("/jobs/grade", files=files).json()))
+    upload = client.upload("k", key) if key else ""
+    shown = words(client.job("marks", responses=client.upload("11А.csv", responses.encode()), upload=upload))
     assert said in shown and "heapbase-" not in shown
 
 

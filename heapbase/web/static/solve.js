@@ -1,0 +1,102 @@
+// Solve: giving tasks, choosing one of a list, mending it, and what is made from it.
+import { $, $$, fill, on, reveal, scrollWithin } from "./dom.js";
+import { enter, valuesOf } from "./forms.js";
+import { clear, download, run, upload } from "./jobs.js";
+import { held } from "./memory.js";
+
+/** The task on show. It is not the task of the other tabs, unless it is solved. */
+const shownTask = () => $("#shown-task").dataset.task;
+
+/** Old answers must not pass for those of the task that failed, but they stay one click away. */
+function showFailure(hasFailed) {
+  $("#solve-failure").hidden = !hasFailed;
+  $("#solution").hidden = $("#explanation").hidden = hasFailed;
+  $("#back-to-task").hidden = !held.get("shown");
+  if (hasFailed) reveal($("#solve-failure"));
+}
+
+/** Run a job whose reply shows a task. Returns whether it did. */
+async function show(name, request, faults = $("#solve-fault")) {
+  const listTop = $("#task-list")?.scrollTop;
+  const reply = await run(name, request, $("#solution"), faults);
+  if (reply.state === "failed" && faults === $("#solve-fault")) showFailure(true);
+  if (reply.state !== "done") return false;
+  showFailure(false);
+  held.set("shown", { tasks: reply.tasks, place: reply.place, count: reply.count });
+  if (reply.task) held.set("task", reply.task);
+  if (held.get("report")?.task !== shownTask()) clear($("#explanation"));
+  if ($("#task-list")) {
+    $("#task-list").scrollTop = listTop ?? 0;
+    scrollWithin($("#task-list [aria-current]"), $("#task-list"));
+  }
+  dispatchEvent(new Event("solved"));
+  return true;
+}
+
+async function solve(request, faults) {
+  if (await show("solve", request, faults)) reveal($("#solution"));
+}
+
+async function solveFiles(files) {
+  if (!files.length) return;
+  const reply = await upload(files);
+  if (reply.upload) return solve({ upload: reply.upload });
+  fill($("#solve-fault"), reply.html);
+  showFailure(true);
+}
+
+async function mend(form, task) {
+  const { settled } = valuesOf($("#mend"));
+  if (await show("mend", { ...held.get("shown"), ...task, settled }, form.querySelector(".faults"))) reveal($("#shown-task"));
+}
+
+/** The worked solution, or the editor's check. */
+async function showReport({ job, task }) {
+  const reply = await run(job, { task }, $("#explanation"));
+  if (reply.state === "done") held.set("report", { job, task });
+}
+
+function showWay() {
+  for (const way of $$("[name=way]")) $(`#way-${way.value}`).hidden = !way.checked;
+}
+
+/** Bring back what was on show before a reload. */
+export async function resume() {
+  showWay();
+  if (!held.get("shown") || !(await show("show", held.get("shown")))) return;
+  if (held.get("report")?.task === shownTask()) showReport(held.get("report"));
+}
+
+on("change", "[name=way]", showWay);
+on("submit", "#way-text, #collection", (form) => solve(valuesOf(form)));
+on("submit", "#way-form", (form) => solve({ form: valuesOf(form) }, form.querySelector(".faults")));
+on("click", "[data-demo]", (button) => solve({ demo: button.dataset.demo }));
+on("change", "#task-files", (input) => solveFiles([...input.files]));
+for (const type of ["dragover", "drop"]) {
+  on(type, "html", (_, event) => {
+    if ($("#tab-solve").hidden || !event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    if (type === "drop") solveFiles([...event.dataTransfer.files]);
+  });
+}
+on("click", "#back-to-task", () => showFailure(false));
+on("click", "[data-place]", (row) => show("show", { ...held.get("shown"), place: Number(row.dataset.place) }));
+
+on("submit", "#mend", (form) => mend(form, { form: valuesOf(form) }));
+on("submit", "#mend-toml", (form) => mend(form, valuesOf(form)));
+on("click", "[data-remove-move]", (button) => {
+  const row = button.closest(".move");
+  enter(row.querySelector(".verb"), "");
+  $$(".move > .line > .verb", row.parentElement).find((verb) => !verb.value).focus();
+});
+
+on("click", "[data-report]", async (button) => {
+  await showReport({ job: button.dataset.report, task: shownTask() });
+  $("#explanation").scrollIntoView();
+});
+on("click", "[data-solution-file]", (button) => {
+  download("solution-file", { task: shownTask(), format: button.dataset.solutionFile }, button.textContent);
+});
+on("click", "[data-sheet]", (button) => {
+  download("sheet", { tasks: held.get("shown").tasks, format: button.dataset.sheet }, "Ответы");
+});
