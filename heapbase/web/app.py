@@ -50,6 +50,7 @@ def create_app(store: Store, jobs: Jobs, port: int) -> FastAPI:
     job("explain", handouts.TaskRequest, handouts.show_explanation)
     job("review", handouts.TaskRequest, handouts.show_review)
     job("solution-file", handouts.SolutionFileRequest, handouts.solution_file)
+    job("practice", handouts.TaskRequest, handouts.practice_file)
     job("sheet", handouts.SheetRequest, handouts.answer_sheet)
     job("strip", see_tab.StripRequest, see_tab.show_strip)
     job("map", see_tab.MapRequest, see_tab.map_tile)

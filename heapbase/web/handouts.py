@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from heapbase.api.explain import explain
+from heapbase.api.practice import practice
 from heapbase.api.solve import solve_entry
 from heapbase.teaching.checking.review import review
 from heapbase.teaching.explaining.document import Solved
@@ -46,6 +47,13 @@ def solution_file(workspace: Workspace, request: SolutionFileRequest, progress: 
     source, store = workspace.tasks.get(request.task).entry.source, workspace.store.root
     return workspace.offer_written(
         f"Решение.{request.format}", lambda path: explain(source, out=path, store=store, progress=progress)
+    )
+
+
+def practice_file(workspace: Workspace, request: TaskRequest, progress: Progress) -> Reply:
+    source, store = workspace.tasks.get(request.task).entry.source, workspace.store.root
+    return workspace.offer_written(
+        "Тренажёр.html", lambda path: practice(source, out=path, store=store, progress=progress)
     )
 
 

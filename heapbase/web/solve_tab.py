@@ -17,6 +17,7 @@ from heapbase.results import Solution, Source
 from heapbase.tasks import catalogue, sources
 from heapbase.tasks.sources import Entry
 from heapbase.teaching.explaining import words
+from heapbase.teaching.explaining.spreadsheet.workbook import has_spreadsheet
 from heapbase.teaching.explaining.words import Narrator
 from heapbase.web.doubts import still_doubted, with_readings
 from heapbase.web.form.task import SAMPLE, TaskFields
@@ -164,6 +165,7 @@ def _solved(opened: OpenTask) -> dict[str, object]:
         "answers": [_answer(task, solution, name) for name in solution.answers],
         "rules": summarize(task.model).rules,
         "warnings": [notice.message for notice in solution.warnings if notice not in in_the_form],
+        "has_spreadsheet": has_spreadsheet(task),
         "sql": solution.sql,
     }
 

@@ -97,6 +97,7 @@ on("click", "[data-report]", async (button) => {
 on("click", "[data-solution-file]", (button) => {
   download("solution-file", { task: shownTask(), format: button.dataset.solutionFile }, button.textContent);
 });
+on("click", "#practice", (button) => download("practice", { task: shownTask() }, button.textContent));
 on("click", "[data-sheet]", (button) => {
   download("sheet", { tasks: held.get("shown").tasks, format: button.dataset.sheet }, "Ответы");
 });

@@ -1,7 +1,5 @@
-"""The real server, and a real Chromium: the one in HEAPBASE_BROWSER, or on PATH."""
+"""The real server, with a plain client and with a browser."""
 
-import os
-import shutil
 import threading
 
 import httpx
@@ -11,9 +9,6 @@ from heapbase.web.server import PageServer
 from heapbase_builder.store.store import Store
 from tests.heapbase.web.visitor import LAPTOP, Visitor
 
-BROWSER = os.environ.get("HEAPBASE_BROWSER") or shutil.which("chromium") or shutil.which("chromium-browser")
-FLAGS = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
-FLAGS += ["--disable-background-networking", "--disable-component-update"]
 PATIENCE_MS = 60_000
 
 
@@ -53,17 +48,11 @@ def client(url):
 
 
 @pytest.fixture(scope="module")
-def tab():
+def tab(browser):
     """One tab for a module's tests, since a new one costs a process."""
-    from playwright.sync_api import expect, sync_playwright
-
-    if not BROWSER:
-        pytest.skip("no Chromium: put it on PATH, or set HEAPBASE_BROWSER")
-    expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as driver:
-        tab = driver.chromium.launch(executable_path=BROWSER, args=FLAGS).new_page()
-        tab.set_default_timeout(PATIENCE_MS)
-        yield tab
+    tab = browser.new_page()
+    tab.set_default_timeout(PATIENCE_MS)
+    return tab
 
 
 @pytest.fixture
@@ -82,7 +71,6 @@ def page(tab, url):
     yield tab
     for event, listener in listeners.items():
         tab.remove_listener(event, listener)
-    tab.unroute_all()
     tab.goto(f"{url}static/icon.svg")
     tab.evaluate("sessionStorage.clear()")
     assert not faults

@@ -18,7 +18,7 @@ TOO_SMALL = """() => {
   const isSmall = ({ width, height }) => Math.min(width, height) < 24;
   const hasText = (each) => [...each.childNodes].some((node) => node.nodeType === 3 && node.data.trim());
   return [
-    ...shown("button, select, input, summary, nav a, #map .cell").filter((each) => isSmall(each.getBoundingClientRect())),
+    ...shown("button, select, input, summary, nav a, .cell").filter((each) => isSmall(each.getBoundingClientRect())),
     ...shown("body *").filter((each) => hasText(each) && parseFloat(getComputedStyle(each).fontSize) < 12),
   ].map((each) => each.outerHTML.slice(0, 100));
 }"""

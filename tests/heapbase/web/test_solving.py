@@ -180,12 +180,20 @@ def test_one_download_does_not_cancel_another(page, visitor, monkeypatch):
     assert download.value.path().read_text() == ".docx"
 
 
-def test_a_solved_task_is_checked_and_gives_similar_ones(page, visitor):
+def test_a_solved_task_is_checked_and_gives_a_spreadsheet_practice_and_similar_ones(page, visitor):
     visitor.paste(NO_ROUNDING)
     visitor.press("Проверить условие")
     visitor.sees("#explanation", "округлять")
     visitor.paste(STATEMENT)
     visitor.sees_answers(KEY)
+    cells = [
+        cell
+        for sheet in openpyxl.load_workbook(visitor.saved("Решение в Excel"))
+        for row in sheet.values
+        for cell in row
+    ]
+    assert 29 in cells and any(str(cell).startswith("=") for cell in cells)
+    assert "не менее 29" in visitor.saved("Тренажёр для ученика").read().decode()
     visitor.press("Составить похожие")
     visitor.set_fields("#make-set", {"count": "2"})
     visitor.press("Составить")
