@@ -160,16 +160,18 @@ def _some_move(condition: Expr) -> Expr:
     return Op("some_move", (condition,))
 
 
-_LUCKY_SECOND_MOVE = all_of(_some_move(_some_move(UNLUCKY)), op("not", UNLUCKY))
+# After some move the rival wins by his next, or has won already because that move itself lost.
+_HELPS_AT_ONCE = _some_move(Wins(1, within=True).condition)
+_HELPS_LATER = all_of(_some_move(_some_move(_HELPS_AT_ONCE)), op("not", _HELPS_AT_ONCE))
 # Where the loser's `all` becomes `any`, the loser helps; where the blunder's `any` becomes `all`, he does not.
 _CONFUSED: dict[Expr, Expr] = {
     UNLUCKY: Loses(1).condition,
-    Loses(1).condition: UNLUCKY,
-    Loses(1, within=True).condition: UNLUCKY,
-    Op("every_move", (Wins(1).condition,)): UNLUCKY,
-    Wins(2).condition: all_of(_some_move(UNLUCKY), op("not", Wins(1).condition)),
-    Loses(2).condition: _LUCKY_SECOND_MOVE,
-    all_of(Loses(2).condition, UNLUCKY): _LUCKY_SECOND_MOVE,
+    Loses(1).condition: _HELPS_AT_ONCE,
+    Loses(1, within=True).condition: _HELPS_AT_ONCE,
+    Op("every_move", (Wins(1).condition,)): _HELPS_AT_ONCE,
+    Wins(2).condition: all_of(_some_move(_HELPS_AT_ONCE), op("not", Wins(1).condition)),
+    Loses(2).condition: _HELPS_LATER,
+    all_of(Loses(2).condition, UNLUCKY): _HELPS_LATER,
 }
 
 

@@ -29,7 +29,9 @@ def mistakes_select(family: TaskSpec, rows_json: str) -> str:
         for place, name in enumerate(_parameters(family), 1)
     ]
     selected += ["method", "len(lost) > 0 AS caught", "lost"]
-    selected += [f"answers[{place}] AS {quote(answer_column(name))}" for place, name in enumerate(_questions(family), 1)]
+    selected += [
+        f"answers[{place}] AS {quote(answer_column(name))}" for place, name in enumerate(_questions(family), 1)
+    ]
     return f"SELECT {', '.join(selected)} FROM (SELECT unnest(from_json({rows_json}, '{_SHAPE}'), max_depth := 2))"
 
 
