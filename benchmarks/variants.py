@@ -5,15 +5,17 @@ With --catalogue it chooses 10 variants like each catalogue task, without writin
 """
 
 import argparse
+import os
 import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import median
 
-from benchmarks.engine import interleaved, print_table
+from benchmarks.engine import print_table
 from heapbase.tasks import catalogue
 from heapbase.teaching.lesson.selection import SetRequest, select
 from heapbase_builder.errors import InputError
@@ -21,28 +23,25 @@ from heapbase_builder.progress import silent
 from heapbase_builder.store.store import Store
 
 _COUNT = 10
-_SETS = {
-    "variants two-heaps --count 30": ["two-heaps"],
-    "the same with --catch": ["two-heaps", "--catch"],
-    "variants demo-2026 --count 30": ["demo-2026"],
-}
+_SETS = ("variants two-heaps --count 30", "variants demo-2026 --count 30")
 
 
-def _cold(*arguments: str) -> Callable[[], float]:
-    def seconds() -> float:
-        with tempfile.TemporaryDirectory() as folder:
-            command, began = [sys.executable, "-m", "heapbase", *arguments, "--store", "store"], time.perf_counter()
-            subprocess.run(command, cwd=folder, check=True, capture_output=True)
-            return time.perf_counter() - began
+def _cold(*arguments: str) -> tuple[float, float]:
+    """The wall time and the processor time of a command."""
+    with tempfile.TemporaryDirectory() as folder:
+        command, began = [sys.executable, "-m", "heapbase", *arguments, "--store", "store"], os.times()
+        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+        ended = os.times()
+    used = ended.children_user + ended.children_system - began.children_user - began.children_system
+    return ended.elapsed - began.elapsed, used
 
-    return seconds
 
-
-def set_times(runs: int) -> Iterator[Sequence[object]]:
-    sets = (_cold("variants", *own, "--count", "30", "--seed", "1", "--out", "set") for own in _SETS.values())
-    solve, *times = interleaved(runs, _cold("solve", "demo-2021"), *sets)
-    for title, seconds in zip(_SETS, times, strict=True):
-        yield title, f"{seconds:.1f}", f"{seconds / solve:.1f}"
+def set_times(commands: Sequence[str], runs: int) -> Iterator[Sequence[object]]:
+    jobs = [["solve", "demo-2021"], *([*command.split(), "--seed", "1", "--out", "set"] for command in commands)]
+    rounds = [[_cold(*job) for job in jobs] for _ in range(runs)]
+    solve, *sets = ([median(times) for times in zip(*own, strict=True)] for own in zip(*rounds, strict=True))
+    for command, (wall, used) in zip(commands, sets, strict=True):
+        yield command, f"{wall:.1f}", f"{wall / solve[0]:.1f}", f"{used:.1f}", f"{used / solve[1]:.1f}"
 
 
 def catalogue_sets(names: Sequence[str]) -> None:
@@ -71,7 +70,7 @@ def main() -> None:
     parser.add_argument("--catalogue", nargs="*", metavar="TASK", help="these tasks, or all")
     options = parser.parse_args()
     if options.catalogue is None:
-        print_table(["command", "s", "cold solves"], set_times(options.runs))
+        print_table(["command", "s", "cold solves", "CPU, s", "cold solves by CPU"], set_times(_SETS, options.runs))
     else:
         catalogue_sets(options.catalogue or list(catalogue.entries("tasks")))
 

@@ -16,7 +16,6 @@ from heapbase_builder.store.manifest import Manifest
 from heapbase_queries.family_sql import answer_column
 from heapbase_queries.translate import quote
 
-MISTAKES = "mistakes"
 _MOST_MEMBERS = 200_000
 _SHAPE = '[{"member": "VARCHAR[]", "method": "VARCHAR", "lost": "VARCHAR[]", "answers": "BIGINT[][]"}]'
 

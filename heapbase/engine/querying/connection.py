@@ -22,9 +22,11 @@ def open_connection(
     for name in names:
         ensure_table(store, name, progress)
         database.define_whole(name)
+        database.define_mistakes(name)
     for name in () if names else store.names():
         try:
             database.define_whole(name)
+            database.define_mistakes(name)
         except StoreError as error:
             warn(Notice("damaged_table", Message("sql.left_out", error=error)))
         except InputError:  # dropped meanwhile, or a folder that is not ours

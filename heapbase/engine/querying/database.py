@@ -25,6 +25,7 @@ class _DefinedTable:
     files: dict[str, DataFile] = field(default_factory=dict)
     schemas: set[str] = field(default_factory=set)
     shortfall: Notice | None = None
+    mistakes: str | None = None
     macro_results: dict[tuple[str, int], tuple[list[list[int]], Notice | None]] = field(default_factory=dict)
 
 
@@ -96,6 +97,26 @@ class StoreDatabase:
     def shortfall_of(self, name: str) -> Notice | None:
         """How far a defined table's starts go, if not through their whole range."""
         return self._tables[name].shortfall
+
+    def define_mistakes(self, name: str) -> None:
+        """Make the relation `mistakes`, if the defined table is a family. Its rows are found on first use."""
+        table = self._tables[name]
+        if table.manifest.kind != "family" or table.manifest.rules is None:
+            return
+        from heapbase.engine.mistakes.relation import mistakes_select
+
+        self._register("hb_mistakes", self._mistakes_json, ["VARCHAR"], "VARCHAR", side_effects=True)
+        select = mistakes_select(table.manifest.rules, f"hb_mistakes({literal(name)})")
+        for schema in table.schemas:
+            self.session.execute(f"CREATE OR REPLACE VIEW {quote(schema)}.mistakes AS {select}")
+
+    def _mistakes_json(self, name: str) -> str:
+        from heapbase.engine.mistakes.relation import mistakes_json
+
+        table = self._tables[name]
+        if table.mistakes is None:
+            table.mistakes = mistakes_json(table.manifest, self.store.folder(table.manifest), self.progress)
+        return table.mistakes
 
     def define_overview(self) -> None:
         """Make all_tasks and all_answers. Their rows are found on first use, or by `refresh_overview`."""

@@ -18,7 +18,7 @@ from heapbase_queries.statements import SqlStatement
 # Where a relation of each name can be had, even in an empty store.
 _READY_EXAMPLES = {
     **dict.fromkeys(("positions", "moves", "starts", "answers", *MACRO_NAMES), "demo_2025"),
-    **dict.fromkeys(("tasks", "games", "invalid"), "two_heaps"),
+    **dict.fromkeys(("tasks", "games", "invalid", "mistakes"), "two_heaps"),
 }
 
 

@@ -147,6 +147,8 @@ class ScriptRunner:
             # Only in a plain query is a name in WHERE sure to be a column.
             files = files_needed(statement.tree, manifest, mentions) if statement.is_plain_query else manifest.files
             self._database.define(manifest, files, spelling)
+            if (spelling, "mistakes") in references:
+                self._database.define_mistakes(name)
         if any(schema.lower() in ("", "main") and name in OVERVIEW_RELATIONS for schema, name in references):
             self._database.define_overview()
             self._database.refresh_overview()

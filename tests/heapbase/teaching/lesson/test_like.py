@@ -243,3 +243,18 @@ def test_a_released_family_gives_the_released_set_unless_it_is_to_catch(store):
         assert member.key[2][0] + small not in member.key[1] and not member.guessable
     goals = [member.values[-1] for member in catching.chosen]
     assert max(goals) < 3 * min(goals) and catching.uncatchable == ["not_sooner"]
+
+
+def test_a_family_s_sql_says_which_methods_lose_a_point(tmp_path):
+    parameters = '[parameters]\ngoal = "29..32"\nother_move = ["*2", "*3"]\n'
+    game = '[game]\nmoves = ["+1", "other_move"]\nend = "s >= goal"\n[start]\nS = "1..goal-1"\n[questions]\n'
+    questions = '19 = { where = "loses_in(1)", answer = "min" }\n20 = { where = "wins_in(2)", answer = "smallest(2)" }'
+    (tmp_path / "fam.toml").write_text(parameters + game + questions, encoding="utf-8")
+    heapbase.sweep(tmp_path / "fam.toml", answers_only=True)
+    query = "SELECT goal, other_move, method, caught, lost, q19, q20 FROM fam.mistakes WHERE q19 IS NOT NULL"
+    rows = heapbase.sql(query).rows()
+    assert {row[2] for row in rows} == {"strict_end", "any_all", "not_sooner"} and len(rows) == 4 * 3
+    for goal, move, method, caught, lost, *given in rows:
+        right, wrong = (list(doubling(one, 1, int(move[1]), goal)[:2]) for one in (None, method))
+        assert (given, caught) == (wrong, wrong != right)
+        assert lost == [name for name, one, other in zip(("19", "20"), right, wrong, strict=True) if one != other]
