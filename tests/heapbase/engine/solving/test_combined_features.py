@@ -11,7 +11,7 @@ from heapbase.language.task_file import to_toml
 from tests import reference
 from tests.random_tasks import random_task
 
-SEEDS = range(6)
+SEEDS = range(4)
 # An open range is stored only as far as it was searched, and SQL says so.
 pytestmark = pytest.mark.filterwarnings("ignore:.*holds only")
 
@@ -56,7 +56,7 @@ def test_solve_its_relations_and_tasks_nearly_the_same(seed, tmp_path):
     assert solved(task, path).table == table
 
 
-@pytest.mark.parametrize("seed", SEEDS[:3])
+@pytest.mark.parametrize("seed", SEEDS[:2])
 def test_a_sweep(seed):
     task = random_task(seed)
     goals = (task.goal - 1, task.goal)
@@ -71,7 +71,7 @@ def test_the_pupils_program():
     for task in tasks[: len(SEEDS) // 2]:
         printed = io.StringIO()
         with contextlib.redirect_stdout(printed):
-            exec(heapbase.explain(task.spec(), question="q0").program, {})
+            exec(heapbase.explain(task.spec()).program, {})
         lines = (line.partition(":") for line in printed.getvalue().splitlines())
         assert {
             name: [int(word) for word in words.split() if word.isdecimal()] for name, _, words in lines

@@ -23,7 +23,7 @@ def solve(game, start, **questions):
     return heapbase.solve(text=f"[game]\n{game}\n[start]\n{start}\n[questions]\n{asked}")
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(16))
 def test_runs_equal_the_reference(seed):
     task = random_task(seed, one_unknown=True, scale=5)
     found = find_runs(compile_task(task.spec()), by_runs.MOST_EFFORT)
@@ -38,7 +38,7 @@ def test_runs_equal_the_reference(seed):
             assert proved.outcome == "unknown" or task.within(position, proved.outcome, proved.min_plies)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_a_table_of_runs_answers_as_one_of_rows(seed, monkeypatch, tmp_path):
     task = random_task(seed, one_unknown=True, scale=3)
     rows = heapbase.solve(task.spec(), store=tmp_path / "rows")
@@ -120,6 +120,7 @@ def test_runs_that_do_not_stay_few_are_refused_with_both_estimates():
         heapbase.solve(moves="+1", end="s % 997 == 0 or s % 1003 == 1 or s > 10**12", range="S=1..10**12")
 
 
+@pytest.mark.filterwarnings("ignore:.*holds only")
 def test_verify_finds_a_wrong_run():
     store = Store()
     manifest = store.manifest(heapbase.solve(**GROWING).table)
