@@ -12,6 +12,7 @@ from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.search import MOST_PROVED_STARTS
 from heapbase_builder.rules.spec import QuestionSpec, TaskSpec
+from heapbase_builder.runs.classes import MOST_PLIES
 from heapbase_builder.runs.listing import Runs
 from heapbase_builder.store.manifest import Manifest, Ranges
 from heapbase_builder.store.store import Store
@@ -65,6 +66,8 @@ def all_starts(manifest: Manifest, macro: str, depth: int, progress: Progress) -
     assert manifest.rules is not None
     if depth < 0:
         return [], None
+    if manifest.files_of("runs") and 2 * depth > MOST_PLIES:  # rows would be tried, and it has too many starts for them
+        raise LimitError(Message("sql.deeper_than_runs", name=manifest.name, limit=MOST_PLIES // 2))
     call = f"{macro}({depth})"
     too_many = LimitError(Message("sql.too_many_starts", name=manifest.name, call=call, limit=MOST_PROVED_STARTS))
     with scratch_store() as scratch, Session() as session:

@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 from xml.etree import ElementTree
@@ -172,6 +173,7 @@ def _formulas_with(values: tuple[str, ...], worksheet: bytes) -> Iterator[tuple[
             yield int(place[2]), column_number(place[1])
 
 
+@lru_cache(maxsize=4096)
 def tidy(cell: str) -> str:
     """A cell without invisible signs, and without the wrappings that keep a text from Excel: '... and ="..."."""
     text = " ".join(re.sub("[\u00ad\u200b\u200e\u200f\u2060\ufeff]", "", unicodedata.normalize("NFC", cell)).split())

@@ -26,7 +26,7 @@ def causes(given: Answer, record: QuestionRecord) -> Iterator[Message]:
         yield Message("slip.off_by_one")
     if len(given) < len(key) and set(given) < set(key):
         yield Message("slip.incomplete")
-    elif len(set(given)) == len(key) and set(given) <= set(record.fits):
+    elif len(set(given)) == len(given) == len(key) and set(given) <= set(record.fits):
         yield Message("slip.other_value")
 
 

@@ -84,3 +84,5 @@ def test_a_macro_of_closed_runs_goes_deeper_than_the_questions():
     heapbase.solve(moves="+1 *2", end="s>=10**12", range=f"S=1..{10**12 - 1}", name="huge")
     half = 10**12 // 2
     assert heapbase.sql("FROM huge.wins_in(3)")["S"].to_list() == [half - 4]
+    with pytest.raises(LimitError, match="depth of 20"):
+        heapbase.sql("FROM huge.wins_in(30)")

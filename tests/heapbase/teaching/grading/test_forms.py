@@ -11,7 +11,8 @@ import pytest
 import xlsxwriter
 
 import heapbase
-from heapbase.teaching.lesson.key import set_code
+from heapbase.teaching.grading.slips import causes
+from heapbase.teaching.lesson.key import QuestionRecord, set_code
 from tests.heapbase.teaching.grading.test_grade import CLASS, HEADER, LAYOUTS, POINTS, as_csv, as_xlsx, codes, points
 from tests.heapbase.teaching.grading.test_grade import folder as folder
 
@@ -202,3 +203,11 @@ def test_what_people_write_by_hand_is_understood(folder):
     rows += [["Ли Ю", "1", "H", "", ""], ["Ли Мин", "1", "осв.", "", ""]]
     marks = heapbase.grade(folder, as_csv(folder, rows)).marks
     assert [(mark.total, mark.absent) for mark in marks] == [(3, False), (3, False), (None, True), (None, True)]
+
+
+def test_a_number_written_twice_is_not_called_another_value():
+    record = QuestionRecord((18,), fits=(18, 19, 25))
+    assert [[cause.code for cause in causes(given, record)] for given in ((25,), (18, 18))] == [
+        ["slip.other_value"],
+        [],
+    ]
