@@ -1,3 +1,5 @@
+"""`python -m heapbase`."""
+
 from heapbase.cli.app import main
 
 if __name__ == "__main__":

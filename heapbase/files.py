@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from heapbase_builder.errors import HeapbaseError, InputError, LimitError
+from heapbase_builder.errors import HeapbaseError, InputError, LimitError, system_reason
 from heapbase_builder.messages import Message
 from heapbase_builder.renaming import rename
 
@@ -32,7 +32,7 @@ def read_bytes(path: str | Path, limit: int) -> bytes:
     except FileNotFoundError:
         raise InputError(Message("files.missing", path=path)) from None
     except (OSError, ValueError) as error:
-        raise InputError(Message("files.unreadable", path=path, reason=getattr(error, "strerror", error))) from None
+        raise InputError(Message("files.unreadable", path=path, reason=system_reason(error))) from None
     if len(data) > limit:
         raise LimitError(Message("files.too_large", path=path, limit=limit))
     return data
@@ -113,9 +113,9 @@ def replacing(path: Path) -> Iterator[Path]:
         yield partial
         rename(partial, path)
     except PermissionError as error:
-        raise HeapbaseError(Message("files.held", path=path, reason=error.strerror or error)) from None
+        raise HeapbaseError(Message("files.held", path=path, reason=system_reason(error))) from None
     except OSError as error:
-        raise HeapbaseError(Message("files.unwritable", path=path, reason=error.strerror or error)) from None
+        raise HeapbaseError(Message("files.unwritable", path=path, reason=system_reason(error))) from None
     finally:
         with suppress(OSError):
             partial.unlink()

@@ -1,8 +1,9 @@
 """Every error that heapbase raises on purpose."""
 
+import errno
 from collections.abc import Iterable
 
-from heapbase_builder.messages import Message
+from heapbase_builder.messages import Message, templates
 
 
 class HeapbaseError(Exception):
@@ -36,6 +37,14 @@ class StoreError(HeapbaseError):
 
 class DamagedTableError(StoreError):
     """A stored table is not what its manifest says."""
+
+
+def system_reason(error: Exception) -> str:
+    """Why the system refused a file, to go inside a message. The usual reasons have Russian words too."""
+    if not isinstance(error, OSError) or error.errno is None:
+        return str(error)
+    name, reason = errno.errorcode.get(error.errno), error.strerror or str(error)
+    return Message(f"system.{name}", reason=reason) if name in templates("system") else reason
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> Message:

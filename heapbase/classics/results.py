@@ -18,7 +18,10 @@ def method_name(method: Method) -> Message:
 
 @dataclass(frozen=True)
 class WinningMove:
-    """`move` says it in words. `to` is the position after it, or None if that is too long to write."""
+    """A move that wins.
+
+    `move` says it in words. `to` is the position after it, or None if that is too long to write.
+    """
 
     move: str
     to: Fields | None
@@ -26,8 +29,9 @@ class WinningMove:
 
 @dataclass(frozen=True)
 class Analysis:
-    """`outcome` is for the player to move.
+    """Who wins from a position of a classic game, and how.
 
+    `outcome` is for the player to move.
     `grundy` is None where there is no such value or it is not known, and `notes` then say which.
     `complete` tells whether `winning_moves` are all of them. `reason` names the theorem, table or search.
     """
@@ -45,7 +49,10 @@ class Analysis:
 
 @dataclass(frozen=True)
 class GrundyTable:
-    """`values[n]` is the value of a heap of n. If they prove a period, it holds from the heap `preperiod` on."""
+    """The Grundy values of a game of one heap.
+
+    `values[n]` is the value of a heap of n. If they prove a period, it holds from the heap `preperiod` on.
+    """
 
     values: tuple[int, ...]
     preperiod: int | None

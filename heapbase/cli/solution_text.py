@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, cast
 
+from heapbase.language.writing.english import english_players
+from heapbase.language.writing.titles import question_name
 from heapbase.results import Solution, Source
 from heapbase_builder.messages import Language, Message, worded
-from heapbase_builder.rules.model import USUAL_PLAYERS, PickKind, QuestionPart, TaskModel
+from heapbase_builder.rules.model import PickKind, QuestionPart, TaskModel
 from heapbase_builder.rules.task import model_of
 from heapbase_builder.runs.listing import Runs, written_runs
 
 _MOST_ONE_BY_ONE, _MOST_FITS_SHOWN = 12, 60
-_ENGLISH_PLAYERS = ("Petya", "Vanya")
 
 
 def solution_json(solution: Solution) -> dict[str, Any]:
@@ -36,7 +37,7 @@ def _answer_json(answer: Sequence[int]) -> object:
 def solution_lines(solution: Solution, source: Source, language: Language, *, with_sql: bool) -> Iterator[str]:
     """A task that was read from a statement is answered in the statement's language, whatever the user's."""
     language, model = Language.RUSSIAN if source.understood else language, model_of(source.spec)
-    players = _ENGLISH_PLAYERS if language is Language.ENGLISH and model.players == USUAL_PLAYERS else model.players
+    players = english_players(model) if language is Language.ENGLISH else model.players
     if solution.task != "-":
         yield solution.task
     yield solution.understood if source.understood or language is Language.ENGLISH else _russian_summary(model)
@@ -45,7 +46,8 @@ def solution_lines(solution: Solution, source: Source, language: Language, *, wi
         shown = _answer_text(answer, language)
         if _asks_the_winner(model.questions.get(question, ())) and len(answer) == 1:
             shown += f" ({players[answer[0] - 1]})"
-        line = worded(Message("solve.answer", question=question, answer=shown), language)
+        name = question_name(question) if language is Language.RUSSIAN else question
+        line = worded(Message("solve.answer", question=name, answer=shown), language)
         if (status := solution.status[question]) != "exact":
             line += f"  [{worded(Message('solve.status_' + status), language)}]"
         if solution.fits[question] not in ([], [answer]):

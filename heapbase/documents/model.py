@@ -14,7 +14,10 @@ class Heading:
 
 @dataclass(frozen=True)
 class Paragraph:
-    """`lead` is set in bold before the text, as in «Задание 19.». A newline breaks the line."""
+    """A paragraph of a document.
+
+    `lead` is set in bold before the text, as in «Задание 19.». A newline breaks the line.
+    """
 
     text: str
     lead: str = ""

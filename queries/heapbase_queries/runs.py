@@ -6,8 +6,8 @@ from heapbase_builder import limits
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.claims import UNLUCKY
 from heapbase_builder.rules.intervals import Interval
-from heapbase_builder.rules.model import PickKind
-from heapbase_builder.rules.task import Part, Pick, Start
+from heapbase_builder.rules.model import Pick, PickKind
+from heapbase_builder.rules.task import Part, Start
 from heapbase_builder.runs.classes import fitting_condition
 from heapbase_builder.runs.terms import UNKNOWN, LinearTerm
 from heapbase_builder.store.manifest import Manifest

@@ -15,7 +15,10 @@ _FEWEST_AMOUNTS = 32
 
 @dataclass(frozen=True)
 class Slide:
-    """`field` takes every value from `low` to `high`. `rest` is the move without that: its guards and other fields."""
+    """A move of any distance along one field.
+
+    `field` takes every value from `low` to `high`. `rest` is the move without that: its guards and other fields.
+    """
 
     field: str
     low: Expr

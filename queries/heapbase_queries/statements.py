@@ -48,7 +48,10 @@ _OPENINGS = {
 
 @dataclass(frozen=True)
 class SqlStatement:
-    """`tree` is that of the query within it. `parameters` are the names of its $parameters; a ? has its number."""
+    """One statement of a user's SQL.
+
+    `tree` is that of the query within it. `parameters` are the names of its $parameters; a ? has its number.
+    """
 
     text: str
     tree: Node

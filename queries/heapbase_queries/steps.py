@@ -9,8 +9,9 @@ from heapbase_builder.messages import Message
 from heapbase_builder.rules.expressions import TRUE, Const, Name, all_of, substitute
 from heapbase_builder.rules.game import AMOUNT, Game, Move
 from heapbase_builder.rules.intervals import Box, cells
+from heapbase_builder.rules.model import Unknown
 from heapbase_builder.rules.reach import cap_overflows, with_amounts
-from heapbase_builder.rules.task import Start, Unknown
+from heapbase_builder.rules.task import Start
 from heapbase_queries.translate import Translator, columns, literal, quote
 
 # So many starts are always listed one by one.

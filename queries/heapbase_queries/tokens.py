@@ -11,7 +11,10 @@ STRING, QUOTED_NAME = "'", '"'
 
 @dataclass(frozen=True)
 class SqlToken:
-    """`word` is a keyword or a name in capitals, one sign, STRING or QUOTED_NAME. It stands at text[start:end]."""
+    """One token of SQL.
+
+    `word` is a keyword or a name in capitals, one sign, STRING or QUOTED_NAME. It stands at text[start:end].
+    """
 
     word: str
     start: int

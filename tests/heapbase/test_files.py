@@ -1,5 +1,6 @@
 """Encodings, and replacing a file that another program holds."""
 
+import errno
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from heapbase.files import decode_text, replacing
 from heapbase_builder import renaming
 from heapbase_builder.errors import HeapbaseError
+from heapbase_builder.messages import Language, worded
 
 TEXTS = ["Перед игроками лежит куча камней, её ведёт Петя.", "ФИО;Вариант;19\nЯшин;1;5", "Ваня"]
 
@@ -56,3 +58,9 @@ def test_a_file_that_stays_held_is_kept(tmp_path, monkeypatch):
     with pytest.raises(HeapbaseError, match="another program"), replacing(tmp_path / "key.csv") as partial:
         partial.write_text("new")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_the_system_s_reason_is_said_in_the_user_s_language(tmp_path):
+    with pytest.raises(HeapbaseError, match="No space left") as refusal, replacing(tmp_path / "key.csv"):
+        raise OSError(errno.ENOSPC, "No space left on device")
+    assert worded(refusal.value, Language.RUSSIAN).endswith("на диске нет места")

@@ -42,7 +42,10 @@ def fits_table(board: Board) -> bool:
 
 
 class ChompTable:
-    """`table[board]` is a Grundy value. Nobody may eat the poisoned cell, so that cell alone is worth 0."""
+    """Every board of Chomp up to some size.
+
+    `table[board]` is a Grundy value. Nobody may eat the poisoned cell, so that cell alone is worth 0.
+    """
 
     def __init__(self, board: Board, progress: Progress = silent) -> None:
         if not fits_table(board):

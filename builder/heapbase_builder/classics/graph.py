@@ -7,7 +7,10 @@ from heapbase_builder.classics.octal import mex
 
 
 class SolvedGraph(NamedTuple):
-    """`plies` lacks the drawn vertices, and `grundy` those that can reach a cycle."""
+    """The values of the vertices of a game on a graph.
+
+    `plies` lacks the drawn vertices, and `grundy` those that can reach a cycle.
+    """
 
     plies: dict[str, int]
     grundy: dict[str, int]

@@ -21,7 +21,10 @@ class Period(NamedTuple):
 
 
 class SplittingGame:
-    """`digits[k]` says what taking k may leave. With `unequal`, the two heaps of a split must differ."""
+    """The rules of an octal game.
+
+    `digits[k]` says what taking k may leave. With `unequal`, the two heaps of a split must differ.
+    """
 
     def __init__(self, digits: Sequence[int], *, unequal: bool = False) -> None:
         self.digits, self.unequal = tuple(digits), unequal

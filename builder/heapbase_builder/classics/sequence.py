@@ -14,7 +14,10 @@ _FIRST_STRETCH = 256
 
 
 class GrundySequence:
-    """`values` holds what has been computed. Once `period` is known, indexing answers for any heap."""
+    """The Grundy values of one heap, by its size.
+
+    `values` holds what has been computed. Once `period` is known, indexing answers for any heap.
+    """
 
     def __init__(self, game: SplittingGame) -> None:
         self.game = game

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from heapbase_builder.rules.choices import Branch, branches_of
+from heapbase_builder.rules.choices import FamilyBranch, branches_of
 from heapbase_builder.store.manifest import DataFile, Manifest
 
 _MOST_SHARDS = 10**9
@@ -27,7 +27,7 @@ def file_numbers(shard: int, relations: Iterable[str], branches: int) -> Iterato
 class StoredBranch:
     """A branch as it was swept: its `shared` parameters and `games_each` are those of its plan."""
 
-    branch: Branch
+    branch: FamilyBranch
     shared: tuple[str, ...]
     games_each: int
     files: list[DataFile]

@@ -34,7 +34,7 @@ _OPTIONS: dict[str, tuple[str, ...]] = {
 
 
 @dataclass(frozen=True)
-class Branch:
+class FamilyBranch:
     """The members of a family that have the `chosen` texts, by their choices' names in lower case.
 
     In `spec` the texts stand in the rules, and each choice is a parameter whose one value is its text's number.
@@ -87,11 +87,11 @@ def numbered_texts(spec: TaskSpec) -> list[str]:
     return list(dict.fromkeys(text for texts in choices_of(spec).values() for text in texts))
 
 
-def branches_of(spec: TaskSpec) -> list[Branch]:
+def branches_of(spec: TaskSpec) -> list[FamilyBranch]:
     """Every branch of a family; the last choice changes fastest. A family with no choices is its own only branch."""
     choices = choices_of(spec)
     if not choices:
-        return [Branch({}, spec)]
+        return [FamilyBranch({}, spec)]
     if (count := prod(map(len, choices.values()))) > MOST_BRANCHES:
         raise LimitError(Message("choices.too_many", count=count, limit=MOST_BRANCHES))
     found, numbered = [], numbered_texts(spec)
@@ -101,7 +101,7 @@ def branches_of(spec: TaskSpec) -> list[Branch]:
             name: numbered.index(chosen[name.lower()]) if name.lower() in chosen else values
             for name, values in spec.parameters.items()
         }
-        found.append(Branch(chosen, replace(spec, parameters=parameters, game=_game_with(spec.game, chosen))))
+        found.append(FamilyBranch(chosen, replace(spec, parameters=parameters, game=_game_with(spec.game, chosen))))
     return found
 
 

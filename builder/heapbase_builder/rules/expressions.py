@@ -21,7 +21,10 @@ class Name(Struct, frozen=True, tag=True):
 
 
 class Op(Struct, frozen=True, tag=True, cache_hash=True):
-    """`op` is a key of OPERATIONS, "and", "or", "if" (condition, yes, no), or one of the question's PROBES."""
+    """An operation on expressions.
+
+    `op` is a key of OPERATIONS, "and", "or", "if" (condition, yes, no), or one of the question's PROBES.
+    """
 
     op: str
     args: tuple[Expr, ...] = ()
@@ -33,6 +36,8 @@ TRUE, FALSE = Const(1), Const(0)
 
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
+# The same comparison with its sides swapped.
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 # "win" and "loss" take the least and the most plies, or nothing for any depth.
 QUANTIFIERS = ("some_move", "every_move", "count_moves")
 PROBES = ("win", "loss", "draws", "finished", "winner", "plies", "depth", *QUANTIFIERS)

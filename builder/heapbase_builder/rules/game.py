@@ -57,7 +57,10 @@ class Move(Struct, frozen=True):
 
 
 class Game(Struct, frozen=True):
-    """`last_mover_wins` judges a position where `end` holds, and `stuck_loses` one with no move."""
+    """The rules as the solvers take them: fields, guarded assignments and an end.
+
+    `last_mover_wins` judges a position where `end` holds, and `stuck_loses` one with no move.
+    """
 
     fields: tuple[Field, ...]
     moves: tuple[Move, ...]

@@ -5,6 +5,7 @@ from math import inf, isqrt
 
 from heapbase_builder import limits
 from heapbase_builder.rules.expressions import (
+    MIRRORED,
     OPERATIONS,
     OPPOSITE,
     PROBES,
@@ -24,7 +25,6 @@ Box = dict[str, Interval]
 ANY: Interval = (-inf, inf)
 MAYBE: Interval = (0, 1)
 _HUGE = 2**200
-_MIRROR = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 _MOST_CASES = 12
 
 
@@ -89,7 +89,7 @@ class Bounds:
                 return whole[0] - _floor(whole[0], divisor[0]), _less_share(whole[1], divisor[1])
         if expr.op in OPPOSITE:
             # A result against its source, as in the guard `to_s != s`: their ranges overlap, yet they differ.
-            for sign, (result, source) in ((expr.op, expr.args), (_MIRROR[expr.op], expr.args[::-1])):
+            for sign, (result, source) in ((expr.op, expr.args), (MIRRORED[expr.op], expr.args[::-1])):
                 gain = _gain(result, source)
                 if gain is not None and (truth := _compare(sign, self(gain), (0, 0))) is not None:
                     return from_truth(truth)
@@ -225,7 +225,7 @@ def assume(condition: Expr, box: Box) -> Box | None:
             continue
         for subject, sign, limit in (
             (part.args[0], part.op, part.args[1]),
-            (part.args[1], _MIRROR[part.op], part.args[0]),
+            (part.args[1], MIRRORED[part.op], part.args[0]),
         ):
             if isinstance(subject, Name) and sign != "!=":
                 (low, high), (least, most) = bounds(subject), bounds(limit)
@@ -264,5 +264,5 @@ def _ordered(left: Expr, right: Expr, order: int) -> dict[Expr, Expr]:
     return {
         Op(spelling, args): Const(int(OPERATIONS[sign](order, 0)))
         for sign in OPPOSITE
-        for spelling, args in ((sign, (left, right)), (_MIRROR[sign], (right, left)))
+        for spelling, args in ((sign, (left, right)), (MIRRORED[sign], (right, left)))
     }

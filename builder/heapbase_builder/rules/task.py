@@ -18,14 +18,14 @@ from heapbase_builder.rules.model import (
     USUAL_PLAYERS,
     AmountRange,
     Parameter,
+    Pick,
     PickKind,
     QuestionPart,
     StartSet,
     TaskModel,
+    Unknown,
     expressions_in,
 )
-from heapbase_builder.rules.model import Pick as Pick
-from heapbase_builder.rules.model import Unknown as Unknown
 from heapbase_builder.rules.names import check_names
 from heapbase_builder.rules.parse_game import parse_game, spelling_of
 from heapbase_builder.rules.parse_questions import parse_part, parse_start

@@ -12,10 +12,10 @@ from heapbase_builder.rules.claims import UNLUCKY
 from heapbase_builder.rules.expressions import Expr, Name, Op, all_of, fault_text
 from heapbase_builder.rules.game import Game
 from heapbase_builder.rules.intervals import Box
-from heapbase_builder.rules.model import PickKind
+from heapbase_builder.rules.model import PickKind, Unknown
 from heapbase_builder.rules.proofs import horizon
 from heapbase_builder.rules.search import FIRST_EFFORT, Search
-from heapbase_builder.rules.task import Part, Start, Task, Unknown
+from heapbase_builder.rules.task import Part, Start, Task
 from heapbase_builder.runs.by_period import PeriodicOutcomes, box_of_period, horizon_beside_outcomes
 from heapbase_builder.runs.induction import RunInduction
 from heapbase_builder.runs.sets import MOST_RUNS, RunSet, TooManyRunsError

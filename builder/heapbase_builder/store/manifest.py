@@ -30,8 +30,9 @@ class DataFile(Struct, frozen=True):
 
 
 class Manifest(Struct, frozen=True, kw_only=True):
-    """`kind` is "game" (the user chose the ranges), "task" (`solve` did), or another in heapbase/api/kinds.py.
+    """What a stored table is, and which files hold it.
 
+    `kind` is "game" (the user chose the ranges), "task" (`solve` did), or another in heapbase/api/kinds.py.
     `starts` holds the range that was searched for each unknown. `folder`, `files` and the totals are set on commit.
     """
 

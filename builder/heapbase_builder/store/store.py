@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from heapbase_builder.errors import HeapbaseError, InputError, StoreError, did_you_mean
+from heapbase_builder.errors import HeapbaseError, InputError, StoreError, did_you_mean, system_reason
 from heapbase_builder.messages import Message
 from heapbase_builder.renaming import rename
 from heapbase_builder.store.manifest import DataFile, Manifest, damaged_manifest, damaged_table, decode, encode
@@ -179,7 +179,7 @@ class Store:
             raise self.unwritable(error) from None
 
     def unwritable(self, error: OSError) -> StoreError:
-        return StoreError(Message("store.unwritable", root=self.root, cause=error.strerror or str(error)))
+        return StoreError(Message("store.unwritable", root=self.root, cause=system_reason(error)))
 
     @contextmanager
     def draft(self) -> Iterator[Draft]:

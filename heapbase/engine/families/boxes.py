@@ -15,7 +15,10 @@ from heapbase_builder.rules.reach import enclose
 
 @dataclass(frozen=True)
 class PlayBoxes:
-    """`whole` is sure to hold play in all the games. `by_game` has a likely box for each, by its number."""
+    """The boxes in which a shard's games are solved.
+
+    `whole` is sure to hold play in all the games. `by_game` has a likely box for each, by its number.
+    """
 
     whole: Box
     by_game: Boxes

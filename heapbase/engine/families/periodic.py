@@ -1,14 +1,18 @@
-"""`sweep --grundy`: under which name a family's periods are stored."""
+"""`sweep --grundy`: a family's values and periods, computed and stored."""
 
 import hashlib
+from collections.abc import Callable
 
 import msgspec
+import pyarrow as pa
+import pyarrow.parquet as pq
 
-from heapbase.engine.kinds.periods import family_of, store_periods
 from heapbase.engine.solving.naming import NameTakenError
+from heapbase_builder.classics.tables import add_positions
 from heapbase_builder.messages import Message
+from heapbase_builder.periods.family import Columns, FamilyPeriods
 from heapbase_builder.progress import Progress
-from heapbase_builder.rules.spec import TaskSpec
+from heapbase_builder.rules.spec import TaskSpec, convert_spec
 from heapbase_builder.store.manifest import Manifest
 from heapbase_builder.store.names import check_name
 from heapbase_builder.store.store import Store
@@ -35,3 +39,28 @@ def stored_periods(
         chosen = f"periods_{hashlib.sha256(msgspec.json.encode(spec)).hexdigest()[:8]}"
     check_free()
     return store_periods(store, chosen, spec, progress, check_free)
+
+
+def family_of(manifest: Manifest) -> TaskSpec:
+    """The rules are kept among the details, since no `moves` or `starts` are to be derived from them."""
+    return convert_spec(manifest.details["family"])
+
+
+def store_periods(
+    store: Store, name: str, spec: TaskSpec, progress: Progress, guard: Callable[[], None] | None = None
+) -> Manifest:
+    """Solve the family and store it, replacing any table of that name unless the `guard` raises."""
+    periods = []
+    with store.draft() as draft:
+        for number, (own_periods, positions) in enumerate(FamilyPeriods(spec).groups(progress)):
+            periods.append(as_table(own_periods))
+            add_positions(draft, number, positions)
+        table, sink = pa.concat_tables(periods), pa.BufferOutputStream()
+        pq.write_table(table, sink, compression="zstd")
+        draft.add("periods", 0, sink.getvalue(), len(table))
+        details = {"game": spec.title or name, "family": msgspec.to_builtins(spec)}
+        return store.commit(draft, Manifest(name=name, kind="periods", grundy=True, details=details), guard)
+
+
+def as_table(columns: Columns) -> pa.Table:
+    return pa.table({name: pa.array(values, pa.int64()) for name, values in columns.items()})

@@ -44,7 +44,7 @@ _CACHE = ".heapbase-all-tasks"
 
 
 class _AnswerRow(Struct, frozen=True):
-    """`answer` is None if it is too long for a list."""
+    """One question's answer in the overview. `answer` is None if it is too long for a list."""
 
     question: str
     answer: list[int] | None
@@ -52,7 +52,7 @@ class _AnswerRow(Struct, frozen=True):
 
 
 class _TaskRow(Struct, frozen=True):
-    """`status` is the worst among its answers."""
+    """One task in the overview. `status` is the worst among its answers."""
 
     name: str
     title: str | None

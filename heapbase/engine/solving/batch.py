@@ -32,7 +32,10 @@ def solve_entry(entry: Entry, store: Store, progress: Progress = silent, name: s
 
 
 class TaskBatch:
-    """Within `with`, ask for the `solution` of each task in order."""
+    """Solves a list of tasks, on every core if it is long.
+
+    Within `with`, ask for the `solution` of each task in order.
+    """
 
     def __init__(self, entries: Sequence[Entry], store: Store, name: str | None = None) -> None:
         self._entries, self._store, self._name = entries, store, name

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple, assert_never
 
 from heapbase.language.writing.english import EnglishSummary
-from heapbase.language.writing.outline import Outline, question_name, repeat_words
-from heapbase.language.writing.titles import russian_title
+from heapbase.language.writing.outline import Outline, repeat_words
+from heapbase.language.writing.titles import question_name, russian_title
 from heapbase_builder.messages import Language
 from heapbase_builder.rules.expressions import FALSE, TRUE
 from heapbase_builder.rules.model import USUAL_PLAYERS, NoMove, TaskModel, Winner, WinnerChoice

@@ -9,11 +9,10 @@ from heapbase.language.writing.errors import UnwordableError
 from heapbase.language.writing.formulas import SIGNS, formula, remainder_words, terms
 from heapbase.language.writing.scene import IN, Scene, WhichHeap
 from heapbase_builder.messages import Message
-from heapbase_builder.rules.expressions import COMPARISONS, Const, Expr, Name, Op, names, op, operands
+from heapbase_builder.rules.expressions import COMPARISONS, MIRRORED, Const, Expr, Name, Op, names, op, operands
 from heapbase_builder.rules.model import HEAP, OTHER_HEAP, HeapChoice
 
 _BOUNDS = {">=": "не меньше", ">": "больше", "<=": "не больше", "<": "меньше"}
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 _ENDINGS = {
     Gender.MASCULINE: {"no": "ен", "ym": "ым"},
     Gender.FEMININE: {"no": "на", "ym": "ой"},
@@ -90,7 +89,7 @@ def _test(expr: Expr, scene: Scene, place: str) -> _Test:
             return _remainder(quantity, divisor, rest, sign == "==")
         case Op(sign, (left, right)) if sign in COMPARISONS:
             if isinstance(left, Const) or (names(left) <= scene.letters.keys() and names(right) - scene.letters.keys()):
-                sign, left, right = _MIRRORED[sign], right, left
+                sign, left, right = MIRRORED[sign], right, left
             if scene.plane and _is_square_of_distance(left, scene.fields) and isinstance(right, Const):
                 root = isqrt(max(right.value, 0))
                 left, right = (_DISTANCE, Const(root)) if root * root == right.value else (left, right)

@@ -32,12 +32,16 @@ from heapbase_builder.rules.plain import can_be_made
 from heapbase_builder.rules.written import SpecWriter, pick_text
 
 
+def english_players(model: TaskModel) -> tuple[str, str]:
+    return ("Petya", "Vanya") if model.players == USUAL_PLAYERS else model.players
+
+
 class EnglishSummary:
     """One task in English. It loads no morphology, so that a cold `solve` stays quick."""
 
     def __init__(self, model: TaskModel) -> None:
         self._model, self._rules, self._writer = model, model.rules, SpecWriter(model)
-        self._players = ("Petya", "Vanya") if model.players == USUAL_PLAYERS else model.players
+        self._players = english_players(model)
 
     @property
     def text(self) -> str:

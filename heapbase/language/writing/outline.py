@@ -50,13 +50,6 @@ _HISTORY = {
     "previous_move": "номер предпоследнего хода в списке ходов",
     "move": "номер первого хода в списке ходов",
 }
-# The English names that heapbase itself gives to questions.
-_TOPICS = {"unlucky": "о неудачном ходе", "losing": "о проигрышных позициях", "winner": "о победителе"}
-
-
-def question_name(name: str) -> str:
-    """What follows «вопрос», «задание» or «ответ»."""
-    return _TOPICS.get(name, name)
 
 
 def repeat_words(no_repeat: NoRepeat) -> str:

@@ -6,9 +6,10 @@ from typing import assert_never
 from heapbase.language.morphology import Case, Gender, cardinal, listed, noun_after, ordinal
 from heapbase.language.writing.conditions import covers
 from heapbase.language.writing.formulas import Notation
-from heapbase.language.writing.outline import Outline, question_name, repeat_words
+from heapbase.language.writing.outline import Outline, repeat_words
 from heapbase.language.writing.players import Player, players_of
 from heapbase.language.writing.questions import wanted_values
+from heapbase.language.writing.titles import question_name
 from heapbase.language.writing.traits import loser_may_move_last
 from heapbase_builder.rules.claims import UNLUCKY, Loses, Wins, claim_of
 from heapbase_builder.rules.expressions import FALSE, PROBES, TRUE, Const, Expr, Name, Op, walk

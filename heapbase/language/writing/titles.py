@@ -1,6 +1,7 @@
-"""The catalogue's titles in Russian. They go by the English title, which is all that a stored table keeps."""
+"""Russian for the English titles of the catalogue's tasks, and for the names that heapbase gives to questions."""
 
 _SERIES = {"FIPI demo": "Демоверсия ЕГЭ {}", "Polyakov": "Поляков, № {}"}
+# By the English title, which is all that a stored table keeps.
 _TITLES = {
     "One heap: two steps and a factor": "Одна куча: два сложения и умножение",
     "Two heaps: a step and a factor": "Две кучи: сложение и умножение",
@@ -14,10 +15,16 @@ _TITLES = {
     "Subtract a square: take a positive perfect square from the heap": "Вычитание квадратов",
     "Wythoff's game: take any amount from one heap, or the same from both": "Игра Витхоффа",
 }
+_TOPICS = {"unlucky": "о неудачном ходе", "losing": "о проигрышных позициях", "winner": "о победителе"}
+
+
+def question_name(name: str) -> str:
+    """What follows «вопрос», «задание» or «ответ»."""
+    return _TOPICS.get(name, name)
 
 
 def russian_title(title: str) -> str:
-    """A title of a user's own stays as it is."""
+    """«Демоверсия ЕГЭ 2026». A user's own title stays as it is."""
     series, _, number = title.rpartition(" ")
     if series in _SERIES and number.isdecimal():
         return _SERIES[series].format(number)

@@ -4,7 +4,7 @@ from xml.etree.ElementTree import Element
 
 from heapbase.tasks.formats.archive import Archive
 from heapbase.tasks.formats.mathml import formula_text
-from heapbase.tasks.formats.signs import CYRILLIC, FORMULA, LATIN, PICTURE, Look, letter_mark
+from heapbase.tasks.formats.signs import CYRILLIC, FORMULA, LATIN, PICTURE, TextLook, letter_mark
 
 MAIN_PART = "content.xml"
 
@@ -21,9 +21,9 @@ def opendocument_text(archive: Archive) -> str:
     return "".join(reader.of(body, {}) for body in content.iterfind("body/text"))
 
 
-def _look(properties: Properties) -> Look:
+def _look(properties: Properties) -> TextLook:
     shift = properties.get("text-position", "0").partition(" ")[0].removesuffix("%")
-    return Look(
+    return TextLook(
         hidden=properties.get("display") == "none" or properties.get("text-line-through-style", "none") != "none",
         raised=shift not in ("0", "sub") and not shift.startswith("-"),
         lowered=shift == "sub" or shift.startswith("-"),

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median
 
-from heapbase.tasks.formats.signs import FORMULA, PICTURE, Look
+from heapbase.tasks.formats.signs import FORMULA, PICTURE, TextLook
 
 _GUTTER = 0.8
 _MOST_GUTTERS_TRIED = 200
@@ -110,7 +110,7 @@ def merged(row: list[Piece]) -> Piece:
         elif gap > 0.13 and not (rise > 0.2 and gap < 0.3):
             text += f" {piece.text}"
         else:
-            text += Look(raised=rise > 0.2, lowered=rise < -0.1 and piece.size < 0.9 * main.size).show(piece.text)
+            text += TextLook(raised=rise > 0.2, lowered=rise < -0.1 and piece.size < 0.9 * main.size).show(piece.text)
     text = re.sub(rf"{re.escape(FORMULA)}( ?{re.escape(FORMULA)})+", FORMULA, text)
     right = max(piece.box.right for piece in row)
     return replace(main, text=text, box=replace(main.box, left=ordered[0].box.left, right=right))

@@ -23,7 +23,7 @@ _LOOK_ALIKES = str.maketrans("ѐĸ", "ёк")
 
 
 @dataclass(frozen=True)
-class Look:
+class TextLook:
     """The formatting that changes what a piece of text says."""
 
     hidden: bool = False

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 import lxml.etree
 
 from heapbase.tasks.formats.mathml import formula_text
-from heapbase.tasks.formats.signs import LATIN, PICTURE, Look, letter_mark
+from heapbase.tasks.formats.signs import LATIN, PICTURE, TextLook, letter_mark
 
 _UNSEEN = re.compile("head|script|style|template|noscript|nav|button|select|textarea|del|s|strike")
 _BLOCK = re.compile(
@@ -25,7 +25,7 @@ def page_text(html: str) -> str:
     root = lxml.etree.fromstring(html.encode(), parser)
     if root is None:
         return ""
-    lines = _PageText(root).of(root, Look(), keeps_lines=False).splitlines()
+    lines = _PageText(root).of(root, TextLook(), keeps_lines=False).splitlines()
     return "\n".join(" ".join(line.split()) for line in lines if line.strip())
 
 
@@ -43,7 +43,7 @@ class _PageText:
                 if one_class := re.fullmatch(r"\w*\.([\w-]+)", selector.strip()):
                     self._rules[one_class[1]] += f"{declarations};"
 
-    def of(self, element: Element, look: Look, *, keeps_lines: bool) -> str:
+    def of(self, element: Element, look: TextLook, *, keeps_lines: bool) -> str:
         tag, classes = element.tag, element.get("class", "").split()
         style = "".join([*(self._rules[name] for name in classes), element.get("style", "")]).replace(" ", "").lower()
         if tag == "script" and element.get("type", "").startswith("math/tex"):
@@ -64,7 +64,7 @@ class _PageText:
         text = self._inside(element, look, keeps_lines=keeps_lines or tag == "pre" or "white-space:pre" in style)
         return f"\n{text}\n" if _BLOCK.fullmatch(tag) else text
 
-    def _inside(self, element: Element, look: Look, *, keeps_lines: bool) -> str:
+    def _inside(self, element: Element, look: TextLook, *, keeps_lines: bool) -> str:
         def shown(text: str | None) -> str:
             return look.show(text or "") if keeps_lines else look.show(re.sub(r"\s+", " ", text or ""))
 

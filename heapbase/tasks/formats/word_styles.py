@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
-from heapbase.tasks.formats.signs import CYRILLIC, LATIN, Look, letter_mark
+from heapbase.tasks.formats.signs import CYRILLIC, LATIN, TextLook, letter_mark
 
 _OFF = ("", "0", "false", "off", "none")
 _LONGEST_CHAIN = 20
@@ -39,7 +39,7 @@ class WordStyles:
     def of_paragraph(self, paragraph: Element) -> list[Element]:
         return self.chain(setting(paragraph, "pPr/pStyle"))
 
-    def look(self, run: Element, paragraph_styles: list[Element]) -> Look:
+    def look(self, run: Element, paragraph_styles: list[Element]) -> TextLook:
         run_styles = self.chain(setting(run, "rPr/rStyle"))
         chain = [run, *run_styles, *paragraph_styles]
 
@@ -51,7 +51,7 @@ class WordStyles:
             return (by_run in _OFF) != (by_paragraph in _OFF)
 
         alignment, shift = _inherited(chain, "rPr/vertAlign"), _inherited(chain, "rPr/position")
-        return Look(
+        return TextLook(
             hidden=any(map(is_on, ("vanish", "strike", "dstrike"))),
             raised=alignment == "superscript" or (shift.isdecimal() and int(shift) >= _RAISED_FROM),
             lowered=alignment == "subscript",
@@ -62,7 +62,10 @@ class WordStyles:
 
 @dataclass
 class _WordList:
-    """`counts` by depth are shared by all lists of one shape. A list's `restarts` apply once, at its first item."""
+    """The numbering of one of Word's lists.
+
+    `counts` by depth are shared by all lists of one shape. A list's `restarts` apply once, at its first item.
+    """
 
     levels: dict[int, Element]
     counts: dict[int, int]

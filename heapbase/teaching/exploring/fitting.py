@@ -61,7 +61,10 @@ class RemainderCase:
 
 @dataclass(frozen=True)
 class FittedFormula:
-    """It gives the answer at each value in `checked`. With a `modulus` of 1 it has one case."""
+    """An answer as a formula in a parameter.
+
+    It gives the answer at each value in `checked`. With a `modulus` of 1 it has one case.
+    """
 
     modulus: int
     cases: tuple[RemainderCase, ...]

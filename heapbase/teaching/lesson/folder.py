@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from heapbase.teaching.lesson.key import KEY_FILE, RECORD_FILE
-from heapbase_builder.errors import HeapbaseError, InputError
+from heapbase_builder.errors import HeapbaseError, InputError, system_reason
 from heapbase_builder.messages import Message
 from heapbase_builder.renaming import rename
 from heapbase_builder.store.store import Store
@@ -20,7 +20,7 @@ def check_folder(folder: Path, force: bool) -> bool:
         if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
             return False
     except (OSError, ValueError) as error:
-        reason = getattr(error, "strerror", error)
+        reason = system_reason(error)
         raise InputError(Message("lesson.unusable_folder", folder=folder, reason=reason)) from None
     if not folder.is_dir():
         raise InputError(Message("lesson.folder_is_file", folder=folder))
@@ -66,8 +66,8 @@ class NewFolder:
 
     def _failure(self, error: OSError) -> Message:
         if isinstance(error, PermissionError):
-            return Message("lesson.folder_held", folder=self.path, reason=error.strerror or error)
-        return Message("lesson.cannot_write", folder=self.path, reason=error.strerror or error)
+            return Message("lesson.folder_held", folder=self.path, reason=system_reason(error))
+        return Message("lesson.cannot_write", folder=self.path, reason=system_reason(error))
 
     def _publish(self, draft: Path, folder: Path) -> None:
         if check_folder(folder, self._force):

@@ -12,8 +12,9 @@ from heapbase_builder.progress import Progress
 from heapbase_builder.rules.expressions import TRUE, Const, Name, Op, names
 from heapbase_builder.rules.game import Position
 from heapbase_builder.rules.intervals import Bounds
+from heapbase_builder.rules.model import Unknown
 from heapbase_builder.rules.parser import parse_bounds
-from heapbase_builder.rules.task import Start, Task, Unknown
+from heapbase_builder.rules.task import Start, Task
 from heapbase_builder.store.manifest import Manifest, Ranges
 from heapbase_queries import regions
 from heapbase_queries.strategies import Tablebase

@@ -50,6 +50,7 @@ S = "1..goal-8"
         ("wins_in(1),", "wins_in(1) and S > 3,", "belongs to the start"),
         ("wins_in(2)", "win_in(2)", "did you mean 'wins_in'"),
         ('end = "a + b >= goal"', "end = a + b", "not valid TOML.*line 8"),
+        ('end = "a + b >= goal"', 'end = "a > 1"\nend = "b > 1"', "given twice.*line 9"),
         ('end = "a + b >= goal"', "end = 5", "game.end: expected a text in quotes"),
         ("[parameters]", "format = 2\n[parameters]", "upgrade"),
     ],
