@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from heapbase.cli.class_sets import CompactOption, FolderOption, ForceOption, PerPageOption, report_set
 from heapbase.cli.options import JsonOption, StoreOption
-from heapbase.cli.output import progress_bar, spoken
+from heapbase.cli.output import progress_bar, say, spoken
 from heapbase_builder.messages import Message
 
 HELP = Message("lesson.help_variants")
@@ -48,3 +48,5 @@ def command(
             progress=progress,
         )
     report_set(made, json=json)
+    if not change_questions and any(notice.code in ("uncatchable", "not_caught") for notice in made.warnings):
+        say(Message("like.try_change_questions"))

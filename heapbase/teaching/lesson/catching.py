@@ -1,14 +1,16 @@
 """Choosing members that are about equally hard, and whose keys catch the wrong methods."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from heapbase.engine.mistakes.methods import WrongMethod
 from heapbase.engine.mistakes.trials import WrongAnswers
-from heapbase.teaching.lesson.choosing import Candidate, choose
+from heapbase.teaching.lesson.choosing import Candidate, key_count, shuffled
 from heapbase.teaching.lesson.hardness import Likeness
+
+_FIRST_TRIED_EACH, _FIRST_TRIED_BESIDES = 6, 20
 
 
 class Flaws(NamedTuple):
@@ -40,11 +42,23 @@ class Contenders:
         guesses = sum(method.is_guess for method in passing)
         return Flaws(likeness is Likeness.FAR, len(passing) - guesses, guesses, likeness, member.ease)
 
-    def best(self, count: int, seed: int) -> list[Candidate]:
-        return choose(list(self.wrong), count, seed, rank=self.flaws)
 
+def contenders_among(
+    likeness: Mapping[Candidate, Likeness],
+    count: int,
+    seed: int,
+    try_methods: Callable[[Sequence[Candidate]], dict[Candidate, WrongAnswers]],
+) -> Contenders:
+    """The members that are not far from the original; or all, if those are too few.
 
-def worth_trying(likeness: Mapping[Candidate, Likeness], count: int) -> Sequence[Candidate]:
-    """Those that are not far from the original; all, if those are too few."""
+    The closest are tried first. If plenty of them catch every method, the rest could do no better.
+    """
     near = [member for member, own in likeness.items() if own is not Likeness.FAR]
-    return near if len({member.key for member in near}) >= count else list(likeness)
+    members = sorted(shuffled(near if key_count(near) >= count else list(likeness), seed), key=likeness.__getitem__)
+    first = _FIRST_TRIED_EACH * count + _FIRST_TRIED_BESIDES
+    # Each trial has a cost of its own, so a second one is not left with a few members.
+    first = first if len(members) > 2 * first else len(members)
+    wrong = try_methods(members[:first])
+    if members[first:] and key_count([member for member in wrong if not wrong[member].passing]) < 2 * count:
+        wrong |= try_methods(members[first:])
+    return Contenders(likeness, wrong)

@@ -1,17 +1,20 @@
 """From what a teacher names, a task or a family, to the members that make a class set."""
 
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from typing import Any
 
 from heapbase.engine.mistakes.methods import WrongMethod
 from heapbase.engine.mistakes.trials import WrongAnswers, try_on_members
+from heapbase.language.writing.errors import UnwordableError
 from heapbase.language.writing.statement import word_task
 from heapbase.results import Notice
 from heapbase.tasks import sources
 from heapbase.tasks.sources import TaskArgument
-from heapbase.teaching.lesson.catching import Contenders, worth_trying
-from heapbase.teaching.lesson.choosing import Candidate, choose
+from heapbase.teaching.lesson.catching import Contenders, contenders_among
+from heapbase.teaching.lesson.choosing import Candidate, choose, key_count
 from heapbase.teaching.lesson.given import GivenFamily, given_family
 from heapbase.teaching.lesson.hardness import Likeness, likeness_to
 from heapbase.teaching.lesson.members import SweptFamily, stored_family, swept_spec
@@ -27,7 +30,7 @@ _WIDEST_SPREAD = 4
 
 @dataclass(frozen=True, kw_only=True)
 class SetRequest:
-    """What a teacher asks of a set. With `catch` None, a family of numbers is chosen from as it always was."""
+    """What a teacher asks of a set. With `catch` None, it is on for a task and for a family with choices."""
 
     count: int
     seed: int | None = None
@@ -82,10 +85,9 @@ class _Selecting:
         if catch or request.change_questions:
             selection = self._catching(given, family)
         else:
-            members = self._on_offer(given, family)[0]
-            selection = Selection(family, self._seed, self._tried(family, choose(members, request.count, self._seed)))
-        for member in selection.chosen:
-            word_task(selection.family.member(member.values))  # refuses rules that the exam has no words for
+            members, _ = self._on_offer(given, family)
+            chosen = self._chosen(given, family, members, rank=lambda member: member.ease)
+            selection = Selection(family, self._seed, self._tried(family, chosen))
         warnings = [*given.warnings, *selection.warnings]
         if guessable := sum(member.guessable for member in selection.chosen):
             warnings.append(Notice("guessable", Message("lesson.guessable", count=guessable)))
@@ -107,7 +109,7 @@ class _Selecting:
             word_task(entry.source.spec)
         family = swept_spec(given.spec, given.name, self._store, self._progress)
         for spread in range(2, _WIDEST_SPREAD + 1) if given.original and not request.ranges else ():
-            if len({member.key for member in family.candidates(None)}) > request.count:
+            if key_count(family.candidates(None)) > request.count:
                 break
             wider = given_family(entry, {}, spread)
             ranges = ", ".join(f"{name}={ends}" for name, ends in wider.spec.parameters.items() if name != "constraint")
@@ -119,7 +121,7 @@ class _Selecting:
 
     def _on_offer(self, given: GivenFamily, family: SweptFamily) -> tuple[list[Candidate], Candidate | None]:
         """The members that may be handed out, and the original if it meets the request. Its key is not handed out."""
-        count, where = self._request.count, self._request.where
+        where = self._request.where
         if not family.spec.questions:
             raise InputError(Message("lesson.family_without_questions"))
         members = sorted(family.candidates(where), key=lambda member: member.values)
@@ -127,12 +129,35 @@ class _Selecting:
             raise InputError(Message("lesson.none_well_formed", family=family.name))
         original = next((member for member in members if member.values == given.original), None)
         members = [member for member in members if not original or member.key != original.key]
-        if (keys := len({member.key for member in members})) < count:
+        self._require_enough(family, members)
+        return members, original
+
+    def _require_enough(self, family: SweptFamily, members: Sequence[Candidate]) -> None:
+        count, where = self._request.count, self._request.where
+        if (keys := key_count(members)) < count:
             facts = {"count": count, "family": family.name, "tasks": len(members), "keys": keys}
             if where:
                 raise InputError(Message("lesson.too_few_where", where=where, **facts))
             raise InputError(Message("lesson.too_few", **facts))
-        return members, original
+
+    def _chosen(
+        self, given: GivenFamily, family: SweptFamily, members: Sequence[Candidate], rank: Callable[[Candidate], Any]
+    ) -> list[Candidate]:
+        """A member that the exam has no words for is passed over if we made the family, and else is an error."""
+
+        @cache
+        def has_words(member: Candidate) -> bool:
+            try:
+                word_task(family.member(member.values))
+            except UnwordableError:
+                if given.original is None:
+                    raise
+                return False
+            return True
+
+        chosen = choose(members, self._request.count, self._seed, rank=rank, accept=has_words)
+        self._require_enough(family, chosen)
+        return chosen
 
     def _tried(self, family: SweptFamily, members: Sequence[Candidate]) -> dict[Candidate, WrongAnswers]:
         questions = family.questions
@@ -140,22 +165,22 @@ class _Selecting:
         wrong = try_on_members(family.spec, keys, self._progress)
         return {member: wrong[member.values] for member in members}
 
-    def _contenders(self, given: GivenFamily, family: SweptFamily) -> Contenders:
+    def _best(self, given: GivenFamily, family: SweptFamily) -> tuple[list[Candidate], Contenders]:
         members, original = self._on_offer(given, family)
         likeness = likeness_to(original, members, family.model)
-        return Contenders(likeness, self._tried(family, worth_trying(likeness, self._request.count)))
+        contenders = contenders_among(likeness, self._request.count, self._seed, partial(self._tried, family))
+        return self._chosen(given, family, list(contenders.wrong), rank=contenders.flaws), contenders
 
     def _catching(self, given: GivenFamily, family: SweptFamily) -> Selection:
         count, warnings = self._request.count, []
-        contenders = self._contenders(given, family)
-        chosen = contenders.best(count, self._seed)
+        chosen, contenders = self._best(given, family)
         if self._request.change_questions and any(contenders.wrong[member].passing for member in chosen):
             spec = reasked(family, [member.values for member in contenders.wrong], count, self._progress)
             changed = swept_spec(spec, given.name, self._store, self._progress)
             if names := [name for name, own in changed.model.questions.items() if own != family.model.questions[name]]:
                 warnings.append(Notice("changed_questions", Message("like.changed", questions=", ".join(names))))
-                family, contenders = changed, self._contenders(given, changed)
-                chosen = contenders.best(count, self._seed)
+                family = changed
+                chosen, contenders = self._best(given, family)
         if far := sum(contenders.likeness[member] is Likeness.FAR for member in chosen):
             warnings.append(Notice("uneven", Message("like.uneven", count=far)))
         wrong = {member: contenders.wrong[member] for member in chosen}
