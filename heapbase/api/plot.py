@@ -7,20 +7,18 @@ from functools import partial
 from pathlib import Path
 
 from heapbase.documents.figures import PictureFormat
+from heapbase.engine.solving.lookup import stored
 from heapbase.files import replacing
 from heapbase.language.writing.brief import plot_title
 from heapbase.tasks import flags
 from heapbase.tasks.flags import RangesArgument
 from heapbase.tasks.sources import TaskArgument
-from heapbase.teaching.explaining.tablebases import stored
 from heapbase.teaching.plotting.chart import Chart, make_chart
-from heapbase.teaching.plotting.legend import Language
 from heapbase.teaching.plotting.picture import draw_chart
 from heapbase.teaching.plotting.tables import plotted_table
 from heapbase.teaching.plotting.terminal import chart_text
-from heapbase_builder import messages
 from heapbase_builder.errors import InputError
-from heapbase_builder.messages import Message
+from heapbase_builder.messages import Language, Message
 from heapbase_builder.progress import Progress, silent
 from heapbase_builder.rules.task import compile_task
 from heapbase_builder.store.store import Store
@@ -60,10 +58,10 @@ def plot(
     """
     path, tables, ranges = None if out is None else Path(out), Store(store), flags.parse_ranges(range)
     if path and path.suffix.lower() not in (".png", ".svg"):
-        raise InputError(f"--out: '{path}' must end in .png or .svg")
+        raise InputError(Message("drawing.bad_format", file=path))
     if language not in ("ru", "en"):
-        raise InputError(f"--language: '{language}' is neither ru nor en")
-    words: Language = "ru" if language == "ru" else "en"
+        raise InputError(Message("drawing.bad_language", given=language))
+    words = Language(language)
     questions = [str(one) for one in ([question] if isinstance(question, str | int) else question)]
     if by is not None:
         drawn = _plot_answers(task, tables, by=by, questions=questions, ranges=ranges, words=words, progress=progress)
@@ -89,11 +87,11 @@ def _plot_positions(
     def read() -> tuple[Chart, str]:
         manifest = store.manifest(name)
         if manifest.rules is None or not manifest.files_of("positions"):
-            raise InputError(f"table '{name}' stores no positions of a heap game to draw; name a task instead")
+            raise InputError(Message("drawing.no_heap_positions", name=name))
         compiled = compile_task(spec or manifest.rules, family=manifest.kind == "family")
         with stored(store, name, compiled) as table:
             chart = make_chart(table, compiled, manifest, shown, progress if spec or manifest.kind == "task" else None)
-        return chart, plot_title(compiled.model, messages.Language(words))
+        return chart, plot_title(compiled.model, words)
 
     chart, title = store.reading([name], read)
     text = partial(chart_text, chart, title, words)
@@ -115,6 +113,6 @@ def _plot_answers(
 
     swept, left = family_to_explore(family, store, ranges, progress)
     (series,) = series_of(swept, by, ranges=left, questions=questions, only_first=True)
-    chart = answer_chart(series, swept, messages.Language(words))
+    chart = answer_chart(series, swept, words)
     text = chart.text()
     return Plot(swept.name, text, chart.picture, text)

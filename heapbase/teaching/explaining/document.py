@@ -131,7 +131,7 @@ class Solved:
             else:
                 part, last = parts[0], last_stage(parts)
                 marking = table_marking(self.table, part, self.ranges[part], self.example_starts(part)[0], last)
-                yield from table_method(self.task.game, marking, last, self._detail)
+                yield from table_method(self.task.game, start, marking, last, self._detail)
         if self.table.periodic:
             yield period_paragraph(self.table.periodic)
 

@@ -9,6 +9,7 @@ from heapbase.teaching.explaining.lines import FAR, Stage, run_set
 from heapbase.teaching.explaining.reasons import Trial
 from heapbase.teaching.explaining.tablebases import TaskTable
 from heapbase.teaching.plotting.board import GAME_OVER, UNMARKED, BoardPicture, BoardRow
+from heapbase_builder.errors import InputError
 from heapbase_builder.rules.intervals import Box
 from heapbase_builder.rules.task import Part
 from heapbase_builder.runs.sets import RunSet
@@ -119,9 +120,18 @@ def table_marking(table: TaskTable, part: Part, searched: Box, centre: Sequence[
         codes = {trial.values[-1]: table.value(trial.position).code for trial in row}
         stages = map(Stage, range(last.number + 1))
         classes = {stage: run_set([value for value in codes if codes[value] == stage.code]) for stage in stages}
-        rows.append(MarkedRow(f"{unknowns[0].name} = {head[0]}" if head else "", RunSet(), classes))
+        finished = run_set([trial.values[-1] for trial in trials[head] if _is_finished(table, trial)])
+        rows.append(MarkedRow(f"{unknowns[0].name} = {head[0]}" if head else "", finished, classes))
     values = run_set(sorted({trial.values[-1] for row in starts.values() for trial in row}))
     return Marking(unknowns[-1].name, values, rows)
+
+
+def _is_finished(table: TaskTable, trial: Trial) -> bool:
+    """The rules may fail at values that are no start."""
+    try:
+        return table.game.is_finished(trial.position)
+    except (ArithmeticError, InputError):
+        return False
 
 
 def _around(bounds: tuple[float, float], middle: int, size: int) -> range:

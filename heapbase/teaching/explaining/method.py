@@ -8,13 +8,20 @@ from heapbase.documents.model import Grid, Paragraph
 from heapbase.language.morphology import capital, listed
 from heapbase.language.writing.formulas import Notation
 from heapbase.teaching.explaining.derivation import Derivation, Inference, MapRow, MoveCase
-from heapbase.teaching.explaining.lines import LetterPosition, Stage, at_position
+from heapbase.teaching.explaining.lines import (
+    LetterMove,
+    LetterPosition,
+    Stage,
+    at_position,
+    letter_moves,
+    single_moves,
+)
 from heapbase.teaching.explaining.marking import MarkedRow, Marking
 from heapbase.teaching.explaining.strategy import Piece
 from heapbase.teaching.explaining.words import Narrator, membership, own_memory, position_text, set_text, signed
 from heapbase_builder.rules.expressions import FALSE, TRUE, Const, Expr, Name, Op, operands
 from heapbase_builder.rules.game import Game
-from heapbase_builder.rules.task import Part
+from heapbase_builder.rules.task import Part, Start
 from heapbase_builder.runs.sets import RunSet
 
 if TYPE_CHECKING:
@@ -45,7 +52,7 @@ def aim(game: Game, target: Op, *, through_l0: bool) -> str:
     plies_of_final_win = Const(1 if game.losing_move_counts else 0)
     if target.op == "loss" and least == Const(0):
         codes = ["L0", *codes] if through_l0 else codes
-        if game.last_mover_wins != FALSE or not codes:
+        if FALSE not in (game.last_mover_wins, game.end) or not codes:
             deeds.append("сразу выигрывает")
     elif target.op == "win" and not game.is_normal_play and least in (Const(0), plies_of_final_win):
         deeds.append("сразу проигрывает")
@@ -54,8 +61,8 @@ def aim(game: Game, target: Op, *, through_l0: bool) -> str:
     return " или ".join(deeds)
 
 
-def table_method(game: Game, marking: Marking | None, last: Stage, detail: Detail) -> Iterator[Piece]:
-    """For rules that give no formulas: what each step does, and what the table has after it."""
+def table_method(game: Game, start: Start, marking: Marking | None, last: Stage, detail: Detail) -> Iterator[Piece]:
+    """Where no derivation is found: what each step does, and what the table has after it."""
     for stage in map(Stage, range(1, last.number + 1)):
         which = "из оставшихся позиций те" if stage.number > 1 else "позиции"
         how = "есть ход, который" if stage.is_winning else "каждый ход"
@@ -63,11 +70,24 @@ def table_method(game: Game, marking: Marking | None, last: Stage, detail: Detai
         text = f"Отмечаем {which}, где {how} {aim(game, stage.target, through_l0=through_l0)}."
         if stage.number == 1 and through_l0:
             text += f" {_LOST_AT_ONCE}"
+        elif stage.number == 1 and (endings := _endings(game, start)):
+            text += f" Для этого должно выполняться одно из условий: {'; '.join(endings)}."
         if marking and len(marking.rows) == 1:
             found = set_text(marking.letter, marking.rows[0].classes[stage])
             text += f" На полосе это {found}." if found else " На полосе таких нет."
         yield Paragraph(text, f"{stage.code}.")
         yield from _picture(marking, stage, detail, is_last=stage == last)
+
+
+def _endings(game: Game, start: Start) -> list[str]:
+    """When each move ends the game; nothing unless the moves are few and always possible."""
+    moves = letter_moves(game, single_moves(game) or [], start.position)
+    notation = Notation({unknown.key: unknown.name for unknown in start.unknowns})
+    return [_ending(game, move, notation) for move in moves] if all(move.guard == TRUE for move in moves) else []
+
+
+def _ending(game: Game, move: LetterMove, notation: Notation) -> str:
+    return notation.condition(_rounded(at_position(game, game.end, move.after), notation))
 
 
 def period_paragraph(line: "Line") -> Paragraph:
@@ -235,11 +255,11 @@ class DerivedMethod:
     def _condition(self, inference: Inference, case: MoveCase) -> str:
         """What the result of a move must be: «3S ≥ 134», or «45 ≤ S + 1 ≤ 133». Nothing if it is on no one line."""
         if case.finishing:
-            return self._notation.condition(self._rounded(at_position(self._game, self._game.end, case.move.after)))
+            return _ending(self._game, case.move, self._notation)
         values, axis = self.derivation.target_on_line(inference, case), self._play.axis
         if values is None or axis is None:
             return ""
-        subject = self._notation.amount(self._rounded(case.move.after[axis]))
+        subject = self._notation.amount(_rounded(case.move.after[axis], self._notation))
         return membership(subject, values) or "таких позиций нет"
 
     def _neighbours(self, stage: Stage) -> str:
@@ -273,19 +293,20 @@ class DerivedMethod:
         return set_text(self._play.letter, values)
 
     def _position(self, position: LetterPosition) -> str:
-        return position_text(self._game, [self._notation.value(self._rounded(field)) for field in position])
+        return position_text(self._game, [self._notation.value(_rounded(field, self._notation)) for field in position])
 
-    def _rounded(self, expr: Expr) -> Expr:
-        """With each division as one symbol in the brackets that round it, so that it can stand in an inequality."""
-        match expr:
-            case Op("-", (Const(0), Op("//", (Op("-", (Const(0), dividend)), divisor)))):
-                return Name(f"⌈{self._fraction(dividend, divisor)}⌉")
-            case Op("//", (dividend, divisor)):
-                return Name(f"⌊{self._fraction(dividend, divisor)}⌋")
-            case Op(sign, args):
-                return Op(sign, tuple(map(self._rounded, args)))
-        return expr
 
-    def _fraction(self, dividend: Expr, divisor: Expr) -> str:
-        above, below = (self._notation.operand(self._rounded(part)) for part in (dividend, divisor))
-        return f"{above}/{below}".replace(" ", "")
+def _rounded(expr: Expr, notation: Notation) -> Expr:
+    """With each division as one symbol in the brackets that round it, so that it can stand in an inequality."""
+
+    def fraction(*parts: Expr) -> str:
+        return "/".join(notation.operand(_rounded(part, notation)) for part in parts).replace(" ", "")
+
+    match expr:
+        case Op("-", (Const(0), Op("//", (Op("-", (Const(0), dividend)), divisor)))):
+            return Name(f"⌈{fraction(dividend, divisor)}⌉")
+        case Op("//", (dividend, divisor)):
+            return Name(f"⌊{fraction(dividend, divisor)}⌋")
+        case Op(sign, args):
+            return Op(sign, tuple(_rounded(arg, notation) for arg in args))
+    return expr

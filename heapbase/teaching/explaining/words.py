@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import chain, groupby
 from typing import cast
 
+from heapbase.language import morphology
 from heapbase.language.morphology import Case, capital, counted
 from heapbase.language.writing.formulas import Notation
 from heapbase.language.writing.move_names import MoveNames
@@ -76,6 +77,8 @@ def _run_pieces(run: range) -> list[str]:
 
 def set_text(subject: str, values: RunSet, separator: str = "; ") -> str:
     """«S = 31, 34; 40 ≤ S ≤ 50». Nothing for an empty set."""
+    if by_remainders := _by_remainders(subject, values):
+        return by_remainders
     pieces = []
     for is_short, group in groupby(_joined(values.runs()), key=_is_short):
         if is_short:
@@ -89,11 +92,21 @@ def set_text(subject: str, values: RunSet, separator: str = "; ") -> str:
 def membership(subject: str, values: RunSet) -> str:
     """A condition: «45 ≤ 3S ≤ 133», or «S + 1 — одно из чисел 31, 34–69». Nothing for an empty set."""
     joined = _joined(values.runs())
-    if len(joined) <= 1:
+    if len(joined) <= 1 or _by_remainders(subject, values):
         return set_text(subject, values)
     pieces = [piece for run in joined for piece in _member_pieces(run)]
     shown = ", ".join(pieces[:_MOST_RUNS]) + (" и других" if len(pieces) > _MOST_RUNS else "")
     return f"{subject} — одно из чисел {shown}"
+
+
+def _by_remainders(subject: str, values: RunSet) -> str | None:
+    """«S ≥ 17 с остатком 7 или 9 от деления на 10», if that is the whole set and it is more than one run."""
+    runs = values.runs()
+    if len(runs) < 2 or len(list(values.blocks())) > 1 or any(map(_is_short, runs)) or len(runs) > _MOST_RUNS:
+        return None
+    whole, divisor = range(min(run[0] for run in runs), max(run[-1] for run in runs) + 1), runs[0].step
+    remainders = morphology.listed(sorted(run[0] % divisor for run in runs), "или")
+    return f"{_run_text(subject, whole)} с остатком {remainders} от деления на {divisor}"
 
 
 def _member_pieces(run: range) -> list[str]:
@@ -132,12 +145,12 @@ def _run_text(subject: str, run: range) -> str:
 
 
 def _progression(run: range) -> str:
-    """«2, 4, …, 44», with dots in place of an end that it lacks."""
+    """«2, 4, …, 44», or «2, 4 и так далее» if it has no end."""
     if run[0] > -FAR:
-        return f"{signed(run[0])}, {signed(run[1])}, …" + (f", {signed(run[-1])}" if run[-1] < FAR else "")
+        return f"{signed(run[0])}, {signed(run[1])}" + (f", …, {signed(run[-1])}" if run[-1] < FAR else " и так далее")
     if run[-1] < FAR:
         return f"…, {signed(run[-2])}, {signed(run[-1])}"
-    return f"…, {run[0] % run.step}, {run[0] % run.step + run.step}, …"
+    return f"…, {run[0] % run.step}, {run[0] % run.step + run.step} и так далее"
 
 
 def signed(number: int) -> str:

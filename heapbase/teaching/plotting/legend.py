@@ -22,7 +22,7 @@ class Look:
     en: str
 
     def title(self, language: Language) -> str:
-        return self.ru if language == Language.RUSSIAN else self.en
+        return self.ru if language is Language.RUSSIAN else self.en
 
 
 LOOKS = {

@@ -26,7 +26,7 @@ def values_in(text):
     found = set()
     for piece in text.split("; "):
         numbers = [int(number) for number in re.findall(r"\d+", piece)]
-        if "…" in piece:
+        if "…" in piece or "так далее" in piece:
             found |= {*range(numbers[0], [*numbers, FARTHEST][2] + 1, numbers[1] - numbers[0])}
         elif "≤" in piece or "≥" in piece:
             found |= {*range(numbers[0], [*numbers, FARTHEST][1] + 1)}
@@ -93,6 +93,11 @@ def test_a_huge_goal_is_derived_as_a_small_one():
     assert "Python" not in text
 
 
+def test_classes_that_repeat_are_told_by_their_remainders():
+    text = said("kp-115", question=19)
+    assert "получаем W1: S ≥ 17 с остатком 7 или 9 от деления на 10." in text
+
+
 def test_outcomes_beyond_the_rows_come_from_the_period():
     question = '[questions]\nq = { where = "wins()", answer = "max" }'
     text = said(text=task('moves = ["-1", "-2"]', 'S = "1..10**15"', question))
@@ -105,7 +110,7 @@ def test_two_unknowns_are_reasoned_from_the_table():
     text = heapbase.explain(text=task(game, 'K = "1..4"\nS = "1..9"', question)).text
     value = memoised(Rules(either_heap, lambda p: sum(p) >= 20))
     rows = [line for line in text.splitlines() if re.match(r"  K = \d", line)][-4:]
-    assert "где каждый ход ведёт в W1" in text
+    assert "где каждый ход ведёт в W1" in text and "2K + S ≥ 20" in " ".join(text.split())
     assert ["L1" in row for row in rows] == [
         any(value((k, s)) == ("loss", 2) for s in range(1, 10)) for k in range(1, 5)
     ]
@@ -119,7 +124,7 @@ def test_several_tasks_go_into_one_document(cli, tmp_path):
         == 0
     )
     pages = pypdf.PdfReader(tmp_path / "all.pdf").pages
-    assert len(pages) <= 2 and " ".join(page.extract_text() for page in pages).count("Решение: FIPI") == 5
+    assert len(pages) <= 2 and " ".join(page.extract_text() for page in pages).count("Решение: ") == 5
     first, second = heapbase.explain("demo-2022", "demo-2024", question=19)
     assert (first.text.count("Ответ: 14"), second.text.count("Ответ: 64")) == (1, 1)
     with pytest.raises(heapbase.InputError, match="can hold one task, but there are 2"):
