@@ -76,7 +76,7 @@ def _may_match(where: Node | None, file: DataFile) -> bool:
 
 
 def _may_compare(column: Node, sign: str, constant: Node, file: DataFile) -> bool:
-    names, number = column.get("column_names", ()), _integer(constant)
+    names, number = column.get("column_names", ()), integer_of(constant)
     # A qualified name may belong to an outer query.
     if len(names) != 1 or names[0].lower() not in file.ranges or number is None:
         return True
@@ -84,7 +84,8 @@ def _may_compare(column: Node, sign: str, constant: Node, file: DataFile) -> boo
     return low <= number <= high if sign == "==" else _ORDER[sign](low, number) or _ORDER[sign](high, number)
 
 
-def _integer(node: Node) -> int | None:
+def integer_of(node: Node) -> int | None:
+    """The value of a node that is a whole number as it is written."""
     if node.get("class") != "CONSTANT":
         return None
     if "literal" in node:

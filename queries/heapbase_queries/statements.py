@@ -12,7 +12,7 @@ from typing import Any
 
 from heapbase_builder.errors import InputError, LimitError, did_you_mean
 from heapbase_builder.messages import Message
-from heapbase_queries.pruning import Node, nodes_of
+from heapbase_queries.pruning import Node, integer_of, nodes_of
 from heapbase_queries.relations import MACRO_NAMES
 from heapbase_queries.session import Session
 from heapbase_queries.tokens import SqlToken, outline, tokens_of, with_replacements
@@ -68,6 +68,15 @@ class SqlStatement:
                 yield node["schema_name"], ""
             elif node.get("type") == "TABLE_FUNCTION":
                 yield node["function"].get("schema", ""), node["function"].get("function_name", "").lower()
+
+    def macro_calls(self) -> Iterator[tuple[str, str, int]]:
+        """The table, the macro and the depth of each call such as demo_2025.wins_in(2), whose depth is a number."""
+        for node in nodes_of(self.tree):
+            call = node["function"] if node.get("type") == "TABLE_FUNCTION" else {}
+            if (macro := call.get("function_name", "").lower()) in MACRO_NAMES:
+                inner = [part for part in nodes_of(call) if "class" in part and part is not call]
+                if len(inner) == 1 and (depth := integer_of(inner[0])) is not None:
+                    yield call.get("schema", "").lower(), macro, depth
 
     def schemas(self) -> set[str]:
         """The schemas that must be the store's, as they are spelled."""

@@ -26,6 +26,7 @@ class _DefinedTable:
     schemas: set[str] = field(default_factory=set)
     shortfall: Notice | None = None
     mistakes: str | None = None
+    is_solved_further: bool = False  # for its macros, whose rows are then kept in `macro_results`
     macro_results: dict[tuple[str, int], tuple[list[list[int]], Notice | None]] = field(default_factory=dict)
 
 
@@ -74,12 +75,12 @@ class StoreDatabase:
         has_each_relation = {file.relation for file in checked} == {file.relation for file in manifest.files}
         # A table of runs knows no depth beyond its questions', as one of an open range knows no start beyond them.
         has_runs = bool(manifest.starts and manifest.files_of("runs"))
-        is_solved_further = has_each_relation and manifest.kind != "family" and bool(table.shortfall or has_runs)
-        relations.with_macros = not is_solved_further
+        table.is_solved_further = has_each_relation and manifest.kind != "family" and bool(table.shortfall or has_runs)
+        relations.with_macros = not table.is_solved_further
         for schema in schemas:
             relations.schema = quote(schema)
             self.session.define(relations, checked, derived=has_each_relation)
-            if is_solved_further:
+            if table.is_solved_further:
                 self._define_complete_macros(relations)
         table.schemas = schemas
         self._tables[manifest.name] = table
@@ -118,6 +119,12 @@ class StoreDatabase:
             table.mistakes = mistakes_json(table.manifest, self.store.folder(table.manifest), self.progress)
         return table.mistakes
 
+    def solve_ahead(self, name: str, macro: str, depth: int) -> None:
+        """Solve now what a macro would solve in a thread of DuckDB's, where Ctrl-C cannot stop it."""
+        table = self._tables.get(name)
+        if table and table.is_solved_further and (macro, depth) not in table.macro_results:
+            table.macro_results[macro, depth] = all_starts(table.manifest, macro, depth, self.progress)
+
     def define_overview(self) -> None:
         """Make all_tasks and all_answers. Their rows are found on first use, or by `refresh_overview`."""
         # DuckDB would call a function that has no side effects as soon as the views are made.
@@ -150,10 +157,8 @@ class StoreDatabase:
             )
 
     def _all_starts(self, name: str, macro: str, depth: int) -> list[list[int]]:
-        table = self._tables[name]
-        if (macro, depth) not in table.macro_results:
-            table.macro_results[macro, depth] = all_starts(table.manifest, macro, depth, self.progress)
-        rows, notice = table.macro_results[macro, depth]
+        self.solve_ahead(name, macro, depth)
+        rows, notice = self._tables[name].macro_results[macro, depth]
         if notice:
             self._warn(notice)
         return rows

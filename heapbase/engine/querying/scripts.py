@@ -113,6 +113,8 @@ class ScriptRunner:
         limits, fetched = self._confinement, None
         with limits.enforced(self._session, self._database.folders, progress) if limits else nullcontext():
             for statement, text, own in zip(statements, texts, values, strict=True):
+                for call in statement.macro_calls():
+                    self._database.solve_ahead(*call)
                 if statement is last:
                     fetched = self._execute(statement, text, own, fetch)
                 else:

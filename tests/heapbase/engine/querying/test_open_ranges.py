@@ -5,7 +5,9 @@ from functools import cache
 import pytest
 
 import heapbase
+from heapbase.engine.querying.scripts import run_script
 from heapbase_builder.errors import LimitError
+from heapbase_builder.store.store import Store
 
 pytestmark = pytest.mark.filterwarnings("error")
 TASK = """
@@ -42,6 +44,14 @@ def test_a_macro_covers_the_whole_range_and_leaves_the_table_as_it_is():
         found = connection.execute("FROM short.loses_within(?)", [3]).fetchall()
     assert found == [(s,) for s in range(57, 5000) if plies(s) in (2, 4, 6)]
     assert heapbase.tables().rows() == before
+
+
+def test_a_macro_is_solved_before_the_query_begins_while_ctrl_c_can_stop_it():
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run_script(Store(), "FROM Short.wins_in(2)", lambda _: pytest.fail("the query began"), progress=interrupt)
 
 
 def test_a_macro_says_when_it_has_no_proof():
