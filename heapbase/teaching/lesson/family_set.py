@@ -49,5 +49,5 @@ def _solved(family: SweptFamily, member: Candidate, wrong: WrongAnswers, store: 
             found = {"swept": list(answer), "solved": solution.answers[name], "status": solution.status[name]}
             raise HeapbaseError(Message("lesson.keys_differ", member=label, question=name, family=family.name, **found))
     item = Item(label, source.spec, wrong.key, dict.fromkeys(wrong.key, "exact"))
-    blocks = solution_blocks(source, store, compact=layout.compact)
+    blocks = solution_blocks(source, store, compact=layout.compact, solution=solution)
     return SetTask(item, question_records(solution, wrong), blocks, family.named(member.values))

@@ -42,7 +42,7 @@ from heapbase_builder.rules.plain import plain_action
 
 # A family has about so many members, where its numbers allow that: enough to choose from, and quick to sweep.
 _FEWEST_MEMBERS, _MOST_MEMBERS, _MOST_STARTS = 400, 2_500, 2_000_000
-_MOST_STRETCH = 4
+_MOST_COSTLY_MEMBERS, _MOST_STRETCH = 250, 4
 # A bound that differs from the goal by no more than this is the goal in other words.
 _NEXT_TO = 3
 # The goal may be so far from its value, or further by a third of it.
@@ -262,21 +262,28 @@ class _Generalising:
 
     def _fit_radii(self) -> None:
         """Widen the small numbers of a family that has few members, and narrow all in one that has too many."""
-        numbers = list(self._numbers.values())
+        numbers, most = list(self._numbers.values()), self._most_members()
 
         def members() -> int:
             return prod(number.count for number in numbers)
 
         for _ in range(_MOST_STRETCH):
-            if members() < _FEWEST_MEMBERS:
+            if members() < min(_FEWEST_MEMBERS, most):
                 for number in (number for number in numbers if number.role in ("step", "first", "most")):
                     number.radius += 1
-        starts = self._threshold.goal if self._threshold else 1
-        most = max(_FEWEST_MEMBERS, min(_MOST_MEMBERS, _MOST_STARTS // starts))
         while members() > most:
             # The goal keeps several times as many values as the others: it is what tells keys apart.
             widest = max(numbers, key=lambda one: one.radius / (_GOAL_RADIUS if one.role == "goal" else 1))
             widest.radius = widest.radius * 4 // 5
+
+    def _most_members(self) -> int:
+        """Fewer where each is costly: it has many starts or heaps, or may need a proof of its own for an open range."""
+        heaps, starts = len(self._task.rules.targets), self._threshold.goal if self._threshold else 1
+        unknowns = (unknown for start in self._task.starts for unknown in start.unknowns)
+        if heaps > 1 and any(unknown.low is None or unknown.high is None for unknown in unknowns):
+            return _MOST_COSTLY_MEMBERS
+        most = _MOST_MEMBERS if heaps < 3 else 2 * _FEWEST_MEMBERS
+        return max(_MOST_COSTLY_MEMBERS, min(most, _MOST_STARTS // starts))
 
     def _names(self) -> dict[Name, str]:
         """Heaps are named in their order, and other numbers ascending. Those that follow the goal come after it."""

@@ -117,10 +117,10 @@ def own_set(
                 continue
             if entry.source.understood and not item.own_words:
                 rows.warn("reworded", item.label, Message("lesson.reworded"))
-            _, records = solve_with_slips(entry.source, store)
+            solution, records = solve_with_slips(entry.source, store)
             if item.own_words and asks_for_digits_in_a_row(item.own_words):
                 records = {name: structs.replace(record, in_a_row=True) for name, record in records.items()}
-            blocks = solution_blocks(entry.source, store, compact=layout.compact)
+            blocks = solution_blocks(entry.source, store, compact=layout.compact, solution=solution)
             # The variant's number takes the label's place, so the note tells which task it was.
             tasks.append(SetTask(replace(item, note=f"{item.label}\n{item.note}".strip()), records, blocks))
     rows.check([task.item for task in tasks])
