@@ -22,7 +22,7 @@ S = "57.."
 """
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def short(store):
     heapbase.solve(text=TASK, name="short")
 
@@ -37,7 +37,7 @@ def plies(s):
     return 1 + (min(losses) if losses else max(replies))
 
 
-def test_a_macro_covers_the_whole_range_and_leaves_the_table_as_it_is():
+def test_a_macro_covers_the_whole_range_and_leaves_the_table_as_it_is(short):
     before = heapbase.tables().rows()
     assert heapbase.sql("FROM short.wins_in(2)")["S"].to_list() == [*range(118, 123), *range(228, 236)]
     with heapbase.connect() as connection:
@@ -46,7 +46,7 @@ def test_a_macro_covers_the_whole_range_and_leaves_the_table_as_it_is():
     assert heapbase.tables().rows() == before
 
 
-def test_a_macro_is_solved_before_the_query_begins_while_ctrl_c_can_stop_it():
+def test_a_macro_is_solved_before_the_query_begins_while_ctrl_c_can_stop_it(short):
     def interrupt(*_):
         raise KeyboardInterrupt
 
@@ -54,12 +54,12 @@ def test_a_macro_is_solved_before_the_query_begins_while_ctrl_c_can_stop_it():
         run_script(Store(), "FROM Short.wins_in(2)", lambda _: pytest.fail("the query began"), progress=interrupt)
 
 
-def test_a_macro_says_when_it_has_no_proof():
+def test_a_macro_says_when_it_has_no_proof(short):
     with pytest.warns(UserWarning, match=r"may be incomplete: only S = 57\.\."):
         heapbase.sql("FROM short.loses_in(25)")
 
 
-def test_starts_say_how_far_they_go_however_they_are_reached(cli):
+def test_starts_say_how_far_they_go_however_they_are_reached(short, demo, cli):
     with pytest.warns(UserWarning, match=r"only S = 57\.\.") as caught:
         last = heapbase.sql("CREATE TEMP VIEW v AS FROM short.starts; SELECT max(S) FROM v").item()
     assert f"57..{last}," in str(caught[0].message)

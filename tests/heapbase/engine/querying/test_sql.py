@@ -12,11 +12,6 @@ from heapbase_queries.confinement import Confinement
 QUESTION_20 = "SELECT S FROM demo_2021.starts WHERE outcome = 'win' AND depth = 2"
 
 
-@pytest.fixture
-def demo():
-    heapbase.solve("demo-2021")
-
-
 def test_the_relations_have_the_promised_columns(demo):
     values = ["outcome", "plies", "min_plies", "depth"]
     assert {
