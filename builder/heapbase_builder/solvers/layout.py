@@ -192,23 +192,28 @@ class Layout:
         lengths = np.diff(edges.clip(start, stop))
         ranks = np.unravel_index(np.arange(first, last), self._shape[:-1]) if self._leading else ()
         heads = [rank + self._ends[name][0] for name, rank in zip(self._leading, ranks, strict=True)]
-        heads.append(self.firsts[first:last] - (edges[:-1] - start))
         columns = {
-            name: _repeat(head.astype(narrowest(*self.box[name])), lengths)
-            for name, head in zip(self.box, heads, strict=True)
+            name: _runs(head.astype(narrowest(*self.box[name])), lengths, counting=False)
+            for name, head in zip(self._leading, heads, strict=True)
         }
-        columns[self.last] += np.arange(stop - start, dtype=columns[self.last].dtype)
-        return columns
+        lasts = self.firsts[first:last] + (start - edges[:-1]).clip(min=0)
+        return columns | {self.last: _runs(lasts.astype(narrowest(*self.box[self.last])), lengths, counting=True)}
 
     def position(self, cell: int) -> Position:
         return tuple(int(column[0]) for column in self.fields(cell, cell + 1).values())
 
 
-def _repeat(values: Integers, lengths: Integers) -> Integers:
-    """np.repeat, which copies one number at a time; long runs are filled several times faster."""
+def _runs(heads: Integers, lengths: Integers, *, counting: bool) -> Integers:
+    """Each head repeated, or counted up from, for its length."""
+    stops = lengths.cumsum()
+    starts = stops - lengths
     if lengths.mean() < _LONG_RUN:
-        return values.repeat(lengths)
-    result, stops = np.empty(lengths.sum(), values.dtype), lengths.cumsum()
-    for value, start, stop in zip(values.tolist(), (stops - lengths).tolist(), stops.tolist(), strict=True):
-        result[start:stop] = value
+        if not counting:
+            return heads.repeat(lengths)
+        return (heads - starts).astype(heads.dtype).repeat(lengths) + np.arange(stops[-1], dtype=heads.dtype)
+    # np.repeat copies one number at a time. Adding to an array in the cache is several times faster, even than filling.
+    result = np.empty(stops[-1], heads.dtype)
+    steps = np.arange(lengths.max(), dtype=heads.dtype) if counting else np.zeros(lengths.max(), heads.dtype)
+    for head, start, stop in zip(heads, starts.tolist(), stops.tolist(), strict=True):
+        np.add(steps[: stop - start], head, out=result[start:stop])
     return result

@@ -1,14 +1,18 @@
 """Parquet's encodings of integers, in the forms that whole-array operations can write."""
 
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from heapbase_builder.solvers.jit import Compiled, Kernel
+from heapbase_builder.solvers.lanes import Lanes
 from heapbase_builder.solvers.rows import Integers
 from heapbase_builder.store.thrift import signed_varint, varint
 
 _BLOCK, _LEAST_BLOCK = 1 << 13, 128
+_COMPILE_FROM_VALUES, _LANES = 1 << 20, 32
 # fastparquet misreads wider differences.
 WIDEST_DIFFERENCE_BITS = 24
 _WIDTHS = (0, 1, 2, 4, 8, 16, WIDEST_DIFFERENCE_BITS)
@@ -23,20 +27,53 @@ def delta_packed(values: Integers) -> bytes | None:
     if count < 1:
         return None
     size = min(_BLOCK, -(-count // _LEAST_BLOCK) * _LEAST_BLOCK)
-    differences = np.empty(-(-count // size) * size, values.dtype)
-    np.subtract(values[1:], values[:-1], out=differences[:count])
-    differences[count:] = differences[count - 1]
-    blocks = differences.reshape(-1, size)
     one_miniblock = 1
     parts = [varint(size), varint(one_miniblock), varint(len(values)), signed_varint(int(values[0]))]
-    for block, least, most in zip(blocks, blocks.min(axis=1).tolist(), blocks.max(axis=1).tolist(), strict=True):
+    for start, (least, most) in zip(range(0, count, size), _ranges_of_differences(values, size), strict=True):
         if (most - least) >> WIDEST_DIFFERENCE_BITS:
             return None
-        width = next(width for width in _WIDTHS if most - least < 1 << width)
-        parts += [signed_varint(least), bytes([width])]
-        if width:
-            parts.append(_packed(block - least, width))
+        parts.append(header := _block_header(least, most))
+        if least < most:
+            block = values[start : start + size + 1]
+            above_least = block[1:] - block[:-1]
+            above_least -= least
+            if len(above_least) < size:
+                above_least = np.pad(above_least, (0, size - len(above_least)))
+            parts.append(_packed(above_least, width=header[-1]))
     return b"".join(parts)
+
+
+def _ranges_of_differences(values: Integers, size: int) -> list[list[int]]:
+    """The least and the greatest difference in each block. Most blocks of a large table need nothing more."""
+    ranges = np.empty((-(-(len(values) - 1) // size), 2), values.dtype)
+    compiled = len(ranges) - 1 if len(values) >= _COMPILE_FROM_VALUES else 0
+    if compiled:
+        _range_kernel(8 * values.itemsize)(values=np.ascontiguousarray(values), blocks=compiled, ranges=ranges)
+    rest = np.diff(values[compiled * size :])
+    for column, extreme in enumerate((np.minimum, np.maximum)):
+        ranges[compiled:, column] = extreme.reduceat(rest, np.arange(0, len(rest), size))
+    return list(ranges.tolist())
+
+
+@cache
+def _range_kernel(bits: int) -> Compiled:
+    kernel = Kernel(values=f"i{bits}*", blocks="i64", ranges=f"i{bits}*")
+    lanes, values = Lanes(kernel, _LANES, bits), kernel.array("values")
+    with kernel.range(0, kernel.number("blocks")) as block:
+        least = kernel.variable(lanes.filled(2 ** (bits - 1) - 1, bits))
+        most = kernel.variable(lanes.filled(-(2 ** (bits - 1)), bits))
+        with kernel.range(block * _BLOCK, (block + 1) * _BLOCK, _LANES) as place:
+            differences = lanes.load(values, place + 1) - lanes.load(values, place)
+            least.value, most.value = kernel.min(least.value, differences), kernel.max(most.value, differences)
+        kernel.array("ranges")[2 * block] = lanes.least(least.value)
+        kernel.array("ranges")[2 * block + 1] = lanes.greatest(most.value)
+    return kernel.compile(hand_tuned=True)
+
+
+@lru_cache(maxsize=4096)
+def _block_header(least: int, most: int) -> bytes:
+    """The least difference, and then a byte with the width of the rest."""
+    return signed_varint(least) + bytes([next(width for width in _WIDTHS if most - least < 1 << width)])
 
 
 def _packed(values: NDArray[Any], width: int) -> bytes:
