@@ -19,13 +19,15 @@ class Line:
     """The values of the heaps nearest to a game's end, and by their period those of all heaps in its box.
 
     `outcomes` and `grundy` have a row for each heap, counted as `repetition` says, finished ones too. They have a
-    column for each state of memory, in ascending order; `memory` has each field's range.
+    column for each state of memory, in ascending order; `memory` has each field's range. So has `plies`, where it is
+    asked for: the length of best play, cut off at some number, which makes it repeat too.
     """
 
     repetition: Repetition
     memory: dict[str, range]
     outcomes: Values
     grundy: Values | None
+    plies: Values | None = None
 
     @cached_property
     def outcome_period(self) -> Period | None:
@@ -36,10 +38,17 @@ class Line:
     def grundy_period(self) -> Period | None:
         return None if self.grundy is None else _proved_period(self.grundy, self.repetition)
 
+    @cached_property
+    def plies_period(self) -> Period | None:
+        """Of the outcomes and the plies together."""
+        return None if self.plies is None else _proved_period(np.dstack([self.outcomes, self.plies]), self.repetition)
+
     @property
     def is_settled(self) -> bool:
         """Whether more heaps could prove nothing more."""
-        return (self.outcome_period if self.grundy is None else self.grundy_period) is not None
+        lacks_grundy = self.grundy is not None and self.grundy_period is None
+        lacks_plies = self.plies is not None and self.plies_period is None
+        return self.outcome_period is not None and not lacks_grundy and not lacks_plies
 
     def state(self, position: Mapping[str, int]) -> int:
         """The column of a position's memory."""

@@ -26,13 +26,16 @@ _FEWEST_HEAPS, _GROWTH = 128, 4
 _FIXED = ("parameter", "unknown")
 
 
-def periodic_line(game: Game, box: Box, progress: Progress, *, grundy: bool = True) -> Line | None:
-    """The solved heaps of a game whose play `box` holds, if they prove a period of its outcomes."""
+def periodic_line(game: Game, box: Box, progress: Progress, *, grundy: bool = True, plies: int = 0) -> Line | None:
+    """The solved heaps of a game whose play `box` holds, if they prove a period of its outcomes.
+
+    With `plies`, the line also has the length of best play, cut off at that number.
+    """
     repetition = repetition_of(game, box)
     if repetition is None or any(box[name][0] < box[name][1] for name in game.named(*_FIXED)):
         return None
     fixed = np.array([[box[name][0] for name in game.named(*_FIXED)]], np.int64)
-    (line,) = LineSolver(game, box, repetition, grundy=grundy).lines(fixed, progress)
+    (line,) = LineSolver(game, box, repetition, grundy=grundy, plies=plies).lines(fixed, progress)
     return line if line and line.outcome_period else None
 
 
@@ -47,8 +50,9 @@ def every_heap(game: Game, heap: str, parameters: Box) -> Box:
 class LineSolver:
     """Compiled once for all games that differ only in their parameters. Grundy values are found where they exist."""
 
-    def __init__(self, game: Game, box: Box, repetition: Repetition, *, grundy: bool) -> None:
+    def __init__(self, game: Game, box: Box, repetition: Repetition, *, grundy: bool, plies: int = 0) -> None:
         self._game, self._repetition, self._grundy = game, repetition, grundy and _is_impartial(game)
+        self._most_plies = plies
         self._memory = {name: range(int(box[name][0]), int(box[name][1]) + 1) for name in game.named("memory")}
         self._states = prod(map(len, self._memory.values()))
         low, high = box[repetition.heap]
@@ -94,9 +98,17 @@ class LineSolver:
         outcomes = np.where(verdicts[:, 1], LOSS, WIN).astype(np.int8)
         grundy, shape = np.zeros(len(positions), np.int32), (len(members), heaps, self._states)
         outcomes[places], grundy[places] = rows.outcome, 0 if rows.grundy is None else rows.grundy
+        plies = np.zeros(len(positions), np.int8)
+        plies[places] = rows.min_plies.clip(max=self._most_plies)
         return [
-            Line(self._repetition, self._memory, own_outcomes, None if rows.grundy is None else own_grundy)
-            for own_outcomes, own_grundy in zip(outcomes.reshape(shape), grundy.reshape(shape), strict=True)
+            Line(
+                self._repetition,
+                self._memory,
+                outcomes.reshape(shape)[member],
+                None if rows.grundy is None else grundy.reshape(shape)[member],
+                plies.reshape(shape)[member] if self._most_plies else None,
+            )
+            for member in range(len(members))
         ]
 
     def _apart(self, members: NDArray[np.int64], heaps: int, progress: Progress) -> Sequence[Line | None]:

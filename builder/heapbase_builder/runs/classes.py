@@ -1,11 +1,11 @@
 """A task's starts, cut into runs on each of which the same is proved."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.claims import UNLUCKY
@@ -16,10 +16,13 @@ from heapbase_builder.rules.model import PickKind, Unknown
 from heapbase_builder.rules.proofs import horizon
 from heapbase_builder.rules.search import FIRST_EFFORT, Search
 from heapbase_builder.rules.task import Part, Start, Task
-from heapbase_builder.runs.by_period import PeriodicOutcomes, box_of_period, horizon_beside_outcomes
+from heapbase_builder.runs.by_period import box_of_period, horizon_beside_outcomes
 from heapbase_builder.runs.induction import RunInduction
 from heapbase_builder.runs.sets import MOST_RUNS, RunSet, TooManyRunsError
 from heapbase_builder.runs.terms import UNKNOWN, LinearTerm
+
+if TYPE_CHECKING:
+    from heapbase_builder.runs.periodic_outcomes import PeriodicOutcomes
 
 # Every start is classed this deep, which covers L2 however the game ends; a deeper question goes further.
 _FEWEST_PLIES, MOST_PLIES = 5, 40
@@ -103,13 +106,22 @@ def numbered_starts(task: Task) -> list[Start]:
 
 def find_runs(task: Task, effort: int) -> list[StartRuns]:
     """The runs of each set of starts with one unknown. Raises TooManyRunsError, at the latest after `effort` steps."""
-    box = box_of_period(task)
-    period = PeriodicOutcomes(task, box) if box else None
+    period = None
+    if box := box_of_period(task):
+        from heapbase_builder.runs.periodic_outcomes import PeriodicOutcomes
+
+        period = PeriodicOutcomes(task, box, _plies_asked(task.parts()))
     starts = [start for start in numbered_starts(task) if len(start.unknowns) == 1 or (period and not start.unknowns)]
     try:
         return [_StartClasses(task, start, effort, period).result() for start in starts]
     except ArithmeticError as error:
         raise TooManyRunsError(Message("runs.fault", fault=fault_text(error))) from None
+
+
+def _plies_asked(parts: Iterable[Part]) -> int:
+    """How deep the starts of these parts are classed."""
+    horizons = [horizon_beside_outcomes(fitting_condition(part)) for part in parts]
+    return int(max([_FEWEST_PLIES, *(plies for plies in horizons if plies <= MOST_PLIES)]))
 
 
 def with_unknown(start: Start, game: Game) -> Start:
@@ -124,7 +136,7 @@ def with_unknown(start: Start, game: Game) -> Start:
 class _StartClasses:
     """Sorts one set of starts by outcome, by depth and by the questions that they fit."""
 
-    def __init__(self, task: Task, start: Start, effort: int, period: PeriodicOutcomes | None) -> None:
+    def __init__(self, task: Task, start: Start, effort: int, period: "PeriodicOutcomes | None") -> None:
         self._start, self._by_period = start, period is not None
         self._parts = parts_in_runs(task, start, by_period=self._by_period)
         start = with_unknown(start, task.game)
@@ -160,8 +172,7 @@ class _StartClasses:
         return RunSet.union(self._induction.holds(condition, values, among) for among, values in self._values)
 
     def _classes(self) -> Iterator[tuple[RunSet, Proved]]:
-        horizons = [horizon_beside_outcomes(fitting_condition(part)) for part in self._parts.values()]
-        deepest = int(max([_FEWEST_PLIES, *horizons]))
+        deepest = _plies_asked(self._parts.values())
         if self._game.is_normal_play:
             deepest -= 1  # the last ply of a depth is that of a move which loses at once, and there is none
         left = self._admitted

@@ -6,14 +6,17 @@ only one good move, so each further move is tried for fewer values, and most of 
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.expressions import COMPARISONS, OPERATIONS, TRUE, Const, Expr, Name, Op, is_condition, op
 from heapbase_builder.rules.game import AMOUNT, Game, Move
-from heapbase_builder.runs.by_period import ANY_DEPTH, WINNER, PeriodicOutcomes
+from heapbase_builder.runs.by_period import ANY_DEPTH, WINNER
 from heapbase_builder.runs.sets import RunSet, TooManyRunsError
 from heapbase_builder.runs.terms import Term, apply, at_least
+
+if TYPE_CHECKING:
+    from heapbase_builder.runs.periodic_outcomes import PeriodicOutcomes
 
 Terms = tuple[Term, ...]
 _Values = Mapping[str, Term]
@@ -45,7 +48,7 @@ class RunInduction:
     Outcomes at any depth may be asked only if it has a `period` to read them from.
     """
 
-    def __init__(self, game: Game, universe: RunSet, effort: int, period: PeriodicOutcomes | None = None) -> None:
+    def __init__(self, game: Game, universe: RunSet, effort: int, period: "PeriodicOutcomes | None" = None) -> None:
         self._game, self._names, self._universe, self._period = game, game.names, universe, period
         self._effort, self._spent = effort, 0
         self._visited: dict[Terms, _Visited] = {}
@@ -211,7 +214,12 @@ class RunInduction:
         here = self._visit(position)
         asked, found = here.verdicts.get((winning, plies), (RunSet(), RunSet()))
         if new := among - asked:
-            found |= self._wins(here, plies, new) if winning else self._loses(here, plies, new)
+            to_play = new
+            if self._period and 0 < plies <= self._period.most_plies:
+                # Where moves are many, there are far too many lines of play to try.
+                found |= self._period.where("win" if winning else "loss", here.values, new - here.finished, plies)
+                to_play = new & here.finished
+            found |= self._wins(here, plies, to_play) if winning else self._loses(here, plies, to_play)
             here.verdicts[winning, plies] = asked | new, found
         return found & among
 

@@ -87,11 +87,8 @@ def at_least(term: Term, bound: int, among: RunSet, spend: Callable[[int], None]
     """The values of the unknown at which the term is `bound` or more. `spend` is told of each step of work."""
     if isinstance(term, int) or not among:
         return among if isinstance(term, int) and term >= bound else RunSet()
-    low, high = among.bounds
     if isinstance(term, LinearTerm):
-        if term.slope > 0:
-            return _part(among, -((term.offset - bound) // term.slope), high)
-        return _part(among, low, (bound - term.offset) // term.slope)
+        return linear_at_least(term, bound, among)
     match term:
         case ("+", inner, int(step)):
             return at_least(inner, bound - step, among, spend)
@@ -101,6 +98,7 @@ def at_least(term: Term, bound: int, among: RunSet, spend: Callable[[int], None]
             return at_least(inner, -(-bound // factor), among, spend)
         case ("*", inner, int(factor)):
             return among - at_least(inner, bound // factor + 1, among, spend)
+    low, high = among.bounds
     period, rise = _cycle(term) or (0, 0)
     if 0 < period <= min(high - low, _MOST_RESIDUES if rise else LONGEST_PERIOD):
         spend(period // _RESIDUES_A_STEP)
@@ -108,8 +106,14 @@ def at_least(term: Term, bound: int, among: RunSet, spend: Callable[[int], None]
     return among & _by_bisection(term, bound, low, high, spend)
 
 
-def _part(among: RunSet, first: int, last: int) -> RunSet:
-    low, high = among.bounds
+def linear_at_least(term: LinearTerm, bound: int, among: RunSet) -> RunSet:
+    if not among:
+        return among
+    first, last = low, high = among.bounds
+    if term.slope > 0:
+        first = -((term.offset - bound) // term.slope)
+    else:
+        last = (bound - term.offset) // term.slope
     if first > high or last < low:
         return RunSet()
     return among if first <= low and high <= last else among & RunSet.between(first, last)

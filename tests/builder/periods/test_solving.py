@@ -53,3 +53,13 @@ def test_huge_and_open_ranges_and_a_fixed_start():
         solution = heapbase.solve(moves="-2 -5 -7", start=heap)
         assert (solution.answers, solution.status) == ({"winner": [2 if heap % 22 in lost else 1]}, {"winner": "exact"})
         assert heapbase.verify(solution.table)[0].problem is None
+
+
+def test_many_amounts_are_classed_by_depth_without_trying_every_line_of_play():
+    asked = """[questions]
+    lost = { where = "loses()", answer = "count" }
+    third = { where = "loses_in(3)" }
+    second = { where = "wins_in(2)", answer = "min, max" }"""
+    solution = solve('moves = ["-1..300"]', "S", "1..301 * 10**15", asked)
+    assert solution.answers == {"lost": [10**15], "third": [903], "second": [302, 601]}
+    assert set(solution.status.values()) == {"exact"}
