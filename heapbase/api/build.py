@@ -21,6 +21,7 @@ from heapbase_builder.rules.spec import TaskSpec
 from heapbase_builder.rules.task import compile_task
 from heapbase_builder.store.manifest import Ranges
 from heapbase_builder.store.names import check_name
+from heapbase_builder.store.resumable import replacing_table
 from heapbase_builder.store.store import Store
 
 
@@ -50,7 +51,8 @@ def build(
         if name is None or task is not None or any((moves, end, winner, ranges, grundy)):
             raise InputError(Message("building.rebuild_alone"))
         stored = tables.manifest(name)
-        return table_of(tables, kind_of(stored).rebuild(tables, stored, progress))
+        with replacing_table(tables, stored.name):
+            return table_of(tables, kind_of(stored).rebuild(tables, stored, progress))
     if task is None:
         spec = TaskSpec(game=flags.game_from_flags(moves, end, winner, flags.heaps_named(end or "", *ranges)))
         return _build(tables, name, spec, ranges, grundy, progress)
@@ -62,7 +64,8 @@ def build(
         return _build(tables, name, spec, ranges, grundy, progress)
     from heapbase.engine.solving.solver import solve_source
 
-    solution = solve_source(entry.source, tables, progress, name=name, afresh=True, built=True)
+    with replacing_table(tables, name):
+        solution = solve_source(entry.source, tables, progress, name=name, afresh=True, built=True)
     return table_of(tables, tables.manifest(solution.table))
 
 
@@ -85,9 +88,9 @@ def _build(
             given[field] = (int(low), int(high))
     # An unknown that the rules name is declared in [start], so that has to stay.
     bare = task.spec if game.named("unknown") else replace(task.spec, start={}, questions={})
-    return table_of(
-        store, build_table(store, name, bare, {field: given[field] for field in known}, progress, grundy=grundy)
-    )
+    with replacing_table(store, name):
+        built = build_table(store, name, bare, {field: given[field] for field in known}, progress, grundy=grundy)
+    return table_of(store, built)
 
 
 def _checked(game: Game, ranges: dict[str, str]) -> Ranges:

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import msgspec
 
-from heapbase_builder.errors import InputError
+from heapbase_builder.errors import HeapbaseError, InputError
 from heapbase_builder.store.manifest import DataFile
+from heapbase_builder.store.names import check_name
 from heapbase_builder.store.store import Draft, Store
 
 
@@ -62,3 +63,28 @@ def resumable_draft(store: Store, name: str, key: str) -> Iterator[ResumableDraf
                 shutil.rmtree(folder, ignore_errors=True)
             raise
         shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
+def replacing_table(store: Store, name: str | None) -> Iterator[None]:
+    """Around a whole job that may replace a table: however early it is interrupted, the next `drop` spares that table.
+
+    Until the job has a draft that outlives it, an empty folder stands for its unfinished work.
+    """
+    if name is None or check_name(name) not in store:
+        yield
+        return
+    mark = store.unfinished / check_name(name)
+    with suppress(OSError):
+        mark.mkdir(parents=True)
+    try:
+        yield
+    except HeapbaseError:
+        _remove_if_empty(mark)
+        raise
+    _remove_if_empty(mark)
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()

@@ -11,6 +11,7 @@ from heapbase_builder.progress import Progress, silent
 from heapbase_builder.rules.spec import TaskSpec
 from heapbase_builder.store.manifest import Manifest
 from heapbase_builder.store.names import check_name
+from heapbase_builder.store.resumable import replacing_table
 from heapbase_builder.store.store import Store
 
 
@@ -32,20 +33,22 @@ def stored_sweep(
     stored = _replaceable(store, chosen)
     if stored and _serves(store, stored, spec, answers_only):
         return stored, sum(file.rows for file in stored.files if file.relation in ("games", "invalid"))
-    from heapbase.engine.families.compiled import compile_ahead
-    from heapbase.engine.families.plan import plan_sweep
-
-    plan = plan_sweep(spec, answers_only, progress)
-    if scheduler is None:
-        compile_ahead(next(iter(plan.plans.values())))  # while DuckDB and pyarrow load
-    from heapbase.engine.families.sweeping import run_sweep
 
     def name_is_still_free() -> None:
         if (now := _replaceable(store, chosen)) and name is None and now.rules != spec:
             raise NameTakenError(chosen, Message("families.another_family"))
 
-    store.tidy()
-    return run_sweep(store, chosen, plan, progress, scheduler=scheduler, guard=name_is_still_free)
+    with replacing_table(store, chosen):
+        from heapbase.engine.families.compiled import compile_ahead
+        from heapbase.engine.families.plan import plan_sweep
+
+        plan = plan_sweep(spec, answers_only, progress)
+        if scheduler is None:
+            compile_ahead(next(iter(plan.plans.values())))  # while DuckDB and pyarrow load
+        from heapbase.engine.families.sweeping import run_sweep
+
+        store.tidy()
+        return run_sweep(store, chosen, plan, progress, scheduler=scheduler, guard=name_is_still_free)
 
 
 def _free_name(store: Store, spec: TaskSpec, suggested: str | None) -> str:
