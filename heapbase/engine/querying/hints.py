@@ -61,6 +61,16 @@ def name_mistake(store: Store, statement: SqlStatement, complaint: str, temporar
     return InputError(Message("sql.unknown_name", name=name, hint=_unqualified_hint(store, name, temporary)))
 
 
+def common_mistake(complaint: str) -> InputError | None:
+    """DuckDB's two commonest complaints as messages of ours, so that they can be said in Russian."""
+    if found := re.search(r'(?s)syntax error at or near "(.*?)"(\n.*|$)', complaint):
+        return InputError(Message("sql.syntax_error", word=found[1], place=found[2].rstrip()))
+    pattern = r'(?s)Referenced column "(.*?)" not found in FROM clause!\nCandidate bindings: ([^\n]*)(.*)'
+    if found := re.search(pattern, complaint):
+        return InputError(Message("sql.no_column", name=found[1], candidates=found[2], place=found[3].rstrip()))
+    return None
+
+
 def _unqualified_hint(store: Store, name: str, temporary: Iterable[str]) -> Message:
     table = name if name in store else derive_name(name)
     if table in store:

@@ -136,7 +136,7 @@ class ScriptRunner:
             try:
                 return parse_script(self._session, script, may_read_files=self._confinement is None)
             except duckdb.ParserException as error:
-                raise hints.spelling_mistake(self._store, script) or error from None
+                raise hints.spelling_mistake(self._store, script) or hints.common_mistake(str(error)) or error from None
 
     def _prepare(self, statement: SqlStatement) -> None:
         """Define all that the statement reads."""
@@ -168,6 +168,8 @@ class ScriptRunner:
                 raise (
                     hints.name_mistake(self._store, statement, str(error), self.temporary_columns()) or error
                 ) from None
+            except duckdb.BinderException as error:
+                raise self._database.failure or hints.common_mistake(str(error)) or error from None
             except BaseException as error:
                 self._session.connection.interrupt()  # after Ctrl-C, DuckDB's threads would work on
                 raise self._database.failure or error from None

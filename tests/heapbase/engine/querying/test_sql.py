@@ -6,6 +6,7 @@ import pytest
 import heapbase
 from heapbase.engine.querying.scripts import all_rows, run_script
 from heapbase_builder.errors import DamagedTableError, LimitError
+from heapbase_builder.messages import Language, worded
 from heapbase_builder.store.store import Store
 from heapbase_queries.confinement import Confinement
 
@@ -102,6 +103,13 @@ def test_out_cannot_name_a_stored_file(demo, store):
 def test_broken_sql(demo, query, message):
     with pytest.raises(heapbase.InputError, match=f"(?s){message}"):
         heapbase.sql(query)
+
+
+def test_the_commonest_mistakes_are_said_in_russian():
+    for query, words in (("SELEC 1", "синтаксическая ошибка"), ("SELECT rang FROM range(2)", "нет столбца «rang»")):
+        with pytest.raises(heapbase.InputError) as caught:
+            heapbase.sql(query)
+        assert words in worded(caught.value, Language.RUSSIAN)
 
 
 def test_only_files_that_a_query_can_touch_are_hashed(monkeypatch):
