@@ -13,7 +13,7 @@ from heapbase.language.writing.brief import plot_title
 from heapbase.tasks import flags
 from heapbase.tasks.flags import RangesArgument
 from heapbase.tasks.sources import TaskArgument
-from heapbase.teaching.plotting.chart import Chart, make_chart
+from heapbase.teaching.plotting.chart import Chart, Colouring, make_chart
 from heapbase.teaching.plotting.picture import draw_chart
 from heapbase.teaching.plotting.tables import plotted_table
 from heapbase.teaching.plotting.terminal import chart_text
@@ -41,6 +41,7 @@ def plot(
     task: TaskArgument,
     *,
     range: RangesArgument = None,
+    colour: str = "depth",
     by: str | None = None,
     question: str | int | Sequence[str | int] = (),
     out: str | os.PathLike[str] | None = None,
@@ -50,8 +51,9 @@ def plot(
 ) -> Plot:
     """The strip of positions for one heap, or the map for two, of a task or of a stored table; `out` is .png or .svg.
 
-    `range` chooses what is shown: a range makes a field an axis, and a single value fixes it. With `by`, a family's
-    answers are charted against that parameter instead: all of them, or those to `question`.
+    `range` chooses what is shown: a range makes a field an axis, and a single value fixes it. `colour` is "depth",
+    "outcome" or "grundy". With `by`, a family's answers are charted against that parameter instead: all of them, or
+    those to `question`.
 
     >>> print(plot("demo-2024", range="S=60..66", language="en").text.splitlines()[-1])
        L3  W3  L2  W2  L1    W1
@@ -61,14 +63,18 @@ def plot(
         raise InputError(Message("drawing.bad_format", file=path))
     if language not in ("ru", "en"):
         raise InputError(Message("drawing.bad_language", given=language))
-    words = Language(language)
+    if colour not in list(Colouring):
+        raise InputError(Message("drawing.bad_colour", given=colour))
+    words, colouring = Language(language), Colouring(colour)
+    if by is not None and colouring is not Colouring.DEPTH:
+        raise InputError(Message("drawing.colour_with_by"))
     questions = [str(one) for one in ([question] if isinstance(question, str | int) else question)]
     if by is not None:
         drawn = _plot_answers(task, tables, by=by, questions=questions, ranges=ranges, words=words, progress=progress)
     elif questions:
         raise InputError(Message("exploring.question_needs_by"))
     else:
-        drawn = _plot_positions(task, tables, ranges=ranges, words=words, progress=progress)
+        drawn = _plot_positions(task, tables, ranges=ranges, colouring=colouring, words=words, progress=progress)
     if path:
         with replacing(path) as unfinished:
             unfinished.write_bytes(drawn._draw("png" if path.suffix.lower() == ".png" else "svg"))
@@ -80,7 +86,13 @@ def coloured_text(drawn: Plot) -> str:
 
 
 def _plot_positions(
-    task: TaskArgument, store: Store, *, ranges: dict[str, str], words: Language, progress: Progress
+    task: TaskArgument,
+    store: Store,
+    *,
+    ranges: dict[str, str],
+    colouring: Colouring,
+    words: Language,
+    progress: Progress,
 ) -> Plot:
     name, spec, shown = plotted_table(task, store, ranges, progress)
 
@@ -89,8 +101,9 @@ def _plot_positions(
         if manifest.rules is None or not manifest.files_of("positions"):
             raise InputError(Message("drawing.no_heap_positions", name=name))
         compiled = compile_task(spec or manifest.rules, family=manifest.kind == "family")
+        solving = progress if spec or manifest.kind == "task" else None
         with stored(store, name, compiled) as table:
-            chart = make_chart(table, compiled, manifest, shown, progress if spec or manifest.kind == "task" else None)
+            chart = make_chart(table, compiled, manifest, shown, solving, colouring)
         return chart, plot_title(compiled.model, words)
 
     chart, title = store.reading([name], read)

@@ -17,6 +17,7 @@ HELP = Message("drawing.help")
 def command(
     task: Annotated[str, Argument(help=spoken(Message("drawing.help_task")))],
     range: Annotated[list[str] | None, Option("--range", help=spoken(Message("drawing.help_range")))] = None,
+    colour: Annotated[str, Option("--colour", "--color", help=spoken(Message("drawing.help_colour")))] = "depth",
     by: Annotated[str | None, Option("--by", help=spoken(Message("exploring.help_plot_by")))] = None,
     question: Annotated[list[str] | None, Option("--question", help=spoken(Message("exploring.help_question")))] = None,
     out: Annotated[Path | None, Option("--out", help=spoken(Message("drawing.help_out")))] = None,
@@ -29,6 +30,7 @@ def command(
         drawn = plot(
             task,
             range=range,
+            colour=colour,
             by=by,
             question=question or (),
             out=out,

@@ -1,5 +1,6 @@
-"""A table in memory of what play can reach from one position of a game in the task format."""
+"""A table in memory of what play can reach from a position, or a few, of a game in the task format."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from math import inf
 from typing import cast
@@ -9,7 +10,7 @@ import numpy as np
 from heapbase.engine.solving.lookup import held
 from heapbase_builder import table_policy as policy
 from heapbase_builder.building import check_impartial, estimate
-from heapbase_builder.errors import InputError, RuleError
+from heapbase_builder.errors import InputError, LimitError, RuleError
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.game import Game, Position
@@ -100,6 +101,21 @@ class Probe:
         if explorer.fault and not is_settled:
             raise explorer.fault
         self.no_grundy = self.no_grundy or _TOO_LARGE
+
+
+def nimbers_in(game: Game, box: Box, positions: Sequence[Position], progress: Progress) -> list[int]:
+    """The Grundy values of unfinished positions that lie in a box. The error says why if there are none."""
+    check_impartial(game)
+    explorer = Explorer(game, enclose(game, box), np.array(positions, np.int64), progress, large=False)
+    most = int(min(_QUICK_POSITIONS, _GRAPH_MOVES / max(1, estimate(game, box)[1])))
+    if len(positions) <= most:
+        next(policy.widenings(explorer, (most,)), None)
+    if explorer.fault:
+        raise explorer.fault
+    if not explorer.complete:
+        raise LimitError(Message("drawing.grundy_too_far"))
+    with held(game, explorer.solve(grundy=True)) as table:
+        return table.nimbers(positions)
 
 
 def _no_rows(game: Game, *, grundy: bool) -> Rows:

@@ -1,14 +1,16 @@
 """Which positions a strip or a map shows, and their values."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from enum import StrEnum
+from itertools import product
 
 from heapbase.engine.solving.lookup import solved_from
 from heapbase.language.writing.outline import Outline
 from heapbase_builder.errors import InputError, LimitError, RuleError, did_you_mean
 from heapbase_builder.messages import Language, Message
-from heapbase_builder.progress import Progress
+from heapbase_builder.progress import Progress, silent
 from heapbase_builder.rules.expressions import TRUE, Const, Name, Op, names
 from heapbase_builder.rules.game import Position
 from heapbase_builder.rules.intervals import Bounds
@@ -17,11 +19,19 @@ from heapbase_builder.rules.parser import parse_bounds
 from heapbase_builder.rules.task import Start, Task
 from heapbase_builder.store.manifest import Manifest, Ranges
 from heapbase_queries import regions
-from heapbase_queries.strategies import Tablebase
+from heapbase_queries.strategies import Tablebase, Value
 
 # The sides of a strip and of a map: shown whole, shown of something larger, and the most that may be asked for.
 _WHOLE, _WINDOW, _MOST = {1: 600, 2: 130}, {1: 200, 2: 80}, {1: 2_000, 2: 400}
 FINISHED = ""
+
+
+class Colouring(StrEnum):
+    """What tells the positions of a chart apart."""
+
+    DEPTH = "depth"
+    OUTCOME = "outcome"
+    GRUNDY = "grundy"
 
 
 @dataclass(frozen=True)
@@ -39,7 +49,8 @@ class Axis:
 class Chart:
     """The positions that `plot` shows.
 
-    `codes[row][column]` is a position's class, such as W2, or FINISHED. A strip has one row and no `y`.
+    `codes[row][column]` is FINISHED, or else by the `colouring` a position's class (W2), its outcome (W) or its
+    Grundy value (5). A strip has one row and no `y`.
 
     `fixed` are the other fields, which `remarks` tell in each language. `starts` are the (x, y) of the task's starts,
     unless nearly all positions are such.
@@ -51,6 +62,7 @@ class Chart:
     codes: list[list[str]]
     starts: list[tuple[int, int]]
     remarks: dict[Language, list[str]]
+    colouring: Colouring
 
     @property
     def outline(self) -> list[list[tuple[float, float]]]:
@@ -65,7 +77,12 @@ class Chart:
 
 
 def make_chart(
-    table: Tablebase, task: Task, manifest: Manifest, ranges: Mapping[str, str], progress: Progress | None
+    table: Tablebase,
+    task: Task,
+    manifest: Manifest,
+    ranges: Mapping[str, str],
+    progress: Progress | None,
+    colouring: Colouring = Colouring.DEPTH,
 ) -> Chart:
     """`ranges` choose the axes and fix other fields. With `progress`, positions that the table lacks are solved."""
     game, start = task.game, searched_starts(task, manifest)
@@ -88,12 +105,42 @@ def make_chart(
                 for old, new in zip(values, found, strict=True)
             ]
     x, *rest = (Axis(name, *window[name]) for name in axes)
-    codes, width = [FINISHED if value.finished else value.code for value in values], len(x.values)
+    if colouring is Colouring.GRUNDY:
+        codes = _grundy_codes(table, manifest, box, axes, values, progress or silent)
+    else:
+        codes = [_code(value, colouring) for value in values]
+    width = len(x.values)
     marked = regions.starts_in(table, start, box, axes) if start and rest else []
     is_line = len(marked) <= 2 * max(len(axis.values) for axis in (x, *rest))
     rows = [codes[at : at + width] for at in range(0, len(codes), width)]
     starts = [(position[0], position[1]) for position in marked] if is_line else []
-    return Chart(x, rest[0] if rest else None, fixed, rows, starts, _remarks(task, fixed))
+    return Chart(x, rest[0] if rest else None, fixed, rows, starts, _remarks(task, fixed), colouring)
+
+
+def _code(value: Value, colouring: Colouring) -> str:
+    if value.finished:
+        return FINISHED
+    return value.code if colouring is Colouring.DEPTH else value.code[0]
+
+
+def _grundy_codes(
+    table: Tablebase, manifest: Manifest, box: Ranges, axes: Sequence[str], values: Sequence[Value], progress: Progress
+) -> list[str]:
+    """For the positions that have these `values`: from the table if it has them all, and otherwise solved anew."""
+    from heapbase.engine.solving.probe import nimbers_in
+
+    order = [*axes[::-1], *(name for name in box if name not in axes)]
+    sides = (range(box[name][0], box[name][1] + 1) for name in order)
+    positions = [tuple(cell[order.index(name)] for name in box) for cell in product(*sides)]
+    unfinished = [position for position, value in zip(positions, values, strict=True) if not value.finished]
+    if not unfinished:
+        nimbers = []
+    elif manifest.grundy and all(value.is_settled for value in values):
+        nimbers = table.nimbers(unfinished)
+    else:
+        nimbers = nimbers_in(table.game, dict(box), unfinished, progress)
+    codes = dict(zip(unfinished, map(str, nimbers), strict=True))
+    return [codes.get(position, FINISHED) for position in positions]
 
 
 def _remarks(task: Task, fixed: Mapping[str, int]) -> dict[Language, list[str]]:

@@ -6,7 +6,7 @@ from textwrap import wrap
 from typing import TYPE_CHECKING, Any
 
 from heapbase.documents.figures import FAINT, INK, PictureFormat, render
-from heapbase.teaching.plotting.chart import FINISHED, Axis, Chart
+from heapbase.teaching.plotting.chart import FINISHED, Axis, Chart, Colouring
 from heapbase.teaching.plotting.legend import STARTS, Look, look_of, looks_in, subtitle
 from heapbase_builder.messages import Language
 
@@ -75,10 +75,10 @@ def _strip(axes: "Axes", chart: Chart, columns: int) -> None:
     axes.set(xlim=(0, columns), ylim=(rows, 0))
     axes.set_axis_off()
     for place, (value, code) in enumerate(zip(chart.x.values, chart.codes[0], strict=True)):
-        (y, x), look = divmod(place, columns), look_of(code)
+        (y, x), look = divmod(place, columns), look_of(code, chart.colouring)
         axes.add_artist(Rectangle((x + 0.03, y + 0.04), 0.94, 0.9, fc=look.colour, lw=0))
         axes.text(x + 0.5, y + 0.3, str(value), size=7, color=look.ink, ha="center", va="center")
-        weight = "bold" if code == look.key else "normal"
+        weight = "bold" if code == look.key and chart.colouring is Colouring.DEPTH else "normal"
         axes.text(x + 0.5, y + 0.7, code, size=7.5, color=look.ink, ha="center", va="center", weight=weight)
 
 
@@ -88,14 +88,16 @@ def _map(axes: "Axes", chart: Chart, y: Axis, cell: float) -> None:
     from matplotlib.ticker import MaxNLocator
 
     x = chart.x
-    colours = {code: to_rgb(look_of(code).colour) for code in {code for row in chart.codes for code in row}}
+    colours = {
+        code: to_rgb(look_of(code, chart.colouring).colour) for code in {code for row in chart.codes for code in row}
+    }
     edges = (x.low - 0.5, x.high + 0.5, y.low - 0.5, y.high + 0.5)
     pixels = [[colours[code] for code in row] for row in chart.codes]
     axes.imshow(pixels, origin="lower", extent=edges, interpolation="none", aspect="auto")
     cells = defaultdict(list)
     for up, row in zip(y.values, chart.codes, strict=True):
         for across, code in zip(x.values, row, strict=True):
-            look = look_of(code)
+            look = look_of(code, chart.colouring)
             if cell >= _CELL_WITH_CODE:
                 size = cell * min(26, 72 / max(1, len(code)))
                 axes.text(across, up, code, size=size, color=look.ink, ha="center", va="center_baseline")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from heapbase.teaching.plotting.chart import FINISHED, Axis, Chart
-from heapbase.teaching.plotting.legend import look_of, looks_in, subtitle
+from heapbase.teaching.plotting.legend import Look, look_of, looks_in, subtitle
 from heapbase_builder.messages import Language
 
 _WIDTH = 80
@@ -20,10 +20,9 @@ def chart_text(chart: Chart, title: str, language: Language, *, colour: bool = F
     return "\n".join(line.rstrip() for line in (title, subtitle(chart, language), "", *body)) + "\n"
 
 
-def _painted(text: str, code: str, colour: bool) -> str:
-    if not colour or code == FINISHED:
+def _painted(text: str, look: Look, colour: bool) -> str:
+    if not colour or look.key == FINISHED:
         return text
-    look = look_of(code)
     ink, paper = (";".join(map(str, bytes.fromhex(shade[1:]))) for shade in (look.ink, look.colour))
     return f"\x1b[38;2;{ink};48;2;{paper}m{text}\x1b[0m"
 
@@ -43,7 +42,8 @@ def _strip(chart: Chart, colour: bool) -> Iterator[str]:
         lines[-1].append((span.center(width), code))
     for line in lines:
         yield chart.x.name.ljust(margin) + "".join(span for span, _ in line)
-        yield " " * margin + "".join(_painted((code or "end").center(len(span)), code, colour) for span, code in line)
+        cells = (((code or "end").center(len(span)), look_of(code, chart.colouring)) for span, code in line)
+        yield " " * margin + "".join(_painted(text, look, colour) for text, look in cells)
 
 
 def _map(chart: Chart, y: Axis, language: Language, colour: bool) -> Iterator[str]:
@@ -54,8 +54,8 @@ def _map(chart: Chart, y: Axis, language: Language, colour: bool) -> Iterator[st
     margin, start_rows = max(len(str(rows[0])), len(str(rows[-1])), len(y.name)), {up for _, up in chart.starts}
     yield y.name.rjust(margin)
     for up in reversed(rows):
-        codes = (look_of(chart.codes[up - y.low][across - x.low]) for across in columns)
-        runs = (_painted(look.letter * len(list(run)), look.key, colour) for look, run in groupby(codes))
+        looks = (look_of(chart.codes[up - y.low][across - x.low], chart.colouring) for across in columns)
+        runs = (_painted(look.letter * len(list(run)), look, colour) for look, run in groupby(looks))
         yield f"{up:>{margin}} {'>' if start_rows == {up} else '|'}{''.join(runs)}"
     yield " " * margin + " +" + "".join("'" if across % 10 == 0 else "-" for across in columns)
     labels = ""
@@ -66,7 +66,7 @@ def _map(chart: Chart, y: Axis, language: Language, colour: bool) -> Iterator[st
     yield ""
     for look in looks_in(chart):
         if look.key != FINISHED:
-            yield f"{_painted(look.letter, look.key, colour)}  {look.title(language)}"
+            yield f"{_painted(look.letter, look, colour)}  {look.title(language)}"
     if (len(columns), len(rows)) != (len(x.values), len(y.values)):
         yield _CUT[language]
 
