@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from heapbase_builder.rules.expressions import COMPARISONS, PROBES, Const, Expr, Name, Op, is_condition, walk
+from heapbase_builder.rules.expressions import COMPARISONS, PROBES, Const, Expr, Name, Op, involves, is_condition
 from heapbase_builder.rules.intervals import Bounds, Box
 
 _MACROS = {"//": "hb_div", "%": "hb_mod", "**": "hb_pow", "isqrt": "hb_isqrt", "digit_sum": "hb_digit_sum"}
@@ -20,10 +20,6 @@ def literal(text: str) -> str:
 
 def columns(names: list[str], prefix: str = "") -> list[str]:
     return [quote(prefix + name) for name in names]
-
-
-def _has_probe(expr: Expr) -> bool:
-    return any(isinstance(node, Op) and node.op in PROBES for node in walk(expr))
 
 
 class Translator:
@@ -60,7 +56,7 @@ class Translator:
             return f"(NOT {self.condition(expr.args[0])})"
         if expr.op == "if":
             test, yes, no = self.condition(expr.args[0]), self.number(expr.args[1]), self.number(expr.args[2])
-            if _has_probe(expr.args[0]):
+            if involves(expr.args[0], *PROBES):
                 return f"(CASE {test} WHEN true THEN {yes} WHEN false THEN {no} END)"
             return f"(CASE WHEN {test} THEN {yes} ELSE {no} END)"
         return self._arithmetic(expr)
@@ -73,10 +69,10 @@ class Translator:
         # Unlike AND and OR, CASE does not evaluate what an earlier part has ruled out.
         sign, verdict = ("NOT ", "false") if expr.op == "and" else ("", "true")
         early = " ".join(f"WHEN {sign}{part} THEN {verdict}" for part in parts[:-1])
-        return f"(CASE {early} ELSE {joined if _has_probe(expr) else parts[-1]} END)"
+        return f"(CASE {early} ELSE {joined if involves(expr, *PROBES) else parts[-1]} END)"
 
     def _is_risky(self, expr: Expr) -> bool:
-        if isinstance(expr, Op) and _has_probe(expr):
+        if isinstance(expr, Op) and involves(expr, *PROBES):
             return expr.op not in PROBES and any(map(self._is_risky, expr.args))
         return self.bounds.may_fail(expr)
 
@@ -86,7 +82,7 @@ class Translator:
         plain_division = name in ("//", "%") and self.bounds(expr.args[0])[0] >= 0 and self.bounds(expr.args[1])[0] > 0
         if plain_division or name in ("+", "-", "*", "&", "|", *COMPARISONS):
             return f"({args[0]} {'=' if name == '==' else name} {args[1]})"
-        if name in _FUNCTIONS and not (name in _MACROS and _has_probe(expr)):
+        if name in _FUNCTIONS and not (name in _MACROS and involves(expr, *PROBES)):
             return f"{_FUNCTIONS[name]}({', '.join(args)})"
         if not any(f"{macro}(" in arg for arg in args for macro in _MACROS.values()):
             return f"{_MACROS[name]}({', '.join(args)})"

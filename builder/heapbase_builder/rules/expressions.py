@@ -175,6 +175,11 @@ def walk(expr: Expr) -> Iterator[Expr]:
             pending.extend(reversed(node.args))
 
 
+def involves(expr: Expr, *operations: str) -> bool:
+    """Whether one of the operations stands anywhere in the expression."""
+    return any(isinstance(node, Op) and node.op in operations for node in walk(expr))
+
+
 def names(*exprs: Expr) -> set[str]:
     return {node.name for expr in exprs for node in walk(expr) if isinstance(node, Name)}
 

@@ -18,7 +18,7 @@ from heapbase_builder.runs.terms import LinearTerm, Term, linear_at_least
 from heapbase_builder.solvers.outcomes import OUTCOMES
 
 
-class _Pattern(NamedTuple):
+class _LinePattern(NamedTuple):
     """Where something holds along a line of heaps, by their count: as `early` says, then as `cycle` does for ever."""
 
     early: NDArray[np.bool_]
@@ -64,7 +64,7 @@ class PeriodicOutcomes:
         if line is None:
             raise TooManyRunsError(Message("runs.no_period"))
         self._line, self.most_plies = line, plies if line.plies_period else 0
-        self._patterns: dict[tuple[str, int | None, int], _Pattern] = {}
+        self._patterns: dict[tuple[str, int | None, int], _LinePattern] = {}
 
     def where(self, outcome: str, position: Mapping[str, Term], among: RunSet, plies: int | None = None) -> RunSet:
         """Those of `among` at which the position has this outcome, within `plies` if they are given.
@@ -82,7 +82,7 @@ class PeriodicOutcomes:
             return among if pattern.holds_at(repetition.count_of(size)) else RunSet()
         return pattern.among(among, LinearTerm(size.slope * repetition.step, repetition.count_of(size.offset)))
 
-    def _pattern(self, outcome: str, plies: int | None, state: int) -> _Pattern:
+    def _pattern(self, outcome: str, plies: int | None, state: int) -> _LinePattern:
         if (outcome, plies, state) not in self._patterns:
             line = self._line
             fits, period = line.outcomes[:, state] == OUTCOMES.index(outcome), line.outcome_period
@@ -90,5 +90,5 @@ class PeriodicOutcomes:
                 fits, period = fits & (line.plies[:, state] <= plies), line.plies_period
             assert period is not None
             own = least_period(fits, period.length)
-            self._patterns[outcome, plies, state] = _Pattern(fits[: own.start], fits[own.start :][: own.length])
+            self._patterns[outcome, plies, state] = _LinePattern(fits[: own.start], fits[own.start :][: own.length])
         return self._patterns[outcome, plies, state]

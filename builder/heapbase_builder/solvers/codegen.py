@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 from heapbase_builder import limits
-from heapbase_builder.rules.expressions import Const, Expr, Name, Op, op, walk
+from heapbase_builder.rules.expressions import Const, Expr, Name, Op, involves, op
 from heapbase_builder.rules.game import AMOUNT, Game, Move
 from heapbase_builder.rules.intervals import Bounds, Box
 from heapbase_builder.rules.reach import cap_overflows, image, with_amounts
@@ -74,7 +74,7 @@ class Scope:
 
     def _lazy(self, expr: Op) -> JitValue:
         kernel, first, rest = self.kernel, expr.args[0], expr.args[1:]
-        slow = any(isinstance(node, Op) and node.op in LOOPING_OPERATIONS for arg in rest for node in walk(arg))
+        slow = any(involves(arg, *LOOPING_OPERATIONS) for arg in rest)
         if not slow and not any(map(self.bounds.may_fail, rest)):
             if expr.op == "if":
                 return kernel.select(*map(self, expr.args))

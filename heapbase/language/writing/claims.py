@@ -11,7 +11,7 @@ from heapbase.language.writing.scene import Scene
 from heapbase.language.writing.traits import Traits
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.claims import UNLUCKY
-from heapbase_builder.rules.expressions import PROBES, TRUE, Const, Expr, Op, names, operands, walk
+from heapbase_builder.rules.expressions import PROBES, TRUE, Const, Expr, Op, involves, names, operands
 from heapbase_builder.rules.model import GameRules
 
 _MOST_ORDINALS = 3
@@ -37,12 +37,13 @@ class Claims:
         for outcome in (Op("win"), Op("loss")):
             if set(parts) == {Op("finished"), outcome} and not self.traits.can_stick:
                 return f"игра окончена победой {self.scene.players[self._winner(outcome)[0]].genitive}"
-        if sum(map(_reaches_on, parts)) > 1 or (len(parts) > 1 and any(_is(part, "or") for part in parts)):
+        has_choice = len(parts) > 1 and any(isinstance(part, Op) and part.op == "or" for part in parts)
+        if has_choice or any(map(_reaches_on, parts[:-1])):
             raise UnwordableError(self.place, Message("writing.nested_conditions"))
         return ", и при этом ".join(clause for part in parts for clause in self._claim(part))
 
     def _claim(self, expr: Expr) -> list[str]:
-        if not any(_is(node, *PROBES) for node in walk(expr)):
+        if not involves(expr, *PROBES):
             at_start = self.ply == 0 and names(expr) - self.scene.letters.keys()
             return [("в начале игры " if at_start else "") + holds(expr, self.scene, self.place)]
         match expr:
@@ -167,13 +168,9 @@ def _with_no_move(made: int) -> str:
     return "больше не делая ходов" if made else "не сделав ни одного хода"
 
 
-def _is(expr: Expr, *operations: str) -> bool:
-    return isinstance(expr, Op) and expr.op in operations
-
-
 def _reaches_on(expr: Expr) -> bool:
     """Whether its words have no clear end."""
-    return any(_is(node, "some_move", "every_move") for node in walk(expr))
+    return involves(expr, "some_move", "every_move")
 
 
 def _merged(parts: tuple[Expr, ...]) -> Op | None:

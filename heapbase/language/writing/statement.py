@@ -10,6 +10,7 @@ from heapbase.language.writing.moves import word_moves
 from heapbase.language.writing.questions import word_part
 from heapbase.language.writing.scene import Scene, scene_of
 from heapbase.language.writing.starts import word_start
+from heapbase.language.writing.titles import question_name
 from heapbase.language.writing.traits import Traits, traits_of
 from heapbase_builder.rules.expressions import TRUE
 from heapbase_builder.rules.spec import TaskSpec
@@ -33,7 +34,7 @@ class Statement:
     def headed(self) -> dict[str, str]:
         """The questions by their headings. One that is named by an English word is numbered instead."""
         is_numbered = all(name.isascii() and name.isalpha() and len(name) > 1 for name in self.questions)
-        names = range(1, len(self.questions) + 1) if is_numbered else self.questions
+        names = range(1, len(self.questions) + 1) if is_numbered else map(question_name, self.questions)
         return {f"Задание {name}.": text for name, text in zip(names, self.questions.values(), strict=True)}
 
     @property

@@ -12,7 +12,7 @@ from heapbase.language.writing.questions import wanted_values
 from heapbase.language.writing.titles import question_name
 from heapbase.language.writing.traits import loser_may_move_last
 from heapbase_builder.rules.claims import UNLUCKY, Loses, Wins, claim_of
-from heapbase_builder.rules.expressions import FALSE, PROBES, TRUE, Const, Expr, Name, Op, walk
+from heapbase_builder.rules.expressions import FALSE, PROBES, TRUE, Const, Expr, Name, Op, involves
 from heapbase_builder.rules.model import NoMove, Parameter, PickKind, QuestionPart, TaskModel
 from heapbase_builder.rules.plain import plain_move
 
@@ -194,7 +194,7 @@ class _ClaimOutline:
             case _, Op("count_moves", (inner,), labels):
                 among = self._among(labels, "из ходов")
                 return f"число ходов {player.genitive}{among}, после которых ({self.after_move(inner)})"
-            case _, Op("and", parts) if any(isinstance(node, Op) and node.op in PROBES for node in walk(expr)):
+            case _, Op("and", parts) if involves(expr, *PROBES):
                 # Words about a further move take in all that follows them, so only the last part may be left open.
                 last = self.notation.condition(parts[-1]) if parts[-1] == UNLUCKY else self._closed(parts[-1])
                 return ", и при этом ".join([*map(self._closed, parts[:-1]), last])

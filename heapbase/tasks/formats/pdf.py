@@ -91,7 +91,7 @@ def _why_no_game(pages: list[str]) -> Message:
 
 
 @dataclass
-class _Glyph:
+class _PlacedCharacter:
     """One character, placed in the frame that is turned by its own `angle`."""
 
     index: int
@@ -102,7 +102,7 @@ class _Glyph:
     after_space: bool
 
 
-def _glyphs(letters: pdfium.PdfTextPage) -> Iterator[_Glyph]:
+def _glyphs(letters: pdfium.PdfTextPage) -> Iterator[_PlacedCharacter]:
     x, y, matrix, box, handle = c_double(), c_double(), raw.FS_MATRIX(), raw.FS_RECTF(), letters.raw
     after_space = False
     for index in range(letters.count_chars()):
@@ -120,7 +120,7 @@ def _glyphs(letters: pdfium.PdfTextPage) -> Iterator[_Glyph]:
             left, baseline = turned(x.value, y.value, angle)
             right = turned_box(box.left, box.bottom, box.right, box.top, angle).right
             body = Box(left, max(left, right), baseline - 0.7 * size, baseline)
-            yield _Glyph(index, text, angle, body, size, after_space)
+            yield _PlacedCharacter(index, text, angle, body, size, after_space)
         after_space = False
 
 
@@ -162,7 +162,7 @@ def _pieces(page: pdfium.PdfPage, recoding: dict[int, str]) -> list[Piece]:
     return seen + list(marks_of(drawings, seen, size))
 
 
-def _runs(glyphs: list[_Glyph]) -> list[list[_Glyph]]:
+def _runs(glyphs: list[_PlacedCharacter]) -> list[list[_PlacedCharacter]]:
     """Glyphs that were drawn one after another along a line."""
     runs = [[glyphs[0]]]
     for glyph in glyphs[1:]:
@@ -175,7 +175,7 @@ def _runs(glyphs: list[_Glyph]) -> list[list[_Glyph]]:
     return runs
 
 
-def _piece(run: list[_Glyph], letters: pdfium.PdfTextPage, recoding: dict[int, str]) -> Piece:
+def _piece(run: list[_PlacedCharacter], letters: pdfium.PdfTextPage, recoding: dict[int, str]) -> Piece:
     first, last = run[0], run[-1]
     gaps = [after.box.left - before.box.right for before, after in pairwise(run)]
     # Some programs justify a line by spreading its letters.
@@ -189,6 +189,6 @@ def _piece(run: list[_Glyph], letters: pdfium.PdfTextPage, recoding: dict[int, s
     return Piece(text, box, size, unseen=mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
 
 
-def _underlines(rule: Box, glyph: _Glyph) -> bool:
+def _underlines(rule: Box, glyph: _PlacedCharacter) -> bool:
     below = -0.1 * glyph.size < rule.top - glyph.box.bottom < 0.25 * glyph.size
     return below and rule.width < 1.5 * glyph.size and rule.shares_columns(glyph.box)

@@ -16,6 +16,7 @@ from heapbase_builder.rules.expressions import (
     Name,
     Op,
     all_of,
+    involves,
     op,
     operands,
     substitute,
@@ -51,7 +52,7 @@ def pupils_program(
     game, asked = task.game, {name: task.questions[name] for name in questions if name in task.questions}
     if not asked or game.stuck_loses != TRUE or len(game.moves) > _MOST_MOVES or _OWN_NAMES[style] & {*game.names}:
         return None
-    if any(isinstance(n, Op) and n.op in _UNUSUAL for expr in game.expressions() for n in walk(expr)):
+    if any(involves(expr, *_UNUSUAL) for expr in game.expressions()):
         return None
     if any(solution.status[name] == "bounded" or len(parts) > 1 for name, parts in asked.items()):
         return None

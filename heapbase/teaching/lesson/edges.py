@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from heapbase_builder.rules.expressions import Const, Expr, Name, Op, names, op, operands, substitute, walk
+from heapbase_builder.rules.expressions import Const, Expr, Name, Op, involves, names, op, operands, substitute
 from heapbase_builder.rules.model import GameRules, StartSet, Unknown
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "=="}
@@ -33,7 +33,7 @@ def threshold_of(condition: Expr) -> Threshold | None:
                 found = Threshold(one, measure, _MIRRORED[sign], goal)
             case _:
                 continue
-        if goal >= _LEAST_GOAL and not any(isinstance(node, Op) and node.op == "%" for node in walk(measure)):
+        if goal >= _LEAST_GOAL and not involves(measure, "%"):
             return found
     return None
 

@@ -16,7 +16,10 @@ from heapbase_builder.store.names import derive_name
 
 @dataclass(frozen=True)
 class GivenFamily:
-    """`name` suggests its table's. A family that was made from a task has that task as its `original` member."""
+    """The family that a user named, or that a task stands for.
+
+    `name` suggests its table's. A family that was made from a task has that task as its `original` member.
+    """
 
     spec: TaskSpec
     name: str | None

@@ -29,8 +29,9 @@ _LIMITS = {Likeness.CLOSE: (1.25, 2), Likeness.NEAR: (1.5, 3)}
 
 @dataclass(frozen=True)
 class Hardness:
-    """`top` is the largest of a task's parameters and answers, and `bottom` its smallest answer.
+    """How hard a task is, by the size of its numbers.
 
+    `top` is the largest of a task's parameters and answers, and `bottom` its smallest answer.
     Only answers that are starts count. `has_zero` tells of any answer that is 0, as a count of nothing is.
     """
 
