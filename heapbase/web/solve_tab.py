@@ -13,6 +13,7 @@ from heapbase.language.writing.brief import brief
 from heapbase.language.writing.players import players_of
 from heapbase.language.writing.statement import word_task
 from heapbase.language.writing.summary import question_text, question_title, summarize
+from heapbase.language.writing.titles import russian_title
 from heapbase.results import Solution, Source
 from heapbase.tasks import catalogue, sources
 from heapbase.tasks.sources import Entry
@@ -24,7 +25,6 @@ from heapbase.web.form.task import SAMPLE, TaskFields
 from heapbase.web.jobs import Reply
 from heapbase.web.open_task import OpenTask, mended, open_task
 from heapbase.web.rendering import render
-from heapbase.web.titles import title_of
 from heapbase.web.wording import STATUSES
 from heapbase.web.workspace import NamedFile, Workspace
 from heapbase_builder.errors import InputError, LimitError
@@ -68,8 +68,7 @@ def solve_tasks(workspace: Workspace, request: SolveRequest, progress: Progress)
     tokens = []
     for place, entry in enumerate(entries):
         progress(Message("page.solving"), place, len(entries))
-        title = title_of(request.demo) if request.demo else _title(entry)
-        opened = open_task(title, entry, workspace.store, progress)
+        opened = open_task(_title(entry), entry, workspace.store, progress)
         # With nothing to mend, it is only an error, and what was on the page stays.
         if len(entries) == 1 and isinstance(opened.outcome, InputError) and (request.form or not opened.model):
             raise opened.outcome
@@ -96,7 +95,7 @@ def _entries_in(files: Sequence[NamedFile]) -> list[Entry]:
 
 def _title(entry: Entry) -> str:
     if isinstance(entry.content, Source) and entry.content.spec.title:
-        return entry.content.spec.title
+        return russian_title(entry.content.spec.title)
     file, _, number = entry.label.rpartition("#")
     if not number.isdecimal():
         return "Ваша задача" if entry.label == "-" else PurePath(entry.label).stem

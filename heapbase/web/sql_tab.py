@@ -13,7 +13,7 @@ from heapbase.engine.querying.overview import OVERVIEW_RELATIONS
 from heapbase.engine.querying.ready import ready_columns, ready_spec, ready_tables
 from heapbase.engine.querying.scripts import PendingQuery, run_script
 from heapbase.language.writing.brief import brief
-from heapbase.tasks import catalogue
+from heapbase.language.writing.titles import russian_title
 from heapbase.web.jobs import Reply
 from heapbase.web.rendering import render, thousands
 from heapbase.web.titles import title_of
@@ -62,7 +62,7 @@ def show_tables(workspace: Workspace, request: TablesRequest, progress: Progress
     """The stored tables and the catalogue's by name, and the columns and examples of one."""
     store = workspace.store
     stored = {table["name"]: _label(store, table["name"]) for table in list_tables(store)}
-    ready = {name: _catalogue_label(name) for name in sorted(ready_tables()) if name not in stored}
+    ready = {name: title_of(name) for name in sorted(ready_tables()) if name not in stored}
     chosen = request.table if request.table in stored | ready else next(iter(stored), _FIRST_CHOICE)
     relations, about, problem = {}, "", ""
     try:
@@ -83,17 +83,11 @@ def show_tables(workspace: Workspace, request: TablesRequest, progress: Progress
     return {"html": html, "table": chosen, "examples": examples}
 
 
-def _catalogue_label(name: str) -> str:
-    return title_of(catalogue.spelling(name))
-
-
 def _label(store: Store, name: str) -> str:
     """What tells a stored table from the others: its title, or else its rules."""
     with suppress(HeapbaseError):
         if spec := store.manifest(name).rules:
-            if name in ready_tables() and spec == ready_spec(name):
-                return _catalogue_label(name)
-            return spec.title or _rules(spec)
+            return russian_title(spec.title) if spec.title else _rules(spec)
     return ""
 
 
