@@ -149,9 +149,10 @@ def show_position(workspace: Workspace, request: PositionRequest, progress: Prog
             hidden=len(steps) - len(shown),
             mover=mover,
             at=spelled(game, position),
-            pieces=list(strategy_pieces(table, position, mover)),
         )
-    return {"html": html, "at": spelled(game, position), "mover": mover, "cell": _map_cell(task, position)}
+        strategy = render("strategy.html", pieces=list(strategy_pieces(table, position, mover))).strip()
+    cell = _map_cell(task, position)
+    return {"html": html, "strategy": strategy, "at": spelled(game, position), "mover": mover, "cell": cell}
 
 
 def _map_cell(task: Task, position: Position) -> dict[str, object] | None:

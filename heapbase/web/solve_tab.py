@@ -14,7 +14,7 @@ from heapbase.language.writing.players import players_of
 from heapbase.language.writing.statement import word_task
 from heapbase.language.writing.summary import question_text, question_title, summarize
 from heapbase.language.writing.titles import russian_title
-from heapbase.results import Solution, Source
+from heapbase.results import Notice, Solution, Source
 from heapbase.tasks import catalogue, sources
 from heapbase.tasks.sources import Entry
 from heapbase.teaching.explaining import words
@@ -159,7 +159,7 @@ def _row(opened: OpenTask) -> dict[str, object]:
 
 def _solved(opened: OpenTask) -> dict[str, object]:
     task, solution = opened.task, opened.solution
-    in_the_form = [doubt.notice for doubt in opened.doubts]
+    in_the_form = [*(doubt.notice for doubt in opened.doubts), *_rival_keys(opened)]
     return {
         "answers": [_answer(task, solution, name) for name in solution.answers],
         "rules": summarize(task.model).rules,
@@ -167,6 +167,10 @@ def _solved(opened: OpenTask) -> dict[str, object]:
         "has_spreadsheet": has_spreadsheet(task),
         "sql": solution.sql,
     }
+
+
+def _rival_keys(opened: OpenTask) -> list[Notice]:
+    return [notice for notice in opened.solution.warnings if notice.code == "rival_key"] if opened.is_solved else []
 
 
 def _answer(task: Task, solution: Solution, name: str) -> dict[str, str]:
@@ -210,5 +214,6 @@ def _editor(opened: OpenTask) -> dict[str, object] | None:
         "form": TaskFields.of(opened.model, unread),
         "players": players_of(opened.model),
         "toml": to_toml(content.spec if isinstance(content, Source) else spec_of(opened.model)),
+        "rival_keys": [key.message.arguments for key in _rival_keys(opened) if isinstance(key.message, Message)],
         "open_doubts": 0 if is_sure else open_doubts,
     }

@@ -38,9 +38,9 @@ AMOUNT_VERBS: dict[str, tuple[str, Callable[[Expr], MoveAction]]] = {
     "add": ("добавить", Add),
     "take": ("убрать", Take),
     "multiply": ("умножить на", Multiply),
-    "down": ("делить, округляя вниз, на", partial(Divide, rounding=Rounding.DOWN)),
-    "up": ("делить, округляя вверх, на", partial(Divide, rounding=Rounding.UP)),
-    "exact": ("делить только нацело на", partial(Divide, rounding=Rounding.EXACT)),
+    "down": ("делить вниз на", partial(Divide, rounding=Rounding.DOWN)),
+    "up": ("делить вверх на", partial(Divide, rounding=Rounding.UP)),
+    "exact": ("делить нацело на", partial(Divide, rounding=Rounding.EXACT)),
 }
 WHOLE_VERBS: dict[str, tuple[str, MoveAction]] = {
     "other": ("добавить, сколько в другой куче", Add(OTHER_HEAP)),

@@ -17,20 +17,20 @@ from heapbase_builder.rules.expressions import Const, Expr, Name, all_of, names,
 from heapbase_builder.rules.model import Pick, PickKind, QuestionPart, StartSet, TaskModel, Unknown
 
 S = Unknown("S", None, None)
-# In the words, {0} and {1} are the players.
+# The words say who wins and by which move; {0} and {1} are the players.
 CLAIMS: dict[str, tuple[str, Expr]] = {
-    "unlucky": ("{1} выигрывает 1-м ходом после неудачного хода {0.genitive}", UNLUCKY),
-    "L1": ("{1} выигрывает 1-м ходом при любом ходе {0.genitive}", Loses(1).condition),
-    "W1": ("{0} выигрывает 1-м ходом", Wins(1).condition),
-    "W2": ("{0} выигрывает 2-м ходом, но не 1-м", Wins(2).condition),
-    "W1-2": ("{0} выигрывает 1-м или 2-м ходом", Wins(2, within=True).condition),
-    "L2": ("{1} выигрывает 1-м или 2-м ходом, но не всегда 1-м", Loses(2).condition),
-    "L1-2": ("{1} выигрывает 1-м или 2-м ходом", Loses(2, within=True).condition),
-    "L2-unlucky": ("{1} выигрывает 2-м ходом, а после неудачного хода 1-м", all_of(Loses(2).condition, UNLUCKY)),
-    "W3": ("{0} выигрывает 3-м ходом, но не раньше", Wins(3).condition),
-    "L3": ("{1} выигрывает за 3 хода, но не всегда за 2", Loses(3).condition),
-    "W": ("{0} выигрывает за любое число ходов", Wins().condition),
-    "L": ("{1} выигрывает за любое число ходов", Loses().condition),
+    "unlucky": ("{1} 1-м после неудачного хода", UNLUCKY),
+    "L1": ("{1} 1-м при любом ходе", Loses(1).condition),
+    "W1": ("{0} 1-м", Wins(1).condition),
+    "W2": ("{0} 2-м, но не 1-м", Wins(2).condition),
+    "W1-2": ("{0} 1-м или 2-м", Wins(2, within=True).condition),
+    "L2": ("{1} 1-м или 2-м, не всегда 1-м", Loses(2).condition),
+    "L1-2": ("{1} 1-м или 2-м", Loses(2, within=True).condition),
+    "L2-unlucky": ("{1} 2-м, а после ошибки 1-м", all_of(Loses(2).condition, UNLUCKY)),
+    "W3": ("{0} 3-м, но не раньше", Wins(3).condition),
+    "L3": ("{1} не позже 3-го, не всегда раньше", Loses(3).condition),
+    "W": ("{0} любым по счёту", Wins().condition),
+    "L": ("{1} любым по счёту", Loses().condition),
 }
 PICKS: dict[str, tuple[str, tuple[Pick, ...]]] = {
     "min": ("наименьшее", (Pick(PickKind.MIN),)),

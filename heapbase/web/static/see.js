@@ -1,5 +1,5 @@
 // See: the strip and one position. The map follows the position.
-import { $, $$, on, reveal, scrollWithin } from "./dom.js";
+import { $, $$, fill, on, reveal, scrollWithin } from "./dom.js";
 import { valuesOf } from "./forms.js";
 import { clear, run } from "./jobs.js";
 import * as map from "./map.js";
@@ -12,7 +12,7 @@ const chosen = () => held.get(`position:${token}`);
 export async function open(task) {
   if (!task || (task.token === token && ($("#cells") || $("#strip").ariaBusy === "true"))) return;
   token = task.token;
-  [$("#strip"), $("#position"), $("#see-fault")].forEach(clear);
+  [$("#strip"), $("#position"), $("#strategy"), $("#see-fault")].forEach(clear);
   map.show(token, null);
   const reply = await run("strip", { task: token }, $("#strip"));
   if (reply.at) await show(chosen() ?? { at: reply.at });
@@ -22,6 +22,7 @@ async function show(position) {
   const reply = await run("position", { task: token, ...position }, $("#position"), $("#see-fault"));
   if (reply.state !== "done") return;
   held.set(`position:${token}`, { at: reply.at, mover: reply.mover });
+  fill($("#strategy"), reply.strategy);
   map.show(token, reply.cell);
   markChosen();
 }

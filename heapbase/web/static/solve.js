@@ -82,12 +82,16 @@ for (const type of ["dragover", "drop"]) {
 on("click", "#back-to-task", () => showFailure(false));
 on("click", "[data-place]", (row) => show("show", { ...held.get("shown"), place: Number(row.dataset.place) }));
 
+on("click", "#to-doubts", () => {
+  $("#editor").open = true;
+  $("#mend .doubt:not(:has(:checked)) input")?.focus();
+});
 on("submit", "#mend", (form) => mend(form, { form: valuesOf(form) }));
 on("submit", "#mend-toml", (form) => mend(form, valuesOf(form)));
 on("click", "[data-remove-move]", (button) => {
   const row = button.closest(".move");
   enter(row.querySelector(".verb"), "");
-  $$(".move > .line > .verb", row.parentElement).find((verb) => !verb.value).focus();
+  $$(".move > .line > .verb", row.parentElement).findLast((verb) => verb.offsetParent).focus();
 });
 
 on("click", "[data-report]", async (button) => {

@@ -216,7 +216,7 @@ def test_every_tab_passes_axe_and_suits_small_screens(page, visitor):
     visitor.take_example("kp-051")
     visitor.open_tab("Позиции")
     check("#map .cell")
-    assert page.locator("#position .figure").evaluate(SMALLEST_IN_FIGURE) >= 12
+    assert page.locator("#strategy .figure").evaluate(SMALLEST_IN_FIGURE) >= 12
     visitor.open_tab("Играть")
     page.click("[data-move='0']")
     check(".turns")
