@@ -24,7 +24,8 @@ async function show(name, request, faults = $("#solve-fault")) {
   showFailure(false);
   held.set("shown", { tasks: reply.tasks, place: reply.place, count: reply.count });
   if (reply.task) held.set("task", reply.task);
-  if (held.get("report")?.task !== shownTask()) clear($("#explanation"));
+  clear($("#explanation"));
+  if (held.get("report")?.task === shownTask()) fill($("#explanation"), held.get("report").html);
   if ($("#task-list")) {
     $("#task-list").scrollTop = listTop ?? 0;
     scrollWithin($("#task-list [aria-current]"), $("#task-list"));
@@ -50,21 +51,14 @@ async function mend(form, task) {
   if (await show("mend", { ...held.get("shown"), ...task, settled }, form.querySelector(".faults"))) reveal($("#shown-task"));
 }
 
-/** The worked solution, or the editor's check. */
-async function showReport({ job, task }) {
-  const reply = await run(job, { task }, $("#explanation"));
-  if (reply.state === "done") held.set("report", { job, task });
-}
-
 function showWay() {
   for (const way of $$("[name=way]")) $(`#way-${way.value}`).hidden = !way.checked;
 }
 
 /** Bring back what was on show before a reload. */
-export async function resume() {
+export function resume() {
   showWay();
-  if (!held.get("shown") || !(await show("show", held.get("shown")))) return;
-  if (held.get("report")?.task === shownTask()) showReport(held.get("report"));
+  if (held.get("shown")) show("show", held.get("shown"));
 }
 
 on("change", "[name=way]", showWay);
@@ -94,8 +88,12 @@ on("click", "[data-remove-move]", (button) => {
   $$(".move > .line > .verb", row.parentElement).findLast((verb) => verb.offsetParent).focus();
 });
 
+// A report is the worked solution, or the editor's check.
 on("click", "[data-report]", async (button) => {
-  await showReport({ job: button.dataset.report, task: shownTask() });
+  const task = shownTask();
+  const reply = await run(button.dataset.report, { task }, $("#explanation"));
+  if (reply.state !== "done") return;
+  held.set("report", { task, html: reply.html });
   $("#explanation").scrollIntoView();
 });
 on("click", "[data-solution-file]", (button) => {

@@ -3,7 +3,6 @@
 import re
 
 import openpyxl
-import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -144,27 +143,19 @@ def test_on_a_phone_a_slip_and_the_reply_are_in_sight_and_a_double_click_is_one_
     visitor.sees(".heap b", ["6"])
 
 
-@pytest.mark.parametrize(("heaps", "start"), [({}, "{}"), (TWO_HEAPS, "(7, {})")], ids=["one heap", "two heaps"])
-def test_numbers_beyond_a_browser_s_own_stay_exact(page, visitor, heaps, start):
+def test_numbers_beyond_a_browser_s_own_stay_exact(page, visitor):
+    # With +1 and *2 from (7, S) to an odd goal, the least loss in two is at (goal - 17) / 2: 30 for the goal 77.
     goal = 10**17 + 1
-    visitor.solve_form({"moves.1.do.verb": "", "moves.2.do.amount": "2", "end.number": str(goal), **heaps})
-    visitor.sees(".answer .status >> nth=2", ["точно"])
-    last = int(page.locator(".answer .value >> nth=2").text_content())
-    assert goal // 2 - 10 < last < goal // 2
+    lost = (goal - 17) // 2
+    visitor.solve_form({**TWO_HEAPS, "end.number": str(goal)})
+    visitor.sees(".answer .value >> nth=2", [str(lost)])
     visitor.open_tab("Позиции")
-    visitor.sees(HEADING, f"L2Позиция {start.format(last)}")
-    visitor.sees("#cells [aria-current]", f"{last} L2")
-    if heaps:
-        visitor.sees("#map-reading", f"a = 7, b = {last}: L2")
-        click_beside_chosen(page, 1, 0)
-    else:
-        page.click(f"#cells [data-number='{last + 1}']")
-    visitor.sees(HEADING, f"W2Позиция {start.format(last + 1)}")
+    visitor.sees("#cells [aria-current]", f"{lost} L2")
+    visitor.sees("#map-reading", f"a = 7, b = {lost}: L2")
+    click_beside_chosen(page, 1, 0)
+    visitor.sees(HEADING, f"W2Позиция (7, {lost + 1})")
     visitor.press("Сыграть отсюда")
-    visitor.sees(".heap b >> nth=-1", [str(last + 1)])
-    visitor.press("Подсказка")
-    page.click(".best")
-    expect(page.locator(".turns li")).to_have_count(2)
+    visitor.sees(".heap b", ["7", str(lost + 1)])
 
 
 def test_sql_examples_follow_the_table_and_a_cancelled_query_leaves_no_rows(page, visitor, short_catalogue):

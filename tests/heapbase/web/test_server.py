@@ -129,6 +129,16 @@ def test_play_knows_of_draws_and_of_far_starts(client):
     assert "1002 − 2 = 1000" in words(client.job("play", task=task, start="1002", side=1))
 
 
+def test_a_task_solved_by_runs_is_seen_and_played(client):
+    solved = client.job("solve", **form("10^15", ("add", 1), ("multiply", 2)))
+    assert answers(solved) == [["250000000000000"], ["499999999999998"], ["499999999999997"]]
+    task = solved["task"]["token"]
+    assert "499999999999997 L2 №21 499999999999998 W2 №20 499999999999999 L1" in words(client.job("strip", task=task))
+    assert "499999999999998 + 1 = 499999999999999" in words(
+        client.job("play", task=task, start="499999999999998", side=1)
+    )
+
+
 def test_sql_only_reads_and_sees_only_the_store(client, tmp_path):
     own, copy = tmp_path / "own.csv", tmp_path / "copy.csv"
     own.write_text("mark\nprivate\n", encoding="utf-8")
