@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from heapbase.language.writing.formulas import Notation
 from heapbase.teaching.explaining import words
 from heapbase.teaching.explaining.places import spelled
 from heapbase.teaching.explaining.strategy import MOST_LINES, strategy_pieces, why
@@ -70,7 +71,7 @@ def show_strip(workspace: Workspace, request: StripRequest, progress: Progress) 
         strip = Strip(task, opened.solution, searched, anchor, _axes(task)[0])
         asked = _asked_stretch(request)
         stretches = [strip.cells(one, table, progress) for one in ([asked] if asked else strip.usual_stretches())]
-        notation = table.narrator.notation
+        notation = Notation({**table.narrator.notation.letters, strip.unknown.key: strip.unknown.name})
     if not (stretches := [cells for cells in stretches if cells]):
         raise InputError(Message("page.no_positions"))
     heaps = strip.start.position[: len(task.model.rules.targets)]
@@ -79,6 +80,7 @@ def show_strip(workspace: Workspace, request: StripRequest, progress: Progress) 
         "strip.html",
         strip=strip,
         stretches=stretches,
+        is_of_starts=strip.start == task.start,
         is_marked=bool(task.model.questions),
         is_asked=bool(asked),
         is_partial=not (asked or strip.is_whole),

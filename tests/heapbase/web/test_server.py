@@ -139,6 +139,11 @@ def test_a_task_solved_by_runs_is_seen_and_played(client):
     )
 
 
+def test_a_task_with_two_unknowns_has_a_strip_along_one_heap(client):
+    task = client.job("solve", demo="kp-062")["task"]["token"]
+    assert "Позиции (a, 9) по значениям a" in words(client.job("strip", task=task))
+
+
 def test_sql_only_reads_and_sees_only_the_store(client, tmp_path):
     own, copy = tmp_path / "own.csv", tmp_path / "copy.csv"
     own.write_text("mark\nprivate\n", encoding="utf-8")
