@@ -157,7 +157,7 @@ def _dashes(points: Sequence[Point]) -> Iterator[Sequence[Point]]:
             yield [(start[0] + (end[0] - start[0]) * part, start[1] + (end[1] - start[1]) * part) for part in shares]
 
 
-class _Glyph(NamedTuple):
+class _LetterImage(NamedTuple):
     """A letter's picture, where its corner is from the pen on the baseline, and how far it moves the pen."""
 
     mask: "Image"
@@ -167,7 +167,7 @@ class _Glyph(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _letter(letter: str, size: float, bold: bool) -> _Glyph:
+def _letter(letter: str, size: float, bold: bool) -> _LetterImage:
     """FreeType would draw each letter afresh every time, which is most of a picture's cost."""
     from PIL import Image, ImageDraw
 
@@ -176,7 +176,7 @@ def _letter(letter: str, size: float, bold: bool) -> _Glyph:
         left, top, right, bottom = map(int, font.getbbox(letter, anchor="ls"))
         mask = Image.new("L", (max(1, right - left), max(1, bottom - top)))
         ImageDraw.Draw(mask).text((-left, -top), letter, 255, font, "ls")
-        return _Glyph(mask, left, top, font.getlength(letter))
+        return _LetterImage(mask, left, top, font.getlength(letter))
 
 
 @cache
