@@ -210,7 +210,9 @@ def _runs(heads: Integers, lengths: Integers, *, counting: bool) -> Integers:
     if lengths.mean() < _LONG_RUN:
         if not counting:
             return heads.repeat(lengths)
-        return (heads - starts).astype(heads.dtype).repeat(lengths) + np.arange(stops[-1], dtype=heads.dtype)
+        counted: Integers = (heads - starts).astype(heads.dtype).repeat(lengths)
+        counted += np.arange(stops[-1], dtype=heads.dtype)
+        return counted
     # np.repeat copies one number at a time. Adding to an array in the cache is several times faster, even than filling.
     result = np.empty(stops[-1], heads.dtype)
     steps = np.arange(lengths.max(), dtype=heads.dtype) if counting else np.zeros(lengths.max(), heads.dtype)
