@@ -247,13 +247,15 @@ class _Generalising:
     def _range(self, unknown: Unknown, start: StartSet, rules: GameRules) -> Unknown:
         """The end of the range that faces the goal stays as far from the finished starts as it was."""
         edge = last_unfinished(unknown, start, rules)
-        if edge is not None:
+        if edge is not None and self._threshold is not None:
             was = evaluate(edge, {name.name: number.value for name, number in self._numbers.items()})
             is_alone = sum(one.low != one.high for one in start.unknowns) == 1
-            rises = self._threshold is not None and self._threshold.is_reached_from_below
+            rises = self._threshold.is_reached_from_below
             match unknown:
                 case Unknown(high=Const(high)) if rises and abs(high - was) <= _NEXT_TO:
                     return replace(unknown, high=_shifted(edge, min(high - was, 0) if is_alone else high - was))
+                case Unknown(high=Const(high)) if rises and is_alone and (high < was or self._threshold.sign != "=="):
+                    return replace(unknown, high=op("//", op("*", edge, high), was) if 0 < high < was else edge)
                 case Unknown(low=Const(low)) if not rises and abs(low - was) <= _NEXT_TO:
                     unknown = replace(unknown, low=_shifted(edge, max(low - was, 0) if is_alone else low - was))
         if isinstance(unknown.high, Const):
