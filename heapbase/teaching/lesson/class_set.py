@@ -1,14 +1,15 @@
 """A class set, written from solved tasks. `variants` and `paper` differ only in where their tasks come from."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import msgspec
 
-from heapbase.documents.model import Block
+from heapbase.documents.model import Block, Document
 from heapbase.documents.workbook import render_csv, render_xlsx
-from heapbase.documents.writing import DOCUMENT_FORMATS, write_document
+from heapbase.documents.writing import write_document
 from heapbase.engine.mistakes.trials import MOST_VALUES, WrongAnswers, exact_key, try_on_task
 from heapbase.engine.solving.solver import solve_source
 from heapbase.results import Notice, Solution, Source
@@ -140,15 +141,23 @@ def write_set(
             (draft / FAMILY_FILE).write_text(origin.family_file, encoding="utf-8")
         _write_keys(draft, key, SetRecord(origin.family, origin.seed, origin.where, records, code))
         (draft / "responses.xlsx").write_bytes(render_xlsx([response_form(len(items), key.questions, code)]))
-        paths = [draft / f"{name}{suffix}" for name in documents for suffix in DOCUMENT_FORMATS]
-        for done, path in enumerate(paths):
-            progress(Message("lesson.writing"), done, len(paths))
-            write_document(documents[path.stem], path)
-        progress(Message("lesson.writing"), len(paths), len(paths))
+        _write_documents(draft, documents, progress)
         files = sorted(target.path / path.relative_to(draft) for path in draft.rglob("*.*"))
     if target.earlier:
         warnings = [*warnings, Notice("moved_aside", Message("lesson.moved_aside", folder=target.earlier))]
     return ClassSet(target.path, origin.seed, variants, tuple(files), tuple(warnings), code)
+
+
+def _write_documents(folder: Path, documents: dict[str, Document], progress: Progress) -> None:
+    """Each as DOCX and as PDF. Typst releases the GIL, so the PDFs are set meanwhile, on another thread."""
+    with ThreadPoolExecutor(1) as pool:
+        pdfs = [pool.submit(write_document, document, folder / f"{name}.pdf") for name, document in documents.items()]
+        for done, (name, document) in enumerate(documents.items()):
+            progress(Message("lesson.writing"), done, len(documents))
+            write_document(document, folder / f"{name}.docx")
+        for pdf in pdfs:
+            pdf.result()
+    progress(Message("lesson.writing"), len(documents), len(documents))
 
 
 def _write_statements(folder: Path, variants: Sequence[Variant]) -> None:

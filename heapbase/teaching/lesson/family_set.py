@@ -1,9 +1,11 @@
 """A class set of a family's members."""
 
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from heapbase.engine.mistakes.trials import WrongAnswers
+from heapbase.engine.sharing import SharedJobs
 from heapbase.engine.solving.solver import solve_source
 from heapbase.language.morphology import capital
 from heapbase.language.task_file import to_toml
@@ -21,15 +23,23 @@ from heapbase_builder.messages import Language, Message, worded
 from heapbase_builder.progress import Progress, silent
 from heapbase_builder.store.store import Store
 
+# A worker takes as long to start as four variants take to solve and explain.
+_VARIANTS_A_WORKER = 8
+
 
 def family_set(
     selection: Selection, target: NewFolder, *, where: str | None, layout: PageLayout, progress: Progress
 ) -> ClassSet:
     family, tasks = selection.family, []
     with TemporaryDirectory(prefix="heapbase-", ignore_cleanup_errors=True) as scratch:
-        for done, (member, wrong) in enumerate(selection.chosen.items()):
-            progress(Message("lesson.solving"), done, len(selection.chosen))
-            tasks.append(_solved(family, member, wrong, Store(Path(scratch, str(done))), layout))
+        jobs = [
+            partial(_solved, family, member, wrong, Store(Path(scratch, str(place))), layout)
+            for place, (member, wrong) in enumerate(selection.chosen.items())
+        ]
+        with SharedJobs(jobs, module=__name__, jobs_a_worker=_VARIANTS_A_WORKER) as shared:
+            for done, job in enumerate(jobs):
+                progress(Message("lesson.solving"), done, len(jobs))
+                tasks.append(shared.claim(done) or job())
     origin = SetOrigin(
         family=family.name,
         seed=selection.seed,

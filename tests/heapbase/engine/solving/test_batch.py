@@ -6,6 +6,7 @@ import pytest
 
 import heapbase
 from heapbase.api.solve import gather
+from heapbase.engine import sharing
 from heapbase.engine.solving import batch
 from heapbase_builder.progress import silent
 from heapbase_builder.store.store import Store
@@ -16,7 +17,7 @@ NO_FLAGS = dict.fromkeys(("moves", "end", "winner", "start", "ranges", "name"))
 @pytest.fixture(autouse=True)
 def one_worker(monkeypatch):
     monkeypatch.setattr(batch, "_TASKS_A_WORKER", 1)
-    monkeypatch.setattr(batch.os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(sharing.os, "cpu_count", lambda: 2)
 
 
 def test_a_worker_solves_from_the_last_and_leaves_errors_to_the_caller(tmp_path, monkeypatch):
@@ -34,5 +35,5 @@ def test_a_worker_solves_from_the_last_and_leaves_errors_to_the_caller(tmp_path,
 
 
 def test_tasks_are_solved_even_if_no_worker_can_start(monkeypatch):
-    monkeypatch.setattr(batch.sys, "executable", "no such program")
+    monkeypatch.setattr(sharing.sys, "executable", "no such program")
     assert [one.answers["19"] for one in heapbase.solve("demo-2021", "demo-2022")] == [[18], [14]]
