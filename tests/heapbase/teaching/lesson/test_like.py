@@ -126,7 +126,7 @@ def test_variants_of_each_kind_have_right_keys_that_catch_the_wrong_programs(tas
 
 
 def test_every_catalogue_task_is_a_member_of_its_own_family():
-    refused = []
+    refused, trimmed = [], []
     for name in catalogue.entries("tasks"):
         task = model_of(sources.load_one(name).source.spec)
         try:
@@ -136,10 +136,13 @@ def test_every_catalogue_task_is_a_member_of_its_own_family():
             continue
         values = {Name(one.name): Const(value) for one, value in zip(family.parameters, original, strict=True)}
         member = mapped(family, lambda formula, values=values: substitute(formula, values))
-        assert (member.rules, member.start, member.questions) == (task.rules, task.start, task.questions), name
+        assert (member.rules, member.start) == (task.rules, task.start), name
+        if member.questions != task.questions:
+            trimmed.append(name)
         ranges = zip(member.parameters, original, strict=True)
         assert all(one.values.low.value <= value <= one.values.high.value for one, value in ranges), name
     assert refused == ["kp-102"]  # a game of cards
+    assert trimmed == ["kp-062"]  # its range for question 20 includes finished starts
 
 
 @pytest.mark.parametrize(
