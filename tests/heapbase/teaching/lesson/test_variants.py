@@ -1,4 +1,5 @@
 import json
+import pickle
 import random
 from dataclasses import replace
 
@@ -6,6 +7,7 @@ import openpyxl
 import pytest
 
 import heapbase
+from heapbase.engine.sharing import SharedJobs
 from heapbase.tasks import catalogue
 from heapbase.teaching.lesson import class_set, members
 from heapbase.teaching.lesson.choosing import Candidate, choose
@@ -249,3 +251,12 @@ def test_a_failure_or_a_wrong_sweep_leaves_no_folder(small, tmp_path, monkeypatc
     with pytest.raises(heapbase.HeapbaseError, match=r"question 19.* has \[1\], but solving gives"):
         heapbase.variants(small, count=1, out="set")
     assert {path.name for path in tmp_path.iterdir()} == {"small.toml", "store"}
+
+
+def test_a_variant_can_go_to_a_worker_process_and_back(small, monkeypatch):
+    def sent(value):
+        return pickle.loads(pickle.dumps(value))
+
+    monkeypatch.setattr(SharedJobs, "claim", lambda shared, place: sent(sent(shared._jobs[place])()))
+    (variant,) = heapbase.variants(small, count=1, seed=1, where="step = 1", out="set").variants
+    assert variant.answers["20"] == one_heap_lists(variant.parameters["goal"], 2, 1)["W2"]
