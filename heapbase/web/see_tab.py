@@ -9,7 +9,7 @@ from heapbase.teaching.explaining import words
 from heapbase.teaching.explaining.places import spelled
 from heapbase.teaching.explaining.strategy import MOST_LINES, strategy_pieces, why
 from heapbase.teaching.explaining.tablebases import covering
-from heapbase.teaching.plotting.chart import make_chart, searched_starts
+from heapbase.teaching.plotting.chart import axes_of, make_chart, searched_starts
 from heapbase.teaching.plotting.legend import LOOKS, look_of
 from heapbase.web.form.conditions import read_number
 from heapbase.web.jobs import Reply
@@ -20,7 +20,7 @@ from heapbase.web.workspace import Workspace
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
-from heapbase_builder.rules.expressions import Const, Name, Op, names
+from heapbase_builder.rules.expressions import Const, Name, Op
 from heapbase_builder.rules.game import Position
 from heapbase_builder.rules.task import Task
 from heapbase_queries import regions
@@ -51,15 +51,6 @@ class PositionRequest(BaseModel):
     mover: Literal[0, 1] = 0
 
 
-def _axes(task: Task) -> list[str]:
-    """One field for a strip alone, or two for a map: first those in which starts differ, heaps before others."""
-    game = task.game
-    along = dict(zip(game.names, task.start.position, strict=True)) if task.start else {}
-    fields = game.named("heap", "number", "unknown")
-    fields.sort(key=lambda name: (not names(along.get(name, Const(0))), name in game.named("unknown")))
-    return fields[:2]
-
-
 def show_strip(workspace: Workspace, request: StripRequest, progress: Progress) -> Reply:
     opened = workspace.tasks.get(request.task)
     task = opened.task
@@ -68,7 +59,7 @@ def show_strip(workspace: Workspace, request: StripRequest, progress: Progress) 
         anchor = regions.telling_position(table, searched, {}) or regions.telling_position(table, None, {})
         if anchor is None:
             raise InputError(Message("page.no_positions"))
-        strip = Strip(task, opened.solution, searched, anchor, _axes(task)[0])
+        strip = Strip(task, opened.solution, searched, anchor, axes_of(task, {})[0])
         asked = _asked_stretch(request)
         stretches = [strip.cells(one, table, progress) for one in ([asked] if asked else strip.usual_stretches())]
         notation = Notation({**table.narrator.notation.letters, strip.unknown.key: strip.unknown.name})
@@ -85,7 +76,7 @@ def show_strip(workspace: Workspace, request: StripRequest, progress: Progress) 
         is_asked=bool(asked),
         is_partial=not (asked or strip.is_whole),
         position=notation.point(heaps) if len(heaps) > 1 else "",
-        looks=[look for look in LOOKS.values() if look in present or len(_axes(task)) > 1],
+        looks=[look for look in LOOKS.values() if look in present or len(axes_of(task, {})) > 1],
     )
     landmarks = [values[0] for values in strip.landmarks.values()]
     return {"html": html, "at": strip.at(landmarks[-1]) if landmarks else spelled(task.game, anchor)}
@@ -105,7 +96,7 @@ def map_tile(workspace: Workspace, request: MapRequest, progress: Progress) -> R
     opened = workspace.tasks.get(request.task)
     task = opened.task
     fields = dict(zip(task.game.names, read_position(request.at, task), strict=True))
-    ranges = dict(zip(_axes(task), (request.x, request.y), strict=False))
+    ranges = dict(zip(axes_of(task, {}), (request.x, request.y), strict=False))
     ranges |= {name: str(value) for name, value in fields.items() if name not in ranges}
     with workspace.table_of(opened, progress) as (table, manifest):
         chart = make_chart(table, task, manifest, ranges, progress)
@@ -159,7 +150,7 @@ def show_position(workspace: Workspace, request: PositionRequest, progress: Prog
 
 def _map_cell(task: Task, position: Position) -> dict[str, object] | None:
     """Where a position is on the map. `pattern` spells any position that differs from it only in {x} and {y}."""
-    axes, game = _axes(task), task.game
+    axes, game = axes_of(task, {}), task.game
     if len(axes) < 2:
         return None
     fields = dict(zip(game.names, map(str, position), strict=True))

@@ -5,19 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import cast
 
-from heapbase.engine.solving.lookup import solved_from
 from heapbase.results import Solution
 from heapbase.teaching.explaining.places import spelled
 from heapbase.teaching.explaining.tablebases import TaskTable
-from heapbase.teaching.plotting.chart import FINISHED
-from heapbase_builder.errors import LimitError, RuleError
+from heapbase.teaching.plotting.chart import FINISHED, settled_values
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name, evaluate
 from heapbase_builder.rules.game import Position
 from heapbase_builder.rules.model import PickKind, Unknown
 from heapbase_builder.rules.task import Start, Task
 from heapbase_builder.runs.listing import as_runs
-from heapbase_queries.strategies import Value
 
 MOST_CELLS = 1000
 # A strip of up to _WHOLE cells is shown whole; a longer one, within _AROUND cells of each answer.
@@ -81,7 +78,11 @@ class Strip:
     def cells(self, stretch: range, table: TaskTable, progress: Progress) -> list[StripCell]:
         """Those of its numbers that give a start."""
         numbers = [number for number in stretch if self._is_start(number)]
-        values = self._values(numbers, table, progress)
+        if not numbers:
+            return []
+        positions = [self._position(number) for number in numbers]
+        starts = self.start.within({self.unknown.key: (numbers[0], numbers[-1])})
+        values = settled_values(lambda each: each.values(positions), table, self._task, starts, progress)
         return [
             StripCell(
                 number,
@@ -103,18 +104,6 @@ class Strip:
                 evaluate(self.start.admits(self._task.game), {self.unknown.key: number})
             )
         return False
-
-    def _values(self, numbers: Sequence[int], table: TaskTable, progress: Progress) -> list[Value]:
-        positions = [self._position(number) for number in numbers]
-        values = table.values(positions)
-        if all(value.is_settled for value in values):
-            return values
-        starts = self.start.within({self.unknown.key: (numbers[0], numbers[-1])})
-        # Positions that the task never reaches may be ones where its rules fail.
-        with suppress(RuleError, LimitError), solved_from(self._task, starts, progress) as wider:
-            pairs = zip(values, wider.values(positions), strict=True)
-            return [old if old.is_settled or new.outcome == "unknown" else new for old, new in pairs]
-        return values
 
 
 def _answers_on(start: Start, task: Task, solution: Solution) -> dict[str, Sequence[int]]:

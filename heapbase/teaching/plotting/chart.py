@@ -1,9 +1,10 @@
 """Which positions a strip or a map shows, and their values."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 from itertools import product
 
 from heapbase.engine.solving.lookup import solved_from
@@ -88,22 +89,15 @@ def make_chart(
     game, start = task.game, searched_starts(task, manifest)
     given = _given(task, ranges)
     anchor = dict(zip(game.names, _anchor(table, start, given), strict=True))
-    axes = _axes(task, given)
+    axes = axes_of(task, given)
     window = {name: given.get(name) or _side(manifest, table, start, name, anchor[name], len(axes)) for name in axes}
     for name, (low, high) in window.items():
         if high - low >= _MOST[len(axes)]:
             raise LimitError(Message("drawing.too_many_values", name=name, count=high - low + 1, most=_MOST[len(axes)]))
     fixed = {name: given[name][0] if name in given else anchor[name] for name in game.names if name not in axes}
     box = {name: window.get(name) or (fixed[name], fixed[name]) for name in game.names}
-    values = regions.values_in(table, box, axes[::-1])
-    if progress and not all(value.is_settled for value in values):
-        # Positions that the task never reaches may be ones where its rules fail.
-        with suppress(RuleError, LimitError), solved_from(task, _as_start(box), progress) as wider:
-            found = regions.values_in(wider, box, axes[::-1])
-            values = [
-                old if old.is_settled or new.outcome == "unknown" else new
-                for old, new in zip(values, found, strict=True)
-            ]
+    read = partial(regions.values_in, box=box, order=axes[::-1])
+    values = settled_values(read, table, task, _as_start(box), progress) if progress else read(table)
     x, *rest = (Axis(name, *window[name]) for name in axes)
     if colouring is Colouring.GRUNDY:
         codes = _grundy_codes(table, manifest, box, axes, values, progress or silent)
@@ -154,6 +148,20 @@ def _remarks(task: Task, fixed: Mapping[str, int]) -> dict[Language, list[str]]:
     }
 
 
+def settled_values(
+    read: Callable[[Tablebase], list[Value]], table: Tablebase, task: Task, start: Start, progress: Progress
+) -> list[Value]:
+    """What `read` finds in the table; where that is not settled, what it finds in one solved from these starts."""
+    values = read(table)
+    if all(value.is_settled for value in values):
+        return values
+    # Positions that the task never reaches may be ones where its rules fail.
+    with suppress(RuleError, LimitError), solved_from(task, start, progress) as wider:
+        pairs = zip(values, read(wider), strict=True)
+        return [old if old.is_settled or new.outcome == "unknown" else new for old, new in pairs]
+    return values
+
+
 def searched_starts(task: Task, manifest: Manifest) -> Start | None:
     """The starts for which the table was made, if it was made for any."""
     if task.start is None or manifest.kind != "task":
@@ -182,7 +190,7 @@ def _given(task: Task, ranges: Mapping[str, str]) -> Ranges:
     return given
 
 
-def _axes(task: Task, given: Ranges) -> list[str]:
+def axes_of(task: Task, given: Ranges) -> list[str]:
     """Those asked for, then those along which the starts lie, then other heaps."""
     game = task.game
     asked = [name for name, (low, high) in given.items() if low < high]

@@ -92,7 +92,9 @@ function pixelOf(cell, { left, bottom }) {
   return { x: left + Number(cell.x - corner.x) * size, y: bottom - Number(cell.y - corner.y + 1n) * size };
 }
 
-const square = (cell, view, attributes) => shape("rect", { ...pixelOf(cell, view), width: size, height: size, ...attributes });
+function square(cell, view, attributes) {
+  return shape("rect", { ...pixelOf(cell, view), width: size, height: size, ...attributes });
+}
 
 function* cellShapes(view) {
   for (let row = 0n; row < view.rows; row++) {
@@ -101,8 +103,9 @@ function* cellShapes(view) {
       const code = codeAt(cell);
       if (code === undefined) continue;
       yield square(cell, view, { class: `cell ${tile.looks[code]}` });
+      if (size < SMALLEST_TARGET) continue;
       const { x, y } = pixelOf(cell, view);
-      if (size >= SMALLEST_TARGET) yield shape("text", { x: x + size / 2, y: y + size / 2, class: `code ${tile.looks[code]}` }, code);
+      yield shape("text", { x: x + size / 2, y: y + size / 2, class: `code ${tile.looks[code]}` }, code);
     }
   }
 }
@@ -131,7 +134,8 @@ function* axisShapes(view) {
   for (const y of labelled(corner.y, rows, AXIS_ROOM)) {
     yield shape("text", { x: left - 4, y: pixelOf({ ...corner, y }, view).y + size / 2, class: "end" }, y);
   }
-  yield shape("text", { x: left + columns * size + AXIS_ROOM / 2, y: bottom - AXIS_ROOM / 2, class: "axis" }, plane.x.name);
+  const right = left + columns * size;
+  yield shape("text", { x: right + AXIS_ROOM / 2, y: bottom - AXIS_ROOM / 2, class: "axis" }, plane.x.name);
   yield shape("text", { x: left, y: AXIS_ROOM / 2, class: "axis" }, plane.y.name);
 }
 
@@ -154,7 +158,8 @@ function cellUnder(event) {
   const box = map.getBoundingClientRect();
   const { left, bottom } = frame();
   const cells = (pixels) => BigInt(Math.floor(pixels / size));
-  const cell = { x: corner.x + cells(event.clientX - box.left - left), y: corner.y + cells(box.top + bottom - event.clientY) };
+  const [right, up] = [event.clientX - box.left - left, box.top + bottom - event.clientY];
+  const cell = { x: corner.x + cells(right), y: corner.y + cells(up) };
   return isInView(cell) ? cell : null;
 }
 

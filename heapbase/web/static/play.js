@@ -38,7 +38,8 @@ async function act(change, event) {
   if (board.ariaDisabled === "true") return;
   board.ariaDisabled = "true";
   const isByPointer = event.detail > 0;
-  await Promise.all([send({ ...game(), ...change }), new Promise((resolve) => setTimeout(resolve, isByPointer ? PAUSE_MS : 0))]);
+  const pause = new Promise((resolve) => setTimeout(resolve, isByPointer ? PAUSE_MS : 0));
+  await Promise.all([send({ ...game(), ...change }), pause]);
   board.ariaDisabled = null;
 }
 

@@ -47,8 +47,8 @@ async function solveFiles(files) {
 }
 
 async function mend(form, task) {
-  const { settled } = valuesOf($("#mend"));
-  if (await show("mend", { ...held.get("shown"), ...task, settled }, form.querySelector(".faults"))) reveal($("#shown-task"));
+  const request = { ...held.get("shown"), ...task, settled: valuesOf($("#mend")).settled };
+  if (await show("mend", request, form.querySelector(".faults"))) reveal($("#shown-task"));
 }
 
 function showWay() {
