@@ -56,7 +56,7 @@ def create_app(store: Store, jobs: Jobs, port: int) -> FastAPI:
     job("map", see_tab.MapRequest, see_tab.map_tile)
     job("position", see_tab.PositionRequest, see_tab.show_position)
     job("play", play_tab.PlayRequest, play_tab.play)
-    job("set", class_tab.SetRequest, class_tab.make_set)
+    job("set", class_tab.ClassSetRequest, class_tab.make_set)
     job("marks", marks.MarksRequest, marks.mark_class)
     job("tables", sql_tab.TablesRequest, sql_tab.show_tables)
     job("query", sql_tab.QueryRequest, sql_tab.run)

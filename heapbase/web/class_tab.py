@@ -25,7 +25,7 @@ from heapbase_builder.progress import Progress
 MOST_VARIANTS = 200
 
 
-class SetRequest(BaseModel):
+class ClassSetRequest(BaseModel):
     """A set from a `family` of the catalogue, from tasks "like" one `task`, or from one's "own" list of `tasks`."""
 
     source: Literal["family", "like", "own"] = "family"
@@ -38,7 +38,7 @@ class SetRequest(BaseModel):
     saves_paper: bool = False
 
 
-def make_set(workspace: Workspace, request: SetRequest, progress: Progress) -> Reply:
+def make_set(workspace: Workspace, request: ClassSetRequest, progress: Progress) -> Reply:
     """The reply's `key` names the archive, for marking by."""
     archive = io.BytesIO()
     with TemporaryDirectory(prefix="heapbase-") as temporary:
@@ -54,7 +54,7 @@ def make_set(workspace: Workspace, request: SetRequest, progress: Progress) -> R
     return {"html": html, "key": {"made": token, "title": f"набор с кодом {made.code}, составленный здесь"}}
 
 
-def _write_set(workspace: Workspace, request: SetRequest, folder: Path, progress: Progress) -> ClassSet:
+def _write_set(workspace: Workspace, request: ClassSetRequest, folder: Path, progress: Progress) -> ClassSet:
     layout = PageLayout(2 if request.saves_paper else 1, request.saves_paper)
     if request.source == "own":
         if not request.tasks:

@@ -31,7 +31,7 @@ from heapbase_builder.errors import InputError, LimitError
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.spec import parse_spec
-from heapbase_builder.rules.task import Task
+from heapbase_builder.rules.task import Task, compile_task
 from heapbase_builder.rules.written import spec_of
 
 MOST_TASKS = 200
@@ -104,12 +104,9 @@ def _title(entry: Entry) -> str:
 
 def mend_task(workspace: Workspace, request: MendRequest, progress: Progress) -> Reply:
     opened = workspace.tasks.get(_token(workspace, request))
-    if request.form and opened.model and opened.read:
-        model = request.form.model(opened.model)
-        spec = spec_of(with_readings(model, opened.read, opened.doubts, opened.settled, request.settled))
-    else:
-        spec = parse_spec(request.toml)
-    source = still_doubted(spec, opened.doubts, request.settled)
+    model = request.form.model(opened.model or SAMPLE) if request.form else compile_task(parse_spec(request.toml)).model
+    model = with_readings(model, opened.read or model, opened.doubts, opened.settled, request.settled)
+    source = still_doubted(spec_of(model), opened.doubts, request.settled)
     token = workspace.tasks.put(mended(opened, source, request.settled, workspace.store, progress))
     workspace.lists.get(request.tasks)[request.place] = token
     return show_task(workspace, request, progress)

@@ -55,7 +55,7 @@ HEAP_CHOICES = {
     "smaller": "меньшую",
     "all": "все сразу",
 }
-GUARD_SIZES = {"before": "до хода в куче", "after": "после хода в куче"}
+GUARD_SIZES = {"before": "в куче до хода", "after": "в куче после хода"}
 _GUARDED: dict[str, Expr] = {"before": HEAP, "after": HEAP_AFTER}
 
 

@@ -48,7 +48,7 @@ class WinnerFields(BaseModel):
     """The last mover always wins ("last"), never does ("other"), or does "if" the final position meets `condition`."""
 
     kind: Literal["last", "other", "if", "kept"] = "last"
-    condition: ConditionFields = ConditionFields()
+    condition: ConditionFields = ConditionFields(test="at_most")
     words: str = ""
 
     @classmethod

@@ -17,6 +17,7 @@ from heapbase.web.form.task import SAMPLE, TaskFields
 from heapbase.web.guards import MOST_TEXT_BYTES, MOST_UPLOAD_BYTES
 from heapbase_builder.messages import Message, templates
 from heapbase_builder.rules.spec import parse_spec
+from tests.heapbase.web.visitor import NO_ROUNDING
 from tests.reference import Rules, pupils_lists
 
 ENDLESS = "SELECT count(*) FROM range(1000000000000) WHERE hash(range) % 7 = 3"
@@ -110,6 +111,13 @@ def test_an_answer_that_is_not_exact_is_marked(client):
     text = '[game]\nmoves = ["+1", "*2"]\nend = "s >= 29"\n[start]\nS = "1..28"\n[questions]\n'
     shown = words(client.job("solve", text=text + '20 = { where = "wins_in(2)", answer = "only" }'))
     assert "Задание 20 неоднозначно" in shown and "Вопрос 20: " in shown
+
+
+def test_a_chosen_reading_holds_for_a_correction_in_toml_too(client):
+    solved = client.job("solve", text=NO_ROUNDING)
+    toml = html.unescape(re.search(r'name="toml"[^>]*>([^<]*)', solved["html"])[1])
+    shown = words(client.job("mend", tasks=solved["tasks"], toml=toml, settled={0: 1}))
+    assert "разделить на 3 с округлением вверх" in shown and "Задание 19 точно 31" in shown
 
 
 def test_a_dropped_table_is_built_again(client, page_store):
