@@ -15,6 +15,8 @@ from heapbase_builder.rules.task import Part, Start
 # How many starts a proof may leave to be solved, and how many a search with no proof tries, first and last.
 MOST_PROVED_STARTS = 5_000_000
 FIRST_EFFORT, LAST_EFFORT = 10_000, 1_000_000
+# No table holds all of play up to such a threshold, so nothing is gained by searching towards it.
+BEYOND_ANY_TABLE = 100_000_000
 _FIRST_SPAN = 32
 
 
@@ -60,7 +62,8 @@ def plan_search(
                 continue
             else:
                 least, widest = (int(starts ** (1 / len(wide))) for starts in (effort, LAST_EFFORT))
-                span = min(max(least, 2 * greatest_number(game, parameters or {})), widest)
+                threshold = greatest_number(game, parameters or {})
+                span = least if threshold > BEYOND_ANY_TABLE else min(max(least, 2 * threshold), widest)
                 tails.append(_values(game, part, beyond(span)))
             ends[side] = anchor + sign * span
         ranges[key] = (ends[0], ends[1])

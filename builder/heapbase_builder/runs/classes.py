@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 _FEWEST_PLIES, MOST_PLIES = 5, 40
 # An open end is followed far beyond 64 bits, so that "nothing further fits" is no artefact of them.
 _ENDLESS, _FARTHEST_STORED = 2**256, 2**62
+# Classes that still change this far out, as where a move takes a root, may change beyond that end too.
+_FAR_OUT = 2**128
 _MARGIN = 32
 _OUTCOMES: tuple[Literal["win", "loss"], ...] = ("win", "loss")
 _LATE_OUTCOMES: tuple[Literal["win", "loss", "draw"], ...] = (*_OUTCOMES, "draw")
@@ -165,7 +167,11 @@ class _StartClasses:
         runs = [(run, proved) for values, proved in cells for run in values.runs()]
         if len(runs) > MOST_RUNS:
             raise TooManyRunsError(Message("runs.counted", count=len(runs), limit=MOST_RUNS))
-        parts = {label: self._part_runs(self._parts[label], values, low, high) for label, values in fitting.items()}
+        doubtful = self._doubtful([*fitting.values(), *(values for values, _ in classes)])
+        parts = {
+            label: self._part_runs(self._parts[label], values | doubtful, low, high)
+            for label, values in fitting.items()
+        }
         return StartRuns(self._start, (low, high), sorted(runs, key=lambda run: run[0][0]), parts)
 
     def _where(self, condition: Expr) -> RunSet:
@@ -200,6 +206,13 @@ class _StartClasses:
         margin = _MARGIN if period == 1 else FIRST_EFFORT + _MARGIN * period
         low, high = self._range
         return int(min(changes) - margin if low == -inf else low), int(max(changes) + margin if high == inf else high)
+
+    def _doubtful(self, sets: list[RunSet]) -> RunSet:
+        """The farthest starts, if they cannot be taken to stand for all beyond them. Then they may fit any question."""
+        changes = (abs(first) for values in sets for first, _ in values.stretches)
+        if any(_FAR_OUT < change < _ENDLESS // 2 for change in changes):
+            return self._admitted - RunSet.between(-_FAR_OUT, _FAR_OUT)
+        return RunSet()
 
     def _part_runs(self, part: Part, fitting: RunSet, low: int, high: int) -> PartRuns:
         inside, value = fitting & RunSet.between(low, high), self._linear_value(part)

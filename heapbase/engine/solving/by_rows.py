@@ -8,13 +8,17 @@ from heapbase.engine.solving.answers import Reply
 from heapbase.engine.solving.naming import BUILT_FROM, is_built, with_questions
 from heapbase.engine.solving.request import Answered, Request, Searches
 from heapbase.engine.solving.tables import TablePlan
+from heapbase_builder.rules.search import BEYOND_ANY_TABLE, greatest_number
 from heapbase_builder.store.manifest import Manifest
 from heapbase_queries.resources import resources_for
 
 
 def answer_by_rows(request: Request, searches: Searches) -> Answered:
     starts = list(dict.fromkeys(part.start.within(search.ranges) for part, search in searches.items()))
-    plan, wanted = TablePlan(request.task, starts, request.session, request.progress), request.manifest(searches)
+    is_open = any(search.unsearched for search in searches.values())
+    is_hopeless = is_open and greatest_number(request.task.game, {}) > BEYOND_ANY_TABLE
+    plan = TablePlan(request.task, starts, request.session, request.progress, gives_up_early=is_hopeless)
+    wanted = request.manifest(searches)
 
     def replies_of(manifest: Manifest, folder: Path) -> list[Reply]:
         rules = request.open(manifest, folder)

@@ -60,6 +60,7 @@ def _search_rows(request: Request, searches: Searches, prover: Prover) -> Answer
     while effort < LAST_EFFORT and (short := [reply.part for reply in answered.replies if reply.needs_longer_search]):
         effort *= 10
         searches = {**searches, **_planned(request.task, short, prover, effort)}
+        _refuse_futile_search(request.task, searches)
         request.drafts.close()
         answered = answer_by_rows(request, searches)
     return answered

@@ -35,13 +35,17 @@ _MANY_STARTS = 20_000
 
 @dataclass
 class TablePlan:
-    """What the `starts` of a task need. They are finite. Of a long range only the `samples` count, if any are given."""
+    """What the `starts` of a task need. They are finite. Of a long range only the `samples` count, if any are given.
+
+    A plan that `gives_up_early` is for starts whose play is not expected to fit any table.
+    """
 
     task: Task
     starts: Sequence[Start]
     session: Session
     progress: Progress
     samples: Sequence[range] = ()
+    gives_up_early: bool = False
 
     def __post_init__(self) -> None:
         game = self.task.game
@@ -104,7 +108,8 @@ class TablePlan:
         explorer.widen(policy.first_plies(self._plies), policy.BOUNDED_BUDGETS[-1])
         if explorer.fault:
             raise explorer.fault
-        for _ in policy.widenings(explorer, policy.budgets(bounded=bounded and not self.samples)):
+        may_hold_all = bounded and not self.samples and not self.gives_up_early
+        for _ in policy.widenings(explorer, policy.budgets(bounded=may_hold_all)):
             rows = explorer.solve()
             draft.clear()
             write_rows(rows, draft, self.progress)

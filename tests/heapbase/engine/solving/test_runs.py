@@ -115,6 +115,31 @@ def test_starts_beyond_64_bits_are_not_taken_for_none():
     assert solution.status == {"q": "bounded"}
 
 
+def test_starts_beyond_all_that_runs_follow_are_not_ruled_out():
+    task = """[game]
+    moves = ["s = isqrt(s)"]
+    end = "s <= 10**15"
+    [start]
+    S = "1.."
+    [questions]
+    q = { where = "wins_in(3)", answer = "count" }"""  # the least such start is about 10**240
+    assert heapbase.solve(text=task).status == {"q": "bounded"}
+
+
+def test_rows_give_up_early_on_an_open_range_far_from_the_end(monkeypatch):
+    monkeypatch.setattr("heapbase_builder.table_policy.UNBOUNDED_BUDGETS", (10_000,))
+    task = """[game]
+    moves = ["+1", "*2"]
+    end = "s >= 10**15"
+    [start]
+    S = "1.."
+    [questions]
+    q = { where = "loses()", answer = "min" }"""
+    solution = heapbase.solve(text=task)
+    assert solution.status == {"q": "bounded"}
+    assert Store().manifest(solution.table).rows < 1_000_000
+
+
 def test_runs_that_do_not_stay_few_are_refused_with_both_estimates():
     with pytest.raises(heapbase.InputError, match=r"1,000,000,000,000 starts.*repeat only every 999,991"):
         heapbase.solve(moves="+1", end="s % 997 == 0 or s % 1003 == 1 or s > 10**12", range="S=1..10**12")
