@@ -3,7 +3,8 @@
 import io
 import re
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 from zipfile import BadZipFile, ZipFile
@@ -32,10 +33,14 @@ _DAMAGE = (BadZipFile, zlib.error, SyntaxError, EOFError, OSError, RuntimeError,
 
 @dataclass(frozen=True)
 class FileText:
-    """A file's text. It is `plain` if it was typed or pasted, not extracted from a document."""
+    """A file's text. It is `plain` if it was typed or pasted, not extracted from a document.
+
+    `scanned_pages` are those of a PDF that were not read, being pictures.
+    """
 
     text: str
     plain: bool = False
+    scanned_pages: tuple[int, ...] = ()
 
 
 def file_text(data: bytes) -> FileText:
@@ -45,7 +50,9 @@ def file_text(data: bytes) -> FileText:
     if re.match(rb"(?s).{0,1024}?%PDF-\d", data):
         from heapbase.tasks.formats.pdf import pdf_text
 
-        return _extracted("PDF", pdf_text, data)
+        with _naming_damage("PDF"):
+            text, scanned_pages = pdf_text(data)
+        return FileText(tidied(text), scanned_pages=scanned_pages)
     if data.startswith(b"PK\x03\x04"):
         return _extracted("DOCX/ODT", _zipped_text, data)
     text = decode_text(data)
@@ -61,8 +68,14 @@ def file_text(data: bytes) -> FileText:
 
 
 def _extracted(kind: str, extract: Callable[[Content], str], content: Content) -> FileText:
-    try:
+    with _naming_damage(kind):
         return FileText(tidied(extract(content)))
+
+
+@contextmanager
+def _naming_damage(kind: str) -> Iterator[None]:
+    try:
+        yield
     except _DAMAGE as error:
         raise InputError(Message("documents.damaged", kind=kind, reason=str(error))) from None
 

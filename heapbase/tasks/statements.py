@@ -30,6 +30,7 @@ def statements(file: FileText) -> Iterator[tuple[str, Source | InputError]]:
         for result in read_statements(plain):
             if isinstance(result, Source):
                 result = _with_doubts(result, plain, recognised=RECOGNISED in text)
+                result = _with_scans_named(result, file.scanned_pages)
             yield plain, result
 
 
@@ -48,6 +49,14 @@ def _game_texts(file: FileText) -> list[str]:
         return [file.text.replace(PAGES_LEFT_OUT, "")]
     pictures = PICTURE in file.text and not contents.has_other_tasks
     raise InputError(Message("documents.only_pictures" if pictures else "documents.no_game"))
+
+
+def _with_scans_named(source: Source, pages: tuple[int, ...]) -> Source:
+    """Scanned pages cast no doubt on this task, but may hold others."""
+    if not pages:
+        return source
+    message = Message("documents.scanned_pages", pages=", ".join(map(str, pages)))
+    return replace(source, warnings=(*source.warnings, TextNotice("scanned_pages", message)))
 
 
 def _with_doubts(source: Source, text: str, *, recognised: bool) -> Source:

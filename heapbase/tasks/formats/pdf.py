@@ -3,21 +3,28 @@
 import math
 import re
 import threading
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 from ctypes import c_double, create_string_buffer
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import pairwise
 from statistics import median
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from heapbase.tasks.formats.pdf_drawings import drawings_on, marks_of
+from heapbase.tasks.formats.pdf_drawings import (
+    backgrounds_on,
+    drawings_on,
+    has_blank_fill,
+    is_mostly_pictures,
+    marks_of,
+)
 from heapbase.tasks.formats.pdf_layout import Box, Piece, page_lines, turned, turned_box
 from heapbase.tasks.formats.pdf_margins import without_running_heads
-from heapbase.tasks.formats.signs import RECOGNISED, UNKNOWN, symbol
+from heapbase.tasks.formats.signs import PICTURE, RECOGNISED, UNKNOWN, symbol
 from heapbase.tasks.vocabulary import PAGES_LEFT_OUT, topics
 from heapbase_builder.errors import InputError, LimitError
 from heapbase_builder.messages import Message
@@ -27,13 +34,18 @@ MAX_PAGE_CHARACTERS = 30_000
 MAX_CHARACTERS = 2_000_000
 
 _FEWEST_LETTERS = 100
+# A scanned page may have a running head or a stamp as text.
+_MOST_LETTERS_OF_A_SCAN = 300
+# In points: no rule that is farther above a baseline goes through its letters.
+_TALLEST = 15
 # Old fonts keep their Russian letters at the codes of cp1251, which then read as «Ïåòÿ».
 _AS_CP1251 = {code: bytes([code]).decode("cp1251") for code in (0xA8, 0xB8, *range(0xC0, 0x100))}
 # PDFium is not safe in threads, and the page solves in several.
 _PDFIUM = threading.Lock()
 
 
-def pdf_text(data: bytes) -> str:
+def pdf_text(data: bytes) -> tuple[str, tuple[int, ...]]:
+    """The text, and the numbers of the pages that are scans, counted from 1."""
     with _PDFIUM:
         try:
             with closing(pdfium.PdfDocument(data)) as document:
@@ -44,7 +56,7 @@ def pdf_text(data: bytes) -> str:
             raise InputError(Message("documents.damaged", kind="PDF", reason=str(error))) from None
 
 
-def _text(document: pdfium.PdfDocument) -> str:
+def _text(document: pdfium.PdfDocument) -> tuple[str, tuple[int, ...]]:
     if len(document) > MAX_PAGES:
         raise LimitError(Message("documents.too_many_pages", pages=len(document), limit=MAX_PAGES))
     rough = list(_rough_texts(document))
@@ -56,6 +68,7 @@ def _text(document: pdfium.PdfDocument) -> str:
     numbers = [number for number in range(len(rough)) if number in wanted]
     if not numbers:
         raise InputError(_why_no_game(rough))
+    scans = [number for number, text in enumerate(rough) if _is_scan(document, number, text)]
     pages = []
     for number in numbers:
         with closing(document[number]) as page:
@@ -65,9 +78,18 @@ def _text(document: pdfium.PdfDocument) -> str:
         ending = RECOGNISED if any(piece.unseen for piece in pieces) else ""
         if pieces:
             lines += [line + ending for line in page_lines(pieces)]
+        if number in scans and PICTURE not in (piece.text for piece in pieces):
+            lines.append(PICTURE)  # the statement may go on there
         if number + 1 not in wanted:
             lines.append(PAGES_LEFT_OUT)
-    return "\n".join(lines)
+    return "\n".join(lines), tuple(number + 1 for number in scans)
+
+
+def _is_scan(document: pdfium.PdfDocument, number: int, text: str) -> bool:
+    if len(text) > _MOST_LETTERS_OF_A_SCAN or topics(text):
+        return False
+    with closing(document[number]) as page:
+        return is_mostly_pictures(page)
 
 
 def _rough_texts(document: pdfium.PdfDocument) -> Iterator[str]:
@@ -100,6 +122,7 @@ class _PlacedCharacter:
     box: Box
     size: float
     after_space: bool
+    unseen: bool = False
 
 
 def _glyphs(letters: pdfium.PdfTextPage) -> Iterator[_PlacedCharacter]:
@@ -154,12 +177,48 @@ def _pieces(page: pdfium.PdfPage, recoding: dict[int, str]) -> list[Piece]:
     for glyph in glyphs:
         if glyph.text in "<>" and any(_underlines(rule, glyph) for rule in rules):
             glyph.text = "≤" if glyph.text == "<" else "≥"
-    pieces = [_piece(run, letters, recoding) for run in _runs(glyphs)]
+    glyphs = _without_struck(glyphs, rules)
+    _mark_unseen(glyphs, letters, page, angle)
+    pieces = [_piece(run, recoding) for run in _runs(glyphs)] if glyphs else []
     seen = [piece for piece in pieces if not piece.unseen]
     # Mostly unseen text is what a program recognised in a scan.
     if 2 * sum(len(piece.text) for piece in seen) < sum(len(piece.text) for piece in pieces):
         return pieces
     return seen + list(marks_of(drawings, seen, size))
+
+
+def _without_struck(glyphs: list[_PlacedCharacter], rules: list[Box]) -> list[_PlacedCharacter]:
+    """A rule strikes letters out if it goes through their middles and no further. A table's border goes further."""
+    lines: dict[int, list[_PlacedCharacter]] = defaultdict(list)
+    for glyph in glyphs:
+        lines[round(glyph.box.bottom)].append(glyph)
+    struck: set[int] = set()
+    for rule in rules:
+        level = (glyph for baseline, line in lines.items() if 0 < baseline - rule.top < _TALLEST for glyph in line)
+        if crossed := [glyph for glyph in level if _goes_through(rule, glyph)]:
+            span = max(glyph.box.right for glyph in crossed) - min(glyph.box.left for glyph in crossed)
+            if rule.width < span + 1.5 * crossed[0].size:
+                struck.update(glyph.index for glyph in crossed)
+    return [glyph for glyph in glyphs if glyph.index not in struck]
+
+
+def _goes_through(rule: Box, glyph: _PlacedCharacter) -> bool:
+    above_baseline = glyph.box.bottom - (rule.top + rule.bottom) / 2
+    middle = (glyph.box.left + glyph.box.right) / 2
+    is_wide = rule.width > 0.7 * glyph.box.width
+    return is_wide and rule.left < middle < rule.right and 0.15 * glyph.size < above_baseline < 0.45 * glyph.size
+
+
+def _mark_unseen(glyphs: list[_PlacedCharacter], letters: pdfium.PdfTextPage, page: pdfium.PdfPage, angle: int) -> None:
+    """Letters that are not painted, or are white on white."""
+    backgrounds = cache(lambda: backgrounds_on(page, angle))
+    for glyph in glyphs:
+        drawn = raw.FPDFText_GetTextObject(letters.raw, glyph.index)
+        mode = raw.FPDFTextObj_GetTextRenderMode(drawn)
+        if mode == raw.FPDF_TEXTRENDERMODE_FILL and has_blank_fill(drawn):
+            glyph.unseen = not any(map(glyph.box.overlaps, backgrounds()))
+        else:
+            glyph.unseen = mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE
 
 
 def _runs(glyphs: list[_PlacedCharacter]) -> list[list[_PlacedCharacter]]:
@@ -168,14 +227,15 @@ def _runs(glyphs: list[_PlacedCharacter]) -> list[list[_PlacedCharacter]]:
     for glyph in glyphs[1:]:
         last = runs[-1][-1]
         level = abs(glyph.box.bottom - last.box.bottom) < 0.1 * last.size
-        if level and last.box.left - 0.1 <= glyph.box.left < last.box.right + 0.7 * last.size:
+        is_next = last.box.left - 0.1 <= glyph.box.left < last.box.right + 0.7 * last.size
+        if level and is_next and glyph.unseen == last.unseen:
             runs[-1].append(glyph)
         else:
             runs.append([glyph])
     return runs
 
 
-def _piece(run: list[_PlacedCharacter], letters: pdfium.PdfTextPage, recoding: dict[int, str]) -> Piece:
+def _piece(run: list[_PlacedCharacter], recoding: dict[int, str]) -> Piece:
     first, last = run[0], run[-1]
     gaps = [after.box.left - before.box.right for before, after in pairwise(run)]
     # Some programs justify a line by spreading its letters.
@@ -184,9 +244,8 @@ def _piece(run: list[_PlacedCharacter], letters: pdfium.PdfTextPage, recoding: d
     for glyph, gap in zip(run[1:], gaps, strict=True):
         text += f" {glyph.text}" if glyph.after_space or gap > spread + 0.13 * glyph.size else glyph.text
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(recoding)
-    mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(letters.raw, first.index))
     box, size = replace(first.box, right=last.box.right), median(glyph.size for glyph in run)
-    return Piece(text, box, size, unseen=mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+    return Piece(text, box, size, unseen=first.unseen)
 
 
 def _underlines(rule: Box, glyph: _PlacedCharacter) -> bool:

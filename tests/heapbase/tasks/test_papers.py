@@ -155,6 +155,31 @@ def test_a_picture_in_a_pdf_casts_doubt_only_inside_the_statement():
     assert isinstance(entry.content, InputError) or len(entry.source.doubts) == 3
 
 
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "#strike[59] 47",
+        "#strike[1]47",
+        "47#text(white)[0]",
+        "47 #text(white)[или 30]",
+        "#box(fill: black, outset: 2pt, text(white)[47])",
+        "#underline[47]",
+    ],
+)
+def test_a_pdf_is_read_as_it_looks(markup):
+    assert_games(printed(EXAM.replace("47", markup, 1), 'paper: "a4"'), 47)
+
+
+def test_scanned_pages_are_named_and_cast_doubt_inside_a_statement():
+    file = io.BytesIO()
+    Image.new("L", (4, 4)).save(file, "png")
+    scan = f"\n\n#page(image(bytes({tuple(file.getvalue())}), width: 100%))\n\n"
+    (entry,) = assert_games(printed(EXAM + scan + scan, 'paper: "a4"'), 47)
+    assert [(notice.code, notice.message[-4:]) for notice in entry.source.warnings] == [("scanned_pages", "2, 3")]
+    (entry,) = sources.parse(printed(EXAM.replace("Запас камней", f"{scan}Запас камней"), 'paper: "a4"'))
+    assert isinstance(entry.content, InputError) or len(entry.source.doubts) == 3
+
+
 def rewritten(data, change):
     writer, file = pypdf.PdfWriter(clone_from=io.BytesIO(data)), io.BytesIO()
     change(writer)
