@@ -26,11 +26,18 @@ def fingerprint() -> str:
     return digest.hexdigest()
 
 
+def is_for_this_python(home: Path) -> bool:
+    """Windows keeps the libraries of all versions of Python in a folder of one name, where pip would reuse them."""
+    settings = home / "pyvenv.cfg"
+    version = f"version = {sys.version_info.major}.{sys.version_info.minor}."
+    return settings.is_file() and version.encode() in settings.read_bytes()
+
+
 def install(home: Path, python: Path) -> bool:
     """Put heapbase into an environment of its own. Returns whether that went well."""
     print("Устанавливаю heapbase. Это займёт несколько минут; сейчас нужен интернет.", flush=True)
     try:
-        venv.create(home, with_pip=True)
+        venv.create(home, clear=not is_for_this_python(home), with_pip=True)
         subprocess.run([python, "-m", "pip", "install", "--disable-pip-version-check", PROJECT], check=True)
     except (OSError, subprocess.CalledProcessError) as error:
         print(error)
