@@ -101,7 +101,10 @@ def print_times() -> None:
 
 
 def outcome(task: dict[str, Any], store: str | Path) -> Outcome:
-    """How a statement with its key comes out. A question that the key leaves out is not judged."""
+    """How a statement with its key comes out. A question that the key leaves out is not judged.
+
+    A key that has other names for the questions is matched in order.
+    """
     source, *more = read_statements(task["text"])
     if more or not isinstance(source, Source):
         return Outcome.REFUSED
@@ -116,6 +119,8 @@ def outcome(task: dict[str, Any], store: str | Path) -> Outcome:
     answers = {name: list(answer) for name, answer in solution.answers.items()}
     if key.keys() <= answers.keys():
         answers = {name: answers[name] for name in key}
+    elif len(key) == len(answers):
+        key = dict(zip(answers, key.values(), strict=True))
     if any(answers[name] != key.get(name) for name in exact & answers.keys()):
         return Outcome.FAULTY if "ambiguous" in task.get("features", ()) else Outcome.WRONG
     if answers != key:

@@ -64,7 +64,7 @@ def _may_be_scenery(sentence: Sentence, at: int, allowed: frozenset[str]) -> boo
     token = sentence[at]
     if token.has("N", "ORD"):
         return _counts_something_else(sentence, at)
-    return not token.has("HAZARD", *MOVE_WORDS) and (token.is_stranger or bool(token.kinds & allowed))
+    return not token.has("HAZARD", "GUESSED", *MOVE_WORDS) and (token.is_stranger or bool(token.kinds & allowed))
 
 
 def _is_present_verb(token: Token) -> bool:
@@ -89,10 +89,10 @@ def is_example_in_prose(sentence: Sentence, *, goes_on: bool) -> bool:
         return point or sized
     if not goes_on or mentions(sentence, "VAR", "начало", "каждый", "игрок", "HAZARD", "завершаться", "ограничен"):
         return False
-    if mentions(sentence, "нельзя", "не") and not mentions(sentence, "потому"):
-        return False
     if sentence[0].has("что") and mentions(sentence[:6], "хватать"):
         return True  # «Чтобы выиграть, ему достаточно ...»
+    if mentions(sentence, "нельзя", "не") and not mentions(sentence, "потому"):
+        return False
     return point or (sized and mentions(sentence, "получить", "потому"))
 
 
@@ -116,6 +116,8 @@ def is_key(sentence: Sentence) -> bool:
 
 def split_request(sentence: Sentence) -> tuple[Sentence, Sentence]:
     """What is left of the sentence, and its request to explain: «Ответ обоснуйте», «постройте дерево»."""
+    if asks_for_first_move(sentence):
+        return (), sentence
     at = next((at for at in range(len(sentence)) if _requests(sentence[at:])), None)
     if at is None or mentions(sentence[at:], *MOVE_WORDS, "HAZARD") or _asks_for_values(sentence[at:]):
         return sentence, ()
@@ -128,14 +130,19 @@ def split_request(sentence: Sentence) -> tuple[Sentence, Sentence]:
     return sentence[:at], sentence[at:]
 
 
+def asks_for_first_move(words: Sentence) -> bool:
+    """«Каким должен быть первый ход выигрывающего игрока?»"""
+    telling = [token.word for token in words[:7] if not token.has("и", "должен", "быть", ",")]
+    return telling[:3] in _WHICH_MOVE and not mentions(words, "VAR", "N", "NAME")
+
+
 def _requests(words: Sentence) -> bool:
     first = words[0]
     if first.has("обосновать", "дерево") or (first.has("описать") and may_be(first.word, "impr")):
         return True
     rest = [token for token in words[1:9] if not token.has(",", "все", "1", "такой", "он", "должен", "быть", "хотя_бы")]
-    wondering = [words[0].word if first.text.istitle() else "", *(token.word for token in rest[:3])]
-    if wondering[:3] in _WHICH_MOVE or (first.has("и") and wondering[1:] in _WHICH_MOVE):
-        return not mentions(words, "VAR", "N", "NAME")
+    if first.has("и") and asks_for_first_move(words):
+        return True
     if not first.has("найти", "и") or not rest:
         return False
     if first.has("найти") and rest[0].has("какой", "максимальный"):

@@ -107,6 +107,8 @@ def unaccounted(sentence: Sentence, used: Collection[Token], facts: tuple[Fact, 
 def _says_nothing(sentence: Sentence, at: int, facts: tuple[Fact, ...]) -> bool:
     token = sentence[at]
     frames = {kind for kind in _ROLE_WORDS if any(isinstance(fact, kind) for fact in facts)}
+    if token.has("GUESSED"):
+        return False
     if token.is_stranger and (token.has("HAZARD") or not frames):
         return not token.has("HAZARD") and _is_scenery(token, facts)
     verdict = _special_case(sentence, at, frames, facts)
@@ -133,8 +135,10 @@ def _special_case(sentence: Sentence, at: int, frames: set[type[Fact]], facts: t
         # Stones may come out of a bag, or go into one.
         source = " " in token.text or mentions(_beside(sentence[:at][::-1]), "из", "с")
         return "add" in kinds if source else "take" in kinds and may_be(token.word, "accs")
-    if token.word == "себе" and "add" in kinds:
-        return False
+    if token.word == "себе":
+        return "add" not in kinds and "multiply" not in kinds
+    if token.has("остаться") and _is_only(token, "PRTF"):
+        return mentions(_beside(sentence[at + 1 :]), "камень", "количество", "куча", "вопрос", "задание")
     if token.has("перед") and (StartFact in frames or not frames):
         return None if mentions(following, "NAME", "тот") and not mentions(sentence, "куча", "стол") else True
     if token.has("начинать") and mentions((*previous, *following), "NAME", "он"):
@@ -179,7 +183,7 @@ def _is_misused(sentence: Sentence, at: int, facts: tuple[Fact, ...]) -> bool:
     if token.has("выиграть", "проиграть") and _is_only(token, "VERB", "plur"):
         # «его побеждают»
         return any(isinstance(fact, StatedWinner | WinClaim) for fact in facts)
-    if not at or may_be(token.word, "nomn"):
+    if not at or (may_be(token.word, "nomn") and not token.has("OBLIQUE")):
         return False
     previous = sentence[at - 1]
     if token.has("OBLIQUE") and previous.has("игрок"):

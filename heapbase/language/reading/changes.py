@@ -21,6 +21,7 @@ from heapbase_builder.rules.model import (
     SetHeap,
     Take,
     action_giving,
+    mapped,
     new_size,
 )
 
@@ -57,19 +58,34 @@ def rounding_of(
         raise UnclearError(Message("reading.stray_rounding"), span)
     if move.ratio is None or move.ratio.denominator == 1:
         return Rounding.DOWN
-    if any(divisor % move.ratio.denominator == 0 for divisor in _sure_divisors(move, restrictions)):
+    divisors = _sure_divisors(move, restrictions) if move.first_step == HEAP else []
+    if any(divisor % move.ratio.denominator == 0 for divisor in divisors):
         return Rounding.DOWN
     # A remark after the last of several divisions holds for them all.
     later = [other.rounding for other, where in of_kind(facts, StatedMove) if other.rounding and where == span]
     general = [rounding for rounding, _ in of_kind(facts, StatedRounding)] or later
     stated = {move.rounding} if move.rounding else {rounding for rounding in general if rounds(rounding, move)}
-    ways = {_of_rest(rounding, move) for rounding in stated}
+    ways = {_of_rest(_settled(rounding, move, span, findings), move) for rounding in stated}
     if len(ways) > 1:
         raise UnclearError(Message("reading.two_roundings"), span)
     if ways:
         return ways.pop()
     described = {way: Message(f"reading.way_round_{way}") for way in Rounding}
     return findings.choose("assumed_rounding", Message("reading.no_rounding"), described, span, part=TaskPart.MOVES)
+
+
+def _may_be_of_either(rounding: StatedRounding, move: StatedMove) -> bool:
+    """«уменьшить на треть, округлив результат вниз»: the third, or what is left?"""
+    unsure = rounding.of_rest is None or (move.lessens and not rounding.of_rest)
+    return unsure and move.share and move.kind == "take" and rounding.way is not Rounding.EXACT
+
+
+def _settled(rounding: StatedRounding, move: StatedMove, span: Span, findings: Findings) -> StatedRounding:
+    if not _may_be_of_either(rounding, move):
+        return rounding
+    ways = {True: Message("reading.way_round_rest"), False: Message("reading.way_round_share")}
+    of_rest = findings.choose("assumed_rounding", Message("reading.what_is_rounded"), ways, span, part=TaskPart.MOVES)
+    return replace(rounding, of_rest=of_rest)
 
 
 def _sure_divisors(move: StatedMove, restrictions: list[Restriction]) -> list[int]:
@@ -94,6 +110,10 @@ def action_of(move: StatedMove, way: Rounding) -> tuple[MoveAction, Expr]:
     if move.ratio is None:
         assert move.action is not None
         return move.action, TRUE
+    if move.first_step != HEAP:
+        action, whole = action_of(replace(move, first_step=HEAP), way)
+        assert isinstance(action, HeapAction)
+        return mapped((SetHeap(new_size(action)), whole), lambda size: substitute(size, {HEAP: move.first_step}))
     top, bottom = map(Const, move.ratio.as_integer_ratio())
     if bottom.value == 1:
         return Multiply(top), TRUE
@@ -110,6 +130,8 @@ def size_after(move: StatedMove) -> Expr | None:
     divides = move.ratio is not None and move.ratio.denominator > 1
     if move.guard or move.after or move.when != TRUE or move.amounts or (divides and not move.rounding):
         return None
+    if move.rounding and _may_be_of_either(move.rounding, move):
+        return None
     way = _of_rest(move.rounding, move) if move.rounding else Rounding.DOWN
     action, _ = action_of(move, way)
     return new_size(action) if isinstance(action, HeapAction) and way is not Rounding.EXACT else None
@@ -118,8 +140,12 @@ def size_after(move: StatedMove) -> Expr | None:
 def in_turn(first: StatedMove, second: StatedMove) -> StatedMove | None:
     """Two changes of one heap as one move: «удвоить и затем добавить 1»."""
     halfway, last = size_after(first), size_after(second)
-    if halfway is None or last is None or second.place not in (None, "same"):
+    if halfway is None or second.place not in (None, "same"):
         return None
+    if last is None:
+        # How it rounds is not known yet.
+        divides = second.kind == "divide" and not second.guard and second.when == TRUE
+        return replace(second, kind="compound", place=first.place, first_step=halfway) if divides else None
     when = op(">=", halfway, 0) if first.kind == "take" and second.kind == "add" else TRUE
     action = action_giving(substitute(last, {HEAP: halfway}))
     return replace(first, kind="compound", action=action, ratio=None, share=False, rounding=None, when=when)

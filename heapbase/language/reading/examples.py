@@ -51,7 +51,9 @@ class _Replay:
         if event.kind == "unread" or any(max(map(abs, point)) > _MOST_STONES for point in event.points):
             raise _LostTrackError
         if any(len(point) != len(self.slots) for point in event.points):
-            self._differs(Message("reading.start_size", count=len(self.slots)), span)
+            # Single numbers in a game of several heaps are positions written in some way that is not read.
+            if all(len(point) > 1 for point in event.points):
+                self._differs(Message("reading.start_size", count=len(self.slots)), span)
             raise _LostTrackError
         if event.kind == "given" or (event.kind == "alias" and self.position is None):
             self.position, self.mover, self.fresh = self._full(event.points[0]), 1, True

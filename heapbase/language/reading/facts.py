@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from heapbase.results import TaskPart
 from heapbase_builder.rules.expressions import TRUE, Expr, Name
-from heapbase_builder.rules.model import AmountRange, MoveAction, MoveTime, Pick, Rounding, UseLimit, Winner
+from heapbase_builder.rules.model import HEAP, AmountRange, MoveAction, MoveTime, Pick, Rounding, UseLimit, Winner
 
 IT = Name("it")
 # The subject of a bound that names no letter.
@@ -55,7 +55,10 @@ class ClaimFact(QuestionFact):
 
 @dataclass(frozen=True)
 class HeapCondition:
-    """`measure` is "sum", "product", "difference", "distance" or "square"; `heaps` is a count named in passing."""
+    """A test on the heaps.
+
+    `measure` is "sum", "product", "difference", "distance" or "square"; `heaps` is a count named in passing.
+    """
 
     test: Test
     measure: str | None = None
@@ -74,11 +77,14 @@ Predicate = HeapCondition | JoinedConditions
 
 @dataclass(frozen=True)
 class StatedRounding(MoveFact):
-    """`of_rest`: said of what stays in the heap, not of a share that is moved."""
+    """How a division rounds.
+
+    `of_rest`: it is said of what stays in the heap, not of a share that is moved; None if it may be either.
+    """
 
     way: Rounding
     divisor: int | None = None
-    of_rest: bool = False
+    of_rest: bool | None = False
 
 
 class Link(Enum):
@@ -92,9 +98,12 @@ class Link(Enum):
 
 @dataclass(frozen=True)
 class StatedMove(MoveFact):
-    """`kind` is "add", "take", "multiply", "divide" or another word. It has an `action`, unless it has a `ratio`.
+    """A move as it is worded.
 
-    `ratio` is the heap after the move to the heap before it; `share` says that it was worded as a part of the heap.
+    `kind` is "add", "take", "multiply", "divide" or another word. It has an `action`, unless it has a `ratio`.
+
+    `ratio` is the heap after the move to the heap before it; `share` says that it was worded as a part of the heap,
+    and `lessens` that its verb is about the heap, not about that part. The ratio applies to what `first_step` gives.
     An Assign names the fields by `field_at`. `loose_guard`: the guard may be meant only for the move after this one.
     `guard` must hold before the move, and `after` after it.
     """
@@ -103,6 +112,8 @@ class StatedMove(MoveFact):
     action: MoveAction | None = None
     ratio: Fraction | None = None
     share: bool = False
+    lessens: bool = False
+    first_step: Expr = HEAP
     place: Place = None
     heaps: int | None = None
     guard: Predicate | None = None
@@ -228,7 +239,7 @@ class Playthings(SettingFact):
 
 @dataclass(frozen=True)
 class End(EndFact):
-    """No condition: the game ends when there is no move. `also`: it is one more way for the game to end."""
+    """When the game ends; with no condition, when there is no move. `also`: it is one more way for it to end."""
 
     condition: Predicate | None
     also: bool = False
@@ -243,7 +254,10 @@ class NewGoal(EndFact):
 
 @dataclass(frozen=True)
 class StatedWinner(EndFact):
-    """`who` wins if `when`, or `otherwise`, or always. `reaching` is the end of the game, as this sentence gives it."""
+    """A rule on who wins.
+
+    `who` wins if `when`, or `otherwise`, or always. `reaching` is the end of the game, as this sentence gives it.
+    """
 
     who: Winner
     when: Predicate | None = None

@@ -30,7 +30,7 @@ _PLANE = ("x", "y")
 
 @dataclass(frozen=True)
 class ReadGame:
-    """The `rules`, and what questions need beside them: what each move was made from, and the `letters` in the rules.
+    """A game's `rules`, with what its questions need too: what each move was made from, and the rules' `letters`.
 
     `least` is the lowest value that an unknown has if no range is given.
     """

@@ -51,11 +51,19 @@ def exam_names(texts: list[QuestionText], heading: int | None, parts: list[Quest
     usual = [_usual_number(text, part) for text, part in zip(texts, parts, strict=True)]
     if anchor is None and len(texts) < 3 and usual == sorted(set(usual)):
         return [str(number) for number in usual]
-    named: list[int] = []
-    for number in numbers:
-        following = named[-1] + 1 if named else max(anchor or 19, 19)
-        named.append(number if number and (not named or number >= following) else following)
-    return [str(number) for number in named]
+    # A printed label never moves: a question with none takes the next number only if that is free.
+    names: list[str] = []
+    latest = max(anchor or 19, 19) - 1
+    for at, number in enumerate(numbers):
+        if number and str(number) not in names:
+            latest = number
+        elif latest + 1 in numbers[at:] or str(latest + 1) in names:
+            names.append(f"{latest}.{at + 1}")
+            continue
+        else:
+            latest += 1
+        names.append(str(latest))
+    return names
 
 
 def _usual_number(text: QuestionText, part: QuestionPart | None) -> int:

@@ -63,7 +63,7 @@ _UP_TO_HALF = AmountRange(Const(1), op("//", HEAP, 2))
 
 @dataclass(frozen=True)
 class GameMoves:
-    """`rules` are the moves of the model, and `stated` what each was made from. `when` guards them all."""
+    """A game's moves as the model's `rules`, with what each was `stated` as. `when` guards them all."""
 
     stated: tuple[StatedMove, ...]
     rules: tuple[MoveRule, ...]

@@ -37,6 +37,7 @@ _STEPS_PER_TOKEN = 800
 # A score is so many points, plus a bit for each word that was matched: adding two scores does both jobs.
 _POINT = 1 << MAX_SENTENCE_TOKENS
 _PENALTY = 3 * _POINT
+_ANY_SLOT = "**"
 
 Slots = tuple[tuple[str, Hashable], ...]
 Readings = dict[tuple[int, Slots], int]
@@ -78,17 +79,18 @@ class _Builder:
 
     @cached_property
     def defaults(self) -> dict[str, object]:
-        return {name: parameter.default for name, parameter in inspect.signature(self.function).parameters.items()}
+        parameters = inspect.signature(self.function).parameters.values()
+        return {_ANY_SLOT if each.kind is each.VAR_KEYWORD else each.name: each.default for each in parameters}
 
     def __call__(self, slots: Slots) -> Hashable:
         arguments: dict[str, Any] = {}
         for key, value in slots:
             if self.defaults.get(key) == ():
                 arguments[key] = (*arguments.get(key, ()), value)
-            elif key not in self.defaults or arguments.setdefault(key, value) != value:
+            elif not (key in self.defaults or _ANY_SLOT in self.defaults) or arguments.setdefault(key, value) != value:
                 return None
         needed = (name for name, default in self.defaults.items() if default is inspect.Parameter.empty)
-        return self.function(**arguments) if all(name in arguments for name in needed) else None
+        return self.function(**arguments) if all(name in arguments or name == _ANY_SLOT for name in needed) else None
 
 
 @dataclass(frozen=True)
@@ -108,7 +110,10 @@ class _TooHardError(Exception):
 
 
 class Grammar:
-    """`gist` gives what matters of a reading: those that differ in nothing else are not told apart."""
+    """Named patterns, and the parser for them.
+
+    `gist` gives what matters of a reading: those that differ in nothing else are not told apart.
+    """
 
     def __init__(self, gist: Callable[[tuple[Any, ...]], object]) -> None:
         self._gist = gist

@@ -65,6 +65,10 @@ def _part(facts: PlacedFacts, common: PlacedFacts, game: ReadGame, findings: Fin
     claims = [placed for placed in facts if placed not in made]
     where = build_where([*claims, *of_kind(common, BestPlay)], game, before_mistake, findings)
     starts = build_starts(common, facts, game, ask.of if isinstance(ask.of, str) and len(ask.of) == 1 else None)
+    letters = [unknown.name for unknown in starts.start.unknowns]
+    if isinstance(ask.of, str) and len(ask.of) == len(letters) == 1 and ask.of != letters[0] and not starts.unsaid:
+        findings.warn("misspelt_word", Message("reading.other_letter", asked=ask.of, known=letters[0]))
+        ask = replace(ask, of=letters[0])
     for move, span in made[:1]:
         heap = ask.of if isinstance(ask.of, int) else 1 if len(game.fields.names) == 1 else 0
         if not 0 < heap <= len(game.fields.names) or move.mover != 1:

@@ -27,7 +27,11 @@ class OtherReading:
 
 @dataclass
 class AllReadings:
-    """`decided` are the forks that the statement's own example settles. `unsettled` questions have unlisted rivals."""
+    """The `best` reading of a task, and its `others`.
+
+    `decided` are the forks that the statement's own example settles. `unsettled` are those whose other ways could not
+    be made out, with the questions that they touch.
+    """
 
     best: Assembly
     taken: Taken = field(default_factory=dict)

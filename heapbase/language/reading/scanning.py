@@ -3,7 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from heapbase.language.reading.asides import is_aside, is_example_in_prose, is_key, opens_example, split_request
+from heapbase.language.reading.asides import (
+    asks_for_first_move,
+    is_aside,
+    is_example_in_prose,
+    is_key,
+    opens_example,
+    split_request,
+)
 from heapbase.language.reading.facts import (
     Ask,
     AskFirstMove,
@@ -46,7 +53,10 @@ _MOST_REPAIRED = 6
 
 @dataclass
 class ScannedTask:
-    """`heading` is the exam's number, if a label before the rules gives one. `explains`: reasons are asked for."""
+    """The sentences of one task, read and sorted into its rules and its questions.
+
+    `heading` is the exam's number, if a label before the rules gives one. `explains`: reasons are asked for.
+    """
 
     cast: Cast
     rules: list[ReadSentence] = field(default_factory=list)
@@ -88,6 +98,8 @@ def _may_open(before: Token, token: Token) -> bool:
 def _is_heading(tokens: Sentence) -> bool:
     """Titles, credits and a story's opening: they say nothing of the game, and name both players or neither."""
     named = {token.value for token in tokens if token.has("NAME")}
+    if len(tokens) == 3 and tokens[0].has("(") and not tokens[1].has("HAZARD"):
+        return True
     if len(tokens) > _LONGEST_HEADING or speaks_of_game(tokens) or len(named) == 1:
         return False
     # «Петя и Ваня играют вслепую» and «Куча тает» are rules.
@@ -102,10 +114,15 @@ class _Scanner:
         self.label: QuestionText | None = None
         self.early_questions: list[ReadSentence] = []
         self.repairs_left = _MOST_REPAIRED
+        self.awaits_label = False
         self.begun = self.has_moves = self.has_end = self.in_example = self.in_solution = self.after_topic = False
 
     def run(self, sentences: Sequence[Sentence]) -> ScannedTask:
-        for whole in map(self.scanned.cast.mark, sentences):
+        first_label = max(
+            (at for at, each in enumerate(sentences) if each[0].has("LABEL") and each[0].value == 19), default=0
+        )
+        for at, whole in enumerate(map(self.scanned.cast.mark, sentences)):
+            self.awaits_label = at < first_label
             if whole[0].has("LABEL"):
                 self._labelled(whole[0].value)
             elif whole[0].has("CAPTION"):
@@ -160,7 +177,9 @@ class _Scanner:
 
     def _without_request(self, sentence: Sentence) -> Sentence:
         rest, request = split_request(sentence) if self.has_moves else (sentence, ())
-        if request and not self.scanned.explains and not mentions(request[:4], "не"):
+        if asks_for_first_move(request):
+            self.scanned.findings.warn("explanation_wanted", Message("reading.first_move_request"), span_of(request))
+        elif request and not self.scanned.explains and not mentions(request[:4], "не"):
             self.scanned.explains = True
             self.scanned.findings.warn("explanation_wanted", Message("reading.request"), span_of(request))
         return rest
@@ -207,7 +226,8 @@ class _Scanner:
         if not self.repairs_left:
             return failed
         self.repairs_left -= 1
-        asks = bool(self.scanned.chunks or (self.label and self.has_end)) or is_question(failed.sentence)
+        asks = bool(self.scanned.chunks or (self.label and self.has_end))
+        asks = asks or (is_question(failed.sentence) and not self.awaits_label)
         reading = repaired(failed, "question" if asks else "rules")
         # With a denial left out, a ban would become a move.
         denied = mentions(reading.unread, "не", "нельзя") and reading.says(StatedMove) and self.has_moves
@@ -288,7 +308,9 @@ class _Scanner:
             if reading.facts is not None
             else is_question(reading.sentence)
         )
-        asking = asking and (reading.is_sure or self.has_end or is_question(reading.sentence))
+        asking = asking and (
+            reading.is_sure or (not self.awaits_label and (self.has_end or is_question(reading.sentence)))
+        )
         own_start = self.label and self.has_end and (reading.facts is None or reading.says(StartFact))
         if self.scanned.chunks or (self.has_moves and (asking or own_start)):
             if self.label or not self.scanned.chunks:

@@ -14,7 +14,7 @@ from heapbase_builder.rules.model import StartSet, Unknown
 
 @dataclass(frozen=True)
 class ReadStarts:
-    """`unsaid` are the unknowns that stand for heaps that were not given."""
+    """The starts that a statement gives. `unsaid` are the unknowns that stand for heaps that it does not."""
 
     start: StartSet
     unsaid: tuple[str, ...]
@@ -58,7 +58,7 @@ def build_starts(common: PlacedFacts, own: PlacedFacts, game: ReadGame, asked: s
     bounded = letters_in(*(bound.subject for bound, _ in of_kind(common + own, StartBound)))
     taken = {*game.letters, *letters_in(*sizes.values())}
     missing = [at for at in range(count) if at not in sizes]
-    spare = [letter for letter in dict.fromkeys([*filter(None, [asked]), *bounded]) if letter not in taken]
+    spare = [letter for letter in dict.fromkeys([*bounded, *filter(None, [asked])]) if letter not in taken]
     if count == 1 and missing and not game.letters:
         sizes[0], missing = Name((spare or ["S"])[0]), []
     unused = [letter for letter in ("KLMNPQRS" if len(missing) > 1 else "SKLM") if letter not in {*taken, *spare}]

@@ -21,14 +21,17 @@ from heapbase_builder.rules.model import (
     Rounding,
     SetHeap,
     Take,
+    action_giving,
 )
+from heapbase_builder.rules.plain import plain_action
 
 StatedMoves = tuple[StatedMove, ...]
 
 phrase("rounded", "вниз @way=down | вверх @way=up")
 phrase("rounded", "(до | в | к) ближайший? (меньше @way=down | больше @way=up) сторона?")
 phrase(
-    "on_dividing", "разделить | уменьшить | результат | найденный | получить | куча | после | дробный | нечетный | от"
+    "on_dividing",
+    "разделить @of_quotient | уменьшить | (результат | найденный | получить) @of_result | куча | после | дробный | нечетный | от",
 )
 phrase("by_divisor", "на divisor:N | divisor:N ~раз | divisor:TIMES | пополам @half")
 phrase("indivisible", "(некратный | не кратный) evenly? divisor? evenly? | не целый | дробный | нечетный @half куча?")
@@ -58,8 +61,19 @@ phrase("to_whole", "до ближайший? целый")
     """если about_dividing сначала куча? (убрать @way=down | добавить @way=up) куча? 1 (и | а)? затем
     (уменьшить | разделить) about_dividing @half @of_rest""",
 )
-def _rounding(way: str, divisor: int | None = None, half: bool = False, of_rest: bool = False) -> StatedRounding | None:
-    return None if half and divisor not in (None, 2) else StatedRounding(Rounding(way), 2 if half else divisor, of_rest)
+def _rounding(
+    *,
+    way: str,
+    divisor: int | None = None,
+    half: bool = False,
+    of_rest: bool = False,
+    of_result: bool = False,
+    of_quotient: bool = False,
+) -> StatedRounding | None:
+    if half and divisor not in (None, 2):
+        return None
+    unsure = of_result and not of_quotient and not of_rest
+    return StatedRounding(Rounding(way), 2 if half else divisor, None if unsure else of_rest)
 
 
 # An amount is a number, a formula of the heaps, a range, or "any" that the heap allows.
@@ -134,14 +148,15 @@ phrase(
     (~'(' ~любой ~')' @place=any)? сразу?""",
 )
 phrase("target", "(в | из @out | к) ~он @place=same")
-phrase("detail", "target | rounding")
+phrase("target", "(в | из @out)? не ~пустой ~куча @nonempty")
+phrase("detail", "target | rounding | '(' (при равенство | если куча равно) любой куча? ~')'")
 phrase("plain_amount", "(по | на)? (amounts | amount) | на? share")
 phrase(
     "action",
     """target? (добавить @verb=add | убрать @verb=take) detail* plain_amount detail*
     | убрать (из запас amounts | amounts из запас) и добавить он? target? @verb=add
     | target? двигать_камни @verb=carry detail* plain_amount detail*
-    | target? (увеличить @verb=add | уменьшить @verb=take) detail*
+    | target? (увеличить @verb=add | уменьшить @verb=take @lessens) detail*
         (или? на (amounts | amount | share) | пополам @half) detail*
     | target? factors? (увеличить @verb=multiply | уменьшить @verb=divide) detail* factors? detail*
     | делать detail* (factors (больше @verb=multiply | меньше @verb=divide)
@@ -168,13 +183,16 @@ phrase(
 
 
 @rule("moves", "action")
-def build_moves(
+def stated_moves(
+    *,
     verb: str,
     amount: tuple[Amount, ...] = (),
     factor: tuple[int | str | Fraction, ...] = (),
     share: Fraction | None = None,
     half: bool = False,
     whole: bool = False,
+    lessens: bool = False,
+    nonempty: bool = False,
     into: bool = False,
     out: bool = False,
     place: Place = None,
@@ -200,7 +218,7 @@ def build_moves(
     if share := Fraction(1, 2) if half else share:
         ratio = {"add": 1 + share, "take": 1 - share, "keep": share}[verb]
         kind = "divide" if verb == "keep" else verb
-        return (replace(move, kind=kind, ratio=ratio, share=verb != "keep"),) if ratio > 0 else None
+        return (replace(move, kind=kind, ratio=ratio, share=verb != "keep", lessens=lessens),) if ratio > 0 else None
     # «если это возможно» reads as exact division, and for an amount says only that heaps do not go below zero.
     if rounding and (rounding, verb) != (StatedRounding(Rounding.EXACT), "take"):
         return None
@@ -290,6 +308,25 @@ def _towards(goal: int, amount: tuple[int, ...] = (), into: bool = False) -> Sta
 
 
 phrase("goals", "((1 | любой) из count:N? точка?)? ((ITEM | или | ';')* на? точка? goal:tuple)+")
+
+
+@rule(
+    "moves",
+    """(из точка? letter:VAR (переместить фишка? | получить) | заменить letter:VAR на | letter:VAR заменить на)
+    или? точка? goal:formula (comma_or на? точка? goal:formula)*""",
+)
+def _to_numbers(letter: str, goal: tuple[Expr, ...] = ()) -> StatedMoves | None:
+    """«из x можно перейти в x + 1 или 2x»"""
+    if any(names(each) != {letter} for each in goal):
+        return None
+    moves = []
+    for size in goal:
+        match plain_action(action_giving(substitute(size, {Name(letter): HEAP}))):
+            case Multiply(Const(factor)):
+                moves.append(StatedMove("multiply", ratio=Fraction(factor)))
+            case action:
+                moves.append(StatedMove({Add: "add", Take: "take"}.get(type(action), "compound"), action))
+    return tuple(moves)
 
 
 @rule("moves", "(переместить фишка? | фишка переместить | получить) точка? source:tuple goals")

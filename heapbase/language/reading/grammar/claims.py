@@ -1,5 +1,8 @@
 """What a question says of the players: who wins, how soon, and against what play."""
 
+from dataclasses import fields
+from typing import Any
+
 from heapbase.language.reading.conditions import compared
 from heapbase.language.reading.facts import (
     AfterMove,
@@ -10,14 +13,14 @@ from heapbase.language.reading.facts import (
     Fact,
     GameOver,
     LosersChoice,
-    MoveName,
-    Test,
     WinClaim,
 )
 from heapbase.language.reading.grammar.actions import StatedMoves
 from heapbase.language.reading.grammar.common import phrase, rule
 from heapbase.language.reading.parser import flat
 from heapbase_builder.rules.expressions import Const
+
+_CLAIM_FIELDS = {field.name for field in fields(WinClaim)}
 
 
 def _run_of(n: tuple[int, ...] = ()) -> Depth | None:
@@ -109,6 +112,7 @@ phrase(
         (allowing? manner* выиграть manner*)?
     | strategy allowing? manner* выиграть manner* (у ~он | subject_player) нет @no
     | нет @no такой ~','? ~который allowing? manner* winning manner* @forced
+    | гарантированно @forced выиграть depth subject_player? (у ~он)? (нет | не ~быть) @no
     | before_no* нет @no manner* winning manner* @able
     | manner* winning manner* не ~мочь @no @able
     | (player:OBLIQUE для (гарантированно @forced)? выиграть | для (гарантированно @forced)? выиграть player:OBLIQUE?)
@@ -141,50 +145,19 @@ def _winning_moves(count: int, player: int | None = None, exactly: bool = False)
 )
 @rule("claim", "(причем | а) (best_play @forced)* depth (best_play @forced)? мочь @able")
 @rule("claim", "а у ~player:NAME (есть | нет @no) @forced @planned")
-def _claim(
-    player: int | None = None,
-    no: bool = False,
-    depth: Depth | None = None,
-    forced: bool = False,
-    planned: bool = False,
-    after: str | None = None,
-    moved: bool = False,
-    some: bool = False,
-    turn: int | None = None,
-    rival: int | None = None,
-    past: bool = False,
-    able: bool = False,
-    loses: bool = False,
-    at_once: bool = False,
-    ways: Test | None = None,
-    without: MoveName | None = None,
-    which: bool = False,
-    fact: Fact | None = None,
-    never: str | None = None,
-    first: bool = False,
-    by_ending: bool = False,
-) -> tuple[Fact, ...] | None:
-    if player is not None and (player == rival or which):
+def _claim(*, fact: Fact | None = None, which: bool = False, **slots: Any) -> tuple[Fact, ...] | None:
+    """Most slots are fields of the claim. `which`: the player is «который», the rival of the one just spoken of."""
+    player = slots.pop("player", None)
+    if player is not None and (player == slots.get("rival") or which):
         return None
-    after = after or ("some" if some else "move" if moved else None)
-    claim = WinClaim(
-        0 if which else player,
-        not no,
-        Depth(1, 1) if first else depth,
-        forced,
-        after,
-        turn,
-        rival,
-        past,
-        able,
-        planned,
-        loses,
-        at_once,
-        ways or (),
-        without,
-        never,
-        by_ending,
-    )
+    wins = not slots.pop("no", False)
+    moved, some = slots.pop("moved", False), slots.pop("some", False)
+    slots.setdefault("after", "some" if some else "move" if moved else None)
+    if slots.pop("first", False):
+        slots["depth"] = Depth(1, 1)
+    if not slots.keys() <= _CLAIM_FIELDS:
+        return None
+    claim = WinClaim(0 if which else player, wins, **slots)
     return (fact, claim) if fact else (claim,)
 
 

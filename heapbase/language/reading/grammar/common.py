@@ -54,7 +54,7 @@ phrase(
     "у? игрок ~','? ~(который ~ходить | ходить) ~player:(1й | 2й) ^ход | у? ходить ~player:(1й | 2й) ~игрок",
 )
 phrase("rival", "rival:OBLIQUE | rival:(1й | 2й) (~игрок | ^ход ^или !) | соперник | другой ~игрок | ! ! rival:SUBJECT")
-phrase("owner", "у (каждый ~из? | оба)? (игрок | он)")
+phrase("owner", "у (каждый ~из? | оба)? (игрок | он) | (у | перед) ~NAME ~и ~NAME")
 phrase("comma_or", "~',' ~или? | ~или | ~';' ~или?")
 
 phrase("atom", "part:N | part:VAR | part:N @part=* ~part:VAR")
@@ -78,7 +78,7 @@ phrase("value", "n:N ~'^' ~m:N", lambda n, m: Const(n**m) if m < 64 and n**m < _
 phrase("tuple", "'(' ~item:formula (~(',' | ';') ~item:formula)+ ~')'", lambda item=(): item)
 
 # Heaps. A count of heaps that is named in passing is kept, to be checked.
-phrase("heap_noun", "куча | число ~пара? | он")
+phrase("heap_noun", "куча | число ~пара? | он | не ~пустой ~куча @nonempty")
 phrase("of_heaps", "~из ~(этот | быть | он)? ~(heaps:N | оба)? ~heap_noun?")
 phrase(
     "place",
@@ -187,6 +187,7 @@ phrase(
 )
 @rule("simple_condition", "subject* убрать subject* (последний | все) subject* @empty")
 def _condition(
+    *,
     test: Test = EQUAL_HEAPS,
     measure: str | None = None,
     place: Place = None,

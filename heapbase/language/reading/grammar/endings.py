@@ -38,7 +38,7 @@ phrase("game_ends", "сразу? завершаться сразу? | конец
     "statement",
     "(также @also)? game_ends ((также | и) @also)? (если | когда | после | момент | при) когда? by_a_move* condition",
 )
-@rule("statement", "(если | когда) by_a_move* condition game_ends | условие game_ends ':' condition")
+@rule("statement", "(если | когда) by_a_move* condition game_ends | условие? game_ends ~':' condition")
 def _end(condition: Predicate, also: bool = False) -> End:
     return End(condition, also)
 
@@ -96,7 +96,7 @@ phrase(
 )
 phrase(
     "getting",
-    """у ~(кто | который) | получить (~2 ~куча ~','? ~в ~который)? | оставить | после чей? ход | (чей | свой) ход
+    """у ~(кто | который) | получить (~2 ~куча ~','? ~в ~который)? | оставить | после чей? ход | после ~(кто | который) | (чей | свой) ход
     | ход ~','? ~который
     | делать""",
 )
@@ -121,6 +121,7 @@ phrase("verdict", "(выиграть+ | цель | выиграть должен
     "outcome",
     "game_ends? verdict achiever | achiever и? verdict | verdict соперник achiever? @rival | соперник verdict @rival",
 )
+@rule("outcome", "(verdict не ~делать ~последний ~ход | не ~делать ~последний ~ход verdict) @rival")
 @rule("outcome", "verdict player | player verdict")
 def _outcome(
     wins: bool = False,

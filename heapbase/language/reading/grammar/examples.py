@@ -17,7 +17,7 @@ def _point(items: tuple[Expr, ...]) -> Point | None:
 phrase("point", "n:N ^куча ^ход", lambda n: (n,))
 phrase(
     "points",
-    "или? (куча | точка)? или? point gloss? (((',' | или | и | ITEM) | ';' %из)+ (куча | точка)? point gloss?)* куча?",
+    "или? (куча | точка)? или? point gloss? ((',' %а | или | и | ITEM | ';' %из)+ (куча | точка)? point gloss?)* куча?",
 )
 phrase("gloss", "'(' ~moves ')'")
 phrase("turn", "после? (1 | ORD)? ход")

@@ -29,6 +29,7 @@ phrase(
     "move_name",
     """(ход | действие)? (
         (добавить @kind=add | убрать @kind=take) куча? amount:N? куча?
+        | amount:N ~камень (добавить @kind=add | убрать @kind=take)
         | увеличить куча? на amount:N @kind=add | уменьшить куча? на amount:N @kind=take
         | (amount:SCALE | умножить куча? (на amount:N)? | увеличить куча? by_times) куча? @kind=multiply
         | (разделить куча? (на amount:N)? | уменьшить куча? by_times) куча? @kind=divide
@@ -91,6 +92,13 @@ def _must_be(
     singular: bool = False,
 ) -> HeapCondition:
     return HeapCondition(negated(test) if no else test, measure, place, heaps)
+
+
+@rule("statement", "куча ~','? ~(с | в ~который) condition ban @banned | ban ~(с | в ~который) condition @banned")
+@rule("statement", "named ~мочь только куча ~','? ~(с | в ~который) condition")
+def _of_such_heaps(moves: MoveName, condition: Predicate, banned: bool = False) -> Restriction:
+    """«Кучу с чётным числом камней удваивать нельзя»"""
+    return Restriction(moves, condition, banned)
 
 
 phrase("after_move", "после (каждый | любой)? ход")
@@ -180,10 +188,18 @@ phrase(
     "(moves:move_name мочь | мочь moves:move_name) только opening_move",
     lambda moves: OpeningLimit(moves, only=True),
 )
-phrase("statement", "moves:move_name мочь только player | только player мочь moves:move_name", OwnMove)
-phrase("statement", "player forbidden moves:move_name", lambda player, moves: OwnMove(moves, 3 - player))
+phrase("statement", "moves:move_name мочь? только player | только player мочь moves:move_name", OwnMove)
+phrase(
+    "statement",
+    "player (forbidden moves:move_name | moves:move_name forbidden)",
+    lambda player, moves: OwnMove(moves, 3 - player),
+)
 phrase("repeating", "повторять | (такой | тот) ~пусто? ход (что и | как и)?")
-phrase("statement", "forbidden repeating repeated | repeating repeated forbidden", lambda repeated: Repeats(repeated))
+phrase(
+    "statement",
+    "forbidden repeating repeated | repeating repeated forbidden | repeated (повторять forbidden | forbidden повторять)",
+    lambda repeated: Repeats(repeated),
+)
 phrase(
     "statement",
     "forbidden повторять (ни | и)? one:repeated (ни | и | или) two:repeated",

@@ -16,7 +16,7 @@ from heapbase.language.reading.facts import (
     StatedRounding,
     field_at,
 )
-from heapbase.language.reading.grammar.actions import StatedMoves, assignment, build_moves
+from heapbase.language.reading.grammar.actions import StatedMoves, assignment, stated_moves
 from heapbase.language.reading.grammar.common import is_about_remainders, phrase, rule
 from heapbase_builder.rules.expressions import substitute
 from heapbase_builder.rules.model import HEAP, Add, MoveTime, Rounding, Take, UseLimit
@@ -27,7 +27,7 @@ _ECHO = -1
 phrase(
     "echo",
     "только? target* ((на | по)? (amounts | amount) @verb=add | на? share @verb=add | factors @verb=multiply) detail*",
-    build_moves,
+    stated_moves,
 )
 
 
@@ -35,7 +35,7 @@ phrase(
     "compared_move",
     """на amounts (больше @verb=add | меньше @verb=take) | (больше @verb=add | меньше @verb=take) на amounts
     | factors (больше @verb=multiply | меньше @verb=divide) | (больше @verb=multiply | меньше @verb=divide) factors""",
-    build_moves,
+    stated_moves,
 )
 
 
@@ -69,7 +69,7 @@ phrase("then", "затем | после ~этот | вдобавок")
 
 
 @rule("group", "one:moves ','? ((и | а)? сразу? then | и одновременно? @by_and | и сразу) two:moves")
-@rule("group", "сначала one:moves ','? (и | а)? then two:moves")
+@rule("group", "сначала one:moves ','? (и | а)? (then | после) two:moves")
 def _in_turn(one: StatedMoves, two: StatedMoves, by_and: bool = False) -> StatedMoves | None:
     """Two changes that make one move: «удвоить и затем добавить 1»."""
     move = in_turn(one[0], two[0]) if len(one) == len(two) == 1 else None
@@ -124,10 +124,10 @@ def _leaves_a_rest(guard: Predicate) -> bool:
     return any(divisor_in(atom) for part in parts(guard) for atom in negated(part.test))
 
 
-@rule("entry", "guard ','? то? lead* (должен @obligatory)? или? moves:group (otherwise other:moves)? @leading")
-@rule("guarded_entry", "moves:group (only_if (! rounding)? ~')'?)? (otherwise other:moves)?")
+@rule("entry", "guard ','? то? lead* (должен @obligatory)? или? moves:group (otherwise other:group)? @leading")
+@rule("guarded_entry", "moves:group (only_if (! rounding)? ~')'?)? (otherwise other:group)?")
 @rule(
-    "guarded_entry", "moves:group ',' если (guard:condition ',' а)? после ход after:condition (otherwise other:moves)?"
+    "guarded_entry", "moves:group ',' если (guard:condition ',' а)? после ход after:condition (otherwise other:group)?"
 )
 def _entry(
     moves: StatedMoves,
@@ -170,6 +170,11 @@ def _unless(moves: StatedMoves, guard: Predicate) -> StatedMoves | None:
 @rule("later_entry", "guard ','? то? echo | echo only_if ~')'?")
 def _guarded_echo(guard: Predicate, echo: StatedMoves) -> StatedMoves:
     return tuple(replace(move, guard=guard, number=_ECHO) for move in echo)
+
+
+@rule("entry", "moves:group ('(' | ',') если (он ~пусто? ~быть | столько быть | enough) ~')'?")
+def _if_there_are_enough(moves: StatedMoves) -> StatedMoves | None:
+    return moves if moves[-1].kind == "take" else None
 
 
 phrase("entry", "guarded_entry", lambda guarded_entry: guarded_entry)
@@ -215,6 +220,7 @@ phrase(
     "heading",
     """(lead | должен | игрок | также) @led | мочь @may | (then | одновременно) @then | гарантированно ~мочь
     | изменить (количество | куча) | options @listed | player
+    | both_players | '(' ~first:opening ~')' 
     | выбрать ~куча и | (выбрать | изменить) place (и | количество)? | (в | из | с) ~place !""",
 )
 phrase("separator", "(',' | '-' | ')' | а | (';' | ITEM | или) @by_or)+")
@@ -226,6 +232,7 @@ phrase("separator", "(',' | '-' | ')' | а | (';' | ITEM | или) @by_or)+")
     (entry | entry:later_entry))* lead?""",
 )
 def _move_list(
+    *,
     entry: tuple[StatedMoves, ...] = (),
     count: int | None = None,
     player: int | None = None,
@@ -236,6 +243,7 @@ def _move_list(
     by_or: bool = False,
     may: bool = False,
     led: bool = False,
+    first: Fact | None = None,
     then: bool = False,
 ) -> tuple[Fact, ...] | None:
     moves = [move for group in entry for move in group]
@@ -260,7 +268,7 @@ def _move_list(
     moves = [
         replace(move, player=player, place=place or move.place, heaps=heaps or move.heaps, link=link) for move in moves
     ]
-    return (*moves, MoveCount(count)) if count else tuple(moves)
+    return *moves, *filter(None, [MoveCount(count) if count else None, first])
 
 
 phrase(

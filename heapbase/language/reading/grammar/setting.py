@@ -24,20 +24,22 @@ phrase("both_players", "(2 | двое) ~игрок | двое | NAME ~','? ~(и 
 phrase("by_turns", "строго? (по_очереди | по ~очередь)")
 phrase(
     "in_turns",
-    """by_turns (добавить | убрать) ~камень куча? | (ходить | ход) by_turns+ | by_turns (ходить | ход)?
+    """by_turns (добавить | убрать) ~камень куча? | переместить (он | фишка) by_turns | (ходить | ход) by_turns+ | by_turns (ходить | ход)?
     | очередь ход ':'""",
 )
 phrase(
     "opening",
     """(both_players | решили | играть (с ~1? ~куча)? | in_turns | по условие | both_players куча и решили
-    | условие игра? простой | игра ~для ~(2 | двое) | игра ~быть ~в ~следующий)+""",
+    | both_players получить ~камень в 1? куча | условие игра? простой | игра ~для ~(2 | двое) | игра ~быть ~в ~следующий)+""",
     Intro,
 )
 phrase(
     "statement", "(2 игрок)? one:NAME '(' 1й игрок? ')' и NAME '(' 2й игрок? ')' играть?", lambda one: FirstMover(one)
 )
 phrase(
-    "statement", "(2 игрок | двое)? one:NAME ~',' ~который moves_first ',' и NAME играть?", lambda one: FirstMover(one)
+    "statement",
+    "(2 игрок | двое)? one:NAME ~(',' | '(') который? moves_first (',' | ')') и NAME играть?",
+    lambda one: FirstMover(one),
 )
 phrase("moves_first", "очередь? 1й (ход | ходить) | начинать | ходить 1й")
 phrase(
@@ -71,6 +73,7 @@ phrase("first_turn", "(перед | до) ~1й? ~ход ~player:OBLIQUE", lambda
     "board", "owner? (пара @heaps=2 | тройка @heaps=3 | 2 @heaps=2 | 3 @heaps=3) sign_of_numbers? число @kind=numbers"
 )
 @rule("board", "стол 1? %пара %тройка sign_of_numbers? число ^VAR ^N ^'(' @kind=numbers @heaps=1")
+@rule("board", "куча ~(':' | '-') ~heaps:N ^камень @kind=heaps")
 @rule("board", "стол ~быть? ~камень @kind=heaps")
 @rule("board", "стол heaps:N sign_of_numbers? число @kind=numbers")
 @rule("board", "(плоскость фишка | фишка плоскость) @kind=plane @heaps=2")
@@ -131,7 +134,7 @@ phrase(
 )
 phrase("sign_test", "натуральный", lambda: _NATURAL)
 phrase("quality_test", "quality", lambda quality: (quality,))
-phrase("size", "на offset:N ~камень? (больше @sign=+ | меньше @sign=-) (чем (1й | другой) куча?)?")
+phrase("size", "на offset:N ~камень? (больше @sign=+ | меньше @sign=-) (чем ((1й | другой) куча? | ~base:VAR))?")
 phrase(
     "which_heap",
     "place:ORD (~heap_noun | of_heaps | ~из ~который)? | ! place:2 ~куча | (1 ~куча? | другой ~куча?) @place=next",
@@ -142,7 +145,7 @@ phrase("letter_for", "обозначать (через | буква)? letter:VAR
 @rule("holding", "в ~which_heap at_start? size | size в ~which_heap | place:ORD ~(куча | число)? at_start? size")
 @rule(
     "holding",
-    """(куча at_start? | стол | начало | начинать | количество | ~в ~который) size | size (в ~куча | стол)
+    """(куча at_start? | фишка? стол точка? | начало | начинать | количество | ~в ~который) size | size (в ~куча | стол)
     | перед ~(игрок | он) size""",
 )
 @rule("holding", "обозначать at_start? (в ~which_heap | куча) at_start? (через | буква) letter:VAR")
@@ -150,6 +153,7 @@ phrase("letter_for", "обозначать (через | буква)? letter:VAR
 @rule("holding", "letter_for at_start? (в ~which_heap | куча | количество) at_start?")
 @rule("holding", "(каждый (куча | of_heaps) | оба? heaps:N? куча по) at_start? по? size @place=all")
 def _holding(
+    *,
     place: Place = None,
     value: Expr | None = None,
     letter: str | None = None,
@@ -158,13 +162,14 @@ def _holding(
     bounds: tuple[tuple[StartBound, ...], ...] = (),
     offset: int | None = None,
     sign: str = "",
+    base: str | None = None,
     heaps: int | None = None,
 ) -> tuple[Fact, ...] | None:
     chain = [bound for group in bounds for bound in group]
     if len({bound.subject for bound in chain}) > 1 or (test and not letter and (place or len(test[0]) != 2)):
         return None
     if offset is not None:
-        value = op(sign, IT, offset)
+        value = op(sign, Name(base) if base else IT, offset)
     size = value or (chain[0].subject if chain and not letter else Name(letter or "S"))
     tests = [*test, *filter(None, [quality])]
     return (

@@ -19,7 +19,9 @@ _ENDINGS = frozenset(["", "а", "я", "у", "ю", "е", "и", "ы", "ой", "е�
 
 @dataclass(frozen=True)
 class Cast:
-    """`names` are the players in the order of play, each as the words of the name; `role` is what both are.
+    """What one statement calls its players and its stones.
+
+    `names` are the players in the order of play, each as the words of the name; `role` is what both are.
 
     `has_heaps`: the text speaks of heaps, so a bag or a box in it is only where stones are kept.
     `colour_matters`: it names several colours, or names one first in a rule.
@@ -101,7 +103,7 @@ def _may_be_name(token: Token) -> bool:
 
 
 def _is_noun(token: Token) -> bool:
-    free = token.has("THING", "быт") or not token.kinds
+    free = token.has("THING", "быт", "стол") or not token.kinds
     return free and len(token.text) > 2 and may_be(token.word, "NOUN")
 
 
@@ -133,7 +135,15 @@ def _find_names(sentences: Sequence[Sentence]) -> tuple[Name, Name]:
                 usual = [name for name in USUAL_NAMES if _declines(name[0].lower(), first[0].lower())]
                 if not usual or usual[0][0] == first[0]:
                     return first[::-1], second
-    return USUAL_NAMES
+    return _most_named(sentences) or USUAL_NAMES
+
+
+def _most_named(sentences: Sequence[Sentence]) -> tuple[Name, Name] | None:
+    """The two first names that come again and again, in the order in which they first come."""
+    words = [token.text for sentence in sentences for token in sentence if _may_be_name(token)]
+    counts = Counter(_nominative((word,)) for word in words if may_be(word.lower(), "Name"))
+    frequent = [name for name, count in counts.items() if count > 1]
+    return (frequent[0], frequent[1]) if len(frequent) == 2 and not set(counts) & set(USUAL_NAMES) else None
 
 
 def _nominative(name: Name) -> Name:

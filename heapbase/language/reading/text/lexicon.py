@@ -38,7 +38,7 @@ class Meaning(NamedTuple):
     value: int | str | None = None
 
 
-class Analysis(NamedTuple):
+class WordForm(NamedTuple):
     """One way to take a word. `headwords` run from the nearest dictionary form, such as a participle's, to its verb."""
 
     headwords: tuple[str, ...]
@@ -90,11 +90,11 @@ def in_dictionary(word: str) -> bool:
 
 
 @lru_cache(maxsize=20_000)
-def analyses(word: str) -> tuple[Analysis, ...]:
+def analyses(word: str) -> tuple[WordForm, ...]:
     """The ways to take a word in lower case. They are guessed from its ending if the dictionary lacks it."""
     if len(word) > MAX_WORD or not _CYRILLIC.fullmatch(word):
         return ()
-    return tuple(Analysis(_headwords(parse), frozenset(parse.tag.grammemes)) for parse in analyzer().parse(word))
+    return tuple(WordForm(_headwords(parse), frozenset(parse.tag.grammemes)) for parse in analyzer().parse(word))
 
 
 def _headwords(parse: Any) -> tuple[str, ...]:
@@ -137,7 +137,7 @@ def meaning(word: str) -> Meaning | None:
     return Meaning(kinds, next((entry.value for entry in entries if entry.value is not None), None))
 
 
-def _meant(word: str, analysis: Analysis) -> Meaning | None:
+def _meant(word: str, analysis: WordForm) -> Meaning | None:
     head = next((head for head in analysis.headwords if head in _listed()), None)
     # A guess is trusted only for a word of ours that the dictionary lacks in every form, such as «некратный».
     if head is None or "Abbr" in analysis.grammemes or (in_dictionary(head) and not in_dictionary(word)):

@@ -19,7 +19,7 @@ _GLUED = frozenset(
 
 @lru_cache(maxsize=5_000)
 def misspelt(word: str) -> Meaning | None:
-    """The meaning of the known words that are one slip away, or sound the same, if they all agree."""
+    """The meaning of the known words that are one slip away, or sound the same, if they hardly differ."""
     if not 3 < len(word) <= _LONGEST_WORD:
         return None
     return _shared(_slips(word)) or _shared(_soundings(word))
@@ -48,6 +48,9 @@ def _shared(candidates: Iterable[str]) -> Meaning | None:
     if not found or len({each.value for each in found}) > 1:
         return None
     kinds = frozenset.intersection(*(each.kinds for each in found))
+    if not kinds and len({each.kinds for each in found}) == 2:
+        # «либом» is «любом» or «либо». The sentence must tell which, and must have a use for it.
+        kinds = frozenset(["GUESSED"]).union(*(each.kinds for each in found))
     if not kinds or not kinds.isdisjoint(vocabulary.UNFORGIVING.split()):
         return None
     return Meaning(kinds | {"MISSPELT"}, found[0].value)

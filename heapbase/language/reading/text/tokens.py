@@ -13,7 +13,10 @@ from heapbase.language.reading.text.lexicon import MAX_WORD, SCENERY, Meaning, i
 
 @dataclass(frozen=True, slots=True)
 class Token:
-    """`kinds` are the grammar's terminals that it matches; an unknown word has none. `gap` is the space before it."""
+    """A word, a number or a sign of a statement.
+
+    `kinds` are the grammar's terminals that it matches; an unknown word has none. `gap` is the space before it.
+    """
 
     text: str
     kinds: frozenset[str]
@@ -48,7 +51,7 @@ class Token:
 
 _TOKEN = re.compile(
     r"""(?P<variant>(?:Вариант|ВАРИАНТ)[ ]{0,3}(?:№[ ]{0,3})?(?:\d{1,8}|[АБВГ]|I{1,3})(?=[ ]{0,3}(?:[.:(\n]|$)))
-    | (?P<label>(?:Задание|Задания|Задача|Вопрос|Тип|Упражнение|Пункт|ЗАДАНИЕ|ЗАДАЧА|ВОПРОС|№)[ ]{0,3}(?:№[ ]{0,3})?
+    | (?P<label>(?:Задание|Задания|Задача|Задачи|Вопрос|Тип|Упражнение|Пункт|ЗАДАНИЕ|ЗАДАЧА|ВОПРОС|№)[ ]{0,3}(?:№[ ]{0,3})?
         (?:\d{1,8}(?:[.–-]\d{1,8}){0,3}|[АБВABC](?=[.:)]))
         (?:[ ]{1,3}№[ ]?[\dA-F]{1,8})?
         (?:[ ]{0,3}\((?:[А-Я][а-я]{2,20}|[А-Яа-я]{3,20}[ ](?:уровень|сложност)[а-я ]{0,12})\))?)

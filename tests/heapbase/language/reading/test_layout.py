@@ -1,0 +1,70 @@
+"""What stands around a statement costs it nothing, and the older task 26 keeps its labels."""
+
+import pytest
+
+import heapbase
+from heapbase.language.reading.reader import read_statements
+from tests.heapbase.language.reading.samples import PARTS, is_sure, read_one, statement
+
+TASK = read_one(statement()).spec
+OLD_QUESTIONS = """Во всех случаях обоснуйте ответ.
+1. а) Перечислите все S, при которых Петя выигрывает первым ходом, и выигрышные ходы.
+б) Назовите такое S, при котором Ваня выигрывает первым ходом при любой игре Пети. Опишите стратегию Вани.
+2. Назовите два значения S, при которых Петя выигрывает вторым ходом при любой игре Вани.
+3. У кого есть выигрышная стратегия при S = 19, 18, 17? Нарисуйте дерево партий, подписав на рёбрах ходы."""
+
+
+@pytest.mark.parametrize(
+    ("part", "extra"),
+    [
+        ("intro", "За окном идёт снег. Петя и Ваня учатся в 11 классе."),
+        ("moves", "Все камни одинаковые. Ходы записывают в блокнот."),
+        ("moves", "Например, пусть в куче 5 камней. Ваня, подумав, удваивает, и получается 10."),
+        ("moves", "Убирать камни нельзя."),
+        ("end", "Победитель получает приз."),
+        ("question", "Желаю удачи! Не забудьте подписать работу."),
+        ("question", "\nОтветы: 19 — 20."),
+    ],
+)
+def test_an_aside_changes_nothing(part, extra):
+    source = read_one(statement(**{part: f"{PARTS['one'][part]} {extra}"}))
+    assert (source.spec, source.doubts) == (TASK, {}), source.warnings
+
+
+@pytest.mark.parametrize(
+    "sentence", ["Ваня копирует Петю.", "Ветер уносит камень.", "Куча тает.", "Так можно не всегда.", "Всё наоборот."]
+)
+def test_a_sentence_that_may_be_a_rule_is_no_aside(sentence):
+    source = read_one(statement(start=f"{PARTS['one']['start']} {sentence}"))
+    assert (source.spec, is_sure(source)) == (TASK, False)
+
+
+def test_a_heading_and_a_doubled_word():
+    source = read_one("Задача 2 (повышенный уровень)\n" + statement().replace("в кучу", "в в кучу"))
+    assert (source.spec, source.doubts) == (TASK, {})
+
+
+@pytest.mark.parametrize("change", ["она заканчивается, когда в куче не менее 61 камня", "до 61"])
+def test_a_variation_is_a_task_of_its_own(change):
+    first, second = read_statements(f"{statement()}\nВариант 2. Та же игра, но {change}.")
+    assert (first.spec, first.doubts, second.doubts) == (TASK, {}, {})
+    assert heapbase.solve(second).answers == {"19": [31]}
+
+
+def test_the_older_task_lists_all_values_and_names_winners():
+    solution = heapbase.solve(text=statement(question=OLD_QUESTIONS))
+    assert solution.answers == {"1а": list(range(20, 40)), "1б": [19], "2": [18], "3": [2, 1, 2]}
+    assert set(solution.status.values()) == {"exact"}
+    assert "explanation_wanted" in [notice.code for notice in solution.warnings]
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("Пусть S = 18. Укажите, сколько камней будет в куче после выигрышного первого хода Пети.", [19]),
+        ("Найдите наименьшее S, при котором Петя выигрывает первым ходом, и количество таких значений.", [20, 20]),
+    ],
+)
+def test_a_winning_move_and_two_things_at_once(question, answer):
+    solution = heapbase.solve(text=statement(question=question))
+    assert (solution.answers, solution.status) == ({"19": answer}, {"19": "exact"})
