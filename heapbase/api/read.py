@@ -1,14 +1,17 @@
+"""`read`: a statement as a task file."""
+
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from heapbase.files import replacing
-from heapbase.language.task_file import to_toml
+from heapbase.language.task_file import to_toml, with_comments
 from heapbase.language.writing.summary import summarize
 from heapbase.results import Notice, Source
 from heapbase.tasks import sources
 from heapbase.tasks.sources import Entry, TaskArgument
 from heapbase_builder.errors import InputError
+from heapbase_builder.messages import Message
 from heapbase_builder.rules.choices import described_by_branch
 from heapbase_builder.rules.task import model_of
 
@@ -32,7 +35,7 @@ def read(
 ) -> TaskFile:
     """Turn a Russian statement into a task file, to check or to edit.
 
-    `task` is the path of a text or .docx file, with `#2` for the second task in it; or give the `text`. `out` is a file
+    `task` is the path of a statement's file, with `#2` for the second task in it; or give the `text`. `out` is a file
     to write. A statement that is not understood raises an InputError whose `draft` has the understood part.
 
     >>> rules = "За ход можно добавить 1 камень или удвоить кучу. Побеждает тот, кто первым получит 29 или больше."
@@ -44,7 +47,7 @@ def read(
     elif task is None and text is not None:
         entries = sources.parse(text.encode(errors="replace"))
     else:
-        raise InputError("give either a statement's file or its text")
+        raise InputError(Message("reading.file_or_text"))
     result = read_entry(sources.only(entries))
     if out is not None:
         with replacing(Path(out)) as partial:
@@ -55,11 +58,10 @@ def read(
 def read_entry(entry: Entry) -> TaskFile:
     source = entry.source
     understood = source.understood or described_by_branch(source.spec, lambda spec: summarize(model_of(spec)).text)
-    notes = "".join(f"# {line}\n" for note in (understood, *_cautions(source)) for line in note.splitlines())
-    return TaskFile(entry.label, f"{notes}\n{to_toml(source.spec)}", understood, dict(source.doubts), source.warnings)
+    text = with_comments([understood, *_cautions(source)], to_toml(source.spec))
+    return TaskFile(entry.label, text, understood, dict(source.doubts), source.warnings)
 
 
 def _cautions(source: Source) -> list[str]:
-    fates = {"unread": "was NOT read, and is left out", "ambiguous": "is ambiguous: check it"}
-    lines = [f"Question {name} {fates[doubt]}." for name, doubt in source.doubts.items()]
-    return lines + [f"Warning: {notice.message}" for notice in source.warnings]
+    lines: list[str] = [Message(f"reading.note_{doubt}", question=name) for name, doubt in source.doubts.items()]
+    return lines + [Message("reading.note_warning", problem=notice.message) for notice in source.warnings]

@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from heapbase_builder.messages import Message, joined
 from heapbase_builder.rules.spec import TaskSpec
 
 _WIDTH = 100
@@ -44,3 +45,9 @@ def _value(value: object) -> str:
         return "[" + ", ".join(map(_value, value)) + "]"
     # JSON's strings, integers and booleans are TOML's, but for the one control character that JSON leaves bare.
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def with_comments(notes: list[str], task_file: str) -> Message:
+    """A task file under its notes, which can be worded in either language."""
+    lines = [line for note in notes for line in ([note] if "\n" not in note else note.splitlines())]
+    return Message("reading.commented", notes=joined("\n# ", lines), task_file=task_file)

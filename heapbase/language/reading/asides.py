@@ -33,7 +33,7 @@ _KEY_WORDS = ("ответ", "ответы", "ключ", "ключи")
 def is_aside(sentence: Sentence) -> bool:
     """It has no number, says nothing of moves or of winning, and has no mark beside a word of the game."""
     # «Победитель получает приз» and «ходы записывают в блокнот» name the game only in passing.
-    homely = any(token.has("быт") and token.is_stranger for token in sentence)
+    homely = mentions(sentence, "быт")
     allowed = _ALLOWED | {*_PLAY, "ограничен"} if homely and not mentions(sentence, "NAME") else _ALLOWED
     if not mentions(sentence, *_PIECES.split(), *_PLAYERS.split(), *_PLAY):
         allowed = allowed | set(_OFF_TOPIC.split())

@@ -64,7 +64,7 @@ _COMPANY = {
     "за": _Company(
         before="""N ход раз ORD свой каждый любой больше меньше не ровно некоторый стол какой сколько выбрать игра
         выигрышный стратегия неудачный""",
-        after="ход",
+        after="ход выиграть",
     ),
     "перед": _Company(before="игрок он начало"),
     "следующий": _Company(before="игра действие условие вопрос задание способ позиция N точка : стратегия по"),
@@ -80,12 +80,13 @@ _COMPANY = {
     "одновременно": _Company(
         before="условие делать удовлетворять N : оба все каждый", after="условие делать удовлетворять куча"
     ),
-    "мочь": _Company(before="получить достигать делать убрать ход"),
+    "мочь": _Company(before="получить достигать делать убрать ход 1й"),
     "начинать": _Company(before="игра позиция куча какой", after="игра"),
     "эпитет": _Company(before=_THINGS, after="условие игра описать который камень ( вопрос задание"),
     "манера": _Company(
         before="добавить убрать двигать_камни увеличить уменьшить SCALE делать ходить играть найти мочь быть"
     ),
+    "единственный": _Company(after="1"),
     "мера": _Company(before="N камень", after="N VAR достигать такой этот больше"),
     "сюжет": _Company(after="момент любой"),
     "быт": _Company(after="момент"),
@@ -135,6 +136,8 @@ def _special_case(sentence: Sentence, at: int, frames: set[type[Fact]], facts: t
         # Stones may come out of a bag, or go into one.
         source = " " in token.text or mentions(_beside(sentence[:at][::-1]), "из", "с")
         return "add" in kinds if source else "take" in kinds and may_be(token.word, "accs")
+    if token.has("новый") and not token.has("пусто"):
+        return "add" in kinds and mentions(following, "камень")
     if token.word == "себе":
         return "add" not in kinds and "multiply" not in kinds
     if token.has("остаться") and _is_only(token, "PRTF"):
@@ -179,6 +182,8 @@ def _is_misused(sentence: Sentence, at: int, facts: tuple[Fact, ...]) -> bool:
     token = sentence[at]
     if token.has(*MOVE_WORDS) and _is_only(token, "GRND") and any(isinstance(fact, StatedMove) for fact in facts):
         # «добавить камень, удвоив кучу» is one move.
+        if any(isinstance(fact, StatedMove) and fact.kind == "compound" for fact in facts):
+            return not mentions(sentence[at + 1 : at + 2], "после", "затем", "вдобавок")
         return any(other.has(*MOVE_WORDS) and not _is_only(other, "GRND") for other in sentence)
     if token.has("выиграть", "проиграть") and _is_only(token, "VERB", "plur"):
         # «его побеждают»

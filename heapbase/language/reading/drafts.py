@@ -14,7 +14,7 @@ from heapbase.language.reading.game import ReadGame, find_fields
 from heapbase.language.reading.moves import GameMoves, build_moves
 from heapbase.language.reading.scanning import ScannedTask
 from heapbase.language.reading.starts import build_starts
-from heapbase.language.task_file import to_toml
+from heapbase.language.task_file import to_toml, with_comments
 from heapbase.results import TaskPart
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.model import GameRules, NoMove, TaskModel
@@ -23,8 +23,7 @@ from heapbase_builder.rules.written import spec_of
 
 def draft(model: TaskModel, faults: list[str]) -> str:
     """A task file to be completed by hand."""
-    notes = "".join(f"# {line}\n" for note in (Message("reading.draft"), *faults) for line in note.splitlines())
-    return f"{notes}\n{to_toml(spec_of(model))}"
+    return with_comments([Message("reading.draft"), *faults], to_toml(spec_of(model)))
 
 
 def assemble_pieces(scanned: ScannedTask) -> Assembly:

@@ -72,7 +72,7 @@ def asks_something(sentence: Sentence) -> bool:
     opening = sentence[0].has("кто", "какой") or (len(sentence) > 1 and sentence[1].has("кто", "какой"))
     opening |= len(sentence) > 2 and sentence[0].has("ITEM") and mentions(sentence[1:4], "кто", "какой")
     return opening or any(
-        token.has("найти", "сколько") and not mentions(sentence, "столько") for token in sentence[:250]
+        token.has("найти", "сколько") and not mentions(sentence, "столько", "видеть") for token in sentence[:250]
     )
 
 
@@ -86,7 +86,7 @@ def is_intro(sentence: Sentence) -> bool:
     )
     return (
         playing
-        and not mentions(sentence, "TASK", "описать")
+        and not mentions(sentence, "TASK", "описать", "пока")
         and any(token.word == "игру" or token.has("куча", "камень") for token in sentence)
     )
 

@@ -159,7 +159,9 @@ class _Scanner:
     def _is_solution(self, sentence: Sentence) -> bool:
         """A key or a worked solution that was copied along lasts until the next question."""
         first = sentence[0]
-        titled = first.text.istitle() and (len(sentence) == 1 or sentence[1].has(":", "(") or sentence[1].opens_line)
+        titled = first.text.istitle() and (
+            len(sentence) == 1 or mentions(sentence[1:3], ":") or sentence[1].has("(") or sentence[1].opens_line
+        )
         begins = (titled and first.word in SOLUTION_WORDS) or first.text in CODE_WORDS or is_key(sentence)
         if self.scanned.chunks and not self.in_solution and begins:
             self.in_solution = True
@@ -219,6 +221,8 @@ class _Scanner:
             return True
         if self.in_example and reading.says(StatedMove):
             return is_example_in_prose(sentence, goes_on=True)
+        if self.awaits_label and not reading.says(Ask) and not mentions(sentence[:1], "известно"):
+            return reading.says(ClaimFact, Cue)
         early = not self.has_end and not self.label
         return early and reading.says(Ask, Cue) and not mentions(sentence, "выиграть", "VAR")
 

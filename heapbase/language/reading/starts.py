@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from heapbase.language.reading.conditions import applied, bound_in, letters_in, loosened
 from heapbase.language.reading.errors import UnclearError
-from heapbase.language.reading.facts import IT, ONLY_UNKNOWN, Holds, StartBound, StartsAt
+from heapbase.language.reading.facts import IT, ONLY_UNKNOWN, Holds, ListedStarts, StartBound, StartsAt
 from heapbase.language.reading.findings import PlacedFacts, of_kind
 from heapbase.language.reading.game import ReadGame
 from heapbase_builder.messages import Message
-from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name, all_of, names, substitute
+from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name, Op, all_of, names, substitute
 from heapbase_builder.rules.model import StartSet, Unknown
 
 
@@ -30,6 +30,8 @@ def _sizes(facts: PlacedFacts, count: int) -> dict[int, Expr]:
     sizes: dict[int, Expr] = {}
     for fact, span in facts:
         given: dict[int, Expr] = {}
+        if isinstance(fact, ListedStarts):
+            raise UnclearError(Message("reading.two_starts"), span)
         if isinstance(fact, StartsAt):
             given = dict(enumerate(fact.position))
         elif isinstance(fact, Holds):
@@ -76,7 +78,8 @@ def build_starts(common: PlacedFacts, own: PlacedFacts, game: ReadGame, asked: s
     tests: dict[Expr, list[Expr]] = {Name(letter): [] for letter in letters}
     for bound, span in [*inherited, *of_kind(own, StartBound)]:
         subject, *atoms = (substitute(formula, renamed) for formula in (bound.subject, *bound.test))
-        if not set(letters_in(subject, *atoms)) <= set(letters):
+        circular = any(isinstance(atom, Op) and atom.args == (IT, subject) for atom in atoms)
+        if circular or not set(letters_in(subject, *atoms)) <= set(letters):
             raise UnclearError(Message("reading.which_letter"), span)
         if letters_in(subject):
             tests.setdefault(subject, []).extend(loosened(atom) for atom in atoms if atom != TRUE)

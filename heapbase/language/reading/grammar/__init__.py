@@ -31,7 +31,9 @@ LIGHT["remark"] = LIGHT["question"] - {"мочь", "остаться", "каме
 # Words that have a use elsewhere in the grammar. They are let go only at a second try.
 _IDLE = "известно говорить описать условие пусть найденный ответ ответьте вопрос задание результат решили разделитель"
 IDLE = {
-    "rules": frozenset(f"{_IDLE} играть фишка точка обозначать значит давать неизвестный запас".split()),
+    "rules": frozenset(
+        f"{_IDLE} играть фишка точка обозначать значит давать неизвестный запас новый единственный".split()
+    ),
     "new_goal": frozenset(),
     "example": frozenset(
         f"{_IDLE} играть фишка точка обозначать начало начинать на после ходить действие различный".split()
@@ -43,7 +45,7 @@ IDLE = {
 
 @rule(
     "rules",
-    """(ITEM | ';' | то_есть | а | и | известно)* statement
+    """(ITEM | ';' | то_есть | а | и | известно | в ~(каждый | все) ~(вопрос | задание))* statement
     (! (и | то_есть | ',' | ';' | ':' | '(' | '-' | причем | а | затем | ITEM)+ statement)* ';'?""",
 )
 def _sentence(statement: tuple[Fact | tuple[Fact, ...], ...] = ()) -> tuple[object, ...] | None:

@@ -31,7 +31,8 @@ phrase("rounded", "вниз @way=down | вверх @way=up")
 phrase("rounded", "(до | в | к) ближайший? (меньше @way=down | больше @way=up) сторона?")
 phrase(
     "on_dividing",
-    "разделить @of_quotient | уменьшить | (результат | найденный | получить) @of_result | куча | после | дробный | нечетный | от",
+    """разделить @of_quotient | уменьшить | (результат | найденный | получить) @of_result | куча | после | дробный
+    | нечетный | от""",
 )
 phrase("by_divisor", "на divisor:N | divisor:N ~раз | divisor:TIMES | пополам @half")
 phrase("indivisible", "(некратный | не кратный) evenly? divisor? evenly? | не целый | дробный | нечетный @half куча?")
@@ -155,6 +156,8 @@ phrase(
     "action",
     """target? (добавить @verb=add | убрать @verb=take) detail* plain_amount detail*
     | убрать (из запас amounts | amounts из запас) и добавить он? target? @verb=add
+    | target? или? (расти @verb=add | падать @verb=take) на amounts
+    | target? (расти @verb=multiply | падать @verb=divide) factors rounding?
     | target? двигать_камни @verb=carry detail* plain_amount detail*
     | target? (увеличить @verb=add | уменьшить @verb=take @lessens) detail*
         (или? на (amounts | amount | share) | пополам @half) detail*
@@ -209,6 +212,8 @@ def stated_moves(
     move = StatedMove(
         verb, place=place, heaps=heaps, rounding=rounding or (StatedRounding(Rounding.DOWN) if whole else None)
     )
+    if nonempty:
+        move = replace(move, when=op(">", HEAP, 0))
     if verb in ("multiply", "divide"):
         ratios = [Fraction(2)] if half else [Fraction(each) for each in factor]
         if not ratios or min(ratios) <= 0 or 1 in ratios or (min(ratios) < 1 and not isinstance(factor[0], Fraction)):
@@ -312,7 +317,9 @@ phrase("goals", "((1 | любой) из count:N? точка?)? ((ITEM | или |
 
 @rule(
     "moves",
-    """(из точка? letter:VAR (переместить фишка? | получить) | заменить letter:VAR на | letter:VAR заменить на)
+    """(из точка? letter:VAR (переместить фишка? | получить) | (делать | получить) из letter:VAR
+    | заменить letter:VAR на
+    | letter:VAR заменить на)
     или? точка? goal:formula (comma_or на? точка? goal:formula)*""",
 )
 def _to_numbers(letter: str, goal: tuple[Expr, ...] = ()) -> StatedMoves | None:

@@ -105,6 +105,7 @@ phrase(
     | выиграть depth (он | player:OBLIQUE)? не @no гарантированно @forced
     | (player:OBLIQUE | для (гарантированно @forced)? выиграть)* (depth player:OBLIQUE? не хватать | не хватать depth)
         (для (гарантированно @forced)? выиграть)? @no @able
+    | иногда (depth (он | player:OBLIQUE)? не хватать | (он | player:OBLIQUE)? не хватать depth) @no @forced
     | любой 1й? (ход rival | он 1й? ход) позволять ~player:OBLIQUE manner* winning manner* @forced
     | manner* game_ends depth ~player:OBLIQUE manner* @by_ending
     | manner* depth и winning manner*
@@ -144,6 +145,7 @@ def _winning_moves(count: int, player: int | None = None, exactly: bool = False)
     ((1й | 1) ход | сразу) @no @forced @first""",
 )
 @rule("claim", "(причем | а) (best_play @forced)* depth (best_play @forced)? мочь @able")
+@rule("claim", "(причем | и | а) depth не ~гарантированно @no @forced")
 @rule("claim", "а у ~player:NAME (есть | нет @no) @forced @planned")
 def _claim(*, fact: Fact | None = None, which: bool = False, **slots: Any) -> tuple[Fact, ...] | None:
     """Most slots are fields of the claim. `which`: the player is «который», the rival of the one just spoken of."""
@@ -174,6 +176,11 @@ def _claim(*, fact: Fact | None = None, which: bool = False, **slots: Any) -> tu
 )
 def _blunder(player: int | None = None, turn: int | None = None, kind: str = "mistake") -> Blunder:
     return Blunder(player, turn, kind)
+
+
+@rule("claim", "(player:OBLIQUE | для гарантированно? выиграть)+ хватать n:N ход against_any")
+def _enough_moves(player: int, n: int, rival: int | None = None) -> WinClaim | None:
+    return WinClaim(player, depth=Depth(0, n), forced=True) if rival != player else None
 
 
 phrase("claim", "loser:SUBJECT выбрать какой ход выиграть winner:SUBJECT? depth:choice_of_depth?", LosersChoice)

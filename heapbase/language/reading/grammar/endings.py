@@ -28,17 +28,17 @@ phrase(
 )
 phrase(
     "by_a_move",
-    """после (любой | некоторый | 1)? ход (1 из игрок)? | 1й | получить | достигать ~в
+    """после (любой | некоторый | 1)? ход (1 из игрок)? | после ~который | 1й | получить | достигать ~в
     | (1 | любой | некоторый) ~из? ~игрок""",
 )
-phrase("game_ends", "сразу? завершаться сразу? | конец ~игра")
+phrase("game_ends", "сразу? завершаться сразу? | конец ~(игра | быть) | игра ~конец")
 
 
 @rule(
     "statement",
     "(также @also)? game_ends ((также | и) @also)? (если | когда | после | момент | при) когда? by_a_move* condition",
 )
-@rule("statement", "(если | когда) by_a_move* condition game_ends | условие? game_ends ~':' condition")
+@rule("statement", "(если | когда) by_a_move* condition game_ends | условие? game_ends ~игра? ~':' condition")
 def _end(condition: Predicate, also: bool = False) -> End:
     return End(condition, also)
 
@@ -53,7 +53,10 @@ phrase("statement", "game_ends (если | когда) stuck", lambda: End(None)
 phrase("statement", "game_ends и (если | когда) stuck ';'? выиграть выбрать пусто", lambda: Stuck(None))
 
 
-@rule("statement", "продолжаться пока condition")
+phrase("statement", "(game_ends на | (продолжаться | играть) до) test", lambda test: End(HeapCondition(test)))
+
+
+@rule("statement", "(продолжаться | играть) пока condition")
 def _goes_on(condition: Predicate) -> End | None:
     if not isinstance(condition, HeapCondition) or condition.place in ("any", "all", "both") or len(condition.test) > 1:
         return None
@@ -61,7 +64,7 @@ def _goes_on(condition: Predicate) -> End | None:
     return End(replace(condition, test=negated(condition.test))) if bound and bound[1][0] in "<>" else None
 
 
-@rule("statement", "продолжаться пока subject* не (~быть test | ~быть test:exact_test | ~test:exact_test)")
+@rule("statement", "(продолжаться | играть) пока subject* не (~быть test | ~быть test:exact_test | ~test:exact_test)")
 def _until(
     test: Test, measure: str | None = None, place: Place = None, heaps: int | None = None, singular: bool = False
 ) -> End:
@@ -92,11 +95,12 @@ phrase(
     "last_mover",
     """последний ход | чей? ход последний | ходить последний | последний ходить | этот ~ход | завершаться ~игра
     | после ход этот быть | который ~этот ~(мочь | делать) | чей ход получить завершаться ~игра
-    | на чей ход завершаться | последний последний ход""",
+    | этот ~получить | свой ход завершаться ~игра | на чей ход завершаться | последний последний ход""",
 )
 phrase(
     "getting",
-    """у ~(кто | который) | получить (~2 ~куча ~','? ~в ~который)? | оставить | после чей? ход | после ~(кто | который) | (чей | свой) ход
+    """у ~(кто | который) | получить (~2 ~куча ~','? ~в ~который)? | оставить | после чей? ход | после ~(кто
+    | который) | (на? чей | свой) ход
     | ход ~','? ~который
     | делать""",
 )
@@ -114,7 +118,7 @@ phrase(
     """! 1й? (получить | достигать) ~(такой | этот) ~(куча | позиция | количество | сумма | значение | мера | стол
     | пара | результат)""",
 )
-phrase("verdict", "(выиграть+ | цель | выиграть должен) @wins | проиграть @loses")
+phrase("verdict", "(выиграть+ | (цель | задание ~(каждый | игрок)) каждый? | выиграть должен) @wins | проиграть @loses")
 
 
 @rule(
@@ -187,6 +191,7 @@ phrase(
     FoulCounts,
 )
 phrase("statement", "по тот ~пусто условие выиграть выбрать если stuck", lambda: Stuck(None))
+phrase("statement", "(оба | каждый? игрок) и plays_well", BestPlay)
 phrase("plays_well", "(играть | ходить) правильный (то_есть правильный)? | не (ошибиться | ошибка)")
 phrase("statement", "(оба | каждый? игрок) plays_well (и (plays_well | стремиться выиграть))*", BestPlay)
 phrase("statement", "выиграть быть ход в goal:N", lambda goal: FoulCounts(goal))

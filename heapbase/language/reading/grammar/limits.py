@@ -145,7 +145,8 @@ phrase("statement", "(после (этот | ход)? | затем)? (очере
 phrase("statement", "позиция ~','? ~в ~который завершаться начало не мочь", nothing)
 phrase(
     "statement",
-    "каждый? игрок должен (ход | ходить) | (пропустить ход? | ход ~пропустить) forbidden | forbidden пропустить ход?",
+    """каждый? игрок должен (ход | ходить) | ход ~должен | (пропустить ход? | ход ~пропустить) forbidden
+    | forbidden пропустить ход?""",
     lambda: Forbidden(MoveName("pass")),
 )
 phrase("statement", "forbidden moves:move_name | moves:move_name forbidden", Forbidden)
@@ -197,7 +198,8 @@ phrase(
 phrase("repeating", "повторять | (такой | тот) ~пусто? ход (что и | как и)?")
 phrase(
     "statement",
-    "forbidden repeating repeated | repeating repeated forbidden | repeated (повторять forbidden | forbidden повторять)",
+    """forbidden repeating repeated | repeating repeated forbidden | repeated (повторять forbidden
+    | forbidden повторять)""",
     lambda repeated: Repeats(repeated),
 )
 phrase(

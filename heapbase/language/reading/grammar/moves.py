@@ -66,9 +66,11 @@ def _group(moves: StatedMoves, echo: tuple[StatedMoves, ...] = ()) -> StatedMove
 
 
 phrase("then", "затем | после ~этот | вдобавок")
+phrase("later_step", "(добавить @verb=add | убрать @verb=take) then target? amounts target?", stated_moves)
 
 
 @rule("group", "one:moves ','? ((и | а)? сразу? then | и одновременно? @by_and | и сразу) two:moves")
+@rule("group", "one:moves ','? и? two:later_step")
 @rule("group", "сначала one:moves ','? (и | а)? (then | после) two:moves")
 def _in_turn(one: StatedMoves, two: StatedMoves, by_and: bool = False) -> StatedMoves | None:
     """Two changes that make one move: «удвоить и затем добавить 1»."""
@@ -174,7 +176,7 @@ def _guarded_echo(guard: Predicate, echo: StatedMoves) -> StatedMoves:
 
 @rule("entry", "moves:group ('(' | ',') если (он ~пусто? ~быть | столько быть | enough) ~')'?")
 def _if_there_are_enough(moves: StatedMoves) -> StatedMoves | None:
-    return moves if moves[-1].kind == "take" else None
+    return moves if moves[-1].kind in ("take", "compound") else None
 
 
 phrase("entry", "guarded_entry", lambda guarded_entry: guarded_entry)
@@ -211,7 +213,8 @@ phrase(
     "options",
     """(только | ровно)? (1 | любой)+ ~из ~(следующий | этот)? ~count:N? ~(следующий | мочь)? ~(действие | ход
     | способ) ход?
-    | 1 ~из ~count:N ~':' | count:N ~мочь? ~различный? ~действие ~ход | count:N ~мочь? ~различный? ~(действие
+    | 1 ~из ~count:N ~':' | мочь ~(действие | ходы) ^N | count:N ~мочь? ~различный? ~действие ~ход
+    | count:N ~мочь? ~различный? ~(действие
     | способ | ходы) ход? | мочь ~count:N ~ход
     | быть count:N ~мочь? ~различный? ~ход
         | следующий ~(действие | ход) ход? | (только | ровно)? 1 ~действие""",
@@ -220,7 +223,7 @@ phrase(
     "heading",
     """(lead | должен | игрок | также) @led | мочь @may | (then | одновременно) @then | гарантированно ~мочь
     | изменить (количество | куча) | options @listed | player
-    | both_players | '(' ~first:opening ~')' 
+    | both_players | '(' ~first:opening ~')'
     | выбрать ~куча и | (выбрать | изменить) place (и | количество)? | (в | из | с) ~place !""",
 )
 phrase("separator", "(',' | '-' | ')' | а | (';' | ITEM | или) @by_or)+")

@@ -260,7 +260,7 @@ phrase(
     "aside",
     """(для | при) этот условие | (при | для) (некоторый | любой | каждый) (значение VAR? | VAR)
     | быть несколько значение VAR? | описать (момент | стратегия) | который (начинать | должен завершаться)
-    | which_player | write на вопрос | такой ~значение VAR? гарантированно? быть
+    | write на вопрос | такой ~значение VAR? гарантированно? быть
     | количество ход (неважно | любой | не ограничен)
     | неважно количество ход
     | из все? найденный значение""",
@@ -272,6 +272,7 @@ phrase(
     | ! ! whatever_play | ! start
     | stock | ! ! fact:board""",
 )
+phrase("question", "игрок делать 1й ход или игрок делать 2й ход", nothing)
 phrase("question", "joint? piece (joint? piece)* joint?")
 
 # A whole sentence on how to write the answer down. In any order, these words can give only a count and an order.

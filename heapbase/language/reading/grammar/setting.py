@@ -14,7 +14,7 @@ from heapbase.language.reading.facts import (
     StartsAt,
     Test,
 )
-from heapbase.language.reading.grammar.common import phrase, rule
+from heapbase.language.reading.grammar.common import between, phrase, rule
 from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name, names, op
 
 _NATURAL, _WHOLE = (compared(">=", Const(1)),), (TRUE,)
@@ -24,24 +24,29 @@ phrase("both_players", "(2 | двое) ~игрок | двое | NAME ~','? ~(и 
 phrase("by_turns", "строго? (по_очереди | по ~очередь)")
 phrase(
     "in_turns",
-    """by_turns (добавить | убрать) ~камень куча? | переместить (он | фишка) by_turns | (ходить | ход) by_turns+ | by_turns (ходить | ход)?
-    | очередь ход ':'""",
+    """by_turns (добавить | убрать) ~камень куча? | переместить (он | фишка) by_turns | by_turns он (увеличить
+    | уменьшить) | (ходить | ход) by_turns+
+    | by_turns (ходить | ход)?
+    | очередь ход? ~':'""",
 )
 phrase(
     "opening",
     """(both_players | решили | играть (с ~1? ~куча)? | in_turns | по условие | both_players куча и решили
-    | both_players получить ~камень в 1? куча | условие игра? простой | игра ~для ~(2 | двое) | игра ~быть ~в ~следующий)+""",
+    | both_players получить ~камень в 1? куча | условие игра? простой | игра ~для ~(2 | двое)
+    | игра ~быть ~в ~следующий)+""",
     Intro,
 )
 phrase(
-    "statement", "(2 игрок)? one:NAME '(' 1й игрок? ')' и NAME '(' 2й игрок? ')' играть?", lambda one: FirstMover(one)
+    "statement",
+    "(2 игрок)? one:NAME '(' 1й игрок? ')' и NAME '(' 2й игрок? ')' (играть (с куча)?)?",
+    lambda one: FirstMover(one),
 )
 phrase(
     "statement",
     "(2 игрок | двое)? one:NAME ~(',' | '(') который? moves_first (',' | ')') и NAME играть?",
     lambda one: FirstMover(one),
 )
-phrase("moves_first", "очередь? 1й (ход | ходить) | начинать | ходить 1й")
+phrase("moves_first", "очередь? 1й гарантированно? (ход | ходить) | начинать | ходить 1й")
 phrase(
     "opening",
     """гарантированно? moves_first гарантированно? player | player гарантированно? moves_first
@@ -132,6 +137,13 @@ phrase(
     """(неизвестный и? равно? | некоторый количество)? (quality:quality_test)? letter:VAR ~камень? about_letter* !
     | ! bounds | ! ! test""",
 )
+phrase(
+    "bounds",
+    "letter:VAR '=' low:N ',' then:N ',' '..' ',' high:N",
+    lambda letter, low, then, high: (
+        (StartBound(Name(letter), between(Const(low), Const(high))),) if then == low + 1 else None
+    ),
+)
 phrase("sign_test", "натуральный", lambda: _NATURAL)
 phrase("quality_test", "quality", lambda quality: (quality,))
 phrase("size", "на offset:N ~камень? (больше @sign=+ | меньше @sign=-) (чем ((1й | другой) куча? | ~base:VAR))?")
@@ -145,7 +157,8 @@ phrase("letter_for", "обозначать (через | буква)? letter:VAR
 @rule("holding", "в ~which_heap at_start? size | size в ~which_heap | place:ORD ~(куча | число)? at_start? size")
 @rule(
     "holding",
-    """(куча at_start? | фишка? стол точка? | начало | начинать | количество | ~в ~который) size | size (в ~куча | стол)
+    """(куча at_start? | куча ~':' ~heaps:1 ~',' | фишка? стол точка? | начало | начинать | количество
+    | ~в ~который) size | size (в ~куча | стол)
     | перед ~(игрок | он) size""",
 )
 @rule("holding", "обозначать at_start? (в ~which_heap | куча) at_start? (через | буква) letter:VAR")

@@ -14,7 +14,7 @@ Name = tuple[str, ...]
 
 USUAL_NAMES: tuple[Name, Name] = (("Петя",), ("Ваня",))
 # For a name that the dictionary lacks.
-_ENDINGS = frozenset(["", "а", "я", "у", "ю", "е", "и", "ы", "ой", "ей", "ом", "ем"])
+_ENDINGS = frozenset(["", "а", "я", "у", "ю", "е", "и", "ы", "ой", "ей", "ом", "ем", "ин"])
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,9 @@ def _item(before: Token, token: Token, after: Token, beyond: Token, *, in_bracke
     closed = after.text == ")" and not in_brackets and (short or (len(token.text) == 1 and token.text.isalpha()))
     dotted = short and after.text == "." and bool(beyond.gap or beyond.text.isalpha()) and not beyond.has("LABEL")
     # A number that ends a sentence may be wrapped onto a line of its own.
-    placed = (fresh and not before.has(":")) or (token.opens_line and (fresh or beyond.text.islower()))
+    placed = (fresh and not before.has(":")) or (
+        token.opens_line and (fresh or beyond.text.islower() or beyond.has(*MOVE_WORDS))
+    )
     # The last item of a list may have no full stop before the next question.
     placed |= token.opens_line and token.value in (20, 21) and (before.has(*_LAST_WORDS) or before.text.istitle())
     if closed or (dotted and placed) or (short and after.text == ":" and fresh and token.opens_line):
@@ -87,6 +89,8 @@ def _sign(before: Token, token: Token, after: Token) -> Token:
         return token.as_kind("ITEM") if token.has("*") or fresh else token.as_kind("ITEM", "-", value="-")
     if token.has("-") and on_number and (token.gap or len(before.text) < 3 or before.has("N")):
         return token.as_kind("минус", value="-")
+    if token.has("..") and before.has(",") and after.has(","):
+        return token
     if token.has("..") and not (before.has("N", "VAR") and after.has("N", "VAR") and not after.opens_line):
         return token.as_kind(".")
     if (

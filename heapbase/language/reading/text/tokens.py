@@ -51,7 +51,8 @@ class Token:
 
 _TOKEN = re.compile(
     r"""(?P<variant>(?:Вариант|ВАРИАНТ)[ ]{0,3}(?:№[ ]{0,3})?(?:\d{1,8}|[АБВГ]|I{1,3})(?=[ ]{0,3}(?:[.:(\n]|$)))
-    | (?P<label>(?:Задание|Задания|Задача|Задачи|Вопрос|Тип|Упражнение|Пункт|ЗАДАНИЕ|ЗАДАЧА|ВОПРОС|№)[ ]{0,3}(?:№[ ]{0,3})?
+    | (?P<label>(?:Задание|Задания|Задача|Задачи|Вопрос|Тип|Упражнение|Пункт|ЗАДАНИЕ|ЗАДАЧА|ВОПРОС|№)[ ]{0,3}(?:№[
+    ]{0,3})?
         (?:\d{1,8}(?:[.–-]\d{1,8}){0,3}|[АБВABC](?=[.:)]))
         (?:[ ]{1,3}№[ ]?[\dA-F]{1,8})?
         (?:[ ]{0,3}\((?:[А-Я][а-я]{2,20}|[А-Яа-я]{3,20}[ ](?:уровень|сложност)[а-я ]{0,12})\))?)
@@ -87,7 +88,7 @@ def mend(tokens: list[Token]) -> list[Token]:
     tokens = _rejoined(tokens)
     broken = set(list(dict.fromkeys(token.word for token in tokens if _is_broken(token)))[:_MOST_MENDED])
     tokens = [piece for token in tokens for piece in (_mended(token) if token.word in broken else _denial(token))]
-    return _bunches(_numerals(_phrases(_undoubled(tokens))))
+    return _bunches(_unglossed(_numerals(_phrases(_undoubled(tokens)))))
 
 
 def _words(text: str) -> Iterator[Token]:
@@ -253,6 +254,18 @@ def _numerals(tokens: list[Token]) -> list[Token]:
                 result[-1] = _merged(head, token, f"{head.text} {token.text}", Meaning(frozenset(["N"]), value))
                 continue
         result.append(token)
+    return result
+
+
+def _unglossed(tokens: list[Token]) -> list[Token]:
+    """«2 (два)» is one number."""
+    result: list[Token] = []
+    for token in tokens:
+        result.append(token)
+        match result[-4:]:
+            case [number, opening, again, closing] if (opening.text, closing.text) == ("(", ")"):
+                if number.has("N") and again.has("N") and number.value == again.value:
+                    result[-4:] = [replace(number, end=closing.end)]
     return result
 
 

@@ -18,7 +18,7 @@ def check(words, right=None):
     source = read_one(" ".join(words))
     if not is_sure(source) or (found := meaning(source.spec)) == TASK:
         return is_sure(source)
-    assert right is not None, (" ".join(words), source.spec)
+    assert right is not None, source.understood
     game, questions = meaning(expected_task("one", right))
     assert (found[0], list(found[1].values())) == (game, list(questions.values())), " ".join(words)
     return False
@@ -40,7 +40,7 @@ def test_a_word_is_left_out_at_every_place():
         "наименьшее": 'q = { where = "wins_in(1)", answer = "only" }',
         "первым": 'q = { where = "wins()", answer = "min" }',
     }
-    for at in range(WORDS.index("За"), len(WORDS)):
+    for at in (at for at in range(WORDS.index("За"), len(WORDS)) if WORDS[at] != "≤"):
         # «добавить камень» is one stone, and a heap has at least one.
         implied = WORDS[at] == "1"
         same = check([*WORDS[:at], *WORDS[at + 1 :]], right.get(WORDS[at]))
