@@ -9,7 +9,6 @@ may be exact.
 
 import json
 import random
-import statistics
 import sys
 import tempfile
 import time
@@ -21,12 +20,11 @@ from typing import Any
 
 from heapbase.api.solve import solve
 from heapbase.language.reading.grammar.common import GRAMMAR
-from heapbase.language.reading.reader import MAX_CHARACTERS, read_statements
+from heapbase.language.reading.reader import read_statements
 from heapbase.results import Source
 from heapbase_builder.errors import HeapbaseError
 
-SIZES = (MAX_CHARACTERS // 16, MAX_CHARACTERS // 4, MAX_CHARACTERS)
-ROUNDS = 3
+SIZES = (10_000, 40_000)
 EXAM = Path(__file__).parents[2] / "shared" / "exam"
 
 
@@ -89,14 +87,12 @@ def _seconds(text: str) -> float:
 
 
 def print_times() -> None:
-    print(f"Microseconds of processor time for each character, median of {ROUNDS}:\n")
+    print("Microseconds of processor time for each character:\n")
     print("| text |", " | ".join(f"{size:,} characters" for size in SIZES), "| largest to smallest |")
     print("|---|" + "---:|" * (len(SIZES) + 1))
     read_statements(_TASK.format(5, 200))
     for name, piece in SHAPES.items():
-        texts = [_text(piece, size) for size in SIZES]
-        rounds = [[_seconds(text) / len(text) * 1e6 for text in texts] for _ in range(ROUNDS)]
-        each = [statistics.median(column) for column in zip(*rounds, strict=True)]
+        each = [_seconds(_text(piece, size)) / size * 1e6 for size in SIZES]
         print(f"| {name} |", " | ".join(f"{value:.1f}" for value in each), f"| {each[-1] / each[0]:.2f} |", flush=True)
 
 

@@ -18,8 +18,8 @@ from heapbase.language.reading.facts import (
     StartFact,
     StatedMove,
     StatedWinner,
-    WinClaim,
 )
+from heapbase.language.reading.question_facts import WinClaim
 from heapbase.language.reading.text.lexicon import analyses, may_be
 from heapbase.language.reading.text.sentences import Sentence, mentions
 from heapbase.language.reading.text.tokens import Token

@@ -5,11 +5,12 @@ from dataclasses import replace
 from heapbase.language.reading.changes import is_named
 from heapbase.language.reading.conditions import applied
 from heapbase.language.reading.errors import Span, UnclearError
-from heapbase.language.reading.facts import BestPlay, Blunder, Cue, Depth, Draw, LosersChoice, WinClaim
+from heapbase.language.reading.facts import BestPlay
 from heapbase.language.reading.findings import Findings, PlacedFacts, of_kind
 from heapbase.language.reading.game import ReadGame
 from heapbase.language.reading.nested import NESTED_CLAIMS, condition_of
 from heapbase.language.reading.outcomes import PlacedClaims, labels_of, outcome_of, wins_within
+from heapbase.language.reading.question_facts import Blunder, Cue, Depth, Draw, LosersChoice, WinClaim
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.claims import UNLUCKY, Loses, Wins, claim_of
 from heapbase_builder.rules.expressions import TRUE, Expr, Op, all_of, op

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from heapbase.language.reading.errors import Span
-from heapbase.language.reading.facts import Ask, ClaimFact, Cue, NextPart, Playthings, QuestionFact, StartFact
+from heapbase.language.reading.facts import ClaimFact, Playthings, QuestionFact, StartFact
 from heapbase.language.reading.picks import WINNER
 from heapbase.language.reading.proposing import ReadSentence
+from heapbase.language.reading.question_facts import Ask, Cue, NextPart
 from heapbase.language.reading.text.sentences import Sentence, mentions, speaks_of_game
 from heapbase.language.reading.text.tokens import Token
 from heapbase.language.reading.text.vocabulary import MOVE_WORDS

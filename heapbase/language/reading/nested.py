@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from heapbase.language.reading.changes import action_of
 from heapbase.language.reading.errors import Span, UnclearError
-from heapbase.language.reading.facts import AfterMove, Depth, Draw, EitherClaim, Fact, GameOver, StatedMove, WinClaim
+from heapbase.language.reading.facts import Fact, StatedMove
 from heapbase.language.reading.game import ReadGame
 from heapbase.language.reading.outcomes import labels_of, outcome_of
+from heapbase.language.reading.question_facts import AfterMove, Depth, Draw, EitherClaim, GameOver, WinClaim
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.expressions import Expr, Op, all_of, any_of, op
 from heapbase_builder.rules.model import Rounding

@@ -34,6 +34,8 @@ from heapbase.language.reading.text.lexicon import SHADES, Meaning
 MAX_SENTENCE_TOKENS = 250
 # A bound on the work for each word keeps the time linear whatever the text. Real sentences need a small part of it.
 _STEPS_PER_TOKEN = 800
+# A step costs more as a reading grows, and counts for more beyond this many slots.
+_USUAL_SLOTS = 12
 # A score is so many points, plus a bit for each word that was matched: adding two scores does both jobs.
 _POINT = 1 << MAX_SENTENCE_TOKENS
 _PENALTY = 3 * _POINT
@@ -97,12 +99,14 @@ class _Builder:
 class Parse:
     """The best readings, and the indexes of the words that the first leaves `unused`.
 
-    If there is none, `stuck_at` is the first word that no reading got past.
+    If there is none, `stuck_at` is the first word that no reading got past, unless the words were `too_hard` to
+    go through.
     """
 
     readings: tuple[tuple[Any, ...], ...] = ()
     unused: tuple[int, ...] = ()
     stuck_at: int = 0
+    too_hard: bool = False
 
 
 class _TooHardError(Exception):
@@ -190,7 +194,7 @@ class Grammar:
         try:
             readings = matcher.match(self._rules[root], 0)
         except _TooHardError:
-            return Parse()
+            return Parse(too_hard=True)
         whole = [(score, slots) for (end, slots), score in readings.items() if matcher.next_heavy[end] == len(words)]
         if not whole:
             return Parse(stuck_at=min(matcher.next_heavy[matcher.farthest], len(words) - 1))
@@ -282,7 +286,7 @@ class _Matcher:
         result: Readings = {}
         for (at, slots), score in readings.items():
             more = self.match(node, at)
-            self.steps -= 1 + len(more)
+            self.steps -= (1 + len(more)) * (1 + len(slots) // _USUAL_SLOTS) ** 2
             for (end, added), gain in more.items():
                 _keep(result, (end, slots + added), score + gain)
         if self.steps < 0:

@@ -13,7 +13,8 @@ from heapbase.language.reading.text.sentences import Sentence, mentions, span_of
 from heapbase.language.reading.text.tokens import Token
 from heapbase.language.reading.text.vocabulary import MOVE_WORDS
 
-_MOST_REPAIRS = 40
+# The repairs of one sentence may parse so many words in all.
+_WORDS_TO_REPARSE = 1500
 _MOST_RIVALS = 7
 _MOST_MOVES, _LONGEST_MOVE = 8, 14
 _END_WORDS = ("завершаться", "не", "больше", "меньше", "N", "сумма", "произведение", "достигать", "ровно", ">=", "<=")
@@ -83,7 +84,10 @@ def propose(sentence: Sentence, roots: Sequence[str]) -> ReadSentence:
 def repaired(failed: ReadSentence, root: str) -> ReadSentence:
     """A reading of as much of the sentence as can be kept, where `propose` found none."""
     sentence = failed.sentence
-    attempts = (_read_part(sentence, kept, root) for kept in islice(_repairs(sentence, root), _MOST_REPAIRS))
+    if parse(root, tuple(token for token in sentence if not token.is_stranger), lenient=True).too_hard:
+        return failed
+    repairs = islice(_repairs(sentence, root), _WORDS_TO_REPARSE // len(sentence))
+    attempts = (_read_part(sentence, kept, root) for kept in repairs)
     found = [next(filter(None, attempts), None), _read_part(sentence, _skeleton(sentence), root)]
     found += [_move_by_move(sentence)] if root == "rules" else []
     best = min(filter(None, found), key=lambda reading: len(reading.unread), default=failed)

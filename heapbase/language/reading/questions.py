@@ -8,28 +8,23 @@ from msgspec import structs
 from heapbase.language.reading.claims import build_where
 from heapbase.language.reading.conditions import letters_in
 from heapbase.language.reading.errors import Span, UnclearError
-from heapbase.language.reading.facts import (
-    AfterMove,
-    AnswerOrder,
-    Ask,
-    AskFirstMove,
-    BestPlay,
-    ClaimFact,
-    ConditionCount,
-    Cue,
-    IfNone,
-    ListedStarts,
-    MistakeMeaning,
-    NextPart,
-    Playthings,
-    Ranking,
-    StartBound,
-    WinClaim,
-)
+from heapbase.language.reading.facts import BestPlay, ClaimFact, ListedStarts, MistakeMeaning, Playthings, StartBound
 from heapbase.language.reading.findings import Findings, PlacedFacts, of_kind
 from heapbase.language.reading.game import ReadGame
 from heapbase.language.reading.nested import condition_of
 from heapbase.language.reading.picks import ALL, ANY, COUNT, MAX, MIN, ONLY, SUM, WINNER, size_of
+from heapbase.language.reading.question_facts import (
+    AfterMove,
+    AnswerOrder,
+    Ask,
+    AskFirstMove,
+    ConditionCount,
+    Cue,
+    IfNone,
+    NextPart,
+    Ranking,
+    WinClaim,
+)
 from heapbase.language.reading.starts import ReadStarts, build_starts
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.claims import Loses, Wins, claim_of

@@ -12,14 +12,10 @@ from heapbase.language.reading.asides import (
     split_request,
 )
 from heapbase.language.reading.facts import (
-    Ask,
-    AskFirstMove,
     ClaimFact,
-    Cue,
     End,
     ExampleStep,
     FirstMover,
-    NextPart,
     Playthings,
     StartFact,
     StatedMove,
@@ -28,7 +24,9 @@ from heapbase.language.reading.facts import (
 )
 from heapbase.language.reading.findings import Findings
 from heapbase.language.reading.layout import QuestionText, is_intro, is_question, spelt_out
+from heapbase.language.reading.parser import MAX_SENTENCE_TOKENS
 from heapbase.language.reading.proposing import ReadSentence, propose, repaired
+from heapbase.language.reading.question_facts import Ask, AskFirstMove, Cue, NextPart
 from heapbase.language.reading.text.cast import Cast, find_cast
 from heapbase.language.reading.text.sentences import (
     CODE_WORDS,
@@ -127,7 +125,11 @@ class _Scanner:
                 self._labelled(whole[0].value)
             elif whole[0].has("CAPTION"):
                 self._caption(whole)
-            elif not self._is_solution(whole):
+            elif self._is_solution(whole):
+                pass
+            elif len(whole) > MAX_SENTENCE_TOKENS:
+                self._file(ReadSentence(whole, None))
+            else:
                 for sentence in spelt_out(self._without_request(whole)):
                     self._take(sentence)
             self.after_topic = [token.word for token in whole[-2:]] == ["выигрышная", "стратегия"]

@@ -1,6 +1,8 @@
 """The phrases of a statement. parser.py explains the notation, and text/vocabulary.py has the words."""
 
-from heapbase.language.reading.facts import Fact, StatedMove
+from collections.abc import Hashable
+
+from heapbase.language.reading.facts import StatedMove
 from heapbase.language.reading.grammar import (  # noqa: F401
     claims,
     endings,
@@ -11,7 +13,7 @@ from heapbase.language.reading.grammar import (  # noqa: F401
     setting,
     stock,
 )
-from heapbase.language.reading.grammar.common import GRAMMAR, rule
+from heapbase.language.reading.grammar.common import GRAMMAR, phrase, rule
 from heapbase.language.reading.parser import Parse, flat
 from heapbase.language.reading.text.lexicon import Meaning
 from heapbase.language.reading.text.sentences import Sentence
@@ -43,16 +45,18 @@ IDLE = {
 }
 
 
+phrase("rules", "(ITEM | ';' | то_есть | а | и | известно | в ~(каждый | все) ~(вопрос | задание))* statements ';'?")
+
+
 @rule(
-    "rules",
-    """(ITEM | ';' | то_есть | а | и | известно | в ~(каждый | все) ~(вопрос | задание))* statement
-    (! (и | то_есть | ',' | ';' | ':' | '(' | '-' | причем | а | затем | ITEM)+ statement)* ';'?""",
+    "statements",
+    "statement (! (и | то_есть | ',' | ';' | ':' | '(' | '-' | причем | а | затем | ITEM)+ rest:statements)?",
 )
-def _sentence(statement: tuple[Fact | tuple[Fact, ...], ...] = ()) -> tuple[object, ...] | None:
+def _statements(statement: Hashable, rest: Hashable = None) -> tuple[Hashable, ...] | None:
     """A sentence lists moves once, or once for each player: «удвоить и добавить 1» is not two moves."""
-    movers = [{fact.player for fact in flat(each) if isinstance(fact, StatedMove)} for each in statement]
-    listed = [players for players in movers if players]
-    return statement if len(listed) < 2 or listed in ([{1}, {2}], [{2}, {1}]) else None
+    first, others = tuple(flat(statement)), () if rest is None else tuple(flat(rest))
+    movers = [{fact.player for fact in facts if isinstance(fact, StatedMove)} for facts in (first, others)]
+    return (*first, *others) if not all(movers) or movers in ([{1}, {2}], [{2}, {1}]) else None
 
 
 def parse(root: str, sentence: Sentence, *, lenient: bool = False) -> Parse:

@@ -4,20 +4,20 @@ from dataclasses import fields
 from typing import Any
 
 from heapbase.language.reading.conditions import compared
-from heapbase.language.reading.facts import (
+from heapbase.language.reading.facts import Fact
+from heapbase.language.reading.grammar.actions import StatedMoves
+from heapbase.language.reading.grammar.common import phrase, rule
+from heapbase.language.reading.parser import flat
+from heapbase.language.reading.question_facts import (
     AfterMove,
     Blunder,
     Depth,
     Draw,
     EitherClaim,
-    Fact,
     GameOver,
     LosersChoice,
     WinClaim,
 )
-from heapbase.language.reading.grammar.actions import StatedMoves
-from heapbase.language.reading.grammar.common import phrase, rule
-from heapbase.language.reading.parser import flat
 from heapbase_builder.rules.expressions import Const
 
 _CLAIM_FIELDS = {field.name for field in fields(WinClaim)}

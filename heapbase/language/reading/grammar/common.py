@@ -11,9 +11,9 @@ from heapbase.language.reading.facts import (
     Predicate,
     Test,
     field_at,
-    gist,
 )
 from heapbase.language.reading.parser import Grammar
+from heapbase.language.reading.question_facts import gist
 from heapbase_builder.errors import InputError
 from heapbase_builder.rules.expressions import Const, Expr, Name, Op, all_of, any_of, op, walk
 from heapbase_builder.rules.model import OTHER_HEAP

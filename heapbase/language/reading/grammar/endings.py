@@ -36,7 +36,8 @@ phrase("game_ends", "сразу? завершаться сразу? | конец
 
 @rule(
     "statement",
-    "(также @also)? game_ends ((также | и) @also)? (если | когда | после | момент | при) когда? by_a_move* condition",
+    """(также @also)? game_ends ((также | и) @also)? (если | когда | после ход? | момент | при) когда?
+    by_a_move* condition""",
 )
 @rule("statement", "(если | когда) by_a_move* condition game_ends | условие? game_ends ~игра? ~':' condition")
 def _end(condition: Predicate, also: bool = False) -> End:

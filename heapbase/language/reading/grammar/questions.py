@@ -2,22 +2,19 @@
 
 from dataclasses import replace
 
-from heapbase.language.reading.facts import (
-    ONLY_UNKNOWN,
+from heapbase.language.reading.facts import ONLY_UNKNOWN, Fact, Playthings, StartBound
+from heapbase.language.reading.grammar.common import nothing, of_digits, phrase, rule
+from heapbase.language.reading.picks import ALL, ANY, ONLY, WINNER, Picks, exactly, size_of
+from heapbase.language.reading.question_facts import (
     AnswerOrder,
     Ask,
     AskFirstMove,
     ConditionCount,
     Cue,
-    Fact,
     IfNone,
     NextPart,
-    Playthings,
     Ranking,
-    StartBound,
 )
-from heapbase.language.reading.grammar.common import nothing, of_digits, phrase, rule
-from heapbase.language.reading.picks import ALL, ANY, ONLY, WINNER, Picks, exactly, size_of
 from heapbase_builder.rules.expressions import Expr, Name, all_of
 from heapbase_builder.rules.model import Pick, PickKind
 

@@ -15,10 +15,9 @@ from heapbase.language.reading.facts import (
     Test,
 )
 from heapbase.language.reading.grammar.common import between, phrase, rule
-from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name, names, op
+from heapbase_builder.rules.expressions import MIRRORED, TRUE, Const, Expr, Name, names, op
 
 _NATURAL, _WHOLE = (compared(">=", Const(1)),), (TRUE,)
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
 phrase("both_players", "(2 | двое) ~игрок | двое | NAME ~','? ~(и | с) NAME")
 phrase("by_turns", "строго? (по_очереди | по ~очередь)")
@@ -101,7 +100,7 @@ def _chain(term: tuple[Expr, ...] = (), sign: tuple[str, ...] = ()) -> tuple[Sta
         if names(left):
             bounds.append(StartBound(left, (compared(relation, right),)))
         elif names(right):
-            bounds.append(StartBound(right, (compared(_MIRRORED[relation], left),)))
+            bounds.append(StartBound(right, (compared(MIRRORED[relation], left),)))
         else:
             return None
     return tuple(bounds)

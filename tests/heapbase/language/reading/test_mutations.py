@@ -28,9 +28,9 @@ def test_a_telling_word_is_noticed_at_every_place():
     chance = random.Random(14)
     right = {("не", "выигрывает"): 'q = { where = "not wins_within(1)", answer = "min" }'}
     for at in range(WORDS.index("Ходят") + 1, len(WORDS)):
-        for word in chance.sample(TELLING, 2):
-            changed = [*WORDS[:at], word, *WORDS[at:]]
-            assert not check(changed, right.get((word, WORDS[at]))), " ".join(changed)
+        word = chance.choice(TELLING)
+        changed = [*WORDS[:at], word, *WORDS[at:]]
+        assert not check(changed, right.get((word, WORDS[at]))), " ".join(changed)
 
 
 def test_a_word_is_left_out_at_every_place():

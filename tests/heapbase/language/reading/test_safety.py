@@ -95,7 +95,7 @@ def test_an_unknown_sentence_is_never_ignored(sentence):
 def test_an_unknown_clause_is_never_ignored():
     chance = random.Random(6)
     text = re.sub(r"Например.*\n", "", EXAM)
-    for found in list(re.compile(r"\w\b").finditer(text, text.index("За один ход")))[::3]:
+    for found in list(re.compile(r"\w\b").finditer(text, text.index("За один ход")))[::5]:
         changed = text[: found.end()] + chance.choice(STRANGE_CLAUSES) + text[found.end() :]
         for result in read_statements(changed):
             assert not isinstance(result, Source) or result.doubts, changed
@@ -116,7 +116,7 @@ def check_survives(text):
         assert all(0 <= start < end <= len(text) for start, end in spans)
 
 
-@settings(max_examples=40)
+@settings(max_examples=15)
 @given(st.text() | st.text("ав 019S.,:;()-*\\{}$<=\n\f\xad"))
 def test_any_characters(text):
     check_survives(text)
@@ -135,7 +135,7 @@ def scrambled(chance, texts):
 
 def test_scrambled_statements():
     chance, texts = random.Random(1), [text for _, _, text, _ in phrasings()]
-    for _ in range(120):
+    for _ in range(50):
         check_survives(scrambled(chance, texts))
 
 

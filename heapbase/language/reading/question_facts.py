@@ -1,0 +1,163 @@
+"""The facts of a question: what it claims of the players, and what it asks for."""
+
+from dataclasses import dataclass, replace
+
+from heapbase.language.reading.facts import ClaimFact, Fact, Intro, MoveName, QuestionFact, StatedMove, Test
+from heapbase_builder.rules.expressions import Expr
+from heapbase_builder.rules.model import Pick
+
+
+@dataclass(frozen=True)
+class Depth:
+    """The winner makes from `low` to `high` moves; no `high` means any number."""
+
+    low: int
+    high: int | None
+
+
+@dataclass(frozen=True)
+class WinClaim(ClaimFact):
+    """A player wins, or does not. `player` is None for the last one named, and 0 for that one's rival.
+
+    `forced`: it is said to be so against any play; `planned`: by a strategy. `after`: it is so after a "mistake", after
+    "some" move or just after a "move", that of number `turn` if it is said.
+    `rival` is whoever is named as the opponent. `never`: a win is denied after every "move" or for every "play".
+    `by_ending`: it is said only that the player ends the game.
+    """
+
+    player: int | None
+    wins: bool = True
+    depth: Depth | None = None
+    forced: bool = False
+    after: str | None = None
+    turn: int | None = None
+    rival: int | None = None
+    past: bool = False
+    able: bool = False
+    planned: bool = False
+    loses: bool = False
+    at_once: bool = False
+    ways: Test = ()
+    without: MoveName | None = None
+    never: str | None = None
+    by_ending: bool = False
+
+
+@dataclass(frozen=True)
+class Blunder(ClaimFact):
+    player: int | None
+    turn: int | None = None
+    kind: str = "mistake"
+
+
+@dataclass(frozen=True)
+class LosersChoice(ClaimFact):
+    """The loser can choose by which move the winner wins."""
+
+    loser: int
+    winner: int | None = None
+    depth: Depth | None = None
+
+
+@dataclass(frozen=True)
+class AfterMove(ClaimFact):
+    """The `claims` hold after "some", "every" or "no" move of the `mover`, or after the move that he "made".
+
+    It is his `turn`-th, if that is said. If some `moves` are named, only those count.
+    """
+
+    quantifier: str
+    mover: int
+    claims: tuple[Fact, ...]
+    turn: int | None = None
+    moves: tuple[StatedMove, ...] = ()
+
+
+@dataclass(frozen=True)
+class EitherClaim(ClaimFact):
+    """«либо ..., либо ...»: all the claims of some one of the `options` hold; or, if `denied`, of none."""
+
+    options: tuple[tuple[Fact, ...], ...]
+    denied: bool = False
+
+
+@dataclass(frozen=True)
+class GameOver(ClaimFact):
+    """After a move, the game `is_over` or is not."""
+
+    is_over: bool
+    winner: int | None = None
+
+
+@dataclass(frozen=True)
+class Draw(ClaimFact):
+    """Neither player can force a win."""
+
+
+@dataclass(frozen=True)
+class Ask(QuestionFact):
+    """What to give. `of` is a letter, letters, a heap's number, "stones" or "sum".
+
+    `if_many`: only if several values fit. `sequence`: worded as «сначала ..., затем ...», which may be just an order.
+    `further`: it is wanted after what was asked before. `after_move`: of the position after the first move.
+    """
+
+    picks: tuple[Pick, ...]
+    of: int | str | tuple[str, ...] | None = None
+    if_many: bool = False
+    sequence: bool = False
+    further: bool = False
+    after_move: bool = False
+
+
+@dataclass(frozen=True)
+class AskFirstMove(QuestionFact):
+    """The position after the first player's winning move is to be given."""
+
+
+@dataclass(frozen=True)
+class Ranking(QuestionFact):
+    """Pairs are compared by these formulas in turn. With `picks`, that says which pair is wanted."""
+
+    keys: tuple[Expr, ...]
+    picks: tuple[Pick, ...] | None = None
+
+
+@dataclass(frozen=True)
+class NextPart(QuestionFact):
+    """«Часть 2»: the answers to a question's parts are written in a row."""
+
+    number: int
+
+
+@dataclass(frozen=True)
+class AnswerOrder(QuestionFact):
+    descending: bool
+
+
+@dataclass(frozen=True)
+class ConditionCount(QuestionFact):
+    """«... выполняются два условия:»"""
+
+    count: int
+
+
+@dataclass(frozen=True)
+class Cue(QuestionFact):
+    """How a sentence joins its neighbours: it is "known" («Известно, что»), a "reference" to the game, and so on."""
+
+    kind: str
+    number: int | None = None
+
+
+@dataclass(frozen=True)
+class IfNone(QuestionFact):
+    """«Если таких значений нет, запишите 0»"""
+
+    value: int
+
+
+def gist(facts: tuple[Fact, ...]) -> frozenset[Fact]:
+    """The facts, without the details that only serve checks."""
+    kept = (fact for fact in facts if fact not in (Cue("known"), Cue("possible"), Intro()))
+    return frozenset(replace(fact, rival=None) if isinstance(fact, WinClaim) else fact for fact in kept)
