@@ -97,7 +97,7 @@ class JitValue:
         return 0 - self
 
     def __invert__(self) -> JitValue:
-        return self ^ JitValue(self.kernel, BIT(1))
+        return self ^ (JitValue(self.kernel, BIT(1)) if _is_condition(self.ir) else -1)
 
     def __bool__(self) -> bool:
         raise TypeError("a kernel's value is not known yet: use kernel.when(), & and |")
