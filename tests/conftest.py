@@ -13,6 +13,8 @@ settings.register_profile(
 settings.load_profile("seeded")
 # Tests read the English, whatever the machine's locale. Help is worded on import, so a fixture would come too late.
 os.environ["HEAPBASE_LANGUAGE"] = "en"
+# Without cached bytecode, each process that a test starts would compile heapbase anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture(autouse=True)

@@ -185,6 +185,7 @@ TOKENS = [
 
 @settings(max_examples=1500)
 @given(st.text(max_size=12) | st.lists(st.sampled_from(TOKENS), max_size=14).map("".join))
+@pytest.mark.slow
 def test_fuzz_only_our_errors_come_out(text):
     for read in (Parser.expressions, lambda parser: parser.assignments(["x", "y"])):
         try:

@@ -4,6 +4,8 @@ import random
 from functools import cache
 from math import inf
 
+import pytest
+
 from heapbase_builder.rules.proofs import Prover
 from heapbase_builder.rules.reach import enclose, start_box
 from heapbase_builder.rules.spec import QuestionSpec, TaskSpec
@@ -50,6 +52,7 @@ def tasks():
         yield game, fixed, tests, compile_task(TaskSpec(game=game.spec, start=start, questions=questions))
 
 
+@pytest.mark.slow
 def test_no_start_fits_where_that_is_proved():
     chance, proved = random.Random(0), 0
     for game, fixed, tests, task in tasks():

@@ -107,6 +107,7 @@ JUNK = [
 ]
 
 
+@pytest.mark.slow
 def test_fuzz_only_our_errors_come_out():
     chance, sound, compiled = random.Random(0), tomllib.loads(TASK), 0
     for _ in range(2500):

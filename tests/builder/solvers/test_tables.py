@@ -61,6 +61,7 @@ def test_a_large_tables_paths_give_the_same_rows_and_hash(shape, seed, request):
 
 @pytest.mark.parametrize("seed", range(20, 26))
 @pytest.mark.parametrize("shape", ["growing", "shrinking", "cyclic"])
+@pytest.mark.slow
 def test_a_narrow_table_claims_only_what_is_true(shape, seed):
     game = random_game(seed, shape)
     truth = reference.by_rounds(game.rules, game.box(0, game.top))

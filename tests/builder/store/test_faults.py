@@ -72,6 +72,7 @@ def test_ctrl_c_cleans_up_after_itself(earlier, store):
 
 
 @pytest.mark.parametrize("renames", [0, 1, 2])
+@pytest.mark.slow
 def test_a_crash_between_the_renames_of_a_commit(earlier, store, renames):
     script = f"""
 import os, sys
@@ -125,6 +126,7 @@ def test_a_disk_that_fills_up(tmp_path, cli, monkeypatch):
         subprocess.run(["umount", "--lazy", disk], check=True)
 
 
+@pytest.mark.slow
 def test_two_builders_and_a_reader(cli, store):
     expected = set()
     for goal in (300, 400):
@@ -178,6 +180,7 @@ def test_solve_builds_its_own_damaged_table_again(store, relation):
     assert heapbase.verify()[0].ok
 
 
+@pytest.mark.slow
 def test_no_flipped_bit_of_a_manifest_goes_unseen(store):
     heapbase.solve("demo-2022")
     path = next(store.rglob("manifest.json"))

@@ -209,6 +209,7 @@ def test_pdfs_that_cannot_be_read_say_why(monkeypatch):
         file_text(paper())
 
 
+@pytest.mark.slow
 def test_real_papers(shared):
     folder = shared / "exam" / "files"
     for row in map(json.loads, (folder / "keys.jsonl").read_text(encoding="utf-8").splitlines()):

@@ -3,6 +3,7 @@
 import re
 
 import openpyxl
+import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -34,6 +35,7 @@ def click_beside_chosen(page, right, up):
     page.mouse.click(cell["x"] + cell["width"] * (0.5 + right), cell["y"] + cell["height"] * (0.5 - up))
 
 
+@pytest.mark.slow
 def test_the_strip_marks_the_answers_and_the_map_zooms_and_pans(page, visitor):
     visitor.solve_form({**TWO_HEAPS, "end.number": "342", "start.heaps.0": "17"})
     visitor.sees(".answer .value >> nth=0", ["82"])
@@ -143,6 +145,7 @@ def test_on_a_phone_a_slip_and_the_reply_are_in_sight_and_a_double_click_is_one_
     visitor.sees(".heap b", ["6"])
 
 
+@pytest.mark.slow
 def test_numbers_beyond_a_browser_s_own_stay_exact(page, visitor):
     # With +1 and *2 from (7, S) to an odd goal, the least loss in two is at (goal - 17) / 2: 30 for the goal 77.
     goal = 10**17 + 1
@@ -158,6 +161,7 @@ def test_numbers_beyond_a_browser_s_own_stay_exact(page, visitor):
     visitor.sees(".heap b", ["7", str(lost + 1)])
 
 
+@pytest.mark.slow
 def test_sql_examples_follow_the_table_and_a_cancelled_query_leaves_no_rows(page, visitor, short_catalogue):
     visitor.paste(STATEMENT)
     expect(page.locator(".answers")).to_be_visible()
@@ -191,6 +195,7 @@ def test_sql_examples_follow_the_table_and_a_cancelled_query_leaves_no_rows(page
     expect(page.locator(".job, .data")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_every_tab_passes_axe_and_suits_small_screens(page, visitor):
     def check(loaded):
         expect(page.locator(loaded).first).to_be_visible()

@@ -42,6 +42,7 @@ def answers(reply):
     return [value.split() for value in re.findall(r'<p class="value ?[a-z]*">([^<]*)', reply["html"])]
 
 
+@pytest.mark.slow
 def test_thirty_concurrent_solves_all_answer_correctly(client):
     # Some are the same task, so that they race for one table.
     games = [(1 + number % 3, 40 + number % 24) for number in range(30)]

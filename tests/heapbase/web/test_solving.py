@@ -7,6 +7,7 @@ import zipfile
 
 import docx
 import openpyxl
+import pytest
 from playwright.sync_api import expect
 
 from heapbase.web import handouts
@@ -24,6 +25,7 @@ def tick_all(page):
         box.check()
 
 
+@pytest.mark.slow
 def test_a_statement_without_moves_is_finished_in_the_form(page, visitor):
     visitor.paste("😀 " + NO_MOVES.replace("жонглировать", "жонглировать <b id=raw>"))
     expect(page.locator("#mend mark", has_text="жонглировать")).to_be_visible()
@@ -94,6 +96,7 @@ def test_a_hidden_field_cannot_stop_the_form(page, visitor):
     visitor.sees_answers(["22", "18 21", "17"])
 
 
+@pytest.mark.slow
 def test_a_document_gives_a_list_that_a_correction_keeps(page, visitor):
     paper, data = docx.Document(), io.BytesIO()
     for text in (STATEMENT, NO_MOVES, STATEMENT.replace("29", "41").replace("28", "40")):
@@ -184,6 +187,7 @@ def test_one_download_does_not_cancel_another(page, visitor, monkeypatch):
     assert download.value.path().read_text() == ".docx"
 
 
+@pytest.mark.slow
 def test_a_solved_task_is_checked_and_gives_a_spreadsheet_practice_and_similar_ones(page, visitor):
     visitor.paste(NO_ROUNDING)
     visitor.press("Проверить условие")
@@ -206,6 +210,7 @@ def test_a_solved_task_is_checked_and_gives_a_spreadsheet_practice_and_similar_o
     assert texts[0] != texts[1]
 
 
+@pytest.mark.slow
 def test_a_class_from_variants_to_marks(page, visitor, tmp_path):
     visitor.open_tab("Класс")
     visitor.choose_file("#key-file", "прошлый.csv", b"variant;19;20;21\n1;1;1;1\n2;2;2;2")

@@ -43,6 +43,7 @@ def cluster(tmp_path):
                 worker.wait()
 
 
+@pytest.mark.slow
 def test_a_sweep_survives_a_killed_worker(cluster, monkeypatch, tmp_path):
     running, workers = cluster
     monkeypatch.setattr(plan, "SMALLEST_SHARD_CELLS", 1)

@@ -34,6 +34,11 @@ def combinations(spec):
     ]
 
 
+def claims(answers):
+    """A bounded answer claims no value: it depends on how far the search went."""
+    return [(question, None if status == "bounded" else answer, status) for question, answer, status in answers]
+
+
 def assert_equal_to_solve(spec, name, sample):
     names, members = combinations(spec)
     answers, invalid = (by_member(f"FROM {name}.{relation}", len(names)) for relation in ("answers", "invalid"))
@@ -45,7 +50,8 @@ def assert_equal_to_solve(spec, name, sample):
                 heapbase.solve(task)
             continue
         solved = heapbase.solve(task)
-        assert answers[member] == [(q, answer, solved.status[q]) for q, answer in solved.answers.items()], member
+        expected = [(question, answer, solved.status[question]) for question, answer in solved.answers.items()]
+        assert claims(answers[member]) == claims(expected), member
         chosen = " AND ".join(f'"{column}" = {value!r}' for column, value in zip(names, member, strict=True))
         assert_same_starts(
             f"SELECT * EXCLUDE ({', '.join(names)}) FROM {name}.starts WHERE {chosen}", solved.table, spec
@@ -71,6 +77,7 @@ def test_members_equal_solve(case):
 
 
 @pytest.mark.parametrize("name", ["one-heap", "two-heaps", "shrinking", "overshoot"])
+@pytest.mark.slow
 def test_a_shipped_family_has_many_good_tasks(name):
     swept = heapbase.sweep(name)
     assert swept.invalid == 0

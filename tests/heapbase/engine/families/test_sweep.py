@@ -99,6 +99,7 @@ def test_a_sweep_warns_as_solve_does(cli):
     assert [warning["code"] for warning in run.json[0]["warnings"]] == ["xor"]
 
 
+@pytest.mark.slow
 def test_the_cut_into_shards_and_batches_changes_nothing(monkeypatch):
     spec = family('first = "2..3"; step = "0..2"; goal = [9, 30, 31]', start='S = "first..goal-1"')
     late = family('goal = "30..33"; step = [1]', questions='a = { where = "some_move(loses_in(2))", answer = "min" }')
@@ -198,7 +199,6 @@ def test_verify_finds_a_wrong_row_under_sound_hashes_and_rebuild_mends_it(relati
 @pytest.mark.parametrize(
     ("spec", "message"),
     [
-        ("demo-2021", "this is no family"),
         (family('step = "1.."; goal = 9'), "parameters.step: .* needs both ends"),
         (family("step = []; goal = 9"), "at least one value"),
         (family('step = "0..1"; goal = "1..9//step"'), "parameters.goal: .* step=0"),

@@ -146,6 +146,7 @@ def test_runs_that_do_not_stay_few_are_refused_with_both_estimates():
 
 
 @pytest.mark.filterwarnings("ignore:.*holds only")
+@pytest.mark.slow
 def test_verify_finds_a_wrong_run():
     store = Store()
     manifest = store.manifest(heapbase.solve(**GROWING).table)

@@ -109,6 +109,7 @@ def test_damage_is_undone(kind):
 
 
 @pytest.mark.parametrize("furniture", PAGE_BREAKS)
+@pytest.mark.slow
 def test_a_page_may_break_at_any_line(furniture):
     lines = wrapped(70).splitlines()
     for at in range(1, len(lines)):

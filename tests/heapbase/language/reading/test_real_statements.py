@@ -17,6 +17,7 @@ def tasks(shared):
     return [json.loads(line) for path in files for line in path.read_text(encoding="utf-8").splitlines()]
 
 
+@pytest.mark.slow
 def test_most_are_read_whole_with_the_questions_of_their_keys(tasks):
     results = [(read_statements(task["text"]), task) for task in tasks]
     sure = [(first, task) for (first, *more), task in results if not more and is_sure(first)]
@@ -30,6 +31,7 @@ def test_official_statements_give_their_keys(tasks, store):
     assert [task["id"] for task in official if outcome(task, store) is not Outcome.EXACT] == []
 
 
+@pytest.mark.slow
 def test_no_kind_of_game_gets_a_wrong_answer_that_is_called_exact(tasks, store):
     one_of_each = {
         feature: task
@@ -42,6 +44,7 @@ def test_no_kind_of_game_gets_a_wrong_answer_that_is_called_exact(tasks, store):
     assert [name for name, task in chosen.items() if outcome(task, store) is Outcome.WRONG] == []
 
 
+@pytest.mark.slow
 def test_an_unknown_clause_is_never_ignored(tasks):
     chance = random.Random(2)
     for task in chance.sample(tasks, 30):

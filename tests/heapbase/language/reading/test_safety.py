@@ -92,6 +92,7 @@ def test_an_unknown_sentence_is_never_ignored(sentence):
         assert not isinstance(result, Source) or set(result.doubts) == set(result.questions), (at, result)
 
 
+@pytest.mark.slow
 def test_an_unknown_clause_is_never_ignored():
     chance = random.Random(6)
     text = re.sub(r"Например.*\n", "", EXAM)
@@ -118,6 +119,7 @@ def check_survives(text):
 
 @settings(max_examples=15)
 @given(st.text() | st.text("ав 019S.,:;()-*\\{}$<=\n\f\xad"))
+@pytest.mark.slow
 def test_any_characters(text):
     check_survives(text)
     check_survives(EXAM[:200] + text + EXAM[200:])
@@ -133,6 +135,7 @@ def scrambled(chance, texts):
     return " ".join(words)
 
 
+@pytest.mark.slow
 def test_scrambled_statements():
     chance, texts = random.Random(1), [text for _, _, text, _ in phrasings()]
     for _ in range(50):

@@ -68,6 +68,7 @@ def assert_reads_back(spec):
 
 @given(usual_tasks())
 @settings(max_examples=60)
+@pytest.mark.slow
 def test_usual_tasks(spec):
     assert_reads_back(spec)
 
@@ -83,6 +84,7 @@ def test_demos(name):
 
 
 @pytest.mark.parametrize("name", catalogue.entries("families"))
+@pytest.mark.slow
 def test_members_of_every_family(name):
     family, random, tried = catalogued(name), Random(name), 0
     ranges = {key: parse_bounds(text, key) for key, text in family.parameters.items() if key != "constraint"}

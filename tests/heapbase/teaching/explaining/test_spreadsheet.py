@@ -64,6 +64,7 @@ def folder(tmp_path_factory):
 
 @needs_office
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.slow
 def test_the_formulas_give_the_key_and_follow_the_goal(kind, folder):
     assert answers_in(folder / "out" / f"{kind}.xlsx") == key_of(text_of(kind))
     other = key_of(text_of(kind, KINDS[kind][2]))

@@ -113,6 +113,7 @@ def three_heaps(method, step, factor, goal, first, second):
         ("kp-089", three_heaps, "strict_end", {"goal": "60..71", "factor": "2", "first": "7"}),
     ],
 )
+@pytest.mark.slow
 def test_variants_of_each_kind_have_right_keys_that_catch_the_wrong_programs(task, program, own_method, ranges, store):
     selection = select(task, SetRequest(count=3, seed=1, ranges=ranges), Store(store), silent)
     assert len({member.key for member in selection.chosen}) == 3

@@ -69,6 +69,7 @@ def test_keys_are_right_distinct_and_hard_to_guess(lesson):
     assert [table.name for table in (lesson.folder.parent / "store" / "tables").iterdir()] == ["one_heap"]
 
 
+@pytest.mark.slow
 def test_each_written_statement_solves_to_its_key(lesson):
     paths = [lesson.folder / "tasks" / f"{number:02}.txt" for number in range(1, 31)]
     assert sorted((lesson.folder / "tasks").iterdir()) == paths
@@ -178,6 +179,7 @@ def test_marks_follow_an_edited_key(lesson, tmp_path):
     ("name", "narrowed"),
     [("two-heaps", ('"40..130"', '"40..44"')), ("shrinking", ('"10..60"', "30")), ("overshoot", ('"25..150"', "40"))],
 )
+@pytest.mark.slow
 def test_the_other_families_make_sets_that_read_back(tmp_path, name, narrowed):
     text = catalogue.find(name).read_text(encoding="utf-8")
     assert narrowed[0] in text
@@ -194,6 +196,7 @@ def test_choosing_ignores_the_order_of_rows_and_takes_guessable_keys_last():
     assert choose(random.Random(0).sample(pool, 40), 13, seed=5) == chosen != choose(pool, 13, seed=6)
 
 
+@pytest.mark.slow
 def test_a_seed_repeats_a_set_and_an_earlier_set_is_never_lost(small, tmp_path, cli):
     options = ["variants", small, "--count", 2, "--where", "step = 1", "--out", "new/set", "--json"]
     first = cli(*options)
