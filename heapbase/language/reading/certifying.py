@@ -170,8 +170,8 @@ def _is_scenery(token: Token, facts: tuple[Fact, ...]) -> bool:
 
 
 def is_unmarked(token: Token) -> bool:
-    """A word of the dictionary, or a name, that is no numeral, comparison or modal."""
-    if token.text[0].isupper() and not token.kinds:
+    """A word of scenery, a name, or a word of the dictionary that is no numeral, comparison or modal."""
+    if token.kinds or token.text[0].isupper():
         return True
     marks = {"NUMR", "Anum", "PRED", "Supr"}
     return token.in_dictionary and not any(each.grammemes & marks for each in analyses(token.word)[:1])

@@ -38,7 +38,8 @@ phrase("by_divisor", "на divisor:N | divisor:N ~раз | divisor:TIMES | по�
 phrase("indivisible", "(некратный | не кратный) evenly? divisor? evenly? | не целый | дробный | нечетный @half куча?")
 phrase(
     "about_dividing",
-    "(on_dividing | by_divisor | если (куча | результат | получить | разделить)* indivisible | остаться @of_rest)*",
+    """(on_dividing | by_divisor | если (куча | результат | получить | разделить)* indivisible | (остаться
+    | остаток ~куча) @of_rest)*""",
 )
 phrase("to_whole", "до ближайший? целый")
 
@@ -101,7 +102,7 @@ phrase("amount", "any_number (не меньше 1 | хотя_бы 1)?", lambda: 
 phrase("amount", "один_камень !", lambda: 1)
 phrase("as_many", "столько (сколько | как | какой) | количество равно | столько сколько равно")
 phrase("amount", "as_many другой куча? | количество равно? количество? (в | из) ~другой ~куча", lambda: OTHER_HEAP)
-phrase("amount", "столько (сколько | как) (этот? куча | в ~он)", lambda: HEAP)
+phrase("amount", "столько (сколько | как) (этот? куча | в ~он | ~там)", lambda: HEAP)
 phrase("of_this", "(этот? (куча | число | количество) | он)*")
 phrase("amount", "as_many? он? сумма он? цифра of_this", lambda: op("digit_sum", HEAP))
 phrase("amount", "as_many? он? последний цифра of_this", lambda: op("%", HEAP, 10))

@@ -150,6 +150,7 @@ phrase(
 )
 phrase("his_outcome", "! the_rival @wins @rival | verdict другой ~игрок @rival | ! player @wins", _outcome)
 phrase("at_the_end", "момент? (завершаться | конец) | после (последний | этот)? ход | после | причем")
+phrase("statement", "выиграть ~при condition", lambda condition: StatedWinner(Winner.LAST, reaching=condition))
 phrase("statement", "outcome (и game_ends)?", lambda outcome: outcome)
 
 

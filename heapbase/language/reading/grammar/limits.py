@@ -171,7 +171,8 @@ phrase("in_a_row", "(2 раз | twice:OFTEN | 2 ход)? подряд")
     "statement",
     """((1 ~и ~тот ~пусто | тот ~пусто) ~игрок @whose=own)? forbidden (повторять? (moves:move_name | same_move) in_a_row
         | in_a_row (moves:move_name | same_move) | 2 same_move подряд | повторять ход in_a_row)
-    | (moves:move_name | same_move) (in_a_row forbidden | forbidden повторять? in_a_row)""",
+    | 2 same_move подряд forbidden | (moves:move_name | same_move) (in_a_row forbidden
+    | forbidden повторять? in_a_row)""",
 )
 def _not_in_a_row(moves: MoveName | None = None, whose: str | None = None, twice: int = 2) -> Repeats | None:
     return Repeats(whose, moves=moves or MoveName()) if twice == 2 else None

@@ -113,6 +113,7 @@ def _restated(moves: StatedMoves, again: StatedMoves) -> StatedMoves | None:
 
 phrase("guard", "if condition", lambda condition: condition)
 phrase("guard", "только? при ~condition", lambda condition: condition if is_about_remainders(condition) else None)
+phrase("guard", "пока condition | только из ~куча ~','? ~(с | в ~который) condition", lambda condition: condition)
 phrase("otherwise", "(';' | а)* (иначе | если (нет | не так))")
 phrase("only_if", "(',' | '(')? (ход | действие)? guard")
 

@@ -248,7 +248,11 @@ phrase(
 phrase("known", "известно", lambda: Cue("known"))
 phrase("whatever_play", "against_any", lambda rival=None: Cue("forced", rival))
 phrase("possible", "(такой | этот) ~момент? ~мочь | мочь ~(такой | этот)", lambda: Cue("possible"))
-phrase("no_sooner", "(и | причем | а) он? не (мочь выиграть)? быстрее", lambda: Cue("no sooner"))
+phrase(
+    "no_sooner",
+    "(и | причем | а) он? (не (мочь выиграть)? быстрее | гарантированно? выиграть быстрее не ~мочь)",
+    lambda: Cue("no sooner"),
+)
 phrase("any_start", "игра быть смысл", lambda: Cue("any start"))
 phrase(
     "joint", "(',' | ':' | ';' | ITEM | и | причем | а | если | (при | для) ~который | когда | что | то_есть | затем)+"

@@ -192,6 +192,8 @@ def _holding(
     )
 
 
+phrase("statement", "both_players? играть с куча ~из size_of_heap", lambda size_of_heap: size_of_heap)
+phrase("size_of_heap", "size bounds?", _holding)
 phrase("position_of", "(фишка | точка | куча | кучи | пара | at_start)*")
 phrase("position", "position_of tuple", lambda tuple: StartsAt(tuple))
 phrase("position", "at_start? число ~item:value ~',' ~item:value ^'<=' ^'<'", lambda item=(): StartsAt(item))
