@@ -137,7 +137,8 @@ def _special_case(sentence: Sentence, at: int, frames: set[type[Fact]], facts: t
         source = " " in token.text or mentions(_beside(sentence[:at][::-1]), "из", "с")
         return "add" in kinds if source else "take" in kinds and may_be(token.word, "accs")
     if token.has("новый") and not token.has("пусто"):
-        return "add" in kinds and mentions(following, "камень")
+        added = mentions(previous, "N") and mentions(sentence[max(0, at - 5) : at], "добавить")
+        return added and mentions(following, "камень")
     if token.word == "себе":
         return "add" not in kinds and "multiply" not in kinds
     if token.has("остаться") and _is_only(token, "PRTF"):

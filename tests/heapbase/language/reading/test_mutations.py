@@ -10,7 +10,7 @@ QUESTION = "Найдите наименьшее значение S, при ко�
 WORDS = statement(question=QUESTION).split()
 TASK = meaning(read_one(" ".join(WORDS)).spec)
 # Wherever one of these stands, the statement no longer says what it did.
-TELLING = "не без кроме дважды половину предыдущий второй лишний побеждённым наоборот почти двойной".split()  # noqa: SIM905
+TELLING = "не без кроме дважды половину предыдущий второй чужой побеждённым наоборот почти двойной".split()  # noqa: SIM905
 
 
 def check(words, right=None):
