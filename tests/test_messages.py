@@ -51,6 +51,15 @@ def test_every_message_is_in_the_catalogue_and_is_given_its_arguments():
             assert None in given or given == needed, place
 
 
+def test_nothing_is_said_to_a_user_past_the_catalogue():
+    def has_words(node):
+        pieces = node.values if isinstance(node, ast.JoinedStr) else [node]
+        return any(isinstance(piece, ast.Constant) and re.search(r"\w\w+ \w", str(piece.value)) for piece in pieces)
+
+    ours = r"(?!Arithmetic|Attribute|Value|Type|Index|Key|Runtime|Assertion)\w+Error|\w*Notice|say|progress"
+    assert [place for place, call in calls(ours) if any(map(has_words, call.args))] == []
+
+
 def test_every_code_is_used():
     texts = {node.value for _, node in nodes() if isinstance(node, ast.Constant) and isinstance(node.value, str)}
     prefixes = tuple(text for text in texts if re.fullmatch(rf"({'|'.join(TOPICS)})\.(\w+_)?", text))

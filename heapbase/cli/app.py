@@ -30,7 +30,7 @@ def create_app(names: list[str]) -> typer.Typer:
         app.command(
             name,
             cls=RussianCommand if is_russian else None,
-            help=spoken(module.HELP) if hasattr(module, "HELP") else None,
+            help=spoken(module.HELP),
             context_settings=getattr(module, "SETTINGS", None),
         )(module.command)
     return app

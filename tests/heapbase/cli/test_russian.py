@@ -1,9 +1,13 @@
 """The command line in Russian."""
 
 import os
+import re
+import subprocess
+import sys
 
 import pytest
 
+from heapbase.cli.app import command_names
 from heapbase.cli.output import user_language
 
 
@@ -46,3 +50,15 @@ def test_mistakes_in_arguments(cli, russian, arguments, message):
     run = cli(*arguments)
     assert (run.returncode, run.stdout) == (2, "")
     assert message in run.stderr
+
+
+def test_help_is_russian_and_json_is_not():
+    def run(*arguments):
+        environment = os.environ | {"HEAPBASE_LANGUAGE": "ru", "PYTHONIOENCODING": "utf-8"}
+        command = [sys.executable, "-m", "heapbase", *arguments]
+        return subprocess.run(command, env=environment, capture_output=True, encoding="utf-8")
+
+    listed = re.findall(r"^  ([a-z]+) +(\S)", run("--help").stdout.partition("Команды:")[2], re.MULTILINE)
+    assert [name for name, letter in listed if re.match("[А-Я]", letter)] == command_names()
+    failed = run("solve", "missing.toml", "--json")
+    assert (failed.returncode, "нет файла" in failed.stderr, "there is no file" in failed.stdout) == (2, True, True)

@@ -181,4 +181,4 @@ def test_an_open_range_that_runs_cannot_follow_is_searched_from_its_first_start(
 def test_a_long_search_far_from_the_threshold_is_not_begun(monkeypatch):
     monkeypatch.setattr(by_runs, "MOST_EFFORT", 2_000)
     with pytest.raises(heapbase.InputError, match=r"about [\d,]{11,13} moves.*not settled by 2,000 steps"):
-        heapbase.solve(**GROWING | {"moves": "+1..1000 *2"})
+        heapbase.solve(**GROWING | {"moves": "+1..100000 *2"})

@@ -73,6 +73,7 @@ def test_the_formulas_give_the_key_and_follow_the_goal(kind, folder):
 
 @needs_office
 @pytest.mark.parametrize("kind", [*KINDS, "own"])
+@pytest.mark.slow
 def test_a_preview_shows_what_the_formulas_give(kind, folder):
     saved, computed = (
         [[cell or None for cell in row] for row in openpyxl.load_workbook(path, data_only=True)["Позиции"].values]
@@ -83,12 +84,14 @@ def test_a_preview_shows_what_the_formulas_give(kind, folder):
 
 
 @needs_office
+@pytest.mark.slow
 def test_the_moves_and_the_first_heap_are_live_too(folder):
     text = task('heaps = ["a", "b"]\nmoves = ["+2", "*3"]\nend = "a + b >= 90"', 'position = "5, S"\nS = "1..84"')
     assert answers_in(folder / "out" / "rules.xlsx") == key_of(text)
 
 
 @needs_office
+@pytest.mark.slow
 def test_other_questions_are_answered_or_said_not_to_be(folder):
     key = key_of(OWN)
     del key["5"]
@@ -98,6 +101,7 @@ def test_other_questions_are_answered_or_said_not_to_be(folder):
 
 
 @needs_office
+@pytest.mark.slow
 def test_a_goal_beyond_the_rows_gives_no_answer(folder):
     assert {" ".join(words) for words in answers_in(folder / "out" / "far.xlsx").values()} == {"не хватает строк"}
 
