@@ -54,20 +54,16 @@ def store_table(store: Store, manifest: Manifest, files: Iterable[Columns]) -> M
 
 def add_positions(draft: Draft, number: int, columns: Columns) -> None:
     table, sink = _arrow(columns), pa.BufferOutputStream()
-    # fastparquet misreads the deltas of a column that jumps back, so only a counting one is stored as deltas.
-    keys = [name for name in table.column_names if name not in _VALUES and _counts_up(table[name])]
+    keys = [field.name for field in table.schema if field.name not in _VALUES and field.type != pa.string()]
     pq.write_table(
         table,
         sink,
         compression="zstd",
         use_dictionary=[name for name in table.column_names if name not in keys],
         column_encoding=dict.fromkeys(keys, "DELTA_BINARY_PACKED"),
+        data_page_version="1.0",  # fastparquet misreads 64-bit deltas in the newer pages
     )
     draft.add("positions", number, sink.getvalue(), len(table), content=_content(table))
-
-
-def _counts_up(column: Any) -> bool:
-    return bool(column.type != pa.string() and (np.diff(column.to_numpy()) == 1).all())
 
 
 def stored_tables(manifest: Manifest, folder: Path) -> Iterator[Any]:
