@@ -98,8 +98,10 @@ def test_an_unknown_clause_is_never_ignored():
     text = re.sub(r"Например.*\n", "", EXAM)
     for found in list(re.compile(r"\w\b").finditer(text, text.index("За один ход")))[::5]:
         changed = text[: found.end()] + chance.choice(STRANGE_CLAUSES) + text[found.end() :]
+        in_heading = re.search(r"Задание \d+$", text[: found.end()])  # there an idle remark is quoted, and no more
         for result in read_statements(changed):
-            assert not isinstance(result, Source) or result.doubts, changed
+            if isinstance(result, Source) and not result.doubts:
+                assert in_heading and "skipped_text" in [notice.code for notice in result.warnings], changed
 
 
 def check_survives(text):
@@ -169,3 +171,8 @@ def test_a_caption_is_passed_over_with_a_warning_that_quotes_it():
     assert [(notice.code, "Сообщить об опечатке" in notice.message) for notice in source.warnings] == [
         ("skipped_text", True)
     ]
+
+
+@pytest.mark.parametrize("remark", ["без удвоения", "(поддавки)", "с пасом", "наоборот"])
+def test_a_rule_in_a_heading_is_a_doubt(remark):
+    assert read_one(EXAM.replace("Задание 20", f"Задание 20 {remark}")).doubts["20"] == "ambiguous"
