@@ -1,5 +1,7 @@
 """The entry point: finds the command, and turns errors into a message and an exit status."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -43,10 +45,17 @@ def _refuse_repeats(arguments: list[str]) -> None:
             raise InputError(Message("cli.repeated_flag", flag=flag))
 
 
+def _collect_garbage_rarely() -> None:
+    """Loading libraries makes objects that live to the end; walking them again and again slows a short command."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+
+
 def main(arguments: list[str] | None = None) -> None:
     if arguments is None:
         arguments = sys.argv[1:]
         enforce_ctrl_c()
+        _collect_garbage_rarely()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Russian text would be all question marks in cp1252, which an English Windows redirects to.
