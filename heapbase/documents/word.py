@@ -1,16 +1,18 @@
 """A document as DOCX."""
 
 import io
+import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from html import escape
 from typing import Any
 
 import docx
 from docx.enum.style import WD_STYLE_TYPE
-from docx.enum.table import WD_CELL_VERTICAL_ALIGNMENT, WD_ROW_HEIGHT_RULE
+from docx.enum.table import WD_ROW_HEIGHT_RULE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
-from docx.oxml import OxmlElement
-from docx.oxml.ns import qn
+from docx.oxml import OxmlElement, parse_xml
+from docx.oxml.ns import nsdecls, qn
 from docx.shared import Mm, Pt, RGBColor
 
 from heapbase.documents import layout
@@ -30,6 +32,7 @@ _STYLES = {
     "Code": (9.5, 2, 8),
 }
 _UNBROKEN_ROWS = 12
+_BREAKS = {"\n": "<w:br/>", "\t": "<w:tab/>"}
 
 
 def render(document: Document) -> bytes:
@@ -152,22 +155,31 @@ def _add_grid(word: Any, grid: Grid) -> None:
     for column, width in zip(table.columns, widths, strict=True):
         column.width = Mm(width)
     header, *rows = zip(*layout.columns_of(grid), strict=True)
-    for number, texts in enumerate([header, *rows]):
-        if number == 0 and not grid.header:
-            continue
-        row = table.add_row()
-        for setting in ("w:cantSplit", "w:tblHeader") if number == 0 else ("w:cantSplit",):
-            row._tr.get_or_add_trPr().append(OxmlElement(setting))
-        for cell, text, centre in zip(row.cells, texts, centred, strict=True):
-            paragraph = cell.paragraphs[0]
-            paragraph._p.style = "Cell"
-            run = paragraph.add_run(printable(text))
-            if centre or number == 0:
-                paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
-            if number == 0 or number < len(rows) <= _UNBROKEN_ROWS:
-                paragraph.paragraph_format.keep_with_next = True
-            if number == 0:
-                run.bold = True
-                shade = OxmlElement("w:shd", {qn("w:val"): "clear", qn("w:fill"): "EEEEEE"})
-                cell._tc.get_or_add_tcPr().append(shade)
-            cell.vertical_alignment = WD_CELL_VERTICAL_ALIGNMENT.CENTER
+    if grid.header:
+        cells = [
+            _cell(text, width, centred=True, kept=True, is_header=True)
+            for text, width in zip(header, widths, strict=True)
+        ]
+        table._tbl.append(_row(cells, "<w:cantSplit/><w:tblHeader/>"))
+    for number, texts in enumerate(rows, 1):
+        kept = number < len(rows) <= _UNBROKEN_ROWS
+        columns = zip(texts, widths, centred, strict=True)
+        cells = [_cell(text, width, centred=centre, kept=kept) for text, width, centre in columns]
+        table._tbl.append(_row(cells, "<w:cantSplit/>"))
+
+
+def _row(cells: Sequence[str], settings: str) -> Any:
+    """Rows are written as XML, since python-docx takes ten times as long over each of a class set's many cells."""
+    return parse_xml(f"<w:tr {nsdecls('w')}><w:trPr>{settings}</w:trPr>{''.join(cells)}</w:tr>")
+
+
+def _cell(text: str, width: float, *, centred: bool, kept: bool, is_header: bool = False) -> str:
+    """A cell that is `kept` stays on the page of the next row."""
+    shade, bold = ('<w:shd w:val="clear" w:fill="EEEEEE"/>', "<w:rPr><w:b/></w:rPr>") if is_header else ("", "")
+    keeping, alignment = "<w:keepNext/>" if kept else "", '<w:jc w:val="center"/>' if centred else ""
+    pieces = re.split("([\t\n])", escape(printable(text)))
+    content = "".join(_BREAKS.get(piece, f'<w:t xml:space="preserve">{piece}</w:t>') for piece in pieces if piece)
+    return (
+        f'<w:tc><w:tcPr><w:tcW w:type="dxa" w:w="{Mm(width).twips}"/>{shade}<w:vAlign w:val="center"/></w:tcPr>'
+        f'<w:p><w:pPr><w:pStyle w:val="Cell"/>{keeping}{alignment}</w:pPr><w:r>{bold}{content}</w:r></w:p></w:tc>'
+    )

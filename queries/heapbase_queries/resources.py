@@ -15,7 +15,7 @@ from heapbase_queries.session import Session
 from heapbase_queries.slides import as_slide
 from heapbase_queries.steps import RulesSql
 
-_ROWS_FOR_ONE_THREAD, _EASY_MOVES = 200_000, 1_000_000
+ROWS_FOR_ONE_THREAD, _EASY_MOVES = 200_000, 1_000_000
 _LEAST_BYTES, _BYTES_A_ROW = 300_000_000, 400
 
 
@@ -25,7 +25,7 @@ def resources_for(session: Session, rules: RulesSql, parts: Sequence[Part], star
     moves = max(_listed_moves(rules, part, starts, rows) for part in parts)
     if moves > limits.GRAPH_MOVES:
         raise LimitError(Message("solve.question_too_large", count=moves, limit=limits.GRAPH_MOVES))
-    if max(moves, rows) <= _ROWS_FOR_ONE_THREAD:
+    if max(moves, rows) <= ROWS_FOR_ONE_THREAD:
         yield
         return
     session.execute("RESET threads")

@@ -1,6 +1,8 @@
 """A task with its meaning checked: its model, and that model lowered to a game, sets of starts, and questions."""
 
+import pickle
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from math import inf
 
 from msgspec import Struct
@@ -101,7 +103,13 @@ def compile_task(spec: TaskSpec, *, family: bool = False) -> Task:
 
     A choice of moves or options must have one value in any case: such a family is compiled branch by branch.
     """
-    spec = settled(spec, family=family)
+    return _compiled(pickle.dumps(spec), family)
+
+
+@lru_cache(maxsize=256)
+def _compiled(pickled_spec: bytes, family: bool) -> Task:
+    """Wording, solving and explaining a task each compile it. A spec holds dicts, so its pickle stands for it."""
+    spec = settled(pickle.loads(pickled_spec), family=family)
     model, game = _parse(spec, family)
     questions = {
         name: tuple(_lower_part(part, f"questions.{name}", model, game) for part in parts)

@@ -18,8 +18,10 @@ from heapbase_builder.store.positions import arrow_table
 from heapbase_builder.store.store import Draft, Store
 from heapbase_queries.family_sql import positions_in_memory
 from heapbase_queries.relations import Relations
+from heapbase_queries.resources import ROWS_FOR_ONE_THREAD
 from heapbase_queries.runs import samples_detail
 from heapbase_queries.session import Session
+from heapbase_queries.spare_sessions import borrowed_session
 from heapbase_queries.steps import RulesSql
 from heapbase_queries.strategies import Tablebase
 
@@ -31,7 +33,7 @@ def stored(store: Store, name: str, task: Task) -> Iterator[Tablebase]:
     """The stored table of a task's game."""
     manifest = store.manifest(name)
     store.check(manifest, manifest.files_of("positions"))
-    with Session() as session:
+    with borrowed_session(manifest.name) if manifest.rows <= ROWS_FOR_ONE_THREAD else Session() as session:
         yield _opened(session, manifest, store.folder(manifest), task)
 
 

@@ -126,3 +126,11 @@ def test_fuzz_only_our_errors_come_out():
         except InputError as error:
             assert str(error)
     assert 50 < compiled < 1500
+
+
+def test_a_spec_that_is_changed_in_place_is_compiled_afresh():
+    spec = parse_spec(TASK)
+    before = compile_task(spec).game.key
+    spec.parameters["goal"] = 31
+    assert compile_task(spec).game.key != before
+    assert compile_task(parse_spec(TASK)).spec.parameters == {"goal": 30}
