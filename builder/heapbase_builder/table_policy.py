@@ -6,11 +6,13 @@ table holds what play reaches: a few plies at any cost, then ever larger budgets
 """
 
 from collections.abc import Iterator
-from math import inf
+from math import inf, prod
 
 from heapbase_builder.building import estimate
+from heapbase_builder.rules.expressions import Name, Op, names
 from heapbase_builder.rules.game import Game
-from heapbase_builder.rules.intervals import Box, cells, is_finite
+from heapbase_builder.rules.intervals import Bounds, Box, cells, is_finite
+from heapbase_builder.rules.reach import with_amounts
 from heapbase_builder.solvers.ordered import is_ray
 from heapbase_builder.solvers.reachable import Explorer
 
@@ -25,6 +27,7 @@ _EASY_MOVES = 500_000_000
 _FEWEST_PLIES, _USUAL_PLIES = 3, 6
 # Taking in one more ply costs as much as this many positions, however few it holds.
 _POSITIONS_A_PLY = 200
+_POSITIONS_A_START = 20
 
 
 def most_cells(starts: float, plies: float, largest: int) -> float:
@@ -48,8 +51,13 @@ def lists_no_amounts(game: Game) -> bool:
 
 
 def first_plies(plies: float) -> float:
-    """How many plies from the starts are taken in whatever the budget."""
+    """How many plies from the starts are taken in before anything is asked."""
     return min(_USUAL_PLIES, max(_FEWEST_PLIES, plies))
+
+
+def first_budget(starts: int, *, hopeless: bool) -> int:
+    """How many positions those first plies may have. A `hopeless` search is not expected to settle its questions."""
+    return max(UNBOUNDED_BUDGETS[-1], _POSITIONS_A_START * starts) if hopeless else BOUNDED_BUDGETS[-1]
 
 
 def budgets(*, bounded: bool, in_sweep: bool = False) -> tuple[int, ...]:
@@ -57,6 +65,19 @@ def budgets(*, bounded: bool, in_sweep: bool = False) -> tuple[int, ...]:
     if bounded:
         return BOUNDED_BUDGETS
     return (_SWEEP_TRIAL, *UNBOUNDED_BUDGETS) if in_sweep else UNBOUNDED_BUDGETS
+
+
+def outgrows_every_table(game: Game, box: Box) -> bool:
+    """Whether the moves that add or take a fixed amount alone lead to more of a finite box than any table holds."""
+    stops: dict[str, float] = {}
+    for move in game.moves:
+        if not names(move.when) <= {"last_move", "previous_move"}:
+            continue
+        for name, result in move.assigns:
+            if isinstance(result, Op) and result.op in ("+", "-") and result.args[0] == Name(name):
+                step = max(map(abs, Bounds(with_amounts(move, box))(result.args[1])))
+                stops[name] = max(stops.get(name, 1), cells({name: box[name]}) / step if step else 1)
+    return prod(stops.values()) > LARGEST_STORED_BOX
 
 
 def widenings(explorer: Explorer, attempts: tuple[int, ...]) -> Iterator[None]:

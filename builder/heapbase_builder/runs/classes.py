@@ -17,7 +17,7 @@ from heapbase_builder.rules.proofs import horizon
 from heapbase_builder.rules.search import FIRST_EFFORT, Search
 from heapbase_builder.rules.task import Part, Start, Task
 from heapbase_builder.runs.by_period import box_of_period, horizon_beside_outcomes
-from heapbase_builder.runs.induction import RunInduction
+from heapbase_builder.runs.induction import FAR_OUT, RunInduction
 from heapbase_builder.runs.sets import MOST_RUNS, RunSet, TooManyRunsError
 from heapbase_builder.runs.terms import UNKNOWN, LinearTerm
 
@@ -26,10 +26,7 @@ if TYPE_CHECKING:
 
 # Every start is classed this deep, which covers L2 however the game ends; a deeper question goes further.
 _FEWEST_PLIES, MOST_PLIES = 5, 40
-# An open end is followed far beyond 64 bits, so that "nothing further fits" is no artefact of them.
-_ENDLESS, _FARTHEST_STORED = 2**256, 2**62
-# Classes that still change this far out, as where a move takes a root, may change beyond that end too.
-_FAR_OUT = 2**128
+_ENDLESS, _FARTHEST_STORED = 2 * FAR_OUT, 2**62
 _MARGIN = 32
 _OUTCOMES: tuple[Literal["win", "loss"], ...] = ("win", "loss")
 _LATE_OUTCOMES: tuple[Literal["win", "loss", "draw"], ...] = (*_OUTCOMES, "draw")
@@ -144,16 +141,15 @@ class _StartClasses:
         start = with_unknown(start, task.game)
         ((self._key, self._range),) = start.ranges().items()
         universe = RunSet.between(int(max(self._range[0], -_ENDLESS)), int(min(self._range[1], _ENDLESS)))
-        admitted = RunInduction(task.game, universe, effort).holds(
-            start.admits(task.game), {self._key: UNKNOWN}, universe
-        )
+        self._admitting = RunInduction(task.game, universe, effort)
+        admitted = self._admitting.holds(start.admits(task.game), {self._key: UNKNOWN}, universe)
         self._induction, self._game = RunInduction(task.game, admitted, effort, period), task.game
         self._positions = list(self._induction.terms(start.position, {self._key: UNKNOWN}, admitted))
         self._values = [
             (among, dict(zip(task.game.names, position, strict=True)) | {self._key: UNKNOWN})
             for among, position in self._positions
         ]
-        self._admitted = admitted
+        self._universe, self._admitted = universe, admitted
 
     def result(self) -> StartRuns:
         fitting = {label: self._where(fitting_condition(part)) for label, part in self._parts.items()}
@@ -167,7 +163,7 @@ class _StartClasses:
         runs = [(run, proved) for values, proved in cells for run in values.runs()]
         if len(runs) > MOST_RUNS:
             raise TooManyRunsError(Message("runs.counted", count=len(runs), limit=MOST_RUNS))
-        doubtful = self._doubtful([*fitting.values(), *(values for values, _ in classes)])
+        doubtful = self._doubtful()
         parts = {
             label: self._part_runs(self._parts[label], values | doubtful, low, high)
             for label, values in fitting.items()
@@ -207,12 +203,12 @@ class _StartClasses:
         low, high = self._range
         return int(min(changes) - margin if low == -inf else low), int(max(changes) + margin if high == inf else high)
 
-    def _doubtful(self, sets: list[RunSet]) -> RunSet:
-        """The farthest starts, if they cannot be taken to stand for all beyond them. Then they may fit any question."""
-        changes = (abs(first) for values in sets for first, _ in values.stretches)
-        if any(_FAR_OUT < change < _ENDLESS // 2 for change in changes):
-            return self._admitted - RunSet.between(-_FAR_OUT, _FAR_OUT)
-        return RunSet()
+    def _doubtful(self) -> RunSet:
+        """The farthest starts, unless they are proved to stand for all beyond them. They may fit any question."""
+        near = RunSet.between(-FAR_OUT, FAR_OUT)
+        if not self._admitting.repeats_far_out:
+            return self._universe - near
+        return RunSet() if self._induction.repeats_far_out else self._admitted - near
 
     def _part_runs(self, part: Part, fitting: RunSet, low: int, high: int) -> PartRuns:
         inside, value = fitting & RunSet.between(low, high), self._linear_value(part)

@@ -13,10 +13,13 @@ from heapbase_builder.rules.expressions import COMPARISONS, OPERATIONS, TRUE, Co
 from heapbase_builder.rules.game import AMOUNT, Game, Move
 from heapbase_builder.runs.by_period import ANY_DEPTH, WINNER
 from heapbase_builder.runs.sets import RunSet, TooManyRunsError
-from heapbase_builder.runs.terms import Term, apply, at_least
+from heapbase_builder.runs.terms import Term, apply, at_least, repeats_beyond
 
 if TYPE_CHECKING:
     from heapbase_builder.runs.periodic_outcomes import PeriodicOutcomes
+
+# An open range is followed to twice this. What repeats from here on is seen there, and stands for all the rest.
+FAR_OUT = 2**255
 
 Terms = tuple[Term, ...]
 _Values = Mapping[str, Term]
@@ -45,12 +48,14 @@ class _Visited:
 class RunInduction:
     """One game for all values in `universe`. Raises TooManyRunsError once it has taken `effort` steps.
 
-    Outcomes at any depth may be asked only if it has a `period` to read them from.
+    Outcomes at any depth may be asked only if it has a `period` to read them from. `repeats_far_out` stays true
+    while every comparison made, and so every set found, is proved to repeat for ever beyond FAR_OUT.
     """
 
     def __init__(self, game: Game, universe: RunSet, effort: int, period: "PeriodicOutcomes | None" = None) -> None:
         self._game, self._names, self._universe, self._period = game, game.names, universe, period
         self._effort, self._spent = effort, 0
+        self.repeats_far_out = True
         self._visited: dict[Terms, _Visited] = {}
         self._results = [[move.result(name) for name in game.names] for move in game.moves]
         self._is_normal_play = game.is_normal_play
@@ -96,7 +101,7 @@ class RunInduction:
         if isinstance(args[0], int) and isinstance(args[-1], int):
             return int(OPERATIONS[expr.op](*args))
         if expr.op == "abs":
-            return args[0] if _everywhere(at_least(args[0], 0, among, self._spend), among) else apply("-", 0, args[0])
+            return args[0] if _everywhere(self._at_least(args[0], 0, among), among) else apply("-", 0, args[0])
         if expr.op in ("min", "max"):
             sign = "<=" if expr.op == "min" else ">="
             return args[0] if _everywhere(self._compare(sign, args[0], args[1], among), among) else args[1]
@@ -105,11 +110,17 @@ class RunInduction:
     def _compare(self, sign: str, left: Term, right: Term, among: RunSet) -> RunSet:
         gap = 0 if left == right else apply("-", left, right)
         if sign in (">", ">=", "<", "<="):
-            reached = at_least(gap, 1 if sign in (">", "<=") else 0, among, self._spend)
+            reached = self._at_least(gap, 1 if sign in (">", "<=") else 0, among)
             return reached if sign in (">", ">=") else among - reached
-        not_less = at_least(gap, 0, among, self._spend)
-        equal = not_less - at_least(gap, 1, not_less, self._spend)
+        not_less = self._at_least(gap, 0, among)
+        equal = not_less - self._at_least(gap, 1, not_less)
         return equal if sign == "==" else among - equal
+
+    def _at_least(self, term: Term, bound: int, among: RunSet) -> RunSet:
+        for end in among.bounds if among else ():
+            if abs(end) > FAR_OUT and not repeats_beyond(term, bound, FAR_OUT if end > 0 else -FAR_OUT):
+                self.repeats_far_out = False
+        return at_least(term, bound, among, self._spend)
 
     def holds(self, condition: Expr, values: _Values, among: RunSet) -> RunSet:
         """Where a condition of the rules, or of a question, is true. `values` are its names'."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from math import gcd, isqrt, lcm
+from math import gcd, inf, isqrt, lcm
 from typing import NamedTuple
 
 from heapbase_builder.messages import Message
@@ -119,6 +119,20 @@ def linear_at_least(term: LinearTerm, bound: int, among: RunSet) -> RunSet:
     return among if first <= low and high <= last else among & RunSet.between(first, last)
 
 
+@lru_cache(maxsize=4096)
+def repeats_beyond(term: Term, bound: int, edge: int) -> bool:
+    """Whether `term >= bound` is proved to repeat with a short period for ever, from `edge` on and away from 0."""
+    side = 1 if edge > 0 else -1
+    least, most = _bounds(term, min(edge, side * inf), max(edge, side * inf))
+    if least >= bound or most < bound:
+        return True
+    period, rise = _cycle(term) or (0, 0)
+    if not rise:
+        return 0 < period <= LONGEST_PERIOD
+    # By then it has risen or fallen, period by period, past the bound and past all that it varies within one.
+    return (abs(edge) // period - 1) * abs(rise) > abs(bound) + max(map(abs, _bounds(term, 0, period)))
+
+
 def _cycle(term: Term) -> tuple[int, int] | None:
     """A period and a rise, if the term rises by just that whenever the unknown grows by the period."""
     if not isinstance(term, CompoundTerm):
@@ -225,7 +239,7 @@ def _function(term: Term) -> Callable[[int], int]:
     return lambda unknown: operation(left(unknown), right(unknown))
 
 
-def _bounds(term: Term, first: int, last: int) -> Interval:
+def _bounds(term: Term, first: float, last: float) -> Interval:
     if isinstance(term, int):
         return term, term
     if isinstance(term, LinearTerm):

@@ -95,6 +95,7 @@ class Explorer:
         self._found = np.full(1, FIRST, np.int64)
         self._index(starts, 1 << (2 * len(starts) + 1024).bit_length())
         self.plies = 0
+        self.nearest_settled = 0  # as last solved: how many positions, from the starts outwards, are all unknown
         self.fault: RuleError | None = None
 
     @property
@@ -150,6 +151,8 @@ class Explorer:
         }
         graph = self._graph.reversed(int(self._found[0]), self._progress)
         values = retrograde.solve(graph, grundy, self._progress)[: self.size]
+        is_settled = values.outcome != UNKNOWN
+        self.nearest_settled = int(is_settled.argmax()) if is_settled.any() else self.size
         return values.at(fields)[np.lexsort(columns[::-1])]
 
 

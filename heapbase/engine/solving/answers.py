@@ -13,6 +13,7 @@ from heapbase.results import Notice, Status
 from heapbase_builder import limits
 from heapbase_builder.errors import RuleError
 from heapbase_builder.messages import Message
+from heapbase_builder.rules.expressions import TRUE
 from heapbase_builder.rules.model import PickKind
 from heapbase_builder.rules.remarks import remarks_on
 from heapbase_builder.rules.search import Search
@@ -107,7 +108,8 @@ def notices(reply: Reply, rows: int) -> Iterator[Notice]:
         searched = ", ".join(f"{name} = {low}..{high}" for name, (low, high) in reply.searched.items())
         yield Notice("open_range", Message("solve.open_range", question=question, searched=searched))
     if reply.status == "ambiguous" and first_pick.kind is PickKind.WINNER:
-        code = "solve.winner_varies" if reply.answer else "solve.draw"
+        with_no_winner = "solve.draw" if reply.fits or reply.part.where == TRUE else "solve.none_fit"
+        code = "solve.winner_varies" if reply.answer else with_no_winner
         yield Notice("no_winner", Message(code, question=question))
     elif reply.status == "ambiguous":
         asked = max(pick.count or 1 for pick in reply.part.picks)

@@ -21,7 +21,8 @@ from heapbase_builder.rules.task import Part, Task
 # Each is told how far a table of rows would have to search. Rows come last, since they can try any task.
 WAYS: tuple[Callable[[Request, Searches], Answered | None], ...] = (answer_by_runs,)
 _GLANCE_BOXES = 40
-_MOST_MOVES_IN_VAIN = 100_000_000
+# The moves from the starts of a search that cannot close its range: of any, and of one that is proved to find nothing.
+_MOST_MOVES_IN_VAIN, _MOST_MOVES_FOR_NOTHING = 100_000_000, 1_000_000
 
 
 def answer(request: Request) -> Answered:
@@ -41,7 +42,7 @@ def answer(request: Request) -> Answered:
         return _search_rows(request, searches, prover)
     reasons = joined("; ", [*request.refusals])
     try:
-        _refuse_futile_search(task, searches)
+        _refuse_futile_search(task, searches, prover)
         answered = _search_rows(request, searches, prover)
     except LimitError as error:
         raise LimitError(Message("solve.no_way", rows=error, reasons=reasons)) from None
@@ -59,18 +60,26 @@ def _search_rows(request: Request, searches: Searches, prover: Prover) -> Answer
     answered, effort = answer_by_rows(request, searches), FIRST_EFFORT
     while effort < LAST_EFFORT and (short := [reply.part for reply in answered.replies if reply.needs_longer_search]):
         effort *= 10
-        searches = {**searches, **_planned(request.task, short, prover, effort)}
-        _refuse_futile_search(request.task, searches)
+        longer = _planned(request.task, short, prover, effort)
+        if _finds_nothing(longer, prover):
+            continue
+        searches = {**searches, **longer}
+        _refuse_futile_search(request.task, searches, prover)
         request.drafts.close()
         answered = answer_by_rows(request, searches)
     return answered
 
 
-def _refuse_futile_search(task: Task, searches: Searches) -> None:
+def _finds_nothing(searches: Searches, prover: Prover) -> bool:
+    """Whether it is proved that no start of these searches fits, while others beyond them may."""
+    return all(search.unsearched and prover.none_fit(part, search.ranges) for part, search in searches.items())
+
+
+def _refuse_futile_search(task: Task, searches: Searches, prover: Prover) -> None:
     """Beside a large threshold, a search that would take long and still leave the range open is not begun."""
     for part, search in searches.items():
         box = start_box(task.game, part.start, search.ranges) if search.unsearched else None
         if box and is_finite(box) and greatest_number(task.game, {}) > MOST_PROVED_STARTS:
             moves = cells(search.ranges) * estimate(task.game, box)[1]
-            if moves > _MOST_MOVES_IN_VAIN:
+            if moves > _MOST_MOVES_IN_VAIN or (moves > _MOST_MOVES_FOR_NOTHING and _finds_nothing(searches, prover)):
                 raise LimitError(Message("solve.futile_search", starts=cells(search.ranges), moves=moves))

@@ -105,9 +105,13 @@ class TablePlan:
         positions, bounded = self._start_positions(), is_finite(self.box)
         large = len(positions) > _MANY_STARTS or (bounded and not self.samples and cells(self.box) > policy.EASY_BOX)
         explorer = Explorer(self.task.game, self.box, positions, self.progress, large=large)
-        explorer.widen(policy.first_plies(self._plies), policy.BOUNDED_BUDGETS[-1])
+        explorer.widen(
+            policy.first_plies(self._plies), policy.first_budget(len(positions), hopeless=self.gives_up_early)
+        )
         if explorer.fault:
             raise explorer.fault
+        near_starts = explorer.size
+        is_endless = bounded and self._plies == inf and policy.outgrows_every_table(self.task.game, self.box)
         may_hold_all = bounded and not self.samples and not self.gives_up_early
         for _ in policy.widenings(explorer, policy.budgets(bounded=may_hold_all)):
             rows = explorer.solve()
@@ -115,6 +119,8 @@ class TablePlan:
             write_rows(rows, draft, self.progress)
             ranges = {name: (int(values.min()), int(values.max())) for name, values in rows.fields.items()}
             yield draft.describe(replace(manifest, ranges=ranges, reachable_only=True, solver="retrograde"))
+            if is_endless and explorer.nearest_settled >= near_starts:
+                break  # nothing is known even near the starts, and a wider table is but a few plies deeper
         if explorer.fault:
             raise explorer.fault
 

@@ -17,6 +17,8 @@ from tests.random_tasks import random_task
 
 GROWING = {"moves": "+1 *2", "end": "s >= 10**15", "range": "S=1.."}
 
+LEAST_L1 = '{ where = "loses_in(1)", answer = "min" }'
+
 
 def solve(game, start, **questions):
     asked = "\n".join(f"{name} = {text}" for name, text in questions.items())
@@ -115,15 +117,39 @@ def test_starts_beyond_64_bits_are_not_taken_for_none():
     assert solution.status == {"q": "bounded"}
 
 
-def test_starts_beyond_all_that_runs_follow_are_not_ruled_out():
-    task = """[game]
-    moves = ["s = isqrt(s)"]
-    end = "s <= 10**15"
-    [start]
-    S = "1.."
-    [questions]
-    q = { where = "wins_in(3)", answer = "count" }"""  # the least such start is about 10**240
-    assert heapbase.solve(text=task).status == {"q": "bounded"}
+@pytest.mark.parametrize(
+    ("move", "where"),
+    [("isqrt(s)", "wins_in(3)"), ("isqrt(isqrt(isqrt(s)))", "loses_in(1)")],  # the least starts: 10**240 and 10**120
+)
+def test_starts_beyond_all_that_runs_follow_are_not_ruled_out(move, where):
+    solution = solve(
+        f'moves = ["s = {move}"]\nend = "s <= 10**15"', 'S = "1.."', q=f'{{ where = "{where}", answer = "count" }}'
+    )
+    assert solution.status == {"q": "bounded"}
+
+
+@pytest.mark.parametrize(
+    "moves", ['"s = s * 2 // 3", "s = s - s // 4"', '"-2", { do = "//2", when = "s % 6 < 2" }', '"s -= s % 4 + 1"']
+)
+def test_an_open_range_is_closed_where_all_beyond_is_proved_to_repeat(moves):
+    question = '{ where = "wins_in(2)", answer = "count" }'
+    solution = solve(f'moves = [{moves}]\nend = "s <= 10**9"', 'S = "1.."', q=question)
+    assert solution.answers["q"] > [0] and solution.status == {"q": "exact"}
+
+
+def test_a_deep_question_far_from_a_huge_threshold_is_given_up_at_the_first_table(monkeypatch):
+    monkeypatch.setattr("heapbase_builder.table_policy.BOUNDED_BUDGETS", (20_000, 400_000))
+    game = 'moves = ["+1", "*2"]\nend = "s >= 10**12"'
+    far = solve(game, 'position = "5"', q='{ answer = "winner" }')
+    assert (far.status, Store().manifest(far.table).rows <= 20_000) == ({"q": "bounded"}, True)
+    near = solve(game, 'position = "5 * 10**11 - 1000"', q='{ answer = "winner" }')  # 1000 plies of +1
+    assert (near.answers, near.status) == ({"q": [1]}, {"q": "exact"})
+
+
+def test_a_search_that_is_proved_to_find_nothing_is_not_made_longer():
+    solution = solve('moves = ["+digit_sum(s)", "*2"]\nend = "s >= 10**12"', 'S = "1.."', q=LEAST_L1)
+    assert solution.status == {"q": "bounded"}
+    assert Store().manifest(solution.table).starts == {"S": (1, 10_001)}
 
 
 def test_rows_give_up_early_on_an_open_range_far_from_the_end(monkeypatch):
