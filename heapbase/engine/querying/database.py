@@ -6,12 +6,13 @@ from functools import wraps
 from pathlib import Path
 from typing import Any
 
-from heapbase.engine.querying.open_ranges import all_starts, shortfall
+from heapbase.engine.querying.open_ranges import all_starts, may_solve_further, shortfall
 from heapbase.engine.querying.overview import overview_json, overview_views
 from heapbase.results import Notice
 from heapbase_builder.progress import Progress
 from heapbase_builder.store.manifest import DataFile, Manifest
 from heapbase_builder.store.store import Store
+from heapbase_queries.family_sql import with_choice_texts
 from heapbase_queries.relations import MACRO_NAMES, Relations
 from heapbase_queries.session import Session
 from heapbase_queries.translate import literal, quote
@@ -75,7 +76,9 @@ class StoreDatabase:
         has_each_relation = {file.relation for file in checked} == {file.relation for file in manifest.files}
         # A table of runs knows no depth beyond its questions', as one of an open range knows no start beyond them.
         has_runs = bool(manifest.starts and manifest.files_of("runs"))
-        table.is_solved_further = has_each_relation and manifest.kind != "family" and bool(table.shortfall or has_runs)
+        table.is_solved_further = (
+            has_each_relation and may_solve_further(manifest) and bool(table.shortfall or has_runs)
+        )
         relations.with_macros = not table.is_solved_further
         for schema in schemas:
             relations.schema = quote(schema)
@@ -147,13 +150,16 @@ class StoreDatabase:
     def _define_complete_macros(self, relations: Relations) -> None:
         self._register("hb_all_starts", self._all_starts, ["VARCHAR", "VARCHAR", "BIGINT"], "BIGINT[][]")
         assert relations.task is not None and relations.task.start is not None
-        names = enumerate(relations.task.start.names, 1)
+        assert relations.manifest.rules is not None
+        names = enumerate([*relations.task.game.named("parameter"), *relations.task.start.names], 1)
         selected = ", ".join(f"hb_start[{place}] AS {quote(name)}" for place, name in names)
+        selects = {}
         for macro in MACRO_NAMES:
             found = f"hb_all_starts({literal(relations.manifest.name)}, '{macro}', hb_depth::BIGINT)"
+            selects[macro] = f"SELECT {selected} FROM (SELECT unnest({found}) AS hb_start)"
+        for macro, select in with_choice_texts(relations.manifest.rules, selects).items():
             self.session.execute(
-                f"CREATE OR REPLACE MACRO {relations.schema}.{macro}(hb_depth) AS TABLE"
-                f" SELECT {selected} FROM (SELECT unnest({found}) AS hb_start) ORDER BY ALL"
+                f"CREATE OR REPLACE MACRO {relations.schema}.{macro}(hb_depth) AS TABLE {select} ORDER BY ALL"
             )
 
     def _all_starts(self, name: str, macro: str, depth: int) -> list[list[int]]:

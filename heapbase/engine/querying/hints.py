@@ -1,4 +1,4 @@
-"""Our own hints for a name that DuckDB cannot find. It would guess among its internal tables."""
+"""Mistakes in a query, in our own words. DuckDB has no Russian, and guesses a name among its internal tables."""
 
 import re
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ import duckdb
 from heapbase.engine.querying.overview import OVERVIEW_RELATIONS
 from heapbase.engine.querying.ready import ready_tables
 from heapbase_builder.errors import InputError, did_you_mean
-from heapbase_builder.messages import Message
+from heapbase_builder.messages import Language, Message, templates
 from heapbase_builder.store.names import derive_name
 from heapbase_builder.store.store import Store
 from heapbase_queries.listing import relations_of, stored_relations
@@ -62,12 +62,15 @@ def name_mistake(store: Store, statement: SqlStatement, complaint: str, temporar
 
 
 def common_mistake(complaint: str) -> InputError | None:
-    """DuckDB's two commonest complaints as messages of ours, so that they can be said in Russian."""
-    if found := re.search(r'(?s)syntax error at or near "(.*?)"(\n.*|$)', complaint):
-        return InputError(Message("sql.syntax_error", word=found[1], place=found[2].rstrip()))
-    pattern = r'(?s)Referenced column "(.*?)" not found in FROM clause!\nCandidate bindings: ([^\n]*)(.*)'
-    if found := re.search(pattern, complaint):
-        return InputError(Message("sql.no_column", name=found[1], candidates=found[2], place=found[3].rstrip()))
+    """One of DuckDB's commonest complaints as a message of ours, so that it can be said in Russian."""
+    pointer = re.search(r"(?s)\nLINE (\d+: .*)", complaint)
+    for name, wordings in templates("duckdb").items():
+        pattern = re.sub(r"\\{(\w+)\\}", r"(?P<\1>.*?)", re.escape(wordings[Language.ENGLISH]))
+        if found := re.match(rf"(?m)[\w ]+ Error: {pattern}$", complaint):
+            problem = Message("duckdb." + name, **found.groupdict())
+            if pointer:
+                problem = Message("sql.at_line", problem=problem, line=pointer[1].rstrip())
+            return InputError(Message("common.at", place="SQL", problem=problem))
     return None
 
 

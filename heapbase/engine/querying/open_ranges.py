@@ -19,7 +19,9 @@ from heapbase_builder.store.store import Store
 from heapbase_queries.relations import Relations, read_files
 from heapbase_queries.session import Session, translated
 from heapbase_queries.steps import range_columns
-from heapbase_queries.translate import quote
+from heapbase_queries.translate import columns, quote
+
+_MOST_MEMBERS = 20_000
 
 
 def shortfall(session: Session, relations: Relations) -> Notice | None:
@@ -56,6 +58,11 @@ def scratch_store() -> Iterator[Store]:
         yield Store(folder)
 
 
+def may_solve_further(manifest: Manifest) -> bool:
+    """Whether `all_starts` is quick enough for a macro. It sweeps a family anew."""
+    return sum(file.rows for file in manifest.files_of("games")) <= _MOST_MEMBERS
+
+
 def all_starts(manifest: Manifest, macro: str, depth: int, progress: Progress) -> tuple[list[list[int]], Notice | None]:
     """What a macro gives over the whole range, and a warning if it is not proved that no further start fits.
 
@@ -69,6 +76,8 @@ def all_starts(manifest: Manifest, macro: str, depth: int, progress: Progress) -
     if manifest.files_of("runs") and 2 * depth > MOST_PLIES:  # rows would be tried, and it has too many starts for them
         raise LimitError(Message("sql.deeper_than_runs", name=manifest.name, limit=MOST_PLIES // 2))
     call = f"{macro}({depth})"
+    if manifest.kind == "family":
+        return _all_starts_of_family(manifest, call, progress)
     too_many = LimitError(Message("sql.too_many_starts", name=manifest.name, call=call, limit=MOST_PROVED_STARTS))
     with scratch_store() as scratch, Session() as session:
         solution = solve_source(Source(_asking(manifest.rules, call)), scratch, progress, name=manifest.name)
@@ -85,6 +94,32 @@ def all_starts(manifest: Manifest, macro: str, depth: int, progress: Progress) -
         return rows, None
     message = Message("sql.macro_unproved", name=manifest.name, call=call, searched=_ranges_text(wider.starts))
     return rows, Notice("open_range", message)
+
+
+def _all_starts_of_family(manifest: Manifest, call: str, progress: Progress) -> tuple[list[list[int]], Notice | None]:
+    """Each row has the parameters, a choice by its number, and then the unknowns."""
+    from heapbase.engine.families.storing import stored_sweep
+
+    assert manifest.rules is not None
+    with scratch_store() as scratch, Session() as session:
+        asking = _asking(manifest.rules, call)
+        wider, _ = stored_sweep(scratch, asking, name=manifest.name, answers_only=True, progress=progress)
+        relations = Relations(wider, scratch.folder(wider))
+        answers = read_files(relations.folder, wider.files_of("answers"))
+        assert relations.task is not None and relations.task.start is not None
+        parameters, width = ", ".join(columns(relations.task.game.named("parameter"))), len(relations.task.start.names)
+        members = session.rows(f"SELECT [{parameters}], answer, status FROM {answers}", manifest.name)
+    if sum(len(answer) for _, answer, _ in members) > width * MOST_PROVED_STARTS:
+        raise LimitError(Message("sql.too_many_starts", name=manifest.name, call=call, limit=MOST_PROVED_STARTS))
+    rows = [
+        [*member, *answer[first : first + width]]
+        for member, answer, _ in members
+        for first in range(0, len(answer), width)
+    ]
+    if unproved := sum(1 for _, _, status in members if status != "exact"):
+        message = Message("sql.family_macro_unproved", name=manifest.name, call=call, count=unproved)
+        return rows, Notice("open_range", message)
+    return rows, None
 
 
 def _asking(spec: TaskSpec, condition: str) -> TaskSpec:

@@ -165,14 +165,11 @@ class ScriptRunner:
             try:
                 return fetch(PendingQuery(self._session.connection, text, values))
             except duckdb.CatalogException as error:
-                raise (
-                    hints.name_mistake(self._store, statement, str(error), self.temporary_columns()) or error
-                ) from None
-            except duckdb.BinderException as error:
-                raise self._database.failure or hints.common_mistake(str(error)) or error from None
+                misnamed = hints.name_mistake(self._store, statement, str(error), self.temporary_columns())
+                raise misnamed or hints.common_mistake(str(error)) or error from None
             except BaseException as error:
                 self._session.connection.interrupt()  # after Ctrl-C, DuckDB's threads would work on
-                raise self._database.failure or error from None
+                raise self._database.failure or hints.common_mistake(str(error)) or error from None
 
 
 def _drain(query: PendingQuery) -> None:

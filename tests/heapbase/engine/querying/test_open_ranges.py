@@ -1,6 +1,7 @@
 """No result over an open range is silently partial."""
 
 from functools import cache
+from itertools import product
 
 import pytest
 
@@ -8,6 +9,7 @@ import heapbase
 from heapbase.engine.querying.scripts import run_script
 from heapbase_builder.errors import LimitError
 from heapbase_builder.store.store import Store
+from tests.reference import Rules, memoised
 
 pytestmark = pytest.mark.filterwarnings("error")
 TASK = """
@@ -69,12 +71,26 @@ def test_starts_say_how_far_they_go_however_they_are_reached(short, demo, cli):
     assert cli("sql", "FROM short.answers, demo_2021.starts").stderr == ""
 
 
-def test_a_family_says_so_too():
+def test_a_family_says_so_too(monkeypatch):
     heapbase.sweep("shrinking", name="few", range={"goal": "10..11", "small": "1", "large": "2", "divisor": "2"})
+    monkeypatch.setattr("heapbase.engine.querying.open_ranges._MOST_MEMBERS", 1)
     for query in ("FROM few.starts", "FROM few.wins_in(3)"):
         with pytest.warns(UserWarning, match="go only as far"):
             heapbase.sql(query)
     assert heapbase.sql("FROM few.tasks").height == 2
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_family_s_macro_searches_the_whole_range(tmp_path):
+    parameters = '[parameters]\ngoal = [56, 60]\nhalving = ["//2", "//3"]\n'
+    (tmp_path / "few.toml").write_text(parameters + TASK.replace("56", "goal").replace('"//2"', '"halving"'))
+    heapbase.sweep(tmp_path / "few.toml")
+    expected = []
+    for goal, divisor in product((56, 60), (2, 3)):
+        rules = Rules(lambda p, d=divisor: [(p[0] - 4,), (p[0] - 5,), (p[0] // d,)], lambda p, g=goal: p[0] <= g)
+        value = memoised(rules)
+        expected += [(goal, f"//{divisor}", s) for s in range(57, 2000) if value((s,)) == ("win", 3)]
+    assert heapbase.sql("FROM few.wins_in(2)").rows() == expected
 
 
 def test_a_table_of_runs_says_how_far_it_goes_and_its_macros_go_further():

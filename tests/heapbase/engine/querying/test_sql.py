@@ -1,4 +1,5 @@
 import json
+import re
 
 import polars
 import pytest
@@ -105,11 +106,25 @@ def test_broken_sql(demo, query, message):
         heapbase.sql(query)
 
 
-def test_the_commonest_mistakes_are_said_in_russian():
-    for query, words in (("SELEC 1", "синтаксическая ошибка"), ("SELECT rang FROM range(2)", "нет столбца «rang»")):
-        with pytest.raises(heapbase.InputError) as caught:
-            heapbase.sql(query)
-        assert words in worded(caught.value, Language.RUSSIAN)
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ("SELEC 1", "синтаксическая ошибка"),
+        ("SELECT 'win", "не закрыта кавычка"),
+        ("SELECT rang FROM range(2)", "нет столбца «rang»"),
+        ("SELECT t.s FROM range(2) t", "в «t» нет столбца «s»"),
+        ("SELECT range FROM range(2) a, range(2) b", "в нескольких таблицах"),
+        ("SELECT range, count(*) FROM range(2)", "указать в GROUP BY"),
+        ("SELECT mn(1)", "функции mn нет"),
+        ("FROM range(2) WHERE range = 'two'", "текст 'two' стоит.*\n\nстр. 1: FROM"),
+        ("FROM range(2) WHERE [range] = 1", "нужен список"),
+        ("FROM 'absent.csv'", "не найден"),
+    ],
+)
+def test_the_commonest_mistakes_are_said_in_russian(query, words):
+    with pytest.raises(heapbase.InputError, match=r"^SQL: [ -~\n]*$") as caught:
+        heapbase.sql(query)
+    assert re.search(words, worded(caught.value, Language.RUSSIAN))
 
 
 def test_only_files_that_a_query_can_touch_are_hashed(monkeypatch):
