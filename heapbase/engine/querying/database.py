@@ -76,9 +76,8 @@ class StoreDatabase:
         has_each_relation = {file.relation for file in checked} == {file.relation for file in manifest.files}
         # A table of runs knows no depth beyond its questions', as one of an open range knows no start beyond them.
         has_runs = bool(manifest.starts and manifest.files_of("runs"))
-        table.is_solved_further = (
-            has_each_relation and may_solve_further(manifest) and bool(table.shortfall or has_runs)
-        )
+        is_partial = has_runs or table.shortfall is not None
+        table.is_solved_further = is_partial and has_each_relation and may_solve_further(manifest)
         relations.with_macros = not table.is_solved_further
         for schema in schemas:
             relations.schema = quote(schema)

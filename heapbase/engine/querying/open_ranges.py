@@ -60,7 +60,11 @@ def scratch_store() -> Iterator[Store]:
 
 def may_solve_further(manifest: Manifest) -> bool:
     """Whether `all_starts` is quick enough for a macro. It sweeps a family anew."""
-    return sum(file.rows for file in manifest.files_of("games")) <= _MOST_MEMBERS
+    return _member_count(manifest) <= _MOST_MEMBERS
+
+
+def _member_count(manifest: Manifest) -> int:
+    return sum(file.rows for file in manifest.files_of("games"))
 
 
 def all_starts(manifest: Manifest, macro: str, depth: int, progress: Progress) -> tuple[list[list[int]], Notice | None]:
@@ -116,7 +120,8 @@ def _all_starts_of_family(manifest: Manifest, call: str, progress: Progress) -> 
         for member, answer, _ in members
         for first in range(0, len(answer), width)
     ]
-    if unproved := sum(1 for _, _, status in members if status != "exact"):
+    unproved = _member_count(manifest) - sum(1 for _, _, status in members if status == "exact")
+    if unproved > 0:
         message = Message("sql.family_macro_unproved", name=manifest.name, call=call, count=unproved)
         return rows, Notice("open_range", message)
     return rows, None

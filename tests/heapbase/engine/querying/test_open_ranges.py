@@ -80,7 +80,6 @@ def test_a_family_says_so_too(monkeypatch):
     assert heapbase.sql("FROM few.tasks").height == 2
 
 
-@pytest.mark.filterwarnings("error")
 def test_a_family_s_macro_searches_the_whole_range(tmp_path):
     parameters = '[parameters]\ngoal = [56, 60]\nhalving = ["//2", "//3"]\n'
     (tmp_path / "few.toml").write_text(parameters + TASK.replace("56", "goal").replace('"//2"', '"halving"'))

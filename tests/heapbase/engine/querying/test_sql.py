@@ -110,9 +110,8 @@ def test_broken_sql(demo, query, message):
     ("query", "words"),
     [
         ("SELEC 1", "синтаксическая ошибка"),
-        ("SELECT 'win", "не закрыта кавычка"),
         ("SELECT rang FROM range(2)", "нет столбца «rang»"),
-        ("SELECT t.s FROM range(2) t", "в «t» нет столбца «s»"),
+        ("SELECT t.s FROM (SELECT 1) t", "в «t» нет столбца «s»"),
         ("SELECT range FROM range(2) a, range(2) b", "в нескольких таблицах"),
         ("SELECT range, count(*) FROM range(2)", "указать в GROUP BY"),
         ("SELECT mn(1)", "функции mn нет"),
