@@ -39,14 +39,16 @@ def formulas(
 ) -> list[AnswerFormula]:
     """Each answer as a formula in the parameter `by`, for each combination of the other parameters.
 
-    `family` is a catalogue name, a family file or a sweep's name, and `range` chooses its members. The formulas are
-    linear with rounding, perhaps by cases of a remainder. They are fitted to the members, and not proved beyond them.
+    `family` is a catalogue name, a file or a sweep's name, and `range` chooses its members; a task keeps its other
+    numbers. The formulas are linear with rounding, perhaps by cases of a remainder. They are fitted to the members, and
+    not proved beyond them.
 
     >>> found = formulas("one-heap", "goal", range={"small": 1, "large": 4, "factor": 2, "goal": (40, 90)})[0]
     >>> print(found.question, found.formula, found.note)
     19 ⌈goal/2⌉ − 1 checked for goal = 40..90
     """
-    swept, ranges = family_to_explore(family, Store(store), flags.parse_ranges(range), progress)
+    given = flags.parse_ranges(range)
+    swept, ranges = family_to_explore(family, Store(store), by=str(by), ranges=given, progress=progress)
     if str(by).lower() in choices_of(swept.spec):
         raise InputError(Message("exploring.by_a_choice", name=by))
     found, all_series = [], series_of(swept, by, ranges=ranges)

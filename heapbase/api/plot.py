@@ -124,7 +124,7 @@ def _plot_answers(
     from heapbase.teaching.exploring.charting import answer_chart
     from heapbase.teaching.exploring.series import family_to_explore, series_of
 
-    swept, left = family_to_explore(family, store, ranges, progress)
+    swept, left = family_to_explore(family, store, by=str(by), ranges=ranges, progress=progress)
     (series,) = series_of(swept, by, ranges=left, questions=questions, only_first=True)
     chart = answer_chart(series, swept, words)
     text = chart.text()

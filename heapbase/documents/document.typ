@@ -13,7 +13,7 @@
 #show heading: set block(above: if data.dense { 0.9em } else { 1.2em }, below: if data.dense { 0.6em } else { 0.8em })
 #show heading.where(level: 1): set text(size: scaled(15))
 #show heading.where(level: 2): set text(size: scaled(13))
-#show raw: set text(font: "DejaVu Sans Mono", size: 9pt)
+#show raw: set text(font: "DejaVu Sans Mono", size: scaled(9))
 
 #let grid-of(item) = block(breakable: item.rows.len() > 12, {
   set text(size: scaled(10.5))
@@ -45,7 +45,7 @@
   } else if item.kind == "Picture" {
     block(width: 100%, breakable: false, align(center, {
       image(item.file, width: item.width * 1mm)
-      if item.caption != "" { text(size: 10pt, item.caption) }
+      if item.caption != "" { text(size: scaled(10), item.caption) }
     }))
   } else if item.kind == "Grid" {
     if item.widths.len() > 0 { grid-of(item) }

@@ -1,9 +1,10 @@
 """`heapbase check`."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit
+from typer import Argument, Exit, Option
 
 from heapbase.cli.options import JsonOption
 from heapbase.cli.output import print_json, progress_bar, say, spoken
@@ -19,16 +20,18 @@ _HAS_FINDINGS = 1
 
 def command(
     tasks: Annotated[list[str], Argument(help=spoken(Message("check.help_tasks")), show_default=False)],
+    store: Annotated[Path | None, Option("--store", help=spoken(Message("check.help_store")))] = None,
     json: JsonOption = False,
 ) -> None:
     from heapbase.tasks import sources
     from heapbase.teaching.checking.review import review
+    from heapbase_builder.store.store import Store
 
     entries, status = [entry for task in tasks for entry in sources.load(task)], 0
     for entry in entries:
         try:
             with progress_bar() as progress:
-                found = review(entry, progress)
+                found = review(entry, progress, Store(store) if store else None)
         except InputError as error:
             if len(entries) == 1:
                 raise

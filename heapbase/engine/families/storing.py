@@ -1,11 +1,12 @@
 """Getting a family into the store: under which name, and whether an earlier sweep serves."""
 
 import hashlib
+import time
 
 import msgspec
 
 from heapbase.engine.solving.naming import NameTakenError
-from heapbase_builder.errors import DamagedTableError
+from heapbase_builder.errors import DamagedTableError, StoreError
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress, silent
 from heapbase_builder.rules.spec import TaskSpec
@@ -13,6 +14,8 @@ from heapbase_builder.store.manifest import Manifest
 from heapbase_builder.store.names import check_name
 from heapbase_builder.store.resumable import replacing_table
 from heapbase_builder.store.store import Store
+
+_PAUSE_SECONDS = 0.3
 
 
 def stored_sweep(
@@ -49,6 +52,26 @@ def stored_sweep(
 
         store.tidy()
         return run_sweep(store, chosen, plan, progress, scheduler=scheduler, guard=name_is_still_free)
+
+
+def awaited_sweep(
+    store: Store, spec: TaskSpec, suggested_name: str | None, progress: Progress, *, answers_only: bool
+) -> Manifest:
+    """The family's table, for a command to which its name is nothing: it waits while another process sweeps there."""
+    while True:
+        name = _free_name(store, spec, suggested_name)
+        try:
+            return stored_sweep(
+                store, spec, suggested_name=suggested_name, answers_only=answers_only, progress=progress
+            )[0]
+        except NameTakenError:
+            if _free_name(store, spec, suggested_name) == name:
+                raise
+        except StoreError as error:
+            if error.code != "unfinished.claimed_by_sweep":
+                raise
+        progress(Message("like.waiting"), 0, 1)
+        time.sleep(_PAUSE_SECONDS)
 
 
 def _free_name(store: Store, spec: TaskSpec, suggested: str | None) -> str:

@@ -36,6 +36,8 @@ def about_counts(draft: DraftTask) -> Iterator[Finding]:
             elif too_many or len(fits) < pick.count:
                 message = Message("check.wrong_count", question=name, asked=pick.count, count=len(fits), values=values)
                 yield Finding("wrong_count", message, (name,))
+            elif len(fits) == 1 and {one.kind for one in part.picks} >= {PickKind.MIN, PickKind.MAX}:
+                yield Finding("wrong_count", Message("check.one_fits", question=name, value=values), (name,))
             elif name in any_value and pick.kind is PickKind.MIN and len(fits) > 1:
                 yield Finding("wrong_count", Message("check.several_fit", question=name, values=values), (name,))
     for notice in solution.warnings:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from heapbase.engine.mistakes.trials import MOST_VALUES, Key, exact_key
 from heapbase.engine.solving.solver import solve_source
-from heapbase.results import Source
+from heapbase.results import Solution, Source
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message, joined
-from heapbase_builder.progress import Progress, silent
+from heapbase_builder.progress import silent
 from heapbase_builder.rules.model import TaskModel
 from heapbase_builder.rules.task import compile_task
 from heapbase_builder.rules.written import spec_of
@@ -44,10 +44,9 @@ class Finding:
 class DraftTask:
     """`solution` is that of the likeliest reading, without the reader's doubts. `key` has its sound answers."""
 
-    def __init__(self, source: Source, scratch: Store, progress: Progress) -> None:
-        self.source, self._scratch = source, scratch
+    def __init__(self, source: Source, solution: Solution, scratch: Store) -> None:
+        self.source, self.solution, self._scratch = source, solution, scratch
         self.model = compile_task(source.spec).model
-        self.solution = solve_source(Source(source.spec), scratch, progress)
         self.key = exact_key(self.solution)
 
     def answers_of(self, altered: TaskModel) -> Key | None:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from heapbase.engine.querying.open_ranges import scratch_store
+from heapbase.engine.solving.solver import solve_source
+from heapbase.results import Source
 from heapbase.tasks.sources import Entry
 from heapbase.teaching.checking.answers import about_counts, about_methods
 from heapbase.teaching.checking.draft import DraftTask, Finding
@@ -11,6 +13,7 @@ from heapbase.teaching.checking.readings import about_words
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
+from heapbase_builder.store.store import Store
 
 _CHECKS = (about_words, about_ranges, about_counts, about_methods)
 
@@ -28,8 +31,8 @@ class Review:
         return not self.findings
 
 
-def review(entry: Entry, progress: Progress) -> Review:
-    """Nothing is stored."""
+def review(entry: Entry, progress: Progress, store: Store | None = None) -> Review:
+    """Only the draft's own table is kept, and only if a `store` is given."""
     source = entry.source
     if source.spec.is_family:
         raise InputError(Message("check.of_family", task=entry.label))
@@ -37,7 +40,8 @@ def review(entry: Entry, progress: Progress) -> Review:
         raise InputError(Message("lesson.task_without_questions", task=entry.label))
     findings: list[Finding] = []
     with scratch_store() as scratch:
-        draft = DraftTask(source, scratch, progress)
+        solution = solve_source(Source(source.spec), store or scratch, progress, suggested_name=entry.name)
+        draft = DraftTask(source, solution, scratch)
         for done, check in enumerate(_CHECKS):
             progress(Message("check.checking"), done, len(_CHECKS))
             findings += check(draft)

@@ -46,7 +46,7 @@ _DOUBTS = {
 _PROGRAM_TITLES = {ProgramStyle.SHORT: "Короткая программа на Python", ProgramStyle.PLAIN: "Программа на Python"}
 _MOST_EXAMPLES, _MOST_METHODS = 2, 3
 _SURE_PLIES = 5
-_LINES_OF_BRIEF_TREE = 16
+_LINES_OF_BRIEF_TREE = 9
 Fit = int | tuple[int, ...]
 
 
@@ -78,9 +78,10 @@ def rules_paragraph(task: Task) -> Paragraph:
 
 
 def notation(game: Game, *, with_tables: bool = True) -> list[Piece]:
-    paragraphs: list[Piece] = [
-        Paragraph(f"{_NOTATION} {_FINAL_POSITIONS}" if with_tables else _NOTATION, "Обозначения.")
-    ]
+    sentences = [_NOTATION, _FINAL_POSITIONS] if with_tables else [_NOTATION]
+    if len(heaps := game.named("heap")) > 1:
+        sentences.append(f"В записи ходов {', '.join(heaps)} — это кучи по порядку.")
+    paragraphs: list[Piece] = [Paragraph(" ".join(sentences), "Обозначения.")]
     if set(game.named("memory")) - set(words.own_memory(game)):
         paragraphs.append(Paragraph(_HIDDEN_MEMORY))
     return paragraphs

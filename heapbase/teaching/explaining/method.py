@@ -233,6 +233,11 @@ class DerivedMethod:
         found = set_text(self._play.letter, inference.allowed_by(case), " или ")
         if not found:
             return f"«{name}» не подходит ни при каком {self._play.letter}"
+        if inference.every_move and (barred := set_text(self._play.letter, inference.among - case.possible, " или ")):
+            leading = set_text(self._play.letter, case.leads, " или ")
+            if not leading:
+                return f"«{name}» не подходит, но при {barred} этого хода нет"
+            return f"«{name}» при {leading}, а при {barred} этого хода нет"
         if case.leads and not inference.among - case.possible and self._has_inequality(inference, case):
             return f"«{name}» при {self._condition(inference, case)}, то есть при {found}"
         return f"«{name}» при {found}"

@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from heapbase.tasks import flags
+from heapbase.tasks import flags, sources
 from heapbase.tasks.sources import TaskArgument
 from heapbase.teaching.exploring.fitting import Answer, FittedFormula, fit_formula
-from heapbase.teaching.lesson.members import SweptFamily, sql_value, stored_family, swept
+from heapbase.teaching.lesson.given import given_family
+from heapbase.teaching.lesson.members import SweptFamily, sql_value, stored_family, swept_spec
 from heapbase_builder.errors import InputError, LimitError, did_you_mean
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
@@ -63,12 +64,21 @@ def _runs_of(values: Sequence[int]) -> list[tuple[int, int]]:
 
 
 def family_to_explore(
-    argument: TaskArgument, store: Store, ranges: Mapping[str, str], progress: Progress
+    argument: TaskArgument, store: Store, *, by: str, ranges: Mapping[str, str], progress: Progress
 ) -> tuple[SweptFamily, Mapping[str, str]]:
-    """The family, and the ranges still to apply: they choose among a stored sweep's members, but shape a new sweep."""
+    """The family, and the ranges still to apply: they choose among a stored sweep's members, but shape a new sweep.
+
+    A task stands for those like it that differ only in `by`, and in what the `ranges` name.
+    """
     if stored := stored_family(argument, store):
         return stored, ranges
-    return swept(argument, store, progress, ranges), {}
+    entry = sources.load_one(argument)
+    given = given_family(entry, ranges)
+    if given.original:
+        own = zip(given.spec.parameters, given.original, strict=False)  # the constraint comes last
+        varied = {name.lower() for name in (by, *ranges)}
+        given = given_family(entry, {name: str(value) for name, value in own if name not in varied} | dict(ranges))
+    return swept_spec(given.spec, given.name, store, progress), {}
 
 
 def series_of(

@@ -1,9 +1,10 @@
 """Which members of a family make a class set."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+import heapq
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from typing import Any
 
 from heapbase.teaching.lesson.key import Answer
@@ -40,21 +41,30 @@ def choose(
     seed: int,
     *,
     rank: Callable[[Candidate], Any] = lambda one: one.ease,
+    game: Callable[[Candidate], Hashable] = lambda one: one.values,
     accept: Callable[[Candidate], bool] = lambda one: True,
 ) -> list[Candidate]:
-    """Up to `count` with distinct keys. Those of least `rank` come first, and among them those that repeat no answer.
+    """Up to `count` with distinct keys. `accept` is asked only about those that would be taken.
 
-    `accept` is asked only about those that would be taken.
+    Next is always one of least `rank`; among those, of the `game` least often taken; then with fewest answers repeated.
     """
     chosen: dict[tuple[Answer, ...], Candidate] = {}
-    used: set[tuple[int, Answer]] = set()
-    for _, equals in groupby(sorted(shuffled(candidates, seed), key=rank), key=rank):
-        pool = list(equals)
-        for repeats in range(len(pool[0].key) + 1):
-            for one in pool:
-                if len(chosen) == count:
-                    return list(chosen.values())
-                if one.key not in chosen and len(used.intersection(enumerate(one.key))) <= repeats and accept(one):
-                    chosen[one.key] = one
-                    used.update(enumerate(one.key))
+    answers: set[tuple[int, Answer]] = set()
+    games: Counter[Hashable] = Counter()
+
+    def cost(one: Candidate) -> tuple[Any, int, int]:
+        return rank(one), games[game(one)], len(answers.intersection(enumerate(one.key)))
+
+    # Costs only grow, so the first in the queue is the best if its own cost has not.
+    queue = sorted((cost(one), place, one) for place, one in enumerate(shuffled(candidates, seed)))
+    while queue and len(chosen) < count:
+        queued_at, place, one = heapq.heappop(queue)
+        if one.key in chosen:
+            continue
+        if cost(one) != queued_at:
+            heapq.heappush(queue, (cost(one), place, one))
+        elif accept(one):
+            chosen[one.key] = one
+            answers.update(enumerate(one.key))
+            games[game(one)] += 1
     return list(chosen.values())

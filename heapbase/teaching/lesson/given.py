@@ -40,5 +40,8 @@ def given_family(entry: Entry, ranges: Mapping[str, str], spread: int = 1) -> Gi
     ]
     if "ambiguous" in source.doubts.values():
         warnings.append(Notice("ambiguous", Message("like.ambiguous")))
-    name = derive_name(f"like_{entry.name or 'task'}")
-    return GivenFamily(flags.with_ranges(spec_of(model), dict(ranges)), name, original, tuple(warnings))
+    spec = flags.with_ranges(spec_of(model), dict(ranges))
+    if spread > 1:
+        widened = ", ".join(f"{name}={ends}" for name, ends in spec.parameters.items() if name != "constraint")
+        warnings.append(Notice("widened", Message("like.widened", ranges=widened)))
+    return GivenFamily(spec, derive_name(f"like_{entry.name or 'task'}"), original, tuple(warnings))

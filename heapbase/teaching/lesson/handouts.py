@@ -80,7 +80,7 @@ def solutions_document(
         blocks += statement_paragraphs(Statement(statement.rules, {}))
         blocks.append(Grid([f"Ответ {name}" for name in item.answers], [[str(item.cell(q)) for q in item.answers]]))
         blocks += solution
-    return Document("", blocks)
+    return Document("", blocks, dense=True)
 
 
 def _compact_solutions(items: Sequence[Item], solutions: Sequence[Sequence[Block]]) -> Document:

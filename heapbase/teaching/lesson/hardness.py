@@ -32,15 +32,16 @@ class Hardness:
     """How hard a task is, by the size of its numbers.
 
     `top` is the largest of a task's parameters and answers, and `bottom` its smallest answer.
-    Only answers that are starts count. `has_zero` tells of any answer that is 0, as a count of nothing is.
+    Only answers that are starts count. It `is_degenerate` if an answer is 0, as a count of nothing is, or names one
+    start twice, as the least and the greatest.
     """
 
     top: int
     bottom: int
-    has_zero: bool
+    is_degenerate: bool
 
     def likeness(self, model: "Hardness") -> Likeness:
-        if self.has_zero and not model.has_zero:
+        if self.is_degenerate and not model.is_degenerate:
             return Likeness.FAR
         tops = _ratio(self.top + _TOP_OFFSET, model.top + _TOP_OFFSET)
         bottoms = _ratio(self.bottom + _BOTTOM_OFFSET, model.bottom + _BOTTOM_OFFSET)
@@ -56,15 +57,16 @@ def likeness_to(model: Candidate | None, members: Sequence[Candidate], family: T
         wanted = _hardness(model, naming)
     else:
         top, bottom = (median_low(sizes) for sizes in zip(*((h.top, h.bottom) for h in measured.values()), strict=True))
-        wanted = Hardness(top, bottom, has_zero=False)
+        wanted = Hardness(top, bottom, is_degenerate=False)
     return {member: hardness.likeness(wanted) for member, hardness in measured.items()}
 
 
 def _hardness(member: Candidate, naming_starts: Sequence[bool]) -> Hardness:
-    answers = (answer for answer, names in zip(member.key, naming_starts, strict=True) if names)
+    answers = [answer for answer, names in zip(member.key, naming_starts, strict=True) if names]
     starts = [abs(value) for answer in answers for value in answer]
     numbers = [abs(value) for value in member.values if isinstance(value, int)]
-    return Hardness(max([*starts, *numbers], default=0), min(starts, default=0), (0,) in member.key)
+    is_degenerate = (0,) in member.key or any(len(answer) == 2 and answer[0] == answer[1] for answer in answers)
+    return Hardness(max([*starts, *numbers], default=0), min(starts, default=0), is_degenerate)
 
 
 def _ratio(one: int, other: int) -> float:

@@ -2,24 +2,24 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from heapbase.engine.families.storing import stored_sweep
+from heapbase.engine.families.storing import awaited_sweep
 from heapbase.engine.mistakes.trials import Values as Values
 from heapbase.engine.querying.scripts import all_rows, run_script
 from heapbase.results import Status
-from heapbase.tasks import catalogue, flags, sources
-from heapbase.tasks.sources import TaskArgument
+from heapbase.tasks import catalogue
 from heapbase.teaching.lesson.choosing import Candidate
 from heapbase.teaching.sheets.answer_sheet import Item
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.choices import branches_of, choices_of, member_label
-from heapbase_builder.rules.model import USUAL_QUESTIONS, TaskModel
+from heapbase_builder.rules.expressions import names
+from heapbase_builder.rules.model import USUAL_QUESTIONS, TaskModel, expressions_in
 from heapbase_builder.rules.plain import member_spec
 from heapbase_builder.rules.spec import TaskSpec
 from heapbase_builder.rules.task import compile_task
@@ -55,6 +55,28 @@ class SweptFamily:
     def label(self, values: Values) -> str:
         return member_label(self.named(values))
 
+    def title(self, values: Values) -> str:
+        """A member's label in a sheet. Moves and options stand there in words, so it just numbers the branch."""
+        named = self.named(values)
+        choices = {name.lower(): value for name, value in named.items() if isinstance(value, str)}
+        if not choices:
+            return member_label(named)
+        numbers = {name: value for name, value in named.items() if isinstance(value, int)}
+        return f"правила {self._branches.index(choices) + 1}, {member_label(numbers)}".removesuffix(", ")
+
+    @cached_property
+    def _branches(self) -> list[dict[str, str]]:
+        return [dict(branch.chosen) for branch in branches_of(self.spec)]
+
+    def apart_from_goal(self, member: Candidate) -> Values:
+        """Members that agree in this are one game with its end moved, so their answers are often just shifted."""
+        return tuple(value for name, value in self.named(member.values).items() if name.lower() not in self._goals)
+
+    @cached_property
+    def _goals(self) -> set[str]:
+        rules = self.model.rules
+        return set(names(rules.end, *expressions_in(rules.winner)))
+
     def member(self, values: Values) -> TaskSpec:
         return member_spec(self.spec, self.named(values))
 
@@ -65,11 +87,11 @@ class SweptFamily:
     def selected(self, query: str) -> list[Values]:
         """The members whose parameters a query gives, in its order."""
         columns, rows = self._run(query)
-        names = [column.lower() for column in columns]
-        if lacking := [name for name in self.parameters if name.lower() not in names]:
+        titles = [column.lower() for column in columns]
+        if lacking := [name for name in self.parameters if name.lower() not in titles]:
             raise InputError(Message("members.sql_lacks", names=", ".join(lacking)))
-        places, choices = [names.index(name.lower()) for name in self.parameters], choices_of(self.spec)
-        kinds = {place: str if names[place] in choices else int for place in places}
+        places, choices = [titles.index(name.lower()) for name in self.parameters], choices_of(self.spec)
+        kinds = {place: str if titles[place] in choices else int for place in places}
         if any(type(row[place]) is not kind for row in rows for place, kind in kinds.items()):
             raise InputError(Message("members.sql_kinds_with_choices" if choices else "members.sql_kinds"))
         return list(dict.fromkeys(tuple(row[place] for place in places) for row in rows))
@@ -109,7 +131,7 @@ class SweptFamily:
                 raise InputError(Message("members.no_member", name=self.name, member=self.label(values)))
             answers = {question: found[values][question][0] for question in self.questions}
             status = {question: found[values][question][1] for question in self.questions}
-            items.append(Item(self.label(values), self.member(values), answers, status))
+            items.append(Item(self.title(values), self.member(values), answers, status))
         return items
 
     @property
@@ -155,20 +177,6 @@ def family_named_in(query: str, store: Store) -> SweptFamily:
     return families[0]
 
 
-def swept(argument: TaskArgument, store: Store, progress: Progress, ranges: Mapping[str, str] = {}) -> SweptFamily:
-    """The family, swept now unless it has been. No other table is replaced.
-
-    A family that is no stored sweep is given the `ranges` first.
-    """
-    if stored := stored_family(argument, store):
-        return stored
-    entry = sources.load_one(argument)
-    if not entry.source.spec.parameters.keys() - {"constraint"}:
-        known = ", ".join(catalogue.entries("families"))
-        raise InputError(Message("members.one_task", label=entry.label, known=known))
-    return swept_spec(flags.with_ranges(entry.source.spec, dict(ranges)), entry.name, store, progress)
-
-
 def swept_spec(spec: TaskSpec, suggested_name: str | None, store: Store, progress: Progress) -> SweptFamily:
-    manifest, _ = stored_sweep(store, spec, suggested_name=suggested_name, answers_only=True, progress=progress)
-    return SweptFamily(manifest.name, spec, store)
+    """The family, swept now unless it has been. No other table is replaced."""
+    return SweptFamily(awaited_sweep(store, spec, suggested_name, progress, answers_only=True).name, spec, store)

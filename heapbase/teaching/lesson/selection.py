@@ -1,10 +1,9 @@
 """From what a teacher names, a task or a family, to the members that make a class set."""
 
 import secrets
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
-from typing import Any
+from functools import cached_property
 
 from heapbase.engine.mistakes.methods import WrongMethod
 from heapbase.engine.mistakes.trials import WrongAnswers, try_on_members
@@ -64,128 +63,163 @@ class Selection:
                 found[method].append(number)
         return {method: numbers for method, numbers in found.items() if numbers}
 
+    @property
+    def program_passes(self) -> int:
+        """How often a wrong program gets full marks."""
+        return sum(len(numbers) for method, numbers in self.passing.items() if not method.is_guess)
+
+    @property
+    def is_short_of_members(self) -> bool:
+        """Whether a wrong program passes on some variants, though the rest catch it."""
+        return any(len(numbers) < len(self.chosen) for method, numbers in self.passing.items() if not method.is_guess)
+
 
 def select(argument: TaskArgument, request: SetRequest, store: Store, progress: Progress) -> Selection:
     """Sweep the family unless it has been swept, and choose from it. No other table is replaced."""
     if request.change_questions and request.catch is False:
         raise InputError(Message("like.change_needs_catch"))
-    return _Selecting(request, store, progress).select(argument)
+    seed = secrets.randbelow(1_000_000) if request.seed is None else request.seed
+    families = _families(argument, request.ranges, store, progress)
+    offers = (_Offer(given, family, request, seed, progress) for given, family in families)
+    offer = next(offers)
+    while key_count(offer.members) < request.count and (wider := next(offers, None)):
+        offer = wider
+    selection = offer.selection()
+    while offer.is_catching and selection.is_short_of_members and (wider := next(offers, None)):
+        if (from_wider := wider.selection()).program_passes >= selection.program_passes:
+            break
+        selection = from_wider
+    return selection
 
 
-class _Selecting:
-    def __init__(self, request: SetRequest, store: Store, progress: Progress) -> None:
-        self._request, self._store, self._progress = request, store, progress
-        self._seed = secrets.randbelow(1_000_000) if request.seed is None else request.seed
+def _families(
+    argument: TaskArgument, ranges: Mapping[str, str], store: Store, progress: Progress
+) -> Iterator[tuple[GivenFamily, SweptFamily]]:
+    """The family that is named. That of a task is followed by ever wider ones, unless the teacher has set ranges."""
+    if stored := stored_family(argument, store):
+        if ranges:
+            raise InputError(Message("like.ranges_of_sweep", name=stored.name))
+        yield GivenFamily(stored.spec, stored.name), stored
+        return
+    entry = sources.load_one(argument)
+    if not entry.source.spec.questions:
+        raise InputError(Message("lesson.task_without_questions", task=entry.label))
+    given = given_family(entry, ranges)
+    if given.original:
+        word_task(entry.source.spec)  # what has no words is refused before a sweep
+    yield given, swept_spec(given.spec, given.name, store, progress)
+    if given.original and not ranges:
+        for spread in range(2, _WIDEST_SPREAD + 1):
+            wider = given_family(entry, {}, spread)
+            yield wider, swept_spec(wider.spec, wider.name, store, progress)
 
-    def select(self, argument: TaskArgument) -> Selection:
-        request = self._request
-        given, family = self._swept(argument)
-        is_new = given.original is not None or bool(choices_of(family.spec))
-        catch = is_new if request.catch is None else request.catch
-        if catch or request.change_questions:
-            selection = self._catching(given, family)
+
+@dataclass(frozen=True)
+class _Offer:
+    """The members of one swept family, and the choice among them."""
+
+    given: GivenFamily
+    family: SweptFamily
+    request: SetRequest
+    seed: int
+    progress: Progress
+
+    @property
+    def is_catching(self) -> bool:
+        if self.request.catch is None and not self.request.change_questions:
+            return self.given.original is not None or bool(choices_of(self.family.spec))
+        return self.request.catch is not False
+
+    @cached_property
+    def _well_formed(self) -> list[Candidate]:
+        if not self.family.spec.questions:
+            raise InputError(Message("lesson.family_without_questions"))
+        return sorted(self.family.candidates(self.request.where), key=lambda member: member.values)
+
+    @cached_property
+    def _original(self) -> Candidate | None:
+        return next((member for member in self._well_formed if member.values == self.given.original), None)
+
+    @cached_property
+    def members(self) -> list[Candidate]:
+        """Those that may be handed out. The original's key is not."""
+        return [member for member in self._well_formed if not self._original or member.key != self._original.key]
+
+    def selection(self) -> Selection:
+        if self.is_catching:
+            selection = self._catching()
         else:
-            members, _ = self._on_offer(given, family)
-            chosen = self._chosen(given, family, members, rank=lambda member: member.ease)
-            selection = Selection(family, self._seed, self._tried(family, chosen))
-        warnings = [*given.warnings, *selection.warnings]
+            self._require_enough(self.members)
+            chosen = choose(self.members, self.request.count, self.seed, accept=self._has_words)
+            self._require_enough(chosen)
+            selection = Selection(self.family, self.seed, self._tried(chosen))
+        if self.request.change_questions and selection.passing:
+            selection = self._with_other_questions() or selection
+        warnings = [*self.given.warnings, *selection.warnings]
         if guessable := sum(member.guessable for member in selection.chosen):
             warnings.append(Notice("guessable", Message("lesson.guessable", count=guessable)))
-        is_made = given.original is not None or selection.family.spec != family.spec
+        is_made = self.given.original is not None or selection.family.spec != self.family.spec
         return replace(selection, warnings=warnings, is_made=is_made)
 
-    def _swept(self, argument: TaskArgument) -> tuple[GivenFamily, SweptFamily]:
-        """The family like a task is widened while it has too few keys, unless the teacher has set ranges."""
-        request = self._request
-        if stored := stored_family(argument, self._store):
-            if request.ranges:
-                raise InputError(Message("like.ranges_of_sweep", name=stored.name))
-            return GivenFamily(stored.spec, stored.name), stored
-        entry = sources.load_one(argument)
-        if not entry.source.spec.questions:
-            raise InputError(Message("lesson.task_without_questions", task=entry.label))
-        given = given_family(entry, request.ranges)
-        if given.original:
-            word_task(entry.source.spec)
-        family = swept_spec(given.spec, given.name, self._store, self._progress)
-        for spread in range(2, _WIDEST_SPREAD + 1) if given.original and not request.ranges else ():
-            if key_count(family.candidates(None)) > request.count:
-                break
-            wider = given_family(entry, {}, spread)
-            ranges = ", ".join(f"{name}={ends}" for name, ends in wider.spec.parameters.items() if name != "constraint")
-            given = replace(
-                wider, warnings=(*wider.warnings, Notice("widened", Message("like.widened", ranges=ranges)))
-            )
-            family = swept_spec(given.spec, given.name, self._store, self._progress)
-        return given, family
-
-    def _on_offer(self, given: GivenFamily, family: SweptFamily) -> tuple[list[Candidate], Candidate | None]:
-        """The members that may be handed out, and the original if it meets the request. Its key is not handed out."""
-        where = self._request.where
-        if not family.spec.questions:
-            raise InputError(Message("lesson.family_without_questions"))
-        members = sorted(family.candidates(where), key=lambda member: member.values)
-        if not members and not where:
-            raise InputError(Message("lesson.none_well_formed", family=family.name))
-        original = next((member for member in members if member.values == given.original), None)
-        members = [member for member in members if not original or member.key != original.key]
-        self._require_enough(family, members)
-        return members, original
-
-    def _require_enough(self, family: SweptFamily, members: Sequence[Candidate]) -> None:
-        count, where = self._request.count, self._request.where
+    def _require_enough(self, members: Sequence[Candidate]) -> None:
+        count, where = self.request.count, self.request.where
+        if not self._well_formed and not where:
+            raise InputError(Message("lesson.none_well_formed", family=self.family.name))
         if (keys := key_count(members)) < count:
-            facts = {"count": count, "family": family.name, "tasks": len(members), "keys": keys}
+            facts = {"count": count, "family": self.family.name, "tasks": len(members), "keys": keys}
             if where:
                 raise InputError(Message("lesson.too_few_where", where=where, **facts))
             raise InputError(Message("lesson.too_few", **facts))
 
-    def _chosen(
-        self, given: GivenFamily, family: SweptFamily, members: Sequence[Candidate], rank: Callable[[Candidate], Any]
-    ) -> list[Candidate]:
+    def _has_words(self, member: Candidate) -> bool:
         """A member that the exam has no words for is passed over if we made the family, and else is an error."""
+        try:
+            word_task(self.family.member(member.values))
+        except UnwordableError:
+            if self.given.original is None:
+                raise
+            return False
+        return True
 
-        @cache
-        def has_words(member: Candidate) -> bool:
-            try:
-                word_task(family.member(member.values))
-            except UnwordableError:
-                if given.original is None:
-                    raise
-                return False
-            return True
-
-        chosen = choose(members, self._request.count, self._seed, rank=rank, accept=has_words)
-        self._require_enough(family, chosen)
-        return chosen
-
-    def _tried(self, family: SweptFamily, members: Sequence[Candidate]) -> dict[Candidate, WrongAnswers]:
-        questions = family.questions
-        keys = {member.values: dict(zip(questions, member.key, strict=True)) for member in members}
-        wrong = try_on_members(family.spec, keys, self._progress)
+    def _tried(self, members: Sequence[Candidate]) -> dict[Candidate, WrongAnswers]:
+        keys = {member.values: dict(zip(self.family.questions, member.key, strict=True)) for member in members}
+        wrong = try_on_members(self.family.spec, keys, self.progress)
         return {member: wrong[member.values] for member in members}
 
-    def _best(self, given: GivenFamily, family: SweptFamily) -> tuple[list[Candidate], Contenders]:
-        members, original = self._on_offer(given, family)
-        likeness = likeness_to(original, members, family.model)
-        contenders = contenders_among(likeness, self._request.count, self._seed, partial(self._tried, family))
-        return self._chosen(given, family, list(contenders.wrong), rank=contenders.flaws), contenders
+    @cached_property
+    def _contenders(self) -> Contenders:
+        self._require_enough(self.members)
+        likeness = likeness_to(self._original, self.members, self.family.model)
+        return contenders_among(likeness, self.request.count, self.seed, self._tried)
 
-    def _catching(self, given: GivenFamily, family: SweptFamily) -> Selection:
-        count, warnings = self._request.count, []
-        chosen, contenders = self._best(given, family)
-        if self._request.change_questions and any(contenders.wrong[member].passing for member in chosen):
-            spec = reasked(family, [member.values for member in contenders.wrong], count, self._progress)
-            changed = swept_spec(spec, given.name, self._store, self._progress)
-            if names := [name for name, own in changed.model.questions.items() if own != family.model.questions[name]]:
-                warnings.append(Notice("changed_questions", Message("like.changed", questions=", ".join(names))))
-                family = changed
-                chosen, contenders = self._best(given, family)
+    def _catching(self) -> Selection:
+        contenders, warnings = self._contenders, []
+        chosen = choose(
+            list(contenders.wrong),
+            self.request.count,
+            self.seed,
+            rank=contenders.flaws,
+            game=self.family.apart_from_goal,
+            accept=self._has_words,
+        )
+        self._require_enough(chosen)
         if far := sum(contenders.likeness[member] is Likeness.FAR for member in chosen):
             warnings.append(Notice("uneven", Message("like.uneven", count=far)))
         wrong = {member: contenders.wrong[member] for member in chosen}
-        selection = Selection(family, self._seed, wrong, contenders.uncatchable)
+        selection = Selection(self.family, self.seed, wrong, contenders.uncatchable)
         return replace(selection, warnings=[*warnings, *passing_notices(selection)])
+
+    def _with_other_questions(self) -> Selection | None:
+        """None if no other questions catch more."""
+        family, members = self.family, [member.values for member in self._contenders.wrong]
+        spec = reasked(family, members, self.request.count, self.progress)
+        changed = swept_spec(spec, self.given.name, family.store, self.progress)
+        names = [name for name, own in changed.model.questions.items() if own != family.model.questions[name]]
+        if not names:
+            return None
+        selection = replace(self, family=changed)._catching()
+        notice = Notice("changed_questions", Message("like.changed", questions=", ".join(names)))
+        return replace(selection, warnings=[notice, *selection.warnings])
 
 
 def passing_notices(selection: Selection) -> Iterator[Notice]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from heapbase.results import Notice, Source
 from heapbase.tasks import sources
 from heapbase.tasks.sources import Entry, TaskArgument
-from heapbase.teaching.lesson.members import SweptFamily, family_named_in, stored_family, swept
+from heapbase.teaching.lesson.members import SweptFamily, family_named_in, stored_family, swept_spec
 from heapbase.teaching.lesson.own_tasks import KeyRows
 from heapbase.teaching.sheets.answer_sheet import TASK_TITLE, AnswerSheet, Item, UnreadItem
 from heapbase.teaching.sheets.formats import check_format, write_sheet
@@ -83,7 +83,7 @@ def _parts(task: TaskArgument, store: Store, progress: Progress) -> Iterator[Ent
         return
     for entry in sources.load(task):
         if isinstance(entry.content, Source) and entry.content.spec.is_family:
-            yield swept(entry.content if entry.label == "-" else entry.label, store, progress)
+            yield swept_spec(entry.content.spec, entry.name, store, progress)
         else:
             yield entry
 

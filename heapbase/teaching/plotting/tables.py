@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from heapbase.engine.families.storing import stored_sweep
+from heapbase.engine.families.storing import awaited_sweep
 from heapbase.engine.solving.solver import solve_source
 from heapbase.results import Source
 from heapbase.tasks import flags, sources
@@ -40,7 +40,7 @@ def plotted_table(argument: TaskArgument, store: Store, ranges: Mapping[str, str
     given = {name.lower(): text for name, text in ranges.items() if name.lower() in parameters}
     spec = _one_branch(flags.with_ranges(written, given), given)
     if spec.is_family:
-        manifest, _ = stored_sweep(store, spec, suggested_name=entry.name, progress=progress)
+        manifest = awaited_sweep(store, spec, entry.name, progress, answers_only=False)
         return PlottedTable(manifest.name, None, _without(ranges, set(choices_of(written))))
     source = dataclasses.replace(entry.source, spec=spec)
     solved = solve_source(source, store, progress, label=entry.label, suggested_name=entry.name)

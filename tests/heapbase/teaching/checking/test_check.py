@@ -43,6 +43,11 @@ def test_a_clean_draft_exits_with_0_and_one_that_cannot_be_checked_with_2(cli, s
     assert not list(store.glob("tables/*"))
 
 
+def test_the_draft_s_table_is_kept_only_in_a_store_that_is_named(tmp_path):
+    heapbase.check("demo-2024", store=tmp_path / "own")
+    assert heapbase.tables(store=tmp_path / "own")["name"].to_list() == ["demo_2024"]
+
+
 def test_rounding_must_be_stated():
     (finding,) = found(HALVING, "rounding_unstated")
     assert [key.answers["19"] for key in finding.keys] == [[22], [21], [13]]
@@ -57,6 +62,7 @@ def test_an_example_must_keep_the_rules():
 @pytest.mark.parametrize(
     ("draft", "code", "words"),
     [
+        (task(where="loses_in(1)", answer="min, max"), "wrong_count", "only one fits: 14"),
         (task(start="1..31"), "finished_starts", "S = 30 31"),
         (task(start="10..29", answer="min"), "range_cuts_answer", "is 13, and without it answer 20 is 7"),
         (task('"+1", "+2", "*2"', answer="exactly(2)"), "wrong_count", "asks for 2 value(s), and 3 fit: 7 12 13"),

@@ -129,3 +129,9 @@ def test_several_tasks_go_into_one_document(cli, tmp_path):
     assert (first.text.count("Ответ: 14"), second.text.count("Ответ: 64")) == (1, 1)
     with pytest.raises(heapbase.InputError, match="can hold one task, but there are 2"):
         heapbase.explain(["demo-2022", "demo-2024"], out=tmp_path / "a.xlsx")
+
+
+def test_a_move_that_cannot_be_made_is_not_said_to_lead_anywhere():
+    game = 'moves = ["+3", "+4", { do = "*2", when = "s % 2 == 1" }]\nend = "s >= 56"'
+    text = heapbase.explain(text=task(game, 'S = "1..55"'), compact=True).text
+    assert "«×2» при S = 27, а при S = 2, 4, …, 50 этого хода нет" in " ".join(text.split())

@@ -93,7 +93,7 @@ def test_formulas_of_a_family_against_the_reference(cli):
         (["formulas", "fam", "--by", "N", "--range", "N=5..9"], "no valid member"),
         (["plot", "fam", "--by", "N", "--question", "22"], "no question '22'"),
         (["plot", "fam", "--question", "19"], "--by"),
-        (["plot", "demo-2024", "--by", "N"], "is one task"),
+        (["plot", "demo-2024", "--by", "N"], "known: step, factor, goal"),
     ]:
         assert message in cli(*arguments).stderr
 
@@ -103,6 +103,12 @@ def test_a_chart_of_answers(tmp_path):
     assert "goal    19\n31..32  15\n33..34  16\n35..36  17\n37..38  18\n" in chart.text
     assert chart.text.endswith("19: ⌈goal/2⌉ − 1   (проверено при goal = 31..38)\n")
     assert "проверено при goal = 31..38" in (tmp_path / "a.svg").read_text(encoding="utf-8")
+
+
+def test_a_task_is_explored_with_its_other_numbers_kept():
+    first, *others = heapbase.formulas("demo-2024", "goal")
+    assert (first.fixed, first.formula, len(others)) == ({"step": 1, "factor": 2}, "⌈goal/2⌉ − 1", 2)
+    assert 129 in first.checked
 
 
 def test_a_chart_and_a_strip_of_a_choice():

@@ -1,6 +1,7 @@
 """Sets like one task, and keys that catch wrong methods, against programs that are written out here."""
 
 import json
+from contextlib import ExitStack
 from dataclasses import replace
 
 import openpyxl
@@ -211,6 +212,30 @@ def test_a_sweep_of_the_task_is_the_same_family_and_can_be_saved(like_demo, tmp_
     assert (tmp_path / "family.toml").read_text("utf-8") == (like_demo.folder / "family.toml").read_text("utf-8")
     refused = cli("sweep", home / "demo.txt", *options, "--range", "goal=50..60")
     assert (refused.returncode, "holds something else" in refused.stderr) == (2, True)
+
+
+@pytest.mark.slow
+def test_a_family_is_widened_until_every_variant_catches_what_some_do(store):
+    selection = select("kp-033", SetRequest(count=10, seed=1), Store(store), silent)
+    assert selection.passing == {} and [notice.code for notice in selection.warnings] == ["widened"]
+
+
+@pytest.mark.slow
+def test_the_least_and_the_greatest_value_are_two(store):
+    selection = select("kp-120", SetRequest(count=5, seed=1), Store(store), silent)
+    assert all(least < greatest for member in selection.chosen for least, greatest in member.key[1:])
+
+
+def test_a_set_waits_for_another_command_s_sweep(store):
+    request, waits = SetRequest(count=1, seed=1, ranges={"goal": "120..123", "step": "1"}, catch=False), []
+    with ExitStack() as other:
+        other.enter_context(Store(store).claim_unfinished("like_demo_2024"))
+
+        def progress(stage, done, total):
+            if getattr(stage, "code", None) == "like.waiting":
+                waits.append(other.close())
+
+        assert len(select("demo-2024", request, Store(store), progress).chosen) == len(waits) == 1
 
 
 def test_changed_questions_catch_the_rest(store):

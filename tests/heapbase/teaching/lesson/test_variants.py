@@ -196,6 +196,13 @@ def test_choosing_ignores_the_order_of_rows_and_takes_guessable_keys_last():
     assert choose(random.Random(0).sample(pool, 40), 13, seed=5) == chosen != choose(pool, 13, seed=6)
 
 
+def test_choosing_takes_another_game_before_another_goal():
+    pool = [Candidate((step, goal), ((100 * step + goal,),), False) for step in range(4) for goal in range(50)]
+    for seed in range(5):
+        steps = [one.values[0] for one in choose(pool, 8, seed, game=lambda one: one.values[0])]
+        assert sorted(steps[:4]) == sorted(steps[4:]) == [0, 1, 2, 3]
+
+
 @pytest.mark.slow
 def test_a_seed_repeats_a_set_and_an_earlier_set_is_never_lost(small, tmp_path, cli):
     options = ["variants", small, "--count", 2, "--where", "step = 1", "--out", "new/set", "--json"]
