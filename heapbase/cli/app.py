@@ -56,6 +56,8 @@ def main(arguments: list[str] | None = None) -> None:
         arguments = sys.argv[1:]
         enforce_ctrl_c()
         _collect_garbage_rarely()
+        # No command has large matrices, and each thread that numpy starts for them spins for a tenth of a second.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Russian text would be all question marks in cp1252, which an English Windows redirects to.

@@ -26,6 +26,7 @@ from heapbase_builder.solvers.jit import JitValue, Kernel, Label
 from heapbase_builder.solvers.rows import Integers, Rows, narrowest
 from heapbase_builder.solvers.scoring import Scoring, scored_rows
 from heapbase_builder.solvers.slices import slices
+from heapbase_builder.solvers.stretches import Stretches, fields_along
 
 SCORE_BITS = 32
 # What a kernel needs to find a position's score.
@@ -86,38 +87,45 @@ class Scores:
         """The values of LOOKUP_ARGUMENTS."""
         return {name: getattr(self, name) for name in LOOKUP_ARGUMENTS}
 
-    def groups(self, wanted: Mask, size: int) -> Iterator[tuple[Rows, Mask]]:
-        """The positions of the wanted games, and which are unlucky: whole games, about `size` positions at a time."""
+    def groups(self, wanted: Mask, size: int, within: Box | None = None) -> Iterator[tuple[Rows, Mask]]:
+        """The positions of the wanted games, and which are unlucky: whole games, about `size` cells at a time."""
         edges = [*run_starts(self.offsets[:-1, None] // size), len(wanted)]
-        return (self._rows(wanted, first, stop) for first, stop in pairwise(edges))
+        return (self._rows(wanted, slice(first, stop), within or {}) for first, stop in pairwise(edges))
 
     def all_rows(self) -> Rows:
-        return self._rows(self.solved, 0, len(self.solved))[0]
+        return self._rows(self.solved, slice(0, len(self.solved)), {})[0]
 
-    def _rows(self, wanted: Mask, first: int, stop: int) -> tuple[Rows, Mask]:
-        cells = slice(self.offsets[first], self.offsets[stop])
+    def _rows(self, wanted: Mask, games: slice, within: Box) -> tuple[Rows, Mask]:
+        heads, lengths, first_cells = self._lines(games, wanted)
+        *others, last = heads
+        for name in within.keys() & others:
+            lengths[(heads[name] < within[name][0]) | (heads[name] > within[name][1])] = 0
+        if last in within:
+            low, high = map(int, within[last])
+            skipped = (low - heads[last]).clip(min=0)
+            heads[last], first_cells = heads[last] + skipped, first_cells + skipped
+            lengths = np.minimum(lengths - skipped, high + 1 - heads[last]).clip(min=0)
+        cells: slice | Integers = slice(self.offsets[games.start], self.offsets[games.stop])
+        if lengths.sum() < len(self.scores[cells]):
+            cells = Stretches(first_cells[lengths > 0], lengths[lengths > 0], step=1).spelled()
         scores, unlucky = self.scores[cells], self.unlucky[cells]
-        rows = scored_rows(self._fields(first, stop), scores)
-        if wanted[first:stop][self.solved[first:stop]].all() and np.count_nonzero(scores) == len(scores):
+        rows = scored_rows(fields_along({name: own.astype(self._type) for name, own in heads.items()}, lengths), scores)
+        if np.count_nonzero(scores) == len(scores):
             return rows, unlucky
-        kept = (scores != 0) & wanted[first:stop].repeat(np.diff(self.offsets[first : stop + 1]))
-        return rows[kept], unlucky[kept]
+        return rows[scores != 0], unlucky[scores != 0]
 
-    def _fields(self, first: int, stop: int) -> dict[str, Integers]:
-        """The position in each cell of the games numbered from `first` up to `stop`."""
-        offsets = self.offsets[first : stop + 1] - self.offsets[first]
-        boxes, rest = self.boxes[first:stop], np.arange(self.lines)
-        parameters = len(self.game.named("parameter"))
-        by_line = np.empty((len(self.game.fields), stop - first, self.lines), self._type)
-        by_line[:parameters] = boxes[:, :parameters, 0].T[..., None]
-        for place, (origin, stride) in enumerate(zip(self.origin, self.strides, strict=True), parameters):
+    def _lines(self, games: slice, wanted: Mask) -> tuple[dict[str, Integers], Integers, Integers]:
+        """The first position, the length and the first cell of each line, in those of the games that are wanted."""
+        lengths = self.lengths[games].ravel()
+        places = np.flatnonzero(self.lengths[games] * wanted[games, None])
+        first_cells = self.offsets[games.start] + (lengths.cumsum() - lengths)[places]
+        numbers, lines = np.divmod(games.start * self.lines + places, self.lines)
+        heads, rest = list(self.boxes[numbers, : len(self.game.named("parameter")), 0].T), lines
+        for origin, stride in zip(self.origin, self.strides, strict=True):
             rank, rest = np.divmod(rest, stride)
-            by_line[place] = origin + rank
-        by_line[-1] = -self.bases[first:stop] - offsets[:-1, None]
-        # One block for all fields, because the allocator keeps a large one for the next group.
-        by_cell = by_line.reshape(len(by_line), -1).repeat(self.lengths[first:stop].ravel(), axis=1)
-        by_cell[-1] += np.arange(offsets[-1], dtype=self._type)
-        return dict(zip(self.game.names, by_cell, strict=True))
+            heads.append(origin + rank)
+        heads.append(first_cells - self.offsets[numbers] - self.bases[numbers, lines])
+        return dict(zip(self.game.names, heads, strict=True)), lengths[places], first_cells
 
     @cached_property
     def _type(self) -> type[np.integer[Any]]:

@@ -60,8 +60,15 @@ def _outermost_probes(expr: Expr) -> Iterator[Op]:
             yield from _outermost_probes(arg)
 
 
+def _ascends(members: NDArray[np.int64], values: NDArray[np.int64]) -> bool:
+    """Whether each member's values rise. The members are in order."""
+    return bool(((members[1:] > members[:-1]) | (values[1:] > values[:-1])).all())
+
+
 def _ordered(fits: NDArray[np.int64], kept: int) -> NDArray[np.int64]:
     """The distinct rows of the first `kept` columns: by member, then by their rank in the rest, then by value."""
+    if fits.shape[1] == kept == 2 and _ascends(*fits.T):
+        return fits  # as it is wherever the question asks for its one unknown
     fits = fits[np.lexsort(fits.T[::-1])]
     fits = fits[run_starts(fits[:, :kept])]  # a value that fits twice keeps its least rank
     if fits.shape[1] > kept:

@@ -21,10 +21,10 @@ from heapbase_builder.solvers.jit import JitValue, Kernel, Variable
 from heapbase_builder.solvers.lanes import VECTORS_FROM_CELLS, Lanes, lane_bits
 from heapbase_builder.solvers.rows import Integers, narrowest
 from heapbase_builder.solvers.slices import slices
+from heapbase_builder.solvers.stretches import fields_along
 
 # Below this many cells, cutting the lines saves less than compiling the cutter costs.
 SMALL = 200_000
-_LONG_RUN = 1000
 _LINE_ARRAYS = {"firsts": "i64*", "offsets": "i64*"}
 # A kernel over a run of cells takes these arguments, from `Layout.run_arguments`.
 RUN_ARGUMENTS = {"first_line": "i64", "stop_line": "i64", "start": "i64", "stop": "i64", **_LINE_ARRAYS}
@@ -185,37 +185,15 @@ class Layout:
         """The lines that hold cells start..stop, as a half-open range."""
         return int(self.offsets.searchsorted(start, "right")) - 1, int(self.offsets.searchsorted(stop))
 
-    def fields(self, start: int, stop: int) -> dict[str, Integers]:
+    def fields(self, start: int, stop: int) -> Mapping[str, Integers]:
         """The positions of cells start..stop, a column for each field."""
         first, last = self._lines(start, stop)
         edges = self.offsets[first : last + 1]
         lengths = np.diff(edges.clip(start, stop))
         ranks = np.unravel_index(np.arange(first, last), self._shape[:-1]) if self._leading else ()
-        heads = [rank + self._ends[name][0] for name, rank in zip(self._leading, ranks, strict=True)]
-        columns = {
-            name: _runs(head.astype(narrowest(*self.box[name])), lengths, counting=False)
-            for name, head in zip(self._leading, heads, strict=True)
-        }
-        lasts = self.firsts[first:last] + (start - edges[:-1]).clip(min=0)
-        return columns | {self.last: _runs(lasts.astype(narrowest(*self.box[self.last])), lengths, counting=True)}
+        heads = {name: rank + self._ends[name][0] for name, rank in zip(self._leading, ranks, strict=True)}
+        heads[self.last] = self.firsts[first:last] + (start - edges[:-1]).clip(min=0)
+        return fields_along({name: own.astype(narrowest(*self.box[name])) for name, own in heads.items()}, lengths)
 
     def position(self, cell: int) -> Position:
         return tuple(int(column[0]) for column in self.fields(cell, cell + 1).values())
-
-
-def _runs(heads: Integers, lengths: Integers, *, counting: bool) -> Integers:
-    """Each head repeated, or counted up from, for its length."""
-    stops = lengths.cumsum()
-    starts = stops - lengths
-    if lengths.mean() < _LONG_RUN:
-        if not counting:
-            return heads.repeat(lengths)
-        counted: Integers = (heads - starts).astype(heads.dtype).repeat(lengths)
-        counted += np.arange(stops[-1], dtype=heads.dtype)
-        return counted
-    # np.repeat copies one number at a time. Adding to an array in the cache is several times faster, even than filling.
-    result = np.empty(stops[-1], heads.dtype)
-    steps = np.arange(lengths.max(), dtype=heads.dtype) if counting else np.zeros(lengths.max(), heads.dtype)
-    for head, start, stop in zip(heads, starts.tolist(), stops.tolist(), strict=True):
-        np.add(steps[: stop - start], head, out=result[start:stop])
-    return result

@@ -1,5 +1,6 @@
 """What every solver hands to the store."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,7 +14,7 @@ Integers = NDArray[np.integer[Any]]
 class Rows:
     """Solved positions in ascending order. `min_plies` is -1 in a draw; `exact` is None where all rows have plies."""
 
-    fields: dict[str, Integers]
+    fields: Mapping[str, Integers]
     outcome: NDArray[np.int8]
     min_plies: NDArray[np.int32]
     exact: NDArray[np.bool_] | None = None
@@ -22,7 +23,7 @@ class Rows:
     def __len__(self) -> int:
         return len(self.outcome)
 
-    def at(self, fields: dict[str, Integers]) -> "Rows":
+    def at(self, fields: Mapping[str, Integers]) -> "Rows":
         """The same values, as those of these positions."""
         return replace(self, fields=fields)
 

@@ -4,7 +4,7 @@ A score is one number for a position's whole value: top - plies for a win, plies
 position. The best move is then simply the one to the least score.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,10 +20,11 @@ def top_score(bits: int) -> int:
     return (1 << (bits - 1)) - 1
 
 
-def scored_rows(fields: dict[str, Integers], scores: Integers, grundy: NDArray[np.int32] | None = None) -> Rows:
+def scored_rows(fields: Mapping[str, Integers], scores: Integers, grundy: NDArray[np.int32] | None = None) -> Rows:
     """A row for each score. Those of finished positions, whose score is 0, are for the caller to leave out."""
-    plies = np.subtract(top_score(8 * scores.itemsize), np.abs(scores), dtype=np.int32)
-    return Rows(fields, (scores > 0).view(np.int8), plies, grundy=grundy)
+    plies = np.abs(scores)
+    np.subtract(top_score(8 * scores.itemsize), plies, out=plies)
+    return Rows(fields, (scores > 0).view(np.int8), plies.astype(np.int32, copy=False), grundy=grundy)
 
 
 def scores_of(rows: Rows, bits: int) -> Integers:

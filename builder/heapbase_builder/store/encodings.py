@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 from heapbase_builder.solvers.jit import Compiled, Kernel
 from heapbase_builder.solvers.lanes import Lanes
 from heapbase_builder.solvers.rows import Integers
+from heapbase_builder.solvers.stretches import Stretches
 from heapbase_builder.store.thrift import signed_varint, varint
 
-_BLOCK, _LEAST_BLOCK = 1 << 13, 128
+_BLOCK, _SHORT_BLOCK, _LEAST_BLOCK = 1 << 13, 1 << 10, 128
 _COMPILE_FROM_VALUES, _LANES = 1 << 20, 32
 # fastparquet misreads wider differences.
 WIDEST_DIFFERENCE_BITS = 24
@@ -26,21 +27,52 @@ def delta_packed(values: Integers) -> bytes | None:
     count = len(values) - 1
     if count < 1:
         return None
-    size = min(_BLOCK, -(-count // _LEAST_BLOCK) * _LEAST_BLOCK)
-    one_miniblock = 1
-    parts = [varint(size), varint(one_miniblock), varint(len(values)), signed_varint(int(values[0]))]
+    size = _block_size(count, _BLOCK)
+    blocks = []
     for start, (least, most) in zip(range(0, count, size), _ranges_of_differences(values, size), strict=True):
         if (most - least) >> WIDEST_DIFFERENCE_BITS:
             return None
-        parts.append(header := _block_header(least, most))
+        blocks.append(header := _block_header(least, most))
         if least < most:
             block = values[start : start + size + 1]
             above_least = block[1:] - block[:-1]
             above_least -= least
             if len(above_least) < size:
                 above_least = np.pad(above_least, (0, size - len(above_least)))
-            parts.append(_packed(above_least, width=header[-1]))
-    return b"".join(parts)
+            blocks.append(_packed(above_least, width=header[-1]))
+    return _delta_page(blocks, size, len(values), int(values[0]))
+
+
+def delta_packed_stretches(values: Stretches) -> bytes | None:
+    """As `delta_packed`. Only the blocks in which a stretch ends are spelled out."""
+    count = len(values) - 1
+    if count < 1:
+        return None
+    # Between long stretches, short blocks leave less to pack and to compress.
+    are_long = 1 < len(values.heads) < count / (4 * _SHORT_BLOCK)
+    size = _block_size(count, _SHORT_BLOCK if are_long else _BLOCK)
+    numbers, places = np.divmod(values.lengths.cumsum()[:-1] - 1, size)
+    uneven, rows = np.unique(numbers, return_inverse=True)
+    differences = np.full((len(uneven), size), values.step, values.heads.dtype)
+    differences[rows, places] = values.heads[1:] - values.tails[:-1]
+    leasts, mosts = differences.min(axis=1), differences.max(axis=1)
+    differences -= leasts[:, None]
+    blocks = [_block_header(values.step, values.step)] * -(-count // size)
+    for number, above_least, least, most in zip(uneven, differences, leasts.tolist(), mosts.tolist(), strict=True):
+        if (most - least) >> WIDEST_DIFFERENCE_BITS:
+            return None
+        header = _block_header(least, most)
+        blocks[number] = header + _packed(above_least, width=header[-1]) if least < most else header
+    return _delta_page(blocks, size, len(values), int(values.heads[0]))
+
+
+def _block_size(differences: int, largest: int) -> int:
+    return min(largest, -(-differences // _LEAST_BLOCK) * _LEAST_BLOCK)
+
+
+def _delta_page(blocks: list[bytes], size: int, count: int, first: int) -> bytes:
+    one_miniblock = 1
+    return b"".join([varint(size), varint(one_miniblock), varint(count), signed_varint(first), *blocks])
 
 
 def _ranges_of_differences(values: Integers, size: int) -> list[list[int]]:
@@ -98,3 +130,13 @@ def bit_packed(values: NDArray[np.int8] | NDArray[np.bool_], width: int) -> byte
     padded = np.zeros(8 * groups, np.uint8)
     padded[: len(values)] = values
     return varint(groups << 1 | 1) + _packed(padded, width)
+
+
+def run_lengths(values: Integers, lengths: Integers, width: int) -> bytes:
+    """The same hybrid, as runs alone, for values of 8 or 16 bits. Neighbours that are equal make one run."""
+    firsts = np.flatnonzero(np.diff(values, prepend=-1))
+    # A run is a varint, of seven bits to a byte, and then its value.
+    rests = (np.add.reduceat(lengths, firsts) << 1)[:, None] >> np.arange(0, 35, 7)
+    varints = np.where(rests > 0x7F, rests | 0x80, rests).astype(np.uint8)
+    numbers = values[firsts, None].astype(f"<u{width // 8}").view(np.uint8)
+    return np.hstack([varints, numbers])[np.hstack([rests > 0, np.ones(numbers.shape, np.bool_)])].tobytes()

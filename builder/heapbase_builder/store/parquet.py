@@ -5,17 +5,24 @@ oldest readers know: version 1 pages, zstd, and the encodings in encodings.py. T
 those of the format's parquet.thrift.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from heapbase_builder.solvers.stretches import Stretches
 from heapbase_builder.store import thrift
-from heapbase_builder.store.encodings import WIDEST_DIFFERENCE_BITS, bit_packed, delta_packed
+from heapbase_builder.store.encodings import (
+    WIDEST_DIFFERENCE_BITS,
+    bit_packed,
+    delta_packed,
+    delta_packed_stretches,
+    run_lengths,
+)
 from heapbase_builder.store.thrift import Long, ThriftValue
 
 _MAGIC = b"PAR1"
@@ -32,14 +39,14 @@ _MANY_RECURRENCES = 64
 
 @dataclass(frozen=True)
 class ParquetColumn:
-    """One column of a row group: 32-bit or 64-bit integers, or numbers of up to four `labels`.
+    """One column of a row group: integers, or numbers of up to four `labels`.
 
     With `valid` it may hold NULLs. With `ends`, its least and greatest values, a reader can skip the group.
     `recurring` says that its stretches nearly repeat each other, as the games of a family do.
     """
 
     name: str
-    values: NDArray[Any]
+    values: NDArray[Any] | Stretches
     valid: NDArray[np.bool_] | None = None
     labels: Sequence[str] = ()
     ends: tuple[int, int] | None = None
@@ -49,10 +56,24 @@ class ParquetColumn:
     def physical_type(self) -> int:
         if self.labels:
             return _BYTE_ARRAY
-        return _INT32 if self.values.itemsize == 4 else _INT64
+        return _INT32 if self.values.itemsize <= 4 else _INT64
 
     def plain(self, values: Any) -> bytes:
-        return np.asarray(values, f"<i{self.values.itemsize}").tobytes()
+        return np.asarray(values, "<i4" if self.physical_type == _INT32 else "<i8").tobytes()
+
+
+class _DataPage(NamedTuple):
+    rows: int
+    encoding: int
+    body: bytes
+
+
+class _EncodedColumn(NamedTuple):
+    """The pages of a column, and the values of its dictionary, each as it is written, if it has one."""
+
+    pages: Sequence[_DataPage]
+    dictionary: bytes = b""
+    dictionary_size: int = 0
 
 
 class ParquetEncoder:
@@ -79,17 +100,12 @@ class ParquetEncoder:
 
     def _add_chunk(self, column: ParquetColumn) -> ThriftValue:
         start, before, encodings = len(self._data), self._uncompressed, {_RLE}
-        recurring = _recurring_values(column)
-        dictionary = recurring if len(recurring) <= 256 else range(0)
+        pages, dictionary, dictionary_size = _encoded(column)
         if dictionary:
-            self._add_page(_DICTIONARY_PAGE, {7: {1: len(dictionary), 2: _PLAIN}}, column.plain(dictionary))
-            encodings.add(_PLAIN)
-        if column.labels:
-            labels = b"".join(_with_length(label.encode()) for label in column.labels)
-            self._add_page(_DICTIONARY_PAGE, {7: {1: len(column.labels), 2: _PLAIN}}, labels)
+            self._add_page(_DICTIONARY_PAGE, {7: {1: dictionary_size, 2: _PLAIN}}, dictionary)
             encodings.add(_PLAIN)
         first_data_page = len(self._data)
-        for count, encoding, body in [_recurring_page(column, dictionary)] if recurring else _pages(column):
+        for count, encoding, body in pages:
             self._add_page(_DATA_PAGE, {5: {1: count, 2: encoding, 3: _RLE, 4: _RLE}}, body)
             encodings.add(encoding)
         facts: dict[int, ThriftValue | None] = {
@@ -101,7 +117,7 @@ class ParquetEncoder:
             6: Long(self._uncompressed - before),
             7: Long(len(self._data) - start),
             9: Long(first_data_page),
-            11: Long(start) if column.labels or dictionary else None,
+            11: Long(start) if dictionary else None,
             12: column.ends and {3: Long(0), 5: column.plain(column.ends[1]), 6: column.plain(column.ends[0])},
         }
         return {2: Long(0), 3: facts}
@@ -124,49 +140,68 @@ def _with_length(data: bytes) -> bytes:
     return len(data).to_bytes(4, "little") + data
 
 
-def _recurring_values(column: ParquetColumn) -> range:
-    """The range of a recurring column's values, if it runs through them many times; otherwise an empty one."""
-    if not column.recurring or column.valid is not None:
-        return range(0)
-    least, most = column.ends or (int(column.values.min()), int(column.values.max()))
-    return range(least, most + 1) if (most - least + 1) * _MANY_RECURRENCES < len(column.values) else range(0)
+def _encoded(column: ParquetColumn) -> _EncodedColumn:
+    values = column.values
+    if isinstance(values, Stretches):
+        if encoded := _encoded_stretches(column, values):
+            return encoded
+        values = values.spelled()
+    if column.labels:
+        labels = b"".join(_with_length(label.encode()) for label in column.labels)
+        return _EncodedColumn(_pages(column, values), labels, len(column.labels))
+    if column.recurring and column.valid is None:
+        least, most = column.ends or (int(values.min()), int(values.max()))
+        if (most - least + 1) * _MANY_RECURRENCES < len(values):
+            return _encoded_recurring(column, values, range(least, most + 1))
+    return _EncodedColumn(_pages(column, values if values.itemsize >= 4 else values.astype(np.int32)))
 
 
-def _recurring_page(column: ParquetColumn, dictionary: range) -> tuple[int, int, bytes]:
+def _encoded_stretches(column: ParquetColumn, values: Stretches) -> _EncodedColumn | None:
+    """None if they must be spelled out."""
+    if not column.recurring:
+        packed = delta_packed_stretches(values)
+        return _EncodedColumn([_DataPage(len(values), _DELTA_BINARY_PACKED, packed)]) if packed else None
+    if values.step or values.max() - values.min() >= 1 << 16:
+        return None
+    dictionary, indices = np.unique(values.heads, return_inverse=True)
+    width = 8 if len(dictionary) <= 1 << 8 else 16
+    page = _DataPage(len(values), _RLE_DICTIONARY, bytes([width]) + run_lengths(indices, values.lengths, width))
+    return _EncodedColumn([page], column.plain(dictionary), len(dictionary))
+
+
+def _encoded_recurring(column: ParquetColumn, values: NDArray[Any], dictionary: range) -> _EncodedColumn:
     """Equal values are written alike wherever they stand, unlike differences, so zstd finds the repeats."""
-    count = len(column.values)
-    if not dictionary:
-        return count, _PLAIN, column.plain(column.values)
+    count = len(values)
+    if len(dictionary) > 256:
+        return _EncodedColumn([_DataPage(count, _PLAIN, column.plain(values))])
     if len(dictionary) == 1:
         run = thrift.varint(count << 1) + b"\0"
     else:
-        groups, indices = -(-count // 8), column.values.astype(np.uint8)
+        groups, indices = -(-count // 8), values.astype(np.uint8)
         indices -= np.uint8(dictionary.start % 256)
         run = thrift.varint(groups << 1 | 1) + indices.tobytes().ljust(8 * groups, b"\0")
-    return count, _RLE_DICTIONARY, bytes([8]) + run  # indices are 8 bits wide
+    page = _DataPage(count, _RLE_DICTIONARY, bytes([8]) + run)  # indices are 8 bits wide
+    return _EncodedColumn([page], column.plain(dictionary), len(dictionary))
 
 
-def _pages(column: ParquetColumn) -> Iterator[tuple[int, int, bytes]]:
-    """The row count, encoding and body of each data page. There is one, unless a few far jumps call for more."""
-    count = len(column.values)
-    encoding, body = _page(column, slice(0, count))
-    if encoding == _PLAIN:
-        jumps = 1 + np.flatnonzero(np.abs(np.diff(column.values)) >> (WIDEST_DIFFERENCE_BITS - 1))
-        if len(jumps) * _SHORTEST_PAGE < count:
-            for start, stop in pairwise([0, *jumps.tolist(), count]):
-                yield stop - start, *_page(column, slice(start, stop))
-            return
-    yield count, encoding, body
+def _pages(column: ParquetColumn, values: NDArray[Any]) -> list[_DataPage]:
+    """There is one, unless a few far jumps call for more."""
+    whole = _page(column, values, slice(0, len(values)))
+    if whole.encoding == _PLAIN:
+        jumps = 1 + np.flatnonzero(np.abs(np.diff(values)) >> (WIDEST_DIFFERENCE_BITS - 1))
+        if len(jumps) * _SHORTEST_PAGE < len(values):
+            return [_page(column, values, slice(*ends)) for ends in pairwise([0, *jumps.tolist(), len(values)])]
+    return [whole]
 
 
-def _page(column: ParquetColumn, rows: slice) -> tuple[int, bytes]:
-    values, levels = column.values[rows], b""
+def _page(column: ParquetColumn, all_values: NDArray[Any], rows: slice) -> _DataPage:
+    values, count, levels = all_values[rows], rows.stop - rows.start, b""
     if column.valid is not None:
         valid = column.valid[rows]
         values, levels = values if valid.all() else values[valid], _with_length(bit_packed(valid, 1))
     if column.labels:
         width = 1 if values.max(initial=0) < 2 else 2
-        return _RLE_DICTIONARY, levels + bytes([width]) + bit_packed(values, width)
+        return _DataPage(count, _RLE_DICTIONARY, levels + bytes([width]) + bit_packed(values, width))
     if packed := delta_packed(values):
-        return _DELTA_BINARY_PACKED, levels + packed
-    return _PLAIN, levels + column.plain(values)
+        return _DataPage(count, _DELTA_BINARY_PACKED, levels + packed)
+    return _DataPage(count, _PLAIN, levels + column.plain(values))

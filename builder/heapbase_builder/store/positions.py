@@ -19,6 +19,7 @@ from heapbase_builder.solvers import slabs
 from heapbase_builder.solvers.outcomes import OUTCOMES
 from heapbase_builder.solvers.pages import reuse_freed_memory
 from heapbase_builder.solvers.rows import Rows
+from heapbase_builder.solvers.stretches import LineFields
 from heapbase_builder.store.content import hash_rows
 from heapbase_builder.store.manifest import Ranges
 from heapbase_builder.store.parquet import ParquetColumn, ParquetEncoder
@@ -57,9 +58,10 @@ def arrow_table(rows: Rows, bounds: bool) -> Any:
     return pa.Table.from_arrays(list(columns.values()), schema=schema)
 
 
-def _parquet_columns(rows: Rows, ranges: Ranges, *, bounds: bool, recurring: bool) -> Iterator[ParquetColumn]:
-    for name, values in rows.fields.items():
-        yield ParquetColumn(name, values, ends=ranges[name], recurring=recurring)
+def _parquet_columns(rows: Rows, *, bounds: bool, recurring: bool) -> Iterator[ParquetColumn]:
+    fields = rows.fields.stretches if isinstance(rows.fields, LineFields) else rows.fields
+    for name, values in fields.items():
+        yield ParquetColumn(name, values, ends=(int(values.min()), int(values.max())), recurring=recurring)
     yield ParquetColumn("outcome", rows.outcome, labels=OUTCOMES)
     yield ParquetColumn("plies", rows.min_plies, rows.exact, recurring=recurring)
     if bounds:
@@ -82,16 +84,16 @@ class PositionsEncoder:
     def add_group(self, rows: Rows, *further: ParquetColumn) -> None:
         if not len(rows):
             return
-        own = {name: (int(values.min()), int(values.max())) for name, values in rows.fields.items()}
-        columns = _parquet_columns(rows, own, bounds=self._bounds, recurring=self._recurring)
+        columns = list(_parquet_columns(rows, bounds=self._bounds, recurring=self._recurring))
         self._encoder.add_group([*columns, *further])
         self._count += len(rows)
         if self._hashed:
             many = self._recurring and len(rows) > _MANY_ROWS
             self._content = (self._content + hash_rows(rows, many=many)) % 2**64
-        for name, ends in own.items():
-            seen = (*ends, *self._ranges.get(name, ()))
-            self._ranges[name] = (min(seen), max(seen))
+        for column in columns:
+            if column.ends:
+                seen = (*column.ends, *self._ranges.get(column.name, ()))
+                self._ranges[column.name] = (min(seen), max(seen))
 
     def finish(self) -> tuple[bytes, dict[str, Any]] | None:
         """The file's bytes and its facts for `Draft.add`, if it has rows."""

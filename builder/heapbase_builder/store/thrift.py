@@ -9,6 +9,7 @@ class Long(int):
 
 # A struct maps its fields' numbers, in ascending order, to their values. None leaves a field out.
 ThriftValue = int | bytes | Sequence["ThriftValue"] | Mapping[int, "ThriftValue | None"]
+_TYPE_CODES = {int: 5, Long: 6, bytes: 8, list: 9, dict: 12}
 _LONG_LIST = 15
 
 
@@ -32,17 +33,12 @@ def encode(value: ThriftValue) -> bytes:
     if isinstance(value, bytes):
         return varint(len(value)) + value
     if isinstance(value, Sequence):
-        header = bytes([min(len(value), _LONG_LIST) << 4 | _type_code(value[0])])
+        header = bytes([min(len(value), _LONG_LIST) << 4 | _TYPE_CODES[type(value[0])]])
         length = varint(len(value)) if len(value) >= _LONG_LIST else b""
         return b"".join([header, length, *map(encode, value)])
     encoded, previous = b"", 0
     for number, field in value.items():
         if field is not None:
-            encoded += bytes([(number - previous) << 4 | _type_code(field)]) + encode(field)
+            encoded += bytes([(number - previous) << 4 | _TYPE_CODES[type(field)]]) + encode(field)
             previous = number
     return encoded + b"\0"
-
-
-def _type_code(value: ThriftValue) -> int:
-    codes = ((Long, 6), (int, 5), (bytes, 8), (Sequence, 9), (Mapping, 12))
-    return next(code for kind, code in codes if isinstance(value, kind))

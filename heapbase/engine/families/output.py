@@ -82,7 +82,7 @@ class ShardOutput:
 def _unlucky_column(count: int, unlucky: Mask | None) -> ParquetColumn:
     if unlucky is None:
         return ParquetColumn("hb_unlucky", np.zeros(count, np.int32), valid=np.zeros(count, np.bool_))
-    return ParquetColumn("hb_unlucky", unlucky.astype(np.int32), recurring=True)
+    return ParquetColumn("hb_unlucky", unlucky.view(np.int8), recurring=True)
 
 
 def _joined(pieces: list[Rows]) -> Rows:
@@ -110,7 +110,7 @@ def _encode(table: Any, parameters: list[str]) -> bytes:
         table,
         sink,
         compression="zstd",
-        compression_level=3,
+        compression_level=7,
         column_encoding=dict.fromkeys(deltas, "DELTA_BINARY_PACKED"),
         use_dictionary=[*(name for name in table.column_names if name not in deltas), "answer.list.element"],
         data_page_version="1.0",  # fastparquet reads lists in no other

@@ -5,7 +5,6 @@ its starts can reach. A member left undecided is solved again, with a wider tabl
 """
 
 import threading
-from collections.abc import Iterator
 from math import inf, prod
 
 import numpy as np
@@ -23,9 +22,8 @@ from heapbase_builder.families.dense import Scores, leading_fields
 from heapbase_builder.families.formulas import Mask, Members
 from heapbase_builder.families.starts import volumes
 from heapbase_builder.progress import Progress, silent
-from heapbase_builder.rules.intervals import Box
 from heapbase_builder.rules.search import FIRST_EFFORT, LAST_EFFORT
-from heapbase_builder.solvers.rows import Rows
+from heapbase_builder.solvers.pages import reuse_freed_memory
 from heapbase_queries.family_sql import LISTED_STARTS, START_ROWS
 from heapbase_queries.session import Session
 
@@ -42,6 +40,7 @@ def solve_shard(plan: Plan, members: Members, progress: Progress = silent) -> li
     if not hasattr(_THREAD, "session"):
         # Shards run side by side, so each has one thread. A connection takes as long to open as a question to answer.
         _THREAD.session = Session(threads=1)
+        reuse_freed_memory()
     shard = _Shard(family, _THREAD.session, progress)
     shard.solve(members, (FIRST_EFFORT,) * len(family.parts))
     return shard.output.files()
@@ -86,12 +85,12 @@ class _Shard:
 
     def _keep_scores(self, scores: Scores, wanted: Mask, batch: Batch) -> None:
         """Output the wanted games' positions; in a sweep of answers only, those that `starts` is made of."""
-        groups, flagged = scores.groups(wanted, GROUP_ROWS), self._family.starts_are_rows
+        flagged = self._family.starts_are_rows
         if not self._family.plan.answers_only:
-            kept = ((rows, unlucky if flagged else None) for rows, unlucky in groups)
+            kept = ((rows, unlucky if flagged else None) for rows, unlucky in scores.groups(wanted, GROUP_ROWS))
             self.output.write_rows("positions", kept)
         elif flagged and wanted.any():
-            self.output.write_rows(START_ROWS, _within(box_of_starts(batch), scores, groups))
+            self.output.write_rows(START_ROWS, scores.groups(wanted, GROUP_ROWS, within=box_of_starts(batch)))
 
     def _solve_reachable(self, batch: Batch, play: PlayBoxes, budgets: tuple[float, ...]) -> None:
         """Solve as many positions of each game as the first budget allows; those that need more get the next."""
@@ -148,17 +147,6 @@ class _Shard:
 
     def _search_further(self, batch: Batch, short: Mask) -> None:
         """`short` says, for each member and part, whether its search stopped too soon."""
-        for parts in np.unique(short[short.any(axis=1)], axis=0):
+        for parts in sorted(set(map(tuple, short[short.any(axis=1)].tolist()))):
             efforts = tuple(10 * effort if more else effort for effort, more in zip(batch.efforts, parts, strict=True))
             self.solve(batch.members[(short == parts).all(axis=1)], efforts)
-
-
-def _within(box: Box, scores: Scores, groups: Iterator[tuple[Rows, Mask]]) -> Iterator[tuple[Rows, Mask]]:
-    """The groups of rows and their flags, without the positions outside the box."""
-    sides = zip(scores.game.names, scores.boxes.swapaxes(0, 1), strict=True)
-    cut = [name for name, ends in sides if ends.min() < box[name][0] or ends.max() > box[name][1]]
-    for rows, unlucky in groups:
-        inside = np.ones(len(rows), np.bool_)
-        for name in cut:
-            inside &= (rows.fields[name] >= box[name][0]) & (rows.fields[name] <= box[name][1])
-        yield (rows, unlucky) if inside.all() else (rows[inside], unlucky[inside])

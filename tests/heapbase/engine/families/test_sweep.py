@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 import heapbase
 from heapbase.engine.families import batch, plan, runners
+from heapbase_builder.rules.spec import parse_spec
 from heapbase_builder.store.store import Store
 from tests.heapbase.engine.families.cases import CASES, family, family_text
 
@@ -156,6 +157,25 @@ def test_the_wide_view():
         assert well_formed == bool(q19 and len(q20) == 2 and q21)
         assert guessable == bool(q20 and q21 == [q20[0] - 1])
     assert 0 < tasks["well_formed"].sum() < len(tasks)
+
+
+@pytest.mark.parametrize(
+    ("game", "position"),
+    [
+        ('moves = ["+1", "*2"]; end = "a + b >= goal"', "7, S"),
+        ('moves = ["-1", "//2"]; end = "a + b <= goal - 85"', "S, 9"),
+        ('moves = ["-1", "//2"]; end = "a + b <= goal - 85 or b == 30"', "9, S"),
+    ],
+)
+def test_answers_only_keeps_just_the_starts(game, position):
+    rules = game.replace("; ", "\n")
+    start = f'position = "{position}"\nS = "20..50"'
+    spec = parse_spec(f'[parameters]\ngoal = "90..93"\n[game]\nheaps = ["a", "b"]\n{rules}\n[start]\n{start}')
+    heapbase.sweep(spec, "full")
+    heapbase.sweep(spec, "lean", answers_only=True)
+    (starts,) = content("full", ["starts"])
+    assert content("lean", ["starts"]) == [starts]
+    assert sum(file.rows for file in Store().manifest("lean").files_of("hb_start_rows")) == len(starts) >= 120
 
 
 def test_names_reuse_and_answers_only(tmp_path):
