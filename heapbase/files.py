@@ -101,6 +101,15 @@ def csv_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
         raise error from None
 
 
+def write_file(path: Path, content: bytes | str) -> None:
+    """Write a file whole or not at all. Text is UTF-8, with the system's line ends."""
+    with replacing(path) as partial:
+        if isinstance(content, str):
+            partial.write_text(content, encoding="utf-8")
+        else:
+            partial.write_bytes(content)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A file to write, which takes the place of `path` only if all goes well."""

@@ -137,7 +137,7 @@ class Table:
         facts = {
             "kind": self.kind,
             "positions": f"{self.rows:,} (reachable only)" if self.reachable_only else f"{self.rows:,}",
-            "ranges": ", ".join(f"{name} = {low}..{high}" for name, (low, high) in self.ranges.items()),
+            "ranges": ranges_text(self.ranges),
             "size": size_text(self.size),
             "folder": self.folder,
         }
@@ -145,6 +145,19 @@ class Table:
 
 
 def table_of(store: Store, manifest: Manifest) -> Table:
-    size = sum(file.size for file in manifest.files)
-    facts = (manifest.ranges, manifest.reachable_only, manifest.solver, manifest.content_hash)
-    return Table(manifest.name, manifest.kind, manifest.rows, size, *facts, store.folder(manifest))
+    return Table(
+        name=manifest.name,
+        kind=manifest.kind,
+        rows=manifest.rows,
+        size=manifest.size,
+        ranges=manifest.ranges,
+        reachable_only=manifest.reachable_only,
+        solver=manifest.solver,
+        content_hash=manifest.content_hash,
+        folder=store.folder(manifest),
+    )
+
+
+def ranges_text(ranges: Mapping[str, tuple[int, int]]) -> str:
+    """As in "a = 1..76, b = 1..69"."""
+    return ", ".join(f"{name} = {low}..{high}" for name, (low, high) in ranges.items())

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from heapbase.documents.figures import PictureFormat
 from heapbase.engine.solving.lookup import stored
-from heapbase.files import replacing
+from heapbase.files import write_file
 from heapbase.language.writing.brief import plot_title
 from heapbase.tasks import flags
 from heapbase.tasks.flags import RangesArgument
@@ -76,8 +76,7 @@ def plot(
     else:
         drawn = _plot_positions(task, tables, ranges=ranges, colouring=colouring, words=words, progress=progress)
     if path:
-        with replacing(path) as unfinished:
-            unfinished.write_bytes(drawn._draw("png" if path.suffix.lower() == ".png" else "svg"))
+        write_file(path, drawn._draw("png" if path.suffix.lower() == ".png" else "svg"))
     return drawn
 
 

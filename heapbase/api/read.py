@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from heapbase.files import replacing
+from heapbase.files import write_file
 from heapbase.language.task_file import to_toml, with_comments
 from heapbase.language.writing.summary import summarize
 from heapbase.results import Notice, Source
@@ -50,8 +50,7 @@ def read(
         raise InputError(Message("reading.file_or_text"))
     result = read_entry(sources.only(entries))
     if out is not None:
-        with replacing(Path(out)) as partial:
-            partial.write_text(result.text, encoding="utf-8")
+        write_file(Path(out), result.text)
     return result
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from heapbase.engine.families.storing import stored_sweep
-from heapbase.files import replacing
+from heapbase.files import write_file
 from heapbase.language.task_file import to_toml
 from heapbase.results import Notice
 from heapbase.tasks import flags, sources
@@ -91,8 +91,7 @@ def _save(family: TaskSpec, path: Path) -> None:
     text = to_toml(family).encode()
     if path.exists() and (not path.is_file() or path.read_bytes() != text):
         raise InputError(Message("like.family_file_exists", file=path))
-    with replacing(path) as partial:
-        partial.write_bytes(text)
+    write_file(path, text)
 
 
 def _warnings(family: TaskSpec) -> tuple[Notice, ...]:
@@ -103,10 +102,10 @@ def _warnings(family: TaskSpec) -> tuple[Notice, ...]:
 def _described(manifest: Manifest, given: GivenFamily, reused: int) -> Sweep:
     return Sweep(
         name=manifest.name,
-        tasks=sum(file.rows for file in manifest.files if file.relation in ("games", "periods")),
-        invalid=sum(file.rows for file in manifest.files_of("invalid")),
+        tasks=manifest.rows_of("games", "periods"),
+        invalid=manifest.rows_of("invalid"),
         positions=manifest.rows,
-        size=sum(file.size for file in manifest.files),
+        size=manifest.size,
         answers_only=manifest.details.get("answers_only", False),
         reused=reused,
         warnings=(*given.warnings, *_warnings(given.spec)),

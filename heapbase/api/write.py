@@ -6,7 +6,7 @@ from pathlib import Path
 
 from heapbase.documents.model import Document, Paragraph
 from heapbase.documents.writing import DOCUMENT_FORMATS, write_document
-from heapbase.files import replacing
+from heapbase.files import write_file
 from heapbase.language.writing.statement import Statement, word_task
 from heapbase.tasks import flags, sources
 from heapbase.tasks.flags import RangesArgument
@@ -55,9 +55,8 @@ def _save(statement: Statement, path: Path) -> None:
     if path.suffix.lower() in DOCUMENT_FORMATS:
         questions = (Paragraph(text, heading) for heading, text in statement.headed.items())
         write_document(Document("", [*map(Paragraph, statement.rules), *questions]), path)
-        return
-    with replacing(path) as partial:
-        partial.write_text(statement.text, encoding="utf-8")
+    else:
+        write_file(path, statement.text)
 
 
 def _choices(spec: TaskSpec) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """What `grundy` lists for a game of one heap in the task format: values from the builder's table, and their period."""
 
 import os
-import tempfile
 from contextlib import ExitStack
 
 import numpy as np
@@ -13,6 +12,7 @@ from heapbase.classics.names import EXAMPLES
 from heapbase.classics.results import GrundyTable
 from heapbase.classics.tabled import read_rules
 from heapbase.classics.words import Arguments
+from heapbase.engine.scratch import scratch_store
 from heapbase.tasks import catalogue
 from heapbase_builder.building import build_table, check_impartial
 from heapbase_builder.classics.sequence import MOST_VALUES
@@ -57,7 +57,7 @@ def own_listing(
         _check_has_values(game)
     values = np.full(upto + 1, _NO_ROW, np.int64)
     with ExitStack() as stack:
-        tables = store if name else Store(stack.enter_context(tempfile.TemporaryDirectory()))
+        tables = store if name else stack.enter_context(scratch_store())
         manifest = build_table(tables, name or "values", spec, {heap: (0, upto)}, progress, grundy=not outcomes)
         for table in stored_tables(manifest, tables.folder(manifest)):
             column = pc.index_in(table["outcome"].cast("string"), pa.array(OUTCOMES)) if outcomes else table["grundy"]

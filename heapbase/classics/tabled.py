@@ -88,10 +88,11 @@ def read_rules(name: str, arguments: Arguments, store: str | os.PathLike[str] | 
             raise InputError(Message("classics.perhaps_graph", problem=entry.content, file=name))
         spec = entry.source.spec
     chosen = {}
-    for parameter, values in spec.parameters.items():
+    for parameter in spec.parameter_names:
+        values = spec.parameters[parameter]
         if parameter.lower() in arguments.settings:
             chosen[parameter] = arguments.take(parameter.lower())
-        elif parameter != "constraint" and (".." in str(values) or (isinstance(values, tuple) and len(values) > 1)):
+        elif ".." in str(values) or (isinstance(values, tuple) and len(values) > 1):
             raise InputError(Message("classics.is_family", name=name, parameter=parameter))
     return with_parameters(spec, chosen)
 

@@ -8,7 +8,6 @@ from heapbase_builder.rules.claims import UNLUCKY
 from heapbase_builder.rules.intervals import Interval
 from heapbase_builder.rules.model import Pick, PickKind
 from heapbase_builder.rules.task import Part, Start
-from heapbase_builder.runs.classes import fitting_condition
 from heapbase_builder.runs.terms import UNKNOWN, LinearTerm
 from heapbase_builder.store.manifest import Manifest
 from heapbase_queries.conditions import Query
@@ -88,8 +87,7 @@ def derived_runs_sql(rules: RulesSql, start: Start, parts: Mapping[str, Part]) -
     query = Query(rules)
     frame = query.frame(query.step("starts", rules.starts(start)))
     labels = [
-        f"CASE WHEN {frame.sql.condition(fitting_condition(part))} THEN {literal(label)} END"
-        for label, part in parts.items()
+        f"CASE WHEN {frame.sql.condition(part.condition)} THEN {literal(label)} END" for label, part in parts.items()
     ]
     fits = f"list_filter([{', '.join(labels)}]::VARCHAR[], lambda hb_label: hb_label IS NOT NULL)"
     *others, along = (unknown.key for unknown in start.unknowns)

@@ -44,7 +44,7 @@ def translated(kind: type[InputError], place: str) -> Iterator[None]:
 def _rule_fault(message: str) -> str:
     if overflow := re.match(r"Overflow in (\w+) of INT64(.*)", message):
         return Message("sql.overflow", operation=overflow[1], operands=overflow[2])
-    return Message("sql.division_by_zero") if message == "division by zero" else message
+    return Message("formula.division_by_zero") if message == "division by zero" else message
 
 
 class Session:
@@ -87,7 +87,7 @@ class Session:
 
     def define(self, relations: Relations, files: Sequence[DataFile], *, derived: bool = True) -> None:
         """Make a table's relations from files that are known to be sound."""
-        with translated(RuleError, Message("sql.table", name=relations.manifest.name)):
+        with translated(RuleError, Message("verifying.table", name=relations.manifest.name)):
             for statement in relations.views(files, derived):
                 self.execute(statement)
 

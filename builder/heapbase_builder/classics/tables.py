@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from heapbase_builder.messages import Message
+from heapbase_builder.store.arrow_files import read_arrow
 from heapbase_builder.store.content import hash_columns
 from heapbase_builder.store.manifest import Manifest
 from heapbase_builder.store.store import Draft, Store
@@ -67,9 +68,7 @@ def add_positions(draft: Draft, number: int, columns: Columns) -> None:
 
 
 def stored_tables(manifest: Manifest, folder: Path) -> Iterator[Any]:
-    for file in manifest.files_of("positions"):
-        with (folder / file.name).open("rb") as data:
-            yield pq.ParquetFile(data).read()
+    return (read_arrow(folder / file.name) for file in manifest.files_of("positions"))
 
 
 def first_difference(manifest: Manifest, folder: Path, files: Iterable[Columns]) -> str | None:
@@ -82,7 +81,7 @@ def first_difference(manifest: Manifest, folder: Path, files: Iterable[Columns])
                 if found != right:
                     return Message("classics.wrong_row", found=_show(found), right=_show(right))
         content += _content(stored)
-    return None if f"{content % 2**64:016x}" == manifest.content_hash else Message("classics.wrong_hash")
+    return None if f"{content % 2**64:016x}" == manifest.content_hash else Message("verifying.wrong_hash")
 
 
 def _show(row: Mapping[str, object]) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import gcd, inf, lcm
 from typing import NamedTuple
 
-from heapbase_builder.rules.expressions import COMPARISONS, Expr, Name, Op, op, substitute
+from heapbase_builder.rules.expressions import COMPARISONS, Expr, Name, Op, op
 from heapbase_builder.rules.game import Game, Move
 from heapbase_builder.rules.intervals import Bounds, Box, Interval, hull, is_finite
 from heapbase_builder.rules.reach import with_amounts
@@ -106,10 +106,9 @@ def _modulus(game: Game, heap: str, region: Box) -> int:
 
 
 def _steady_parts(game: Game, move: Move, heap: str) -> list[Expr]:
-    results: dict[Expr, Expr] = {Name(f"to_{name}"): move.result(name) for name in game.names}
     others = [move.result(name) for name in game.names if name != heap]
     change = op("-", move.result(heap), Name(heap))
-    return [move.when, substitute(move.allowed, results), change, *others, *(move.amounts or ())]
+    return [game.needs(move), change, *others, *(move.amounts or ())]
 
 
 def _changes(game: Game, heap: str, region: Box, one_cycle: list[int]) -> Interval:

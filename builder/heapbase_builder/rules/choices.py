@@ -114,7 +114,7 @@ def with_choices(spec: TaskSpec, chosen: Mapping[str, str]) -> TaskSpec:
             raise InputError(Message("choices.bad_option", name=name, text=chosen[name], hint=hint))
     parameters = {name: values for name, values in spec.parameters.items() if name.lower() not in choices}
     if "constraint" in parameters:
-        written = check_names([name for name in spec.parameters if name != "constraint"], "parameters")
+        written = check_names(spec.parameter_names, "parameters")
         scope: dict[str, Expr] = {name: Name(name) for name in written}
         constraint = Parser(str(parameters["constraint"]), "parameters.constraint", scope).condition()
         if names(constraint) & choices.keys():

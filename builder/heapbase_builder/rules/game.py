@@ -11,7 +11,7 @@ from msgspec import Struct
 from heapbase_builder import limits
 from heapbase_builder.errors import LimitError, RuleError
 from heapbase_builder.messages import Message
-from heapbase_builder.rules.expressions import TRUE, Expr, Name, evaluate, fault_text
+from heapbase_builder.rules.expressions import TRUE, Expr, Name, all_of, evaluate, fault_text, substitute
 from heapbase_builder.rules.intervals import Box
 
 Position = tuple[int, ...]
@@ -84,6 +84,11 @@ class Game(Struct, frozen=True):
     def domain(self) -> Box:
         """The box that holds every position."""
         return {f.name: (-inf if f.low is None else f.low, inf if f.high is None else f.high) for f in self.fields}
+
+    def needs(self, move: Move) -> Expr:
+        """The condition under which a move is available, in terms of the position before it."""
+        results: dict[Expr, Expr] = {Name(f"to_{name}"): move.result(name) for name in self.names}
+        return all_of(move.when, substitute(move.allowed, results))
 
     def expressions(self) -> tuple[Expr, ...]:
         own = (self.end, self.last_mover_wins, self.stuck_loses)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from math import inf
 
-from heapbase_builder.rules.expressions import QUANTIFIERS, Const, Expr, Name, Op, all_of, any_of, op, substitute, walk
+from heapbase_builder.rules.expressions import QUANTIFIERS, Const, Expr, Op, all_of, any_of, op, walk
 from heapbase_builder.rules.game import Game, Move
 from heapbase_builder.rules.intervals import MAYBE, Bounds, Box, Interval, assume, from_truth, surely
 from heapbase_builder.rules.memory import with_amount
@@ -71,9 +71,8 @@ class Prover:
 
     def _surely_playable(self, move: Move) -> Expr:
         plain = with_amount(move, move.amounts[0]) if move.amounts else move
-        results: dict[Expr, Expr] = {Name(f"to_{name}"): plain.result(name) for name in self._game.names}
         ranged = [op("<=", *move.amounts)] if move.amounts else []
-        return all_of(*ranged, plain.when, substitute(plain.allowed, results))
+        return all_of(*ranged, self._game.needs(plain))
 
     def none_fit(self, part: Part, ranges: Box) -> bool:
         """Whether it is proved that no start with its unknowns in `ranges` fits."""
@@ -81,8 +80,7 @@ class Prover:
         if box is None or (live := assume(op("not", self._game.end), box)) is None:
             return True
         self._budget = self._most_boxes
-        first = [] if part.first_move is None else [Op("some_move", (part.first_move,))]
-        return self._holds(all_of(part.start.filter, part.where, *first), live, ranges) is False
+        return self._holds(all_of(part.start.filter, part.condition), live, ranges) is False
 
     def _holds(self, condition: Expr, box: Box, unknowns: Box) -> Truth:
         return Bounds(box | unknowns, lambda probe: self._probe(probe, box)).truth(condition)

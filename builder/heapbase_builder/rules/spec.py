@@ -30,6 +30,8 @@ class _Strict(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
 
 
 class MoveSpec(_Strict, frozen=True):
+    """A move in its long form."""
+
     do: str
     on: str | tuple[str, ...] = "any"
     when: str | None = None
@@ -43,6 +45,8 @@ class MoveSpec(_Strict, frozen=True):
 
 
 class GameSpec(_Strict, frozen=True, kw_only=True):
+    """The table [game]."""
+
     heaps: tuple[str, ...] = ()
     numbers: tuple[str, ...] = ()
     memory: dict[str, int | str] = {}
@@ -60,6 +64,8 @@ class GameSpec(_Strict, frozen=True, kw_only=True):
 
 
 class QuestionSpec(_Strict, frozen=True):
+    """A question, or one part of it."""
+
     where: str | None = None
     answer: str | tuple[str, ...] = "all"
     of: str | tuple[str, ...] = ()
@@ -70,6 +76,8 @@ class QuestionSpec(_Strict, frozen=True):
 
 
 class TaskSpec(_Strict, frozen=True, kw_only=True):
+    """A whole task file."""
+
     format: int = TASK_FORMAT
     title: str | None = None
     source: str | None = None
@@ -78,6 +86,11 @@ class TaskSpec(_Strict, frozen=True, kw_only=True):
     game: GameSpec
     start: StartSpec = {}
     questions: dict[str, QuestionSpec | tuple[QuestionSpec, ...]] = {}
+
+    @property
+    def parameter_names(self) -> list[str]:
+        """As they are written. The key `constraint` is no parameter."""
+        return [name for name in self.parameters if name != "constraint"]
 
     @property
     def is_family(self) -> bool:

@@ -77,6 +77,11 @@ class Part(Struct, frozen=True):
     picks: tuple[Pick, ...]
     descending: bool
 
+    @property
+    def condition(self) -> Expr:
+        """What holds of a start that fits: `where`, and that it has such a first move."""
+        return self.where if self.first_move is None else all_of(self.where, Op("some_move", (self.first_move,)))
+
     def expressions(self) -> tuple[Expr, ...]:
         first = () if self.first_move is None else (Op("some_move", (self.first_move,)),)
         return (self.where, *first, *self.of, *self.by)
@@ -187,7 +192,7 @@ def _players(written: tuple[str, str]) -> tuple[str, str]:
 
 def _parameters(spec: TaskSpec, family: bool) -> tuple[tuple[Parameter, ...], Scope]:
     """With what each one's name stands for: its value, or in a family its Name."""
-    written = {name: value for name, value in spec.parameters.items() if name != "constraint"}
+    written = {name: spec.parameters[name] for name in spec.parameter_names}
     check_names(written, "parameters")
     parameters = []
     scope: dict[str, Expr] = {}

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.claims import UNLUCKY
-from heapbase_builder.rules.expressions import Expr, Name, Op, all_of, fault_text
+from heapbase_builder.rules.expressions import Expr, Name, fault_text
 from heapbase_builder.rules.game import Game
 from heapbase_builder.rules.intervals import Box
 from heapbase_builder.rules.model import PickKind, Unknown
@@ -68,12 +68,8 @@ def suits_runs(part: Part, *, by_period: bool = False) -> bool:
     With `by_period` all outcomes count as seen, and a fixed start will do.
     """
     if by_period:
-        return len(part.start.unknowns) <= 1 and horizon_beside_outcomes(fitting_condition(part)) <= MOST_PLIES
-    return len(part.start.unknowns) == 1 and horizon(fitting_condition(part)) <= MOST_PLIES
-
-
-def fitting_condition(part: Part) -> Expr:
-    return part.where if part.first_move is None else all_of(part.where, Op("some_move", (part.first_move,)))
+        return len(part.start.unknowns) <= 1 and horizon_beside_outcomes(part.condition) <= MOST_PLIES
+    return len(part.start.unknowns) == 1 and horizon(part.condition) <= MOST_PLIES
 
 
 def part_labels(question: str, parts: tuple[Part, ...]) -> list[str]:
@@ -119,7 +115,7 @@ def find_runs(task: Task, effort: int) -> list[StartRuns]:
 
 def _plies_asked(parts: Iterable[Part]) -> int:
     """How deep the starts of these parts are classed."""
-    horizons = [horizon_beside_outcomes(fitting_condition(part)) for part in parts]
+    horizons = [horizon_beside_outcomes(part.condition) for part in parts]
     return int(max([_FEWEST_PLIES, *(plies for plies in horizons if plies <= MOST_PLIES)]))
 
 
@@ -152,7 +148,7 @@ class _StartClasses:
         self._universe, self._admitted = universe, admitted
 
     def result(self) -> StartRuns:
-        fitting = {label: self._where(fitting_condition(part)) for label, part in self._parts.items()}
+        fitting = {label: self._where(part.condition) for label, part in self._parts.items()}
         classes, unlucky = list(self._classes()), self._where(UNLUCKY)
         low, high = self._searched([unlucky, *fitting.values(), *(values for values, _ in classes)])
         searched = RunSet.between(low, high)

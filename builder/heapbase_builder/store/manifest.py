@@ -55,6 +55,14 @@ class Manifest(Struct, frozen=True, kw_only=True):
     def files_of(self, relation: str) -> list[DataFile]:
         return [file for file in self.files if file.relation == relation]
 
+    def rows_of(self, *relations: str) -> int:
+        return sum(file.rows for file in self.files if file.relation in relations)
+
+    @property
+    def size(self) -> int:
+        """Of all its files, in bytes."""
+        return sum(file.size for file in self.files)
+
     @property
     def all_known(self) -> bool:
         """Whether no row hangs on positions outside the table."""

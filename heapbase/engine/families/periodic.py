@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 import msgspec
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from heapbase.engine.solving.naming import NameTakenError
 from heapbase_builder.classics.tables import add_positions
@@ -13,6 +12,7 @@ from heapbase_builder.messages import Message
 from heapbase_builder.periods.family import Columns, FamilyPeriods
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.spec import TaskSpec, convert_spec
+from heapbase_builder.store.arrow_files import parquet_bytes
 from heapbase_builder.store.manifest import Manifest
 from heapbase_builder.store.names import check_name
 from heapbase_builder.store.store import Store
@@ -55,9 +55,8 @@ def store_periods(
         for number, (own_periods, positions) in enumerate(FamilyPeriods(spec).groups(progress)):
             periods.append(as_table(own_periods))
             add_positions(draft, number, positions)
-        table, sink = pa.concat_tables(periods), pa.BufferOutputStream()
-        pq.write_table(table, sink, compression="zstd")
-        draft.add("periods", 0, sink.getvalue(), len(table))
+        table = pa.concat_tables(periods)
+        draft.add("periods", 0, parquet_bytes(table), len(table))
         details = {"game": spec.title or name, "family": msgspec.to_builtins(spec)}
         return store.commit(draft, Manifest(name=name, kind="periods", grundy=True, details=details), guard)
 

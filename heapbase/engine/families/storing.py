@@ -35,7 +35,7 @@ def stored_sweep(
     chosen = _free_name(store, spec, suggested_name) if name is None else check_name(name)
     stored = _replaceable(store, chosen)
     if stored and _serves(store, stored, spec, answers_only):
-        return stored, sum(file.rows for file in stored.files if file.relation in ("games", "invalid"))
+        return stored, stored.rows_of("games", "invalid")
 
     def name_is_still_free() -> None:
         if (now := _replaceable(store, chosen)) and name is None and now.rules != spec:

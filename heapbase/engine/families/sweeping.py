@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-import pyarrow.parquet as pq
-
 from heapbase.engine.families import runners
 from heapbase.engine.families.plan import Plan, SweepPlan
 from heapbase_builder.errors import InputError
@@ -12,6 +10,7 @@ from heapbase_builder.families.stored import file_numbers
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.choices import choices_of, member_label, numbered_texts
+from heapbase_builder.store.arrow_files import read_arrow
 from heapbase_builder.store.manifest import Manifest, Ranges
 from heapbase_builder.store.resumable import ResumableDraft, resumable_draft
 from heapbase_builder.store.store import Store
@@ -71,8 +70,7 @@ def _cut_of(plan: Plan | None) -> dict[str, Any]:
 
 
 def _none_valid(plan: SweepPlan, draft: ResumableDraft) -> Message:
-    with (draft.folder / min(file.name for file in draft.files)).open("rb") as data:
-        first = pq.ParquetFile(data).read().slice(0, 1).to_pylist()[0]
+    first = read_arrow(draft.folder / min(file.name for file in draft.files)).slice(0, 1).to_pylist()[0]
     reason = first.pop("reason")
     first |= {name: numbered_texts(plan.spec)[first[name]] for name in choices_of(plan.spec)}
     return Message("families.none_valid", member=member_label(first), reason=reason)

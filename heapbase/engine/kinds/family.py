@@ -4,8 +4,6 @@ import hashlib
 from pathlib import Path
 from typing import Any
 
-import pyarrow as pa
-import pyarrow.parquet as pq
 from msgspec.structs import replace
 
 from heapbase.engine.families import runners
@@ -16,6 +14,7 @@ from heapbase.engine.solving.solver import stored_source
 from heapbase_builder.families.stored import file_numbers, stored_branches
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
+from heapbase_builder.store.arrow_files import read_arrow
 from heapbase_builder.store.manifest import Manifest
 from heapbase_builder.store.store import Store, file_name
 from heapbase_queries import audit
@@ -34,12 +33,12 @@ def rebuild(store: Store, manifest: Manifest, progress: Progress) -> Manifest:
 def first_fault(session: Session, relations: Relations, progress: Progress) -> str | None:
     """Each position must follow from its successors, in SQL; and all else must be what a new sweep gives."""
     if relations.task is None:
-        return Message("families.no_rules")
+        return Message("verifying.no_rules")
     manifest, done = relations.manifest, 0
     for stored in stored_branches(manifest).values():
         task = tabled(compile_family(stored.branch.spec), stored.shared)
         for file in stored.files_of("positions"):
-            progress(Message("families.checking_rows"), done, manifest.rows)
+            progress(Message("verifying.checking_rows"), done, manifest.rows)
             if fault := audit.wrong_row(session, relations, task, file, [file]):
                 return fault
             done += file.rows
@@ -64,14 +63,10 @@ def _unlike_new_sweep(manifest: Manifest, folder: Path, progress: Progress) -> s
                 if (own := stored.pop(name := file_name(file.relation, number), None)) is None:
                     return Message("families.lacks_file", name=name)
                 if own.sha256 != hashlib.sha256(file.data).hexdigest() and (
-                    fault := _first_difference(name, _read((folder / name).read_bytes()), _read(file.data))
+                    fault := _first_difference(name, read_arrow(folder / name), read_arrow(file.data))
                 ):
                     return fault
     return Message("families.stray_file", name=min(stored)) if stored else None
-
-
-def _read(data: bytes) -> Any:
-    return pq.ParquetFile(pa.BufferReader(data)).read()
 
 
 def _first_difference(name: str, stored: Any, due: Any) -> str | None:

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from heapbase.engine.families.periodic import as_table, family_of, store_periods
 from heapbase_builder.classics.tables import first_difference
 from heapbase_builder.messages import Message
 from heapbase_builder.periods.family import Columns, FamilyPeriods
 from heapbase_builder.progress import Progress
+from heapbase_builder.store.arrow_files import read_arrow
 from heapbase_builder.store.manifest import Manifest
 from heapbase_builder.store.store import Store
 
@@ -34,5 +34,5 @@ def first_fault(session: "Session", relations: "Relations", progress: Progress) 
 
     if fault := first_difference(relations.manifest, relations.folder, positions()):
         return fault
-    with (relations.folder / relations.manifest.files_of("periods")[0].name).open("rb") as data:
-        return None if pq.ParquetFile(data).read().equals(pa.concat_tables(periods)) else Message("periods.differ")
+    stored = read_arrow(relations.folder / relations.manifest.files_of("periods")[0].name)
+    return None if stored.equals(pa.concat_tables(periods)) else Message("periods.differ")

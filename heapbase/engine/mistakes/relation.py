@@ -37,7 +37,7 @@ def mistakes_select(family: TaskSpec, rows_json: str) -> str:
 def mistakes_json(manifest: Manifest, folder: Path, progress: Progress) -> str:
     """A row for each well-formed member and each wrong method that applies to it."""
     assert manifest.rules is not None
-    if (count := sum(file.rows for file in manifest.files_of("games"))) > _MOST_MEMBERS:
+    if (count := manifest.rows_of("games")) > _MOST_MEMBERS:
         raise LimitError(Message("like.too_many_members", name=manifest.name, count=count, limit=_MOST_MEMBERS))
     rows = []
     for values, wrong in try_on_members(manifest.rules, _sound_keys(manifest, folder), progress).items():
@@ -48,15 +48,14 @@ def mistakes_json(manifest: Manifest, folder: Path, progress: Progress) -> str:
 
 
 def _sound_keys(manifest: Manifest, folder: Path) -> dict[Values, Key]:
-    import pyarrow.parquet as pq
+    from heapbase_builder.store.arrow_files import read_arrow
 
     assert manifest.rules is not None
     names, questions = _parameters(manifest.rules), _questions(manifest.rules)
     choices, texts = choices_of(manifest.rules), numbered_texts(manifest.rules)
     found: dict[Values, dict[str, Answer]] = {}
     for file in manifest.files_of("answers"):
-        with (folder / file.name).open("rb") as data:
-            rows = pq.ParquetFile(data).read().to_pylist()
+        rows = read_arrow(folder / file.name).to_pylist()
         for row in (row for row in rows if row["status"] == "exact" and row["answer"]):
             values = tuple(texts[row[name]] if name in choices else row[name] for name in names)
             found.setdefault(values, {})[row["question"]] = tuple(row["answer"])
@@ -65,7 +64,7 @@ def _sound_keys(manifest: Manifest, folder: Path) -> dict[Values, Key]:
 
 
 def _parameters(family: TaskSpec) -> list[str]:
-    return [name.lower() for name in family.parameters if name != "constraint"]
+    return [name.lower() for name in family.parameter_names]
 
 
 def _questions(family: TaskSpec) -> list[str]:

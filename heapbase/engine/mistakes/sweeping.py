@@ -3,14 +3,13 @@
 from collections.abc import Collection, Iterator
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from heapbase.engine.families import runners
 from heapbase.engine.families.plan import Plan, Shard, plan_sweep
 from heapbase_builder.families.formulas import run_starts
 from heapbase_builder.progress import Progress, silent
 from heapbase_builder.rules.spec import TaskSpec
+from heapbase_builder.store.arrow_files import read_arrow
 
 Numbers = tuple[int, ...]
 
@@ -24,7 +23,7 @@ def answers_of(
     with runners.threads() as runner:
         for _, files in runner.run(_shards(plan, members), progress, total=len(members)):
             for file in (file for file in files if file.relation == "answers"):
-                table = pq.ParquetFile(pa.BufferReader(file.data)).read()
+                table = read_arrow(file.data)
                 columns = (table[name].to_pylist() for name in ("question", "answer", *plan.parameters))
                 for question, answer, *values in zip(*columns, strict=True):
                     found.setdefault(tuple(values), {})[question] = tuple(answer[:most_values])

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
 from heapbase.engine.mistakes.guesses import Answer, Guess, Guesser
 from heapbase.engine.mistakes.loops import with_closed_ranges
 from heapbase.engine.mistakes.methods import WrongMethod, wrong_tasks
+from heapbase.engine.scratch import scratch_store
 from heapbase.engine.solving.solver import solve_source
 from heapbase.results import Solution, Source
 from heapbase_builder.errors import InputError
@@ -20,7 +20,6 @@ from heapbase_builder.rules.model import TaskModel
 from heapbase_builder.rules.spec import TaskSpec
 from heapbase_builder.rules.task import compile_task
 from heapbase_builder.rules.written import spec_of
-from heapbase_builder.store.store import Store
 
 # The answers by question; and a member, as the value of each parameter.
 Key = Mapping[str, Answer]
@@ -65,8 +64,8 @@ def try_on_task(task: TaskModel, key: Key) -> WrongAnswers:
     """`key` has the answers that are known to be right. Nothing is stored."""
 
     def solve(spec: TaskSpec) -> dict[Numbers, Key]:
-        with TemporaryDirectory(prefix="heapbase-", ignore_cleanup_errors=True) as scratch:
-            answers = solve_source(Source(spec), Store(scratch), silent).answers
+        with scratch_store() as scratch:
+            answers = solve_source(Source(spec), scratch, silent).answers
         return {(): {name: tuple(answer[:MOST_VALUES]) for name, answer in answers.items()}}
 
     return WrongAnswers(key, _programs(task, solve).get((), {}), Guesser(task).guesses(key, {}))
@@ -82,7 +81,7 @@ def try_on_members(family: TaskSpec, keys: Mapping[Values, Key], progress: Progr
 
 def _by_branch(family: TaskSpec, keys: Mapping[Values, Key]) -> Iterator[tuple[TaskModel, dict[Numbers, Values]]]:
     """Each family of numbers alone, with its members by those numbers."""
-    texts, names = numbered_texts(family), [name.lower() for name in family.parameters if name != "constraint"]
+    texts, names = numbered_texts(family), [name.lower() for name in family.parameter_names]
     for branch in branches_of(family):
         members = {
             tuple(texts.index(value) if isinstance(value, str) else value for value in values): values

@@ -82,7 +82,7 @@ def _check_target(store: Store, out: Path, is_database: bool) -> None:
     if store.owns(out) or store.root.is_relative_to(out.resolve()):
         raise InputError(Message("export.in_store", path=out))
     if not out.parent.is_dir():
-        raise InputError(Message("export.no_folder", path=out))
+        raise InputError(Message("files.no_target_folder", path=out))
     if is_database:
         # DuckDB would replay the old file's log onto the new one.
         if out.with_name(f"{out.name}.wal").exists():

@@ -1,12 +1,9 @@
 """Tables whose starts stop short of their range, as with S = "57..": no result over them is silently partial."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from tempfile import TemporaryDirectory
-
 from msgspec.structs import replace
 
-from heapbase.results import Notice, Source
+from heapbase.engine.scratch import scratch_store
+from heapbase.results import Notice, Source, ranges_text
 from heapbase_builder.errors import InputError, LimitError
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
@@ -14,8 +11,7 @@ from heapbase_builder.rules.search import MOST_PROVED_STARTS
 from heapbase_builder.rules.spec import QuestionSpec, TaskSpec
 from heapbase_builder.runs.classes import MOST_PLIES
 from heapbase_builder.runs.listing import Runs
-from heapbase_builder.store.manifest import Manifest, Ranges
-from heapbase_builder.store.store import Store
+from heapbase_builder.store.manifest import Manifest
 from heapbase_queries.relations import Relations, read_files
 from heapbase_queries.session import Session, translated
 from heapbase_queries.steps import range_columns
@@ -35,7 +31,7 @@ def shortfall(session: Session, relations: Relations) -> Notice | None:
         for unknown in open_ended:
             low, high = range_columns(unknown)
             (searched[unknown.name],) = session.rows(f"SELECT min({low}), max({high}) FROM {games}", manifest.name)
-        message = Message("sql.family_stops_short", name=manifest.name, searched=_ranges_text(searched))
+        message = Message("sql.family_stops_short", name=manifest.name, searched=ranges_text(searched))
     else:
         whole = start.ranges()
         searched = {
@@ -43,28 +39,13 @@ def shortfall(session: Session, relations: Relations) -> Notice | None:
             for unknown in start.unknowns
             if manifest.starts.get(unknown.name, whole[unknown.key]) != whole[unknown.key]
         }
-        message = Message("sql.stops_short", name=manifest.name, searched=_ranges_text(searched))
+        message = Message("sql.stops_short", name=manifest.name, searched=ranges_text(searched))
     return Notice("partial_starts", message) if searched else None
-
-
-def _ranges_text(ranges: Ranges) -> str:
-    return ", ".join(f"{name} = {low}..{high}" for name, (low, high) in ranges.items())
-
-
-@contextmanager
-def scratch_store() -> Iterator[Store]:
-    """A store for tables that the user did not ask to keep."""
-    with TemporaryDirectory(prefix="heapbase-", ignore_cleanup_errors=True) as folder:
-        yield Store(folder)
 
 
 def may_solve_further(manifest: Manifest) -> bool:
     """Whether `all_starts` is quick enough for a macro. It sweeps a family anew."""
-    return _member_count(manifest) <= _MOST_MEMBERS
-
-
-def _member_count(manifest: Manifest) -> int:
-    return sum(file.rows for file in manifest.files_of("games"))
+    return manifest.rows_of("games") <= _MOST_MEMBERS
 
 
 def all_starts(manifest: Manifest, macro: str, depth: int, progress: Progress) -> tuple[list[list[int]], Notice | None]:
@@ -96,7 +77,7 @@ def all_starts(manifest: Manifest, macro: str, depth: int, progress: Progress) -
     rows = [list(row) for row in found]
     if solution.status["starts"] == "exact":
         return rows, None
-    message = Message("sql.macro_unproved", name=manifest.name, call=call, searched=_ranges_text(wider.starts))
+    message = Message("sql.macro_unproved", name=manifest.name, call=call, searched=ranges_text(wider.starts))
     return rows, Notice("open_range", message)
 
 
@@ -120,7 +101,7 @@ def _all_starts_of_family(manifest: Manifest, call: str, progress: Progress) -> 
         for member, answer, _ in members
         for first in range(0, len(answer), width)
     ]
-    unproved = _member_count(manifest) - sum(1 for _, _, status in members if status == "exact")
+    unproved = manifest.rows_of("games") - sum(1 for _, _, status in members if status == "exact")
     if unproved > 0:
         message = Message("sql.family_macro_unproved", name=manifest.name, call=call, count=unproved)
         return rows, Notice("open_range", message)
@@ -129,6 +110,6 @@ def _all_starts_of_family(manifest: Manifest, call: str, progress: Progress) -> 
 
 def _asking(spec: TaskSpec, condition: str) -> TaskSpec:
     """The task with one question, about the starts of its `starts` relation."""
-    parts = [part for entry in spec.questions.values() for part in (entry if isinstance(entry, tuple) else (entry,))]
+    parts = [part for own in spec.question_parts.values() for part in own]
     own_start = parts[0].start if parts and all(part.start for part in parts) else {}
     return replace(spec, questions={"starts": QuestionSpec(where=condition, start=own_start)})

@@ -15,9 +15,9 @@ from msgspec.structs import replace
 
 import heapbase_builder
 import heapbase_queries
-from heapbase.engine.querying.open_ranges import scratch_store
 from heapbase.engine.querying.ready import ready_spec, ready_tables
-from heapbase.files import replacing
+from heapbase.engine.scratch import scratch_store
+from heapbase.files import write_file
 from heapbase.results import Notice, Source, Status
 from heapbase_builder.errors import HeapbaseError, InputError, StoreError
 from heapbase_builder.messages import Message
@@ -106,12 +106,11 @@ def _stored_row(store: Store, name: str, cache: "_RowCache") -> tuple[_TaskRow, 
 
 
 def _stored_answers(store: Store, manifest: Manifest) -> list[_AnswerRow]:
-    import pyarrow.parquet as pq
+    from heapbase_builder.store.arrow_files import read_arrow
 
     rows = []
     for file in manifest.files_of("answers"):
-        with (store.folder(manifest) / file.name).open("rb") as data:
-            rows += pq.ParquetFile(data).read().to_pylist()
+        rows += read_arrow(store.folder(manifest) / file.name).to_pylist()
     return msgspec.convert(rows, list[_AnswerRow])
 
 
@@ -184,8 +183,7 @@ class _RowCache:
             content = msgspec.json.encode(rows)
             with suppress(OSError, HeapbaseError):
                 self._path.parent.mkdir(parents=True, exist_ok=True)
-                with replacing(self._path) as partial:
-                    partial.write_bytes(self._checksum(content) + b"\n" + content)
+                write_file(self._path, self._checksum(content) + b"\n" + content)
 
     def get(self, origin: bytes) -> _TaskRow | None:
         row = self._old.get(hashlib.sha256(origin).hexdigest())

@@ -6,10 +6,9 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 from msgspec.structs import replace
 
-from heapbase.results import Notice, Status
+from heapbase.results import Notice, Status, ranges_text
 from heapbase_builder import limits
 from heapbase_builder.errors import RuleError
 from heapbase_builder.messages import Message
@@ -19,6 +18,7 @@ from heapbase_builder.rules.remarks import remarks_on
 from heapbase_builder.rules.search import Search
 from heapbase_builder.rules.task import Part, Task
 from heapbase_builder.runs.listing import Runs, as_runs, written_runs
+from heapbase_builder.store.arrow_files import parquet_bytes
 from heapbase_builder.store.store import Draft
 from heapbase_queries.questions import FROM_THE_GREATEST, FROM_THE_LEAST, part_sql, parts_sql
 from heapbase_queries.session import Session
@@ -105,7 +105,7 @@ def notices(reply: Reply, rows: int) -> Iterator[Notice]:
     if reply.needs_wider_table:
         yield Notice("undecided", Message("solve.undecided", question=question, count=reply.undecided, rows=rows))
     if reply.status == "bounded" and reply.search.unsearched:
-        searched = ", ".join(f"{name} = {low}..{high}" for name, (low, high) in reply.searched.items())
+        searched = ranges_text(reply.searched)
         yield Notice("open_range", Message("solve.open_range", question=question, searched=searched))
     if reply.status == "ambiguous" and first_pick.kind is PickKind.WINNER:
         with_no_winner = "solve.draw" if reply.fits or reply.part.where == TRUE else "solve.none_fit"
@@ -147,11 +147,3 @@ def _is_storable(answer: Sequence[int]) -> bool:
     if isinstance(answer, Runs):
         return False
     return min(answer, default=0) >= -limits.INT_MAX - 1 and max(answer, default=0) <= limits.INT_MAX
-
-
-def parquet_bytes(table: pa.Table) -> pa.Buffer:
-    """Old readers need these pages for lists, and a dictionary for a list of texts. For numbers one is only slow."""
-    texts = [f"{field.name}.list.element" for field in table.schema if field.type == pa.list_(pa.string())]
-    sink = pa.BufferOutputStream()
-    pq.write_table(table, sink, compression="zstd", use_dictionary=texts, data_page_version="1.0")
-    return sink.getvalue()

@@ -11,7 +11,7 @@ from math import inf
 import pyarrow as pa
 from msgspec.structs import replace
 
-from heapbase.engine.solving.answers import AskedPart, Reply, ask, in_a_row, parquet_bytes
+from heapbase.engine.solving.answers import AskedPart, Reply, ask, in_a_row
 from heapbase.engine.solving.by_rows import answer_by_rows
 from heapbase.engine.solving.naming import BUILT_FROM, is_built
 from heapbase.engine.solving.request import Answered, Request, Searches
@@ -31,6 +31,7 @@ from heapbase_builder.runs.classes import StartRuns, find_runs, labelled_parts, 
 from heapbase_builder.runs.listing import Runs
 from heapbase_builder.runs.sets import RunSet, TooManyRunsError
 from heapbase_builder.runs.terms import LinearTerm
+from heapbase_builder.store.arrow_files import parquet_bytes
 from heapbase_queries.runs import answer_sql, samples_detail, winner_sql
 from heapbase_queries.steps import FEW_STARTS, RulesSql
 from heapbase_queries.strategies import Value

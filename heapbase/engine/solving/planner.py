@@ -1,9 +1,6 @@
-"""The one planner: it offers a task to each way of answering in turn.
+"""The one planner: it decides how far open ranges are searched, and answers by runs or else by rows."""
 
-To add a way, write a function like `answer_by_runs`, and put it into WAYS. It returns None for a task that is not its.
-"""
-
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from heapbase.engine.solving.by_rows import answer_by_rows
 from heapbase.engine.solving.by_runs import answer_by_runs
@@ -18,23 +15,20 @@ from heapbase_builder.rules.reach import start_box
 from heapbase_builder.rules.search import FIRST_EFFORT, LAST_EFFORT, MOST_PROVED_STARTS, greatest_number, plan_search
 from heapbase_builder.rules.task import Part, Task
 
-# Each is told how far a table of rows would have to search. Rows come last, since they can try any task.
-WAYS: tuple[Callable[[Request, Searches], Answered | None], ...] = (answer_by_runs,)
 _GLANCE_BOXES = 40
 # The moves from the starts of a search that cannot close its range: of any, and of one that is proved to find nothing.
 _MOST_MOVES_IN_VAIN, _MOST_MOVES_FOR_NOTHING = 100_000_000, 1_000_000
 
 
 def answer(request: Request) -> Answered:
-    """The answers of the first way that takes the task."""
+    """The replies to a task, and their table. Rows come last, since they can try any task."""
     task = request.task
-    # Beside a large threshold, a proof that few starts matter is unlikely, so it waits until the other ways decline.
+    # Beside a large threshold, a proof that few starts matter is unlikely, so it waits until runs decline.
     is_large = greatest_number(task.game, {}) > MOST_PROVED_STARTS
     prover = Prover(task.game, _GLANCE_BOXES if is_large else MOST_BOXES)
     searches = _planned(task, task.parts(), prover)
-    for way in WAYS:
-        if answered := way(request, searches):
-            return answered
+    if answered := answer_by_runs(request, searches):
+        return answered
     if is_large:
         prover = Prover(task.game)
         searches = _planned(task, task.parts(), prover)

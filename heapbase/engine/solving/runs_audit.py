@@ -20,7 +20,6 @@ from heapbase_builder.runs.by_period import box_of_period
 from heapbase_builder.runs.classes import (
     Proved,
     find_runs,
-    fitting_condition,
     numbered_starts,
     parts_in_runs,
     with_unknown,
@@ -106,7 +105,7 @@ class _StartsAudit:
         def stated(condition: Expr, is_true: bool) -> Expr:
             return condition if is_true else op("not", condition)
 
-        claims = [stated(fitting_condition(part), label in proved.fits) for label, part in self._bounded_parts.items()]
+        claims = [stated(part.condition, label in proved.fits) for label, part in self._bounded_parts.items()]
         if not proved.is_exact:
             claims += [op("not", op(outcome, 0, proved.min_plies - 1)) for outcome in ("win", "loss")]
         else:

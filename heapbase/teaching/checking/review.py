@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from heapbase.engine.querying.open_ranges import scratch_store
+from heapbase.engine.scratch import scratch_store
 from heapbase.engine.solving.solver import solve_source
 from heapbase.results import Source
 from heapbase.tasks.sources import Entry

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from heapbase.engine.mistakes.guesses import Guesser
 from heapbase.engine.mistakes.trials import Key, Values, WrongAnswers, try_on_members
-from heapbase.engine.querying.open_ranges import scratch_store
+from heapbase.engine.scratch import scratch_store
 from heapbase.teaching.lesson.members import SweptFamily, swept_spec
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.model import Pick, PickKind, QuestionPart, TaskModel
