@@ -15,7 +15,8 @@ from pydantic import BaseModel
 
 from heapbase.language.writing.players import players_of
 from heapbase.teaching.plotting.legend import LOOKS
-from heapbase.web import class_tab, handouts, marks, play_tab, see_tab, solve_tab, sql_tab, titles
+from heapbase.web import class_tab, handouts, marks, play_tab, see_tab, solve_tab, sql_tab
+from heapbase.web.examples import examples_of
 from heapbase.web.form.task import SAMPLE, TaskFields
 from heapbase.web.guards import MOST_TEXT_BYTES, MOST_UPLOAD_BYTES, UPLOAD_PATH, Guard
 from heapbase.web.jobs import Jobs, Reply
@@ -41,22 +42,22 @@ def create_app(store: Store, jobs: Jobs, port: int) -> FastAPI:
         async def start(request: Any) -> Reply:
             return await jobs.start(partial(work, workspace, request))
 
+        # FastAPI reads from the annotation what the request's body must be.
         start.__annotations__["request"] = kind
         app.post(f"/jobs/{name}")(start)
 
     job("solve", solve_tab.SolveRequest, solve_tab.solve_tasks)
     job("show", solve_tab.ShowRequest, solve_tab.show_task)
     job("mend", solve_tab.MendRequest, solve_tab.mend_task)
-    job("explain", handouts.TaskRequest, handouts.show_explanation)
+    job("explain", handouts.ExplainRequest, handouts.worked_solution)
     job("review", handouts.TaskRequest, handouts.show_review)
-    job("solution-file", handouts.SolutionFileRequest, handouts.solution_file)
     job("practice", handouts.TaskRequest, handouts.practice_file)
     job("sheet", handouts.SheetRequest, handouts.answer_sheet)
     job("strip", see_tab.StripRequest, see_tab.show_strip)
     job("map", see_tab.MapRequest, see_tab.map_tile)
     job("position", see_tab.PositionRequest, see_tab.show_position)
     job("play", play_tab.PlayRequest, play_tab.play)
-    job("set", class_tab.ClassSetRequest, class_tab.make_set)
+    job("variants", class_tab.ClassSetRequest, class_tab.make_set)
     job("marks", marks.MarksRequest, marks.mark_class)
     job("tables", sql_tab.TablesRequest, sql_tab.show_tables)
     job("query", sql_tab.QueryRequest, sql_tab.run)
@@ -76,10 +77,10 @@ def create_app(store: Store, jobs: Jobs, port: int) -> FastAPI:
             session=workspace.session,
             form=TaskFields.of(SAMPLE),
             players=players_of(SAMPLE),
-            demos=dict(reversed(titles.titled("tasks", "demo-").items())),
-            polyakov=titles.titled("tasks", "kp-"),
-            games=titles.titled("games"),
-            families=titles.titled("families"),
+            demos=dict(reversed(examples_of("tasks", "demo-").items())),
+            polyakov=examples_of("tasks", "kp-"),
+            games=examples_of("games"),
+            families=examples_of("families"),
             most_variants=class_tab.MOST_VARIANTS,
             most_bytes=(MOST_TEXT_BYTES, MOST_UPLOAD_BYTES),
             sql_limits=(sql_tab.SECONDS, sql_tab.MOST_ROWS),

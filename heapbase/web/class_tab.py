@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from heapbase.api.variants import variants
+from heapbase.results import Source
 from heapbase.tasks import catalogue
 from heapbase.teaching.explaining import words
 from heapbase.teaching.lesson.class_set import ClassSet
@@ -39,7 +40,7 @@ class ClassSetRequest(BaseModel):
 
 
 def make_set(workspace: Workspace, request: ClassSetRequest, progress: Progress) -> Reply:
-    """The reply's `key` names the archive, for marking by."""
+    """The reply's `set` is the archive's token, for marking by."""
     archive = io.BytesIO()
     with TemporaryDirectory(prefix="heapbase-") as temporary:
         folder = Path(temporary) / "set"
@@ -51,24 +52,19 @@ def make_set(workspace: Workspace, request: ClassSetRequest, progress: Progress)
     key = {one.number: {name: words.runs(answer) for name, answer in one.answers.items()} for one in made.variants}
     questions = list(dict.fromkeys(name for answers in key.values() for name in answers))
     html = render("set.html", made=made, key=key, asked=questions, link=f"/sets/{token}")
-    return {"html": html, "key": {"made": token, "title": f"набор с кодом {made.code}, составленный здесь"}}
+    return {"html": html, "set": token, "code": made.code}
 
 
 def _write_set(workspace: Workspace, request: ClassSetRequest, folder: Path, progress: Progress) -> ClassSet:
-    layout = PageLayout(2 if request.saves_paper else 1, request.saves_paper)
+    layout = PageLayout(per_page=2 if request.saves_paper else 1, compact=request.saves_paper)
     if request.source == "own":
         if not request.tasks:
             raise InputError(Message("page.no_own_tasks"))
         entries = [opened.entry for opened in workspace.listed(request.tasks)]
         target = NewFolder(folder, workspace.store, force=False)
         return own_set(entries, target, layout=layout, mark_inexact=True, progress=progress)
-    if request.source == "like" and not request.task:
-        raise InputError(Message("page.no_own_tasks"))
-    families = catalogue.entries("families")
-    if request.source == "family" and request.family not in families:
-        raise InputError(Message("page.no_such_family"))
     return variants(
-        families[request.family] if request.source == "family" else workspace.tasks.get(request.task).entry.source,
+        _pattern(workspace, request),
         count=request.count,
         seed=request.seed,
         catch=True,
@@ -79,3 +75,14 @@ def _write_set(workspace: Workspace, request: ClassSetRequest, folder: Path, pro
         store=workspace.store.root,
         progress=progress,
     )
+
+
+def _pattern(workspace: Workspace, request: ClassSetRequest) -> Source | Path:
+    """The task or the family that the variants are like."""
+    if request.source == "like":
+        if not request.task:
+            raise InputError(Message("page.no_own_tasks"))
+        return workspace.tasks.get(request.task).entry.source
+    if (family := catalogue.entries("families").get(request.family)) is None:
+        raise InputError(Message("page.no_such_family"))
+    return family

@@ -2,25 +2,21 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, TypeVar, cast
-
-from msgspec import Struct
-from msgspec.structs import astuple
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 from heapbase.language.reading.errors import Span, TextNotice, UnreadStatementError
-from heapbase.results import Rival, Source
+from heapbase.results import Rival, Source, TaskPart
 from heapbase.tasks.sources import Entry
 from heapbase.teaching.doubts import casts_doubt
 from heapbase_builder.messages import Message
-from heapbase_builder.rules.expressions import Expr
-from heapbase_builder.rules.model import TaskModel
 from heapbase_builder.rules.spec import TaskSpec
 from heapbase_builder.rules.task import model_of
 
-Node = TypeVar("Node")
 # By a doubt's place in the list, the way in which it is settled: 0 as it was read, 1 as its first rival, and so on.
 Settled = Mapping[int, int]
+# The way that is none of the readings, but whatever the form says.
+BY_HAND = -1
 # The messages that add a question's name, a quotation or the way that was taken to a problem.
 _WRAPPERS = ("reading.in_question", "reading.words", "reading.words_in_sentence", "reading.taken")
 _CONTEXT = 120
@@ -51,23 +47,43 @@ class Doubt:
 
 
 def doubts_of(entry: Entry) -> tuple[Doubt, ...]:
-    content, notices = entry.content, []
-    rivals = content.rivals if isinstance(content, Source) else ()
-
-    def rivals_at(notice: TextNotice) -> tuple[Rival, ...]:
-        return tuple(rival for rival in rivals if (rival.codes, rival.spans) == ((notice.code,), notice.spans))
-
+    content = entry.content
     if isinstance(content, UnreadStatementError):
-        notices = [notice for notice in content.notices if casts_doubt(notice)]
-        # Whatever the form is given, the statement as a whole was not read.
-        if all(notice.question for notice in notices):
-            notices.append(TextNotice("unread_rule", Message("page.check_whole")))
-    elif isinstance(content, Source):
-        told = [notice for notice in content.warnings if isinstance(notice, TextNotice)]
-        for name in content.doubts:
-            own = [each for each in told if each.question in (None, name) and (casts_doubt(each) or rivals_at(each))]
-            notices += own or [TextNotice("unread_words", Message("page.check_question"), question=name)]
-    return tuple(Doubt(each, _quote(entry.text, each.spans), rivals_at(each)) for each in dict.fromkeys(notices))
+        return tuple(Doubt(notice, _quote(entry.text, notice.spans)) for notice in _faults(content))
+    if not isinstance(content, Source):
+        return ()
+    told = [notice for notice in content.warnings if isinstance(notice, TextNotice)]
+    doubting = [notice for notice in told if casts_doubt(notice) or _rivals_at(notice, content)]
+    notices = []
+    for name in content.doubts:
+        own = [notice for notice in doubting if notice.question in (None, name)]
+        notices += own or [TextNotice("unread_words", Message("page.check_question"), question=name)]
+    return tuple(
+        Doubt(notice, _quote(entry.text, notice.spans), _rivals_at(notice, content))
+        for notice in dict.fromkeys(notices)
+    )
+
+
+def _rivals_at(notice: TextNotice, source: Source) -> tuple[Rival, ...]:
+    """The readings that differ from the likeliest only in the words of this notice."""
+    return tuple(rival for rival in source.rivals if (rival.codes, rival.spans) == ((notice.code,), notice.spans))
+
+
+def _faults(error: UnreadStatementError) -> list[TextNotice]:
+    """The doubts of a statement that was refused. At least one is about its rules, so it concerns every answer."""
+    notices = list(dict.fromkeys(filter(casts_doubt, error.notices)))
+    if all(notice.question for notice in notices):
+        return [*notices, TextNotice("unread_rule", Message("page.check_whole"))]
+    has_moves = error.model is not None and error.model.rules.moves
+    strays = [notice for notice in notices if notice.part is TaskPart.RULES and not notice.question]
+    if has_moves or not strays:
+        return notices
+    # The words that were not understood are then most likely the moves, and tell more than that there are none.
+    return [
+        replace(notice, part=TaskPart.MOVES) if notice in strays else notice
+        for notice in notices
+        if notice.spans or notice.part is not TaskPart.MOVES
+    ]
 
 
 def _quote(text: str, spans: Sequence[Span]) -> tuple[tuple[str, bool], ...]:
@@ -95,38 +111,14 @@ def _last_words(text: str) -> str:
     return text if len(text) <= _CONTEXT else f"… {text[-_CONTEXT:].partition(' ')[2]}"
 
 
-def with_readings(model: TaskModel, read: TaskModel, doubts: Sequence[Doubt], old: Settled, new: Settled) -> TaskModel:
-    """The model with each doubt taken in its `new` way. `read` is the statement as it was first read."""
-    for place, doubt in enumerate(doubts):
-        ways = dict(enumerate([read, *(model_of(rival.spec) for rival in doubt.rivals)]))
-        before, after = (ways.get(settled.get(place, 0), read) for settled in (old, new))
-        model = _changed_alike(model, before, after)
-    return model
-
-
-def _changed_alike(node: Node, before: object, after: object) -> Node:
-    """A part of a model, changed just where `after` differs from `before`."""
-    versions: tuple[Any, Any, Any] = (node, before, after)
-    changed: Any = after
-    if before == after:
-        changed = node
-    elif type(node) is type(before) is type(after):
-        if isinstance(node, Struct) and not isinstance(node, Expr):
-            fields = map(_changed_alike, *map(astuple, versions))
-            changed = type(node)(**dict(zip(node.__struct_fields__, fields, strict=True)))
-        elif isinstance(node, tuple) and len(versions[1]) == len(versions[2]) <= len(node):
-            changed = (*map(_changed_alike, *versions), *node[len(versions[1]) :])
-        elif isinstance(node, dict):
-            changed = {key: _changed_alike(node[key], versions[1].get(key), versions[2].get(key)) for key in node}
-    return cast(Node, changed)
-
-
 def still_doubted(spec: TaskSpec, doubts: Sequence[Doubt], settled: Settled) -> Source:
     """A mended task, in which no answer is exact while a doubt about it is open."""
     notices = tuple(doubt.notice for place, doubt in enumerate(doubts) if place not in settled)
-    asked, concerned = list(model_of(spec).asked), {notice.question for notice in notices}
-    caps: dict[str, Literal["ambiguous", "unread"]] = {name: "ambiguous" for name in asked if {None, name} & concerned}
+    concerned = {notice.question for notice in notices}
+    asked = list(model_of(spec).asked)
     unread = [name for name in concerned if name and name not in asked]
-    for name in unread:
-        caps[name] = "unread"
+    caps: dict[str, Literal["ambiguous", "unread"]] = dict.fromkeys(unread, "unread")
+    for name in asked:
+        if name in concerned or None in concerned:
+            caps[name] = "ambiguous"
     return Source(spec, notices, tuple(sorted([*asked, *unread]) if unread else asked), caps)

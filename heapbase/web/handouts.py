@@ -22,8 +22,8 @@ class TaskRequest(BaseModel):
     task: str
 
 
-class SolutionFileRequest(TaskRequest):
-    format: Literal["docx", "pdf", "xlsx"]
+class ExplainRequest(TaskRequest):
+    format: Literal["html", "docx", "pdf", "xlsx"] = "html"
 
 
 class SheetRequest(BaseModel):
@@ -31,8 +31,14 @@ class SheetRequest(BaseModel):
     format: Literal["xlsx", "docx", "pdf"]
 
 
-def show_explanation(workspace: Workspace, request: TaskRequest, progress: Progress) -> Reply:
+def worked_solution(workspace: Workspace, request: ExplainRequest, progress: Progress) -> Reply:
+    """For the page, or as a file."""
     opened = workspace.tasks.get(request.task)
+    if request.format != "html":
+        source, store = opened.entry.source, workspace.store.root
+        return workspace.offer_written(
+            f"Решение.{request.format}", lambda path: explain(source, out=path, store=store, progress=progress)
+        )
     solution = solve_entry(opened.entry, workspace.store, progress)
     with workspace.table_of(opened, progress) as (table, _):
         pieces = Solved(opened.task, solution, table).pieces(list(solution.answers))
@@ -41,13 +47,6 @@ def show_explanation(workspace: Workspace, request: TaskRequest, progress: Progr
 
 def show_review(workspace: Workspace, request: TaskRequest, progress: Progress) -> Reply:
     return {"html": render("review.html", review=review(workspace.tasks.get(request.task).entry, progress))}
-
-
-def solution_file(workspace: Workspace, request: SolutionFileRequest, progress: Progress) -> Reply:
-    source, store = workspace.tasks.get(request.task).entry.source, workspace.store.root
-    return workspace.offer_written(
-        f"Решение.{request.format}", lambda path: explain(source, out=path, store=store, progress=progress)
-    )
 
 
 def practice_file(workspace: Workspace, request: TaskRequest, progress: Progress) -> Reply:

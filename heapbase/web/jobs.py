@@ -20,7 +20,7 @@ Item = TypeVar("Item")
 Reply = dict[str, Any]
 Work = Callable[[Progress], Reply]
 _MOST_RUNNING = 64
-_MOST_UNREAD = 200
+_MOST_KEPT = 200
 _PATIENCE_SECONDS = 0.4
 
 
@@ -84,7 +84,7 @@ class Jobs:
     """The work in hand. A reply's `state` is "running" (ask again by its `id`), "done", "failed" or "cancelled"."""
 
     def __init__(self) -> None:
-        self._jobs: Shelf[_PageJob] = Shelf(_MOST_UNREAD, Message("page.job_forgotten"))
+        self._jobs: Shelf[_PageJob] = Shelf(_MOST_KEPT, Message("page.job_forgotten"))
         self._running: dict[_PageJob, threading.Thread] = {}
 
     async def start(self, work: Work) -> Reply:
@@ -98,13 +98,17 @@ class Jobs:
 
         self._running[job] = thread = threading.Thread(target=run, daemon=True)
         thread.start()
-        return await self.poll(self._jobs.put(job))
+        token = self._jobs.put(job)
+        reply = await self.poll(token)
+        if reply["state"] != "running":
+            self._jobs.discard(token)
+        return reply
 
     async def poll(self, token: str) -> Reply:
+        """A reply can be had again, since the page that asked for it may have been reloaded meanwhile."""
         job = self._jobs.get(token)
         await asyncio.wait([asyncio.wrap_future(job.reply)], timeout=_PATIENCE_SECONDS)
         if job.reply.done():
-            self._jobs.discard(token)
             return job.reply.result()
         stage, done, total = job.stage
         return {"state": "running", "id": token, "stage": capital(in_russian(stage)), "done": done, "total": total}

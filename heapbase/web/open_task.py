@@ -10,7 +10,7 @@ from heapbase.tasks.sources import Entry
 from heapbase.web.doubts import Doubt, Settled, doubts_of
 from heapbase_builder.errors import InputError
 from heapbase_builder.progress import Progress
-from heapbase_builder.rules.expressions import Const, walk
+from heapbase_builder.rules.expressions import FALSE, Const, walk
 from heapbase_builder.rules.model import TaskModel
 from heapbase_builder.rules.task import Task, compile_task
 from heapbase_builder.store.store import Store
@@ -39,6 +39,17 @@ class OpenTask:
     @property
     def is_solved(self) -> bool:
         return isinstance(self.outcome, Solution)
+
+    @property
+    def is_no_game(self) -> bool:
+        """Whether it is a text with no rule or question in it, and no words that might be one."""
+        if self.model is None or self.model.rules.moves or self.model.questions:
+            return False
+        return self.model.rules.end == FALSE and not any(doubt.quote for doubt in self.doubts)
+
+    @property
+    def open_doubts(self) -> int:
+        return len(set(range(len(self.doubts))) - set(self.settled))
 
     @property
     def task(self) -> Task:

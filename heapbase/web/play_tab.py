@@ -25,6 +25,8 @@ from heapbase_queries.strategies import Step, Value
 
 _MOST_PLIES = 2_000
 _MOST_CHOICES = 2_000
+# By the outcome of a position, what its best move does.
+_ADVICE = {"win": "Выигрывает", "loss": "Дольше всего сопротивляется", "draw": "Ничью сохраняет"}
 
 
 class PlayRequest(BaseModel):
@@ -77,6 +79,10 @@ class _Match:
     def steps(self) -> list[Step]:
         return self.table.steps(self.position)
 
+    def plies_of(self, side: int, plies: int) -> range:
+        """Those of the first so many plies, from 0, that are this side's."""
+        return range(0 if side == self.first else 1, plies, 2)
+
     def widen(self) -> None:
         self.table = self._tables.enter_context(covering(self.table, self._task, self.position, self._progress))
 
@@ -103,14 +109,13 @@ def play(workspace: Workspace, request: PlayRequest, progress: Progress) -> Repl
     task = opened.task
     with workspace.table_of(opened, progress) as (table, manifest), ExitStack() as tables:
         starts = searched_starts(task, manifest)
-        start = None if request.start.strip() or not starts else regions.playable_start(table, starts)
-        start = start or read_position(request.start, task)
+        suggested = regions.playable_start(table, starts) if starts and not request.start.strip() else None
+        start = suggested or read_position(request.start, task)
         match, moves = _Match(table, task, start, first=request.first, tables=tables, progress=progress), request.moves
         if not match.steps:
             raise InputError(Message("page.game_is_over", position=words.position_text(task.game, start)))
-        if request.action == "undo":
-            own = [ply for ply in range(len(moves)) if (match.first + ply) % 2 == request.side]
-            moves = moves[: own[-1]] if own else moves
+        if request.action == "undo" and (own := match.plies_of(request.side, len(moves))):
+            moves = moves[: own[-1]]
         for choice in moves:
             match.play(choice)
         if moves:
@@ -128,18 +133,13 @@ def _board(match: _Match, task: Task, request: PlayRequest) -> str:
     if len(steps) > _MOST_CHOICES:
         raise LimitError(Message("page.too_many_moves"))
     best = match.table.best(position) if request.action == "hint" else None
-    hint = ""
-    if best:
-        advice = {"win": "Выигрывает", "loss": "Дольше всего сопротивляется", "draw": "Ничью сохраняет"}
-        hint = narrator.valued(match.value, match.mover)
-        if match.value.outcome in advice:
-            hint += f" {advice[match.value.outcome]} ход «{narrator.move_text(position, best)}»."
-    own = [ply for ply, turn in enumerate(match.turns) if turn.side == request.side]
+    own = match.plies_of(request.side, len(match.turns))
     fields = dict(zip(game.names, position, strict=True))
     shown = [*game.named("heap", "number"), *words.own_memory(game), *game.named("unknown")]
     return render(
         "board.html",
-        heaps=[(name, None if name in match.capped else fields[name], name in game.named("heap")) for name in shown],
+        heaps=[(name, None if name in match.capped else fields[name]) for name in shown],
+        of_stones=game.named("heap"),
         choices=[(narrator.move_text(position, step), step == best) for step in steps],
         players=narrator.players,
         you=narrator.players[request.side],
@@ -147,7 +147,15 @@ def _board(match: _Match, task: Task, request: PlayRequest) -> str:
         turns=match.turns,
         barred=barred_moves(match.table, task, position),
         latest=match.turns[own[-1] if own else 0 :],
-        hint=hint,
+        hint=_hint(match, best) if best else "",
         can_undo=bool(own),
         rules=summarize(task.model).play,
     )
+
+
+def _hint(match: _Match, best: Step) -> str:
+    narrator = match.table.narrator
+    verdict = narrator.valued(match.value, match.mover)
+    if match.value.outcome not in _ADVICE:
+        return verdict
+    return f"{verdict} {_ADVICE[match.value.outcome]} ход «{narrator.move_text(match.position, best)}»."

@@ -9,9 +9,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from heapbase.documents.drawing import Lettering
 from heapbase.language.morphology import counted
 from heapbase.language.writing.summary import question_title
+from heapbase.language.writing.titles import question_name
 from heapbase.teaching.explaining import words
 from heapbase.teaching.explaining.strategy import Figure
 from heapbase.teaching.plotting.legend import LOOKS, look_of
+from heapbase.web.doubts import BY_HAND
 from heapbase.web.form import conditions, moves, questions
 from heapbase.web.wording import error_text, in_russian, sentence
 
@@ -54,9 +56,10 @@ _TEMPLATES.filters |= {
     "sentence": sentence,
     "error_text": error_text,
     "question_title": question_title,
+    "question_name": question_name,
 }
 # What the form's lists offer.
-_TEMPLATES.globals |= {"conditions": conditions, "moves": moves, "questions": questions}
+_TEMPLATES.globals |= {"conditions": conditions, "moves": moves, "questions": questions, "BY_HAND": BY_HAND}
 
 
 def render(template: str, /, **values: Any) -> str:

@@ -120,9 +120,10 @@ def show_position(workspace: Workspace, request: PositionRequest, progress: Prog
     game, position = task.game, read_position(request.at, task)
     mover = words.mover_at(game, position, request.mover)
     with workspace.table_of(opened, progress) as (own, _), covering(own, task, position, progress) as table:
-        steps = table.steps(position)
-        # Of very many moves, it is the winning ones that are wanted.
-        shown = sorted(steps, key=lambda step: len(steps) > MOST_LINES and step.value.outcome != "loss")[:MOST_LINES]
+        shown = steps = table.steps(position)
+        if len(steps) > MOST_LINES:
+            winning_first = sorted(steps, key=lambda step: step.value.outcome != "loss")
+            shown = winning_first[:MOST_LINES]
         moves = [
             {
                 "text": table.narrator.move_text(position, step),

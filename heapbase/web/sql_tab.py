@@ -14,9 +14,9 @@ from heapbase.engine.querying.ready import ready_columns, ready_spec, ready_tabl
 from heapbase.engine.querying.scripts import PendingQuery, run_script
 from heapbase.language.writing.brief import brief
 from heapbase.language.writing.titles import russian_title
+from heapbase.web.examples import example_title
 from heapbase.web.jobs import Reply
 from heapbase.web.rendering import render, thousands
-from heapbase.web.titles import title_of
 from heapbase.web.wording import sentence
 from heapbase.web.workspace import QueryResult, Workspace
 from heapbase_builder.errors import HeapbaseError
@@ -62,7 +62,7 @@ def show_tables(workspace: Workspace, request: TablesRequest, progress: Progress
     """The stored tables and the catalogue's by name, and the columns and examples of one."""
     store = workspace.store
     stored = {table["name"]: _label(store, table["name"]) for table in list_tables(store)}
-    ready = {name: title_of(name) for name in sorted(ready_tables()) if name not in stored}
+    ready = {name: example_title(name) for name in sorted(ready_tables()) if name not in stored}
     chosen = request.table if request.table in stored | ready else next(iter(stored), _FIRST_CHOICE)
     relations, about, problem = {}, "", ""
     try:
@@ -71,16 +71,10 @@ def show_tables(workspace: Workspace, request: TablesRequest, progress: Progress
         problem = sentence(error)
     examples = _examples(chosen, relations) | _CATALOGUE_EXAMPLES
     html = render(
-        "tables.html",
-        stored=stored,
-        ready=ready,
-        chosen=chosen,
-        about=about,
-        relations=relations | OVERVIEW_RELATIONS,
-        examples=examples,
-        problem=problem,
+        "tables.html", stored=stored, ready=ready, chosen=chosen, about=about, examples=examples, problem=problem
     )
-    return {"html": html, "table": chosen, "examples": examples}
+    columns = render("relations.html", relations=relations | OVERVIEW_RELATIONS)
+    return {"html": html, "relations": columns, "table": chosen, "examples": examples}
 
 
 def _label(store: Store, name: str) -> str:
@@ -92,8 +86,8 @@ def _label(store: Store, name: str) -> str:
 
 
 def _rules(spec: TaskSpec) -> str:
-    """Nothing for a family, whose moves are only its parameters' names."""
-    return "" if spec.is_family else "; ".join(filter(None, brief(model_of(spec))))
+    """A family's moves are only its parameters' names, so they are not told."""
+    return "семейство задач" if spec.is_family else "; ".join(filter(None, brief(model_of(spec))))
 
 
 def _about(store: Store, name: str) -> str:

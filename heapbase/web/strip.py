@@ -31,6 +31,11 @@ class StripCell:
     code: str
     answers: tuple[str, ...]
 
+    @property
+    def mark(self) -> str:
+        """«№20,21». A question that has a name, and no number, would not fit a cell."""
+        return f"№{','.join(self.answers)}" if all(name[:1].isdecimal() for name in self.answers) else "ответ"
+
 
 class Strip:
     """A row of starts along the task's one unknown; with more or fewer, along one `field` through an `anchor`."""

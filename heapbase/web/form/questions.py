@@ -63,15 +63,20 @@ class StartFields(BaseModel):
     def of(cls, outline: Outline) -> Self:
         model, notation = outline.model, outline.notation
         if model.start is None:
-            return cls(kind=KEPT, words="у каждого вопроса своё") if model.starts else cls()
+            return cls.kept(outline) if model.starts else cls()
         first = model.start.unknowns[0] if model.start.unknowns else S
         low, high = (str(end.value) if isinstance(end, Const) else "" for end in (first.low, first.high))
         heaps = dict(enumerate(map(notation.value, model.start.position))) if len(model.start.position) > 1 else {}
         fields = cls(heaps=heaps, low=low, high=high)
         with suppress(InputError):
-            if not model.rules.numbers and fields.starts(len(model.rules.heaps), None) == model.start:
+            if fields.starts(len(model.rules.heaps), None) == model.start:
                 return fields
-        return cls(kind=KEPT, words=outline.start(model.start))
+        return cls.kept(outline)
+
+    @classmethod
+    def kept(cls, outline: Outline) -> Self:
+        start = outline.model.start
+        return cls(kind=KEPT, words=outline.start(start) if start else "у каждого вопроса своё")
 
     def starts(self, heaps: int, kept: StartSet | None) -> StartSet | None:
         if self.kind == KEPT:

@@ -94,14 +94,15 @@ class TaskFields(BaseModel):
     def of(cls, model: TaskModel, unread: Sequence[str] = ()) -> Self:
         """With spare rows for more moves, for the `unread` questions, and for those of the exam."""
         outline, rules = Outline(model, signs=False), model.rules
-        moves = [MoveFields.of(move, outline) for move in rules.moves] + [MoveFields()] * _SPARE_MOVES
+        moves = [MoveFields.of(move, outline) for move in rules.moves]
+        moves.extend(MoveFields() for _ in range(_SPARE_MOVES))
         asked = list(dict.fromkeys([*model.questions, *unread]))
         if set(asked) <= set(_EXAM):
             asked = list(_EXAM)
         has_end = rules.end != FALSE
-        counts = (count for count, names in _HEAP_NAMES.items() if len(names) == len(rules.heaps) and not rules.numbers)
+        heaps = _heap_count(rules)
         return cls(
-            heaps=next(counts, "kept"),
+            heaps=heaps,
             moves=dict(enumerate(moves)),
             guard=ConditionFields.of(rules.when, _sizes_after(rules.targets), outline.notation),
             no_repeat=rules.no_repeat or "",
@@ -109,7 +110,7 @@ class TaskFields(BaseModel):
             winner=WinnerFields.of(outline),
             losing_move_counts=rules.losing_move_counts,
             no_move=rules.no_move if has_end else NoMove.LOSES,
-            start=StartFields.of(outline),
+            start=StartFields.kept(outline) if heaps == KEPT else StartFields.of(outline),
             questions={place: QuestionFields.of(model, name) for place, name in enumerate(asked)},
             first_player=model.players[0],
             second_player=model.players[1],
@@ -147,6 +148,13 @@ class TaskFields(BaseModel):
             losing_move_counts=self.losing_move_counts,
             no_move=self.no_move if has_end else NoMove.ENDS,
         )
+
+
+def _heap_count(rules: GameRules) -> HeapCount:
+    for count, names in _HEAP_NAMES.items():
+        if len(names) == len(rules.heaps) and not rules.numbers:
+            return count
+    return "kept"
 
 
 def _sizes_after(heaps: Sequence[str]) -> dict[str, Expr]:

@@ -1,7 +1,8 @@
 // Class: a set of variants, and marks. The key in use is the set last made or the file last chosen, whichever is later.
 import { $, fill, on, reveal } from "./dom.js";
-import { enter, forgetFiles, valuesOf } from "./forms.js";
-import { clear, failure, run, upload } from "./jobs.js";
+import { chosenIn, forgetFiles, uploadChosen } from "./files.js";
+import { enter, valuesOf } from "./forms.js";
+import { clear, failure, run, runJob, unfinished } from "./jobs.js";
 import { held } from "./memory.js";
 
 const fields = $("#make-set").elements;
@@ -23,26 +24,37 @@ function useKey(key) {
   showKey();
 }
 
+async function makeSet(job) {
+  const reply = await runJob(job, $("#set"), $("#set-fault"));
+  if (reply.state !== "done") return;
+  held.set("set", reply.html);
+  forgetFiles($("#key-file"));
+  useKey({ made: reply.set, title: `набор с кодом ${reply.code}, составленный здесь` });
+  if (!$("#tab-class").hidden) reveal($("#set"));
+}
+
+/** Go on with a set that was being made when the page was reloaded. */
+export function resume() {
+  const job = unfinished($("#set"));
+  if (job) makeSet(job);
+}
+
 on("click", "#make-similar", () => {
   enter(fields.source, "like");
   location.hash = "#class";
   scrollTo(0, 0);
 });
-on("submit", "#make-set", async (form) => {
-  const request = { ...valuesOf(form), task: held.get("task")?.token, tasks: held.get("shown")?.tasks };
-  const reply = await run("set", request, $("#set"), $("#set-fault"));
-  if (reply.state !== "done") return;
-  held.set("set", reply.html);
-  forgetFiles($("#key-file"));
-  useKey(reply.key);
-  reveal($("#set"));
+on("submit", "#make-set", (form) => {
+  const data = { ...valuesOf(form), task: held.get("task")?.token, tasks: held.get("shown")?.tasks };
+  makeSet({ name: "variants", data });
 });
 on("change", "#key-file", async (input) => {
   const [file] = input.files;
   if (!file) return;
-  const reply = await upload([file]);
+  const reply = await uploadChosen(input);
   fill($("#grade-fault"), reply.html ?? "");
   if (reply.upload) useKey({ upload: reply.upload, title: `файл «${file.name}»` });
+  else forgetFiles(input);
 });
 
 /** Marks by another key or of other responses must not stay on show. */
@@ -56,12 +68,12 @@ async function mark(request) {
 
 on("submit", "#grade", async () => {
   const input = $("#responses-file");
-  const reply = input.files.length ? await upload([...input.files]) : failure("Выберите файл с ответами учеников.");
+  const reply = chosenIn(input).length ? await uploadChosen(input) : failure("Выберите файл с ответами учеников.");
   fill($("#grade-fault"), reply.html ?? "");
   isAwaitingFile = !reply.upload;
   if (reply.upload) return mark({ ...held.get("key"), responses: reply.upload });
-  forgetFiles(input);
   input.focus();
+  if (reply.isUnreadable) input.click();
 });
 on("change", "#responses-file", () => isAwaitingFile && $("#grade").requestSubmit());
 on("submit", "#columns", (form) => mark({ ...held.get("marking"), ...valuesOf(form) }));

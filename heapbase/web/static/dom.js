@@ -13,16 +13,18 @@ export function on(type, selector, handle) {
   });
 }
 
-/** Run on each place that the server has filled. */
+/** Run on the page when it opens, and on each place that the server has filled. */
 export function whenFilled(prepare) {
   document.addEventListener("filled", (event) => prepare(event.target));
 }
+
+export const announceFilled = (place) => place.dispatchEvent(new Event("filled", { bubbles: true }));
 
 /** Fill a place. If the focus was in it, it goes to the element with the same `data-focus`, or else to the first. */
 export function fill(place, html) {
   const focused = place.contains(document.activeElement) ? document.activeElement : null;
   place.innerHTML = html;
-  place.dispatchEvent(new Event("filled", { bubbles: true }));
+  announceFilled(place);
   if (!focused) return;
   const targets = $$("[data-focus]:not(:disabled)", place);
   const same = (key) => targets.find((target) => target.dataset.focus === key);

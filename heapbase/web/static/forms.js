@@ -23,19 +23,28 @@ function showWhatApplies(form) {
 }
 
 const isTick = (field) => ["checkbox", "radio"].includes(field.type);
+const stateOf = (field) => (isTick(field) ? "checked" : "value");
 const keyOf = (form) => `${form.id}:${form.dataset.keep}`;
 const nameOf = (field) => (isTick(field) ? `${field.name}=${field.value}` : field.name);
 
 function keep(form) {
-  const entries = $$("[name]", form).map((field) => [nameOf(field), isTick(field) ? field.checked : field.value]);
+  const entries = $$("[name]", form).map((field) => [nameOf(field), field[stateOf(field)]]);
   typed.set(keyOf(form), Object.fromEntries(entries));
+}
+
+/** What the user has changed must not take effect unseen. */
+function unfold(field) {
+  for (const details of $$("details")) details.open ||= details.contains(field);
 }
 
 function restore(form) {
   const kept = typed.get(keyOf(form));
   if (!kept) return;
   for (const field of $$("[name]", form)) {
-    if (nameOf(field) in kept) field[isTick(field) ? "checked" : "value"] = kept[nameOf(field)];
+    const value = kept[nameOf(field)];
+    if (value === undefined || value === field[stateOf(field)]) continue;
+    field[stateOf(field)] = value;
+    unfold(field);
   }
 }
 
@@ -45,23 +54,12 @@ export function enter(field, value) {
   field.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-export function prepareForms(place) {
+whenFilled((place) => {
   $$("form[data-keep]", place).forEach(restore);
   $$("form", place).forEach(showWhatApplies);
-}
-
-whenFilled(prepareForms);
+});
 on("input", "form", showWhatApplies);
 on("input", "form[data-keep]", keep);
 on("keydown", "textarea", (area, event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) area.form.requestSubmit();
 });
-// Choosing the same file again must count as a change: it may have been edited meanwhile.
-on("click", ".file input", (input) => forgetFiles(input));
-on("change", ".file input", (input) => {
-  input.nextElementSibling.textContent = [...input.files].map((file) => file.name).join(", ");
-});
-
-export function forgetFiles(input) {
-  input.value = input.nextElementSibling.textContent = "";
-}

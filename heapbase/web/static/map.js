@@ -3,9 +3,11 @@
 import { $, on } from "./dom.js";
 import { clear, run } from "./jobs.js";
 
-// In pixels. Below SMALLEST_TARGET a cell is too small to hit, so a click zooms in on it instead.
+// In pixels at the usual size of text, with which the map grows.
+// Below SMALLEST_TARGET a cell is too small to hit, so a click zooms in on it instead.
 const CELL_SIZES = [9, 15, 30, 44];
 const SMALLEST_TARGET = 24;
+const USUAL_TEXT = 16;
 const DIGIT_WIDTH = 8;
 const AXIS_ROOM = 20;
 const DRAG_BEGINS = 5;
@@ -27,12 +29,15 @@ const cellAt = (x, y) => ({ x: atLeast(x, plane.x.low), y: atLeast(y, plane.y.lo
 const isWithin = (cell, low, columns, rows) =>
   cell.x >= low.x && cell.x < low.x + BigInt(columns) && cell.y >= low.y && cell.y < low.y + BigInt(rows);
 
+const scale = () => parseFloat(getComputedStyle(document.documentElement).fontSize) / USUAL_TEXT;
+
 /** The window's place in pixels, and its size in cells. */
 function frame() {
   const left = DIGIT_WIDTH * (Math.max(String(corner.y).length, String(corner.y + 99n).length) + 1);
   const count = (pixels) => Math.max(2, Math.floor(pixels / size));
-  const rows = count(map.clientHeight - 2 * AXIS_ROOM);
-  return { left, bottom: AXIS_ROOM + rows * size, columns: count(map.clientWidth - left - AXIS_ROOM), rows };
+  const [width, height] = [map.clientWidth / scale(), map.clientHeight / scale()];
+  const rows = count(height - 2 * AXIS_ROOM);
+  return { width, height, left, bottom: AXIS_ROOM + rows * size, columns: count(width - left - AXIS_ROOM), rows };
 }
 
 function centreOn(cell) {
@@ -41,8 +46,7 @@ function centreOn(cell) {
   corner = cellAt(cell.x - BigInt(columns >> 1), cell.y - BigInt(rows >> 1));
 }
 
-function isInView(cell) {
-  const { columns, rows } = frame();
+function isInView(cell, { columns, rows } = frame()) {
   return isWithin(cell, corner, columns, rows);
 }
 
@@ -113,7 +117,7 @@ function* cellShapes(view) {
 function* markShapes(view) {
   for (const [across, up] of tile?.starts ?? []) {
     const cell = { x: tile.low.x + BigInt(across), y: tile.low.y + BigInt(up) };
-    if (isInView(cell)) yield square(cell, view, { class: "start" });
+    if (isInView(cell, view)) yield square(cell, view, { class: "start" });
   }
   if (isInView(chosen)) yield square(chosen, view, { id: "chosen" });
   if (isInView(cursor)) yield square(cursor, view, { id: "cursor" });
@@ -148,6 +152,7 @@ function tell(cell) {
 function draw() {
   if (!plane || !map.clientWidth) return;
   const view = frame();
+  map.firstElementChild.setAttribute("viewBox", `0 0 ${view.width} ${view.height}`);
   map.firstElementChild.replaceChildren(...cellShapes(view), ...markShapes(view), ...axisShapes(view));
   $("#map-fixed").textContent = tile?.fixed ? `На этой карте ${tile.fixed}.` : "";
   tell(cursor);
@@ -158,7 +163,7 @@ function cellUnder(event) {
   const box = map.getBoundingClientRect();
   const { left, bottom } = frame();
   const cells = (pixels) => BigInt(Math.floor(pixels / size));
-  const [right, up] = [event.clientX - box.left - left, box.top + bottom - event.clientY];
+  const [right, up] = [(event.clientX - box.left) / scale() - left, bottom - (event.clientY - box.top) / scale()];
   const cell = { x: corner.x + cells(right), y: corner.y + cells(up) };
   return isInView(cell) ? cell : null;
 }
@@ -186,7 +191,8 @@ on("pointermove", "#map", (_, event) => {
   if (!drag) return tell(cellUnder(event) ?? cursor);
   const [right, down] = [event.clientX - drag.x, event.clientY - drag.y];
   drag.hasMoved ||= Math.hypot(right, down) > DRAG_BEGINS;
-  corner = cellAt(drag.corner.x - BigInt(Math.round(right / size)), drag.corner.y + BigInt(Math.round(down / size)));
+  const cells = (pixels) => BigInt(Math.round(pixels / scale() / size));
+  corner = cellAt(drag.corner.x - cells(right), drag.corner.y + cells(down));
   if (drag.hasMoved) draw();
 });
 on("pointercancel", "#map", () => (drag = null));

@@ -1,6 +1,7 @@
 // The tabs. Each is told, when it is opened, of the task that was last solved.
-import { $, $$ } from "./dom.js";
-import { prepareForms } from "./forms.js";
+import { $, $$, announceFilled } from "./dom.js";
+import "./forms.js";
+import "./moves.js";
 import { held } from "./memory.js";
 import "./roving.js";
 import * as solve from "./solve.js";
@@ -26,6 +27,7 @@ function showTab() {
 
 addEventListener("hashchange", showTab);
 addEventListener("solved", showTab);
-prepareForms(document);
+announceFilled(document.body);
 solve.resume();
+classes.resume();
 showTab();

@@ -1,11 +1,13 @@
 // Solve: giving tasks, choosing one of a list, mending it, and what is made from it.
 import { $, $$, fill, on, reveal, scrollWithin } from "./dom.js";
-import { enter, valuesOf } from "./forms.js";
-import { clear, download, run, upload } from "./jobs.js";
-import { held } from "./memory.js";
+import { upload } from "./files.js";
+import { valuesOf } from "./forms.js";
+import { clear, download, run, runJob, unfinished } from "./jobs.js";
+import { held, typed } from "./memory.js";
 
 /** The task on show. It is not the task of the other tabs, unless it is solved. */
-const shownTask = () => $("#shown-task").dataset.task;
+const shownTask = () => $("#shown-task")?.dataset.task;
+const shownPlace = () => ({ ...held.get("shown"), task: shownTask() });
 
 /** Old answers must not pass for those of the task that failed, but they stay one click away. */
 function showFailure(hasFailed) {
@@ -15,15 +17,31 @@ function showFailure(hasFailed) {
   if (hasFailed) reveal($("#solve-failure"));
 }
 
+/** The jobs that gave the tasks and mended them. A server that was started anew is given them again. */
+function remember({ name, data }) {
+  if (name === "solve") typed.set("steps", [{ name, data }]);
+  if (name === "mend") typed.set("steps", [...(typed.get("steps") ?? []), { name, data }]);
+}
+
+async function replay() {
+  const steps = typed.get("steps") ?? [];
+  typed.set("steps", null);
+  for (const { name, data } of steps) {
+    if (name === "mend") await showPlace(data.place);
+    if (!(await show({ name, data: { ...data, ...shownPlace() } }))) return;
+  }
+}
+
 /** Run a job whose reply shows a task. Returns whether it did. */
-async function show(name, request, faults = $("#solve-fault")) {
+async function show(job, faults = $("#solve-fault")) {
   const listTop = $("#task-list")?.scrollTop;
-  const reply = await run(name, request, $("#solution"), faults);
+  const reply = await runJob(job, $("#solution"), faults);
   if (reply.state === "failed" && faults === $("#solve-fault")) showFailure(true);
   if (reply.state !== "done") return false;
   showFailure(false);
+  remember(job);
   held.set("shown", { tasks: reply.tasks, place: reply.place, count: reply.count });
-  if (reply.task) held.set("task", reply.task);
+  if (reply.task) held.set("task", { token: reply.task, title: reply.title, table: reply.table });
   clear($("#explanation"));
   if (held.get("report")?.task === shownTask()) fill($("#explanation"), held.get("report").html);
   if ($("#task-list")) {
@@ -34,8 +52,10 @@ async function show(name, request, faults = $("#solve-fault")) {
   return true;
 }
 
-async function solve(request, faults) {
-  if (await show("solve", request, faults)) reveal($("#solution"));
+const showPlace = (place) => show({ name: "show", data: { tasks: held.get("shown").tasks, place } });
+
+async function solve(data, faults) {
+  if (await show({ name: "solve", data }, faults)) reveal($("#solution"));
 }
 
 async function solveFiles(files) {
@@ -46,19 +66,21 @@ async function solveFiles(files) {
   showFailure(true);
 }
 
-async function mend(form, task) {
-  const request = { ...held.get("shown"), ...task, settled: valuesOf($("#mend")).settled };
-  if (await show("mend", request, form.querySelector(".faults"))) reveal($("#shown-task"));
+async function mend(form, description) {
+  const data = { ...shownPlace(), ...description, settled: valuesOf($("#mend")).settled };
+  if (await show({ name: "mend", data }, form.querySelector(".faults"))) reveal($("#shown-task"));
 }
 
 function showWay() {
   for (const way of $$("[name=way]")) $(`#way-${way.value}`).hidden = !way.checked;
 }
 
-/** Bring back what was on show before a reload. */
-export function resume() {
+/** Bring back what was on show before a reload, and what was being solved. */
+export async function resume() {
   showWay();
-  if (held.get("shown")) show("show", held.get("shown"));
+  const job = unfinished($("#solution"));
+  await (held.get("shown") ? showPlace(held.get("shown").place) : replay());
+  if (job) show(job);
 }
 
 on("change", "[name=way]", showWay);
@@ -74,19 +96,15 @@ for (const type of ["dragover", "drop"]) {
   });
 }
 on("click", "#back-to-task", () => showFailure(false));
-on("click", "[data-place]", (row) => show("show", { ...held.get("shown"), place: Number(row.dataset.place) }));
+on("click", "[data-place]", (row) => showPlace(Number(row.dataset.place)));
 
 on("click", "#to-doubts", () => {
   $("#editor").open = true;
   $("#mend .doubt:not(:has(:checked)) input")?.focus();
 });
+on("input", "#mend", (form) => form.classList.add("changed"));
 on("submit", "#mend", (form) => mend(form, { form: valuesOf(form) }));
 on("submit", "#mend-toml", (form) => mend(form, valuesOf(form)));
-on("click", "[data-remove-move]", (button) => {
-  const row = button.closest(".move");
-  enter(row.querySelector(".verb"), "");
-  $$(".move > .line > .verb", row.parentElement).findLast((verb) => verb.offsetParent).focus();
-});
 
 // A report is the worked solution, or the editor's check.
 on("click", "[data-report]", async (button) => {
@@ -97,7 +115,7 @@ on("click", "[data-report]", async (button) => {
   $("#explanation").scrollIntoView();
 });
 on("click", "[data-solution-file]", (button) => {
-  download("solution-file", { task: shownTask(), format: button.dataset.solutionFile }, button.textContent);
+  download("explain", { task: shownTask(), format: button.dataset.solutionFile }, button.textContent);
 });
 on("click", "#practice", (button) => download("practice", { task: shownTask() }, button.textContent));
 on("click", "[data-sheet]", (button) => {

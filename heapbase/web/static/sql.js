@@ -1,5 +1,5 @@
 // SQL: the tables, a query, and the pages of its result.
-import { $, on, reveal } from "./dom.js";
+import { $, fill, on, reveal } from "./dom.js";
 import { enter } from "./forms.js";
 import { clear, download, run } from "./jobs.js";
 import { held, typed } from "./memory.js";
@@ -22,6 +22,7 @@ function setExample(title, sql) {
 async function showTables(table) {
   const reply = await run("tables", { table }, $("#tables"));
   if (reply.state !== "done") return;
+  fill($("#relations"), reply.relations);
   typed.set("table", reply.table);
   const example = typed.get("example");
   if (query.value && query.value !== example?.sql) return;

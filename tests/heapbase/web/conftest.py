@@ -1,13 +1,10 @@
 """The real server, with a plain client and with a browser."""
 
-import threading
-
 import httpx
 import pytest
 
-from heapbase.web.server import PageServer
 from heapbase_builder.store.store import Store
-from tests.heapbase.web.visitor import LAPTOP, Visitor
+from tests.heapbase.web.visitor import LAPTOP, Visitor, serving
 
 PATIENCE_MS = 60_000
 
@@ -32,13 +29,8 @@ def page_store(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def url(page_store):
-    """The real server, on a free loopback port."""
-    server = PageServer(page_store, 0)
-    thread = threading.Thread(target=server.run)
-    thread.start()
-    yield server.url
-    server.stop()
-    thread.join()
+    with serving(page_store, 0) as url:
+        yield url
 
 
 @pytest.fixture(scope="module")

@@ -212,6 +212,7 @@ def test_every_tab_passes_axe_and_suits_small_screens(page, visitor):
     visitor.take_example("kp-051")
     visitor.open_tab("Позиции")
     check("#map .cell")
+    page.set_viewport_size(LAPTOP)
     assert page.locator("#strategy .figure").evaluate(SMALLEST_IN_FIGURE) >= 12
     visitor.open_tab("Играть")
     page.click("[data-move='0']")
@@ -223,8 +224,27 @@ def test_every_tab_passes_axe_and_suits_small_screens(page, visitor):
     check(".data")
 
 
+def test_on_a_phone_a_tree_is_a_list_that_fits(page, visitor):
+    page.set_viewport_size(PHONE)
+    visitor.take_example("demo-2022")
+    visitor.open_tab("Позиции")
+    visitor.press("Задание 20: S = 7")
+    visitor.sees(".branches", re.compile(r"Петя ×2 → 14\s+Ваня \+1 → 15\s+Петя ×2 → 30\s+победа"))
+    expect(page.locator(".branches")).to_be_visible()
+    expect(page.locator("#strategy .figure")).to_be_hidden()
+
+
 def test_tab_names_do_not_overlap_with_large_text(page):
     page.set_viewport_size(PHONE)
     page.evaluate("document.documentElement.style.fontSize = '32px'")
     assert page.locator("nav a").evaluate_all("links => links.every((link) => link.scrollWidth <= link.clientWidth)")
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+def test_the_map_grows_with_large_text(page, visitor):
+    page.evaluate("document.documentElement.style.fontSize = '24px'")
+    visitor.take_example("demo-2021")
+    visitor.open_tab("Позиции")
+    assert round(page.locator("#map .cell").first.evaluate("cell => cell.getBoundingClientRect().width")) == 45
+    click_beside_chosen(page, 2, 1)
+    visitor.sees(HEADING, "Позиция (8, 32)")

@@ -15,8 +15,10 @@ import heapbase
 from heapbase.web import open_task, sql_tab
 from heapbase.web.form.task import SAMPLE, TaskFields
 from heapbase.web.guards import MOST_TEXT_BYTES, MOST_UPLOAD_BYTES
+from heapbase.web.wording import sentence
 from heapbase_builder.messages import Message, templates
 from heapbase_builder.rules.spec import parse_spec
+from heapbase_builder.rules.task import model_of
 from tests.heapbase.web.visitor import NO_ROUNDING
 from tests.reference import Rules, pupils_lists
 
@@ -87,12 +89,15 @@ def test_too_large_a_request_is_refused_before_it_is_read(client, path, size):
 def test_a_demo_is_never_a_path(client, tmp_path):
     (tmp_path / "t.toml").write_text('[game]\nmoves = ["-1"]\n[start]\nS = "1..3"', encoding="utf-8")
     assert words(client.job("solve", demo=str(tmp_path / "t.toml"))) == "Такого примера нет."
-    assert words(client.job("set", family=str(tmp_path / "t.toml"), count=1, seed=1)) == "Такого семейства задач нет."
+    assert (
+        words(client.job("variants", family=str(tmp_path / "t.toml"), count=1, seed=1)) == "Такого семейства задач нет."
+    )
 
 
 @pytest.mark.parametrize(
     ("request_", "said"),
     [
+        ({"text": "Список покупок: хлеб"}, "не нашлось правил игры"),
         ({"text": " "}, "текст пуст"),
         ({"text": "[game]\nmoves = [+1"}, "не читается как TOML"),
         ({"text": "[parameters]\nn = [1, 2]\n[game]\nmoves = ['-n']"}, "дайте каждому параметру одно значение"),
@@ -117,31 +122,54 @@ def test_an_answer_that_is_not_exact_is_marked(client):
 def test_a_chosen_reading_holds_for_a_correction_in_toml_too(client):
     solved = client.job("solve", text=NO_ROUNDING)
     toml = html.unescape(re.search(r'name="toml"[^>]*>([^<]*)', solved["html"])[1])
-    shown = words(client.job("mend", tasks=solved["tasks"], toml=toml, settled={0: 1}))
+    shown = words(client.job("mend", tasks=solved["tasks"], task=solved["task"], toml=toml, settled={0: 1}))
     assert "разделить на 3 с округлением вверх" in shown and "Задание 19 точно 31" in shown
 
 
+def test_a_correction_applies_to_the_task_that_filled_its_form(client):
+    text = '[game]\nmoves = ["+1", "s = s * s + 1"]\nend = "s >= 29"\n[start]\nS = "1..28"'
+    solved = client.job("solve", text=text)
+    fields = TaskFields.of(model_of(parse_spec(text))).model_dump()
+    del fields["moves"][0]
+    first, again = (client.job("mend", tasks=solved["tasks"], task=solved["task"], form=fields) for _ in range(2))
+    assert again["state"] == "done" and words(again) == words(first)
+
+
+def test_no_advice_of_the_command_line_is_shown():
+    for code in ("reading.request", "reading.first_move_request", "explain.sheet_endless"):
+        assert not re.search("[a-z]", sentence(Message(code)))
+
+
+def test_a_question_with_a_name_is_not_marked_in_english(client):
+    task = client.job("solve", demo="subtract-a-square")["task"]
+    shown = words(client.job("strip", task=task))
+    assert "2 L1 ответ" in shown and "losing" not in shown
+
+
+def test_a_mistake_in_sql_is_pointed_at(client):
+    reply = client.job("query", query="SELECT 1 FORM t")
+    assert ">SELECT 1 FORM t\n              ^</pre>" in reply["html"]
+
+
 def test_a_dropped_table_is_built_again(client, page_store):
-    solved = client.job("solve", demo="demo-2022")["task"]
+    solved = client.job("solve", demo="demo-2022")
     page_store.drop(solved["table"])
-    assert "Это позиция L1" in words(client.job("position", task=solved["token"], at="14"))
+    assert "Это позиция L1" in words(client.job("position", task=solved["task"], at="14"))
     assert "уже забыта" in words(client.job("position", task="unknown", at="14"))
 
 
 def test_play_knows_of_draws_and_of_far_starts(client):
-    task = client.job("solve", text='[game]\nmoves = ["pass", "+1"]\nend = "s >= 5"\n[start]\nS = "1..4"')["task"][
-        "token"
-    ]
+    task = client.job("solve", text='[game]\nmoves = ["pass", "+1"]\nend = "s >= 5"\n[start]\nS = "1..4"')["task"]
     assert "упущена ничья" in words(client.job("play", task=task, start="3", moves=[1]))
     assert "Такого хода здесь нет" in words(client.job("play", task=task, start="3", moves=[2]))
-    task = client.job("solve", text='[game]\nmoves = ["-1..3"]\n[start]\nS = "1..4"')["task"]["token"]
+    task = client.job("solve", text='[game]\nmoves = ["-1..3"]\n[start]\nS = "1..4"')["task"]
     assert "1002 − 2 = 1000" in words(client.job("play", task=task, start="1002", side=1))
 
 
 def test_a_task_solved_by_runs_is_seen_and_played(client):
     solved = client.job("solve", **form("10^15", ("add", 1), ("multiply", 2)))
     assert answers(solved) == [["250000000000000"], ["499999999999998"], ["499999999999997"]]
-    task = solved["task"]["token"]
+    task = solved["task"]
     assert "499999999999997 L2 №21 499999999999998 W2 №20 499999999999999 L1" in words(client.job("strip", task=task))
     assert "499999999999998 + 1 = 499999999999999" in words(
         client.job("play", task=task, start="499999999999998", side=1)
@@ -149,7 +177,7 @@ def test_a_task_solved_by_runs_is_seen_and_played(client):
 
 
 def test_a_task_with_two_unknowns_has_a_strip_along_one_heap(client):
-    task = client.job("solve", demo="kp-062")["task"]["token"]
+    task = client.job("solve", demo="kp-062")["task"]
     assert "Позиции (a, 9) по значениям a" in words(client.job("strip", task=task))
 
 
@@ -164,7 +192,8 @@ def test_sql_only_reads_and_sees_only_the_store(client, tmp_path):
 
 
 def test_sql_offers_the_catalogue_on_an_empty_store_and_says_what_is_partial(client, short_catalogue):
-    offered = words(client.job("tables"))
+    reply = client.job("tables")
+    offered = reply["html"] + reply["relations"]
     assert "kp_050" in offered and "all_tasks" in offered and "unlucky" in offered
     assert "только S = 20.." in words(client.job("query", query="SET VARIABLE k = 1; FROM demo_2025.starts"))
     assert "185" in words(client.job("query", query="FROM demo_2025.wins_in(2)"))

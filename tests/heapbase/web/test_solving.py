@@ -1,9 +1,9 @@
 """In a browser: giving tasks, mending them, and keeping the work."""
 
 import io
-import re
 import threading
 import zipfile
+from urllib.parse import urlsplit
 
 import docx
 import openpyxl
@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from heapbase.web import handouts
-from tests.heapbase.web.visitor import KEY, NO_MOVES, NO_ROUNDING, STATEMENT
+from tests.heapbase.web.visitor import KEY, NO_MOVES, NO_ROUNDING, STATEMENT, Visitor, serving
 from tests.reference import Rules, pupils_lists
 
 
@@ -28,7 +28,7 @@ def tick_all(page):
 @pytest.mark.slow
 def test_a_statement_without_moves_is_finished_in_the_form(page, visitor):
     visitor.paste("😀 " + NO_MOVES.replace("жонглировать", "жонглировать <b id=raw>"))
-    expect(page.locator("#mend mark", has_text="жонглировать")).to_be_visible()
+    expect(page.locator("#mend [data-part=moves] mark", has_text="жонглировать")).to_be_visible()
     expect(page.locator("#raw")).to_have_count(0)
     expect(page.locator("#mend [name='end.number']")).to_have_value("29")
     visitor.press("Решить с исправлениями")
@@ -73,6 +73,24 @@ def test_rival_readings_are_a_choice_beside_the_moves(page, visitor):
     visitor.press("Решить с исправлениями")
     visitor.sees_answers(key_by_reference(lambda s: [s - 2, -(-s // 3)], lambda s: s <= 10, range(11, 400)))
     expect(page.locator("#mend [name='moves.1.do.verb']")).to_have_value("up")
+
+
+def test_a_reading_finds_its_move_among_changed_ones_or_is_refused(page, visitor):
+    visitor.paste(NO_ROUNDING)
+    page.click("#mend [aria-label='Ход 1: удалить']")
+    visitor.set_fields("#mend", {"moves.1.do.verb": "exact", "moves.2.do.verb": "take", "moves.2.do.amount": "2"})
+    page.locator("#mend .doubt").get_by_label("вверх").check()
+    visitor.press("Решить с исправлениями")
+    visitor.sees("#mend .faults", "не сочетается с вашими исправлениями")
+    visitor.set_fields("#mend", {"moves.1.do.verb": "down"})
+    visitor.press("Решить с исправлениями")
+    visitor.sees_answers(key_by_reference(lambda s: [-(-s // 3), s - 2], lambda s: s <= 10, range(11, 400)))
+
+    visitor.unfold("Исправить")
+    visitor.set_fields("#mend", {"moves.0.do.verb": "down", "moves.0.do.amount": "2"})
+    page.locator("#mend .doubt").get_by_label("Иначе").check()
+    visitor.press("Решить с исправлениями")
+    visitor.sees_answers(key_by_reference(lambda s: [s // 2, s - 2], lambda s: s <= 10, range(11, 400)))
 
 
 def test_the_form_says_guards_no_repeat_and_overshoot(page, visitor):
@@ -166,7 +184,23 @@ def test_a_reload_and_a_failure_lose_nothing(page, visitor):
     assert "Ответ: 14" in [paragraph.text for paragraph in word.paragraphs]
     page.reload()
     expect(page.locator("#mend [name='end.number']")).to_have_value("много")
+    expect(page.locator("#mend [name='end.number']")).to_be_visible()
     visitor.sees("#explanation", "14 × 2 = 28")
+
+
+@pytest.mark.slow
+def test_a_restarted_server_is_given_the_task_and_its_corrections_again(tab, page_store):
+    visitor, key = Visitor(tab), key_by_reference(lambda s: [s + 1, s * 2], lambda s: s >= 25, range(1, 25))
+    with serving(page_store, 0) as url:
+        tab.goto(url)
+        visitor.paste(STATEMENT)
+        visitor.unfold("Исправить")
+        visitor.set_fields("#mend", {"end.number": "25"})
+        visitor.press("Решить с исправлениями")
+        visitor.sees_answers(key)
+    with serving(page_store, urlsplit(url).port):
+        tab.reload()
+        visitor.sees_answers(key)
 
 
 def test_one_download_does_not_cancel_another(page, visitor, monkeypatch):
@@ -208,57 +242,3 @@ def test_a_solved_task_is_checked_and_gives_a_spreadsheet_practice_and_similar_o
     with zipfile.ZipFile(visitor.saved("Скачать архив")) as archive:
         texts = [archive.read(f"tasks/0{number}.txt") for number in (1, 2)]
     assert texts[0] != texts[1]
-
-
-@pytest.mark.slow
-def test_a_class_from_variants_to_marks(page, visitor, tmp_path):
-    visitor.open_tab("Класс")
-    visitor.choose_file("#key-file", "прошлый.csv", b"variant;19;20;21\n1;1;1;1\n2;2;2;2")
-    visitor.sees("#key-in-use", "файл «прошлый.csv»")
-    visitor.set_fields("#make-set", {"count": "2", "seed": "1"})
-    visitor.press("Составить")
-    visitor.sees("#key-in-use", "составленный здесь")
-    page.reload()
-    visitor.sees("#key-in-use", "составленный здесь")
-    archive = visitor.saved("Скачать архив")
-    with zipfile.ZipFile(archive) as packed:
-        _, first, second = packed.read("key.csv").decode("utf-8-sig").splitlines()
-
-    responses = tmp_path / "11А.csv"
-    responses.write_text(f"ФИО;Вариант;19;20;21\nАнна <b>;{first}", encoding="cp1251")
-    page.set_input_files("#responses-file", responses)
-    visitor.press("Проверить")
-    visitor.sees(".marks .total", ["3"])
-
-    # The teacher adds a row and saves the file. The browser will not read it again unless it is chosen again.
-    swapped = re.sub(r"(\d+) +(\d+)", r"\2 \1", second)
-    responses.write_text(f"ФИО;Вариант;19;20;21\nАнна <b>;{first}\nБорис;{swapped}", encoding="cp1251")
-    visitor.press("Проверить")
-    visitor.sees("#grade-fault", "Файл «11А.csv» изменился")
-    visitor.choose_file("#key-file", "набор.zip", archive.getvalue())
-    visitor.sees("#key-in-use", "файл «набор.zip»")
-    page.set_input_files("#responses-file", responses)
-    visitor.sees(".marks .total", ["3", "2"])
-    visitor.sees(".marks", "Анна <b>")
-    visitor.sees(".marks", "не в том порядке")
-    sheet = openpyxl.load_workbook(visitor.saved("Скачать оценки")).worksheets[0]
-    assert ("Борис", 2, 1, 0, 1, 2) in [row[:6] for row in sheet.values]
-
-
-def test_the_teacher_settles_doubts_about_columns_and_the_key(page, visitor):
-    visitor.open_tab("Класс")
-    visitor.choose_file("#key-file", "key.csv", b"variant;19\n1;14")
-    visitor.sees("#key-in-use", "key.csv")
-    rows = "".join(f"\nУченик {letter};14;77" for letter in "АБВГДЕЖЗИК")
-    visitor.choose_file("#responses-file", "ответы.csv", f"ФИО;Задание 19;Ответ 19{rows}".encode())
-    visitor.press("Проверить")
-    visitor.sees("#marks .notice", "подходят несколько столбцов")
-    expect(page.locator("#marks")).not_to_contain_text("--")
-    visitor.set_fields("#columns", {"columns.answers.0.0": "C"})
-    visitor.press("Проверить по этим столбцам")
-    visitor.press("Ключ верный")
-    visitor.sees(".marks .total", ["0"] * 10)
-    visitor.unfold("Из каких столбцов")
-    visitor.set_fields("#columns", {"columns.answers.0.0": "B"})
-    visitor.press("Проверить по этим столбцам")
-    visitor.sees(".marks .total", ["1"] * 10)

@@ -1,8 +1,12 @@
 """What the browser tests do on the page, and the statements that they give it."""
 
 import io
+import threading
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
+
+from heapbase.web.server import PageServer
 
 PHONE, LAPTOP = {"width": 390, "height": 740}, {"width": 1024, "height": 768}
 
@@ -25,6 +29,19 @@ NO_ROUNDING = (
     .replace("1 ≤ S ≤ 28", "S ≥ 11")
     .replace("два значения", "два наименьших значения")
 )
+
+
+@contextmanager
+def serving(store, port):
+    """The address of the real server, on a loopback port."""
+    server = PageServer(store, port)
+    thread = threading.Thread(target=server.run)
+    thread.start()
+    try:
+        yield server.url
+    finally:
+        server.stop()
+        thread.join()
 
 
 class Visitor:
