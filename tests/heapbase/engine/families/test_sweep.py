@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 import heapbase
 from heapbase.engine.families import batch, plan, runners
-from heapbase_builder.rules.spec import parse_spec
 from heapbase_builder.store.store import Store
 from tests.heapbase.engine.families.cases import CASES, family, family_text
 
@@ -160,20 +159,19 @@ def test_the_wide_view():
 
 
 @pytest.mark.parametrize(
-    ("game", "position"),
+    ("moves", "end", "position"),
     [
-        ('moves = ["+1", "*2"]; end = "a + b >= goal"', "7, S"),
-        ('moves = ["-1", "//2"]; end = "a + b <= goal - 85"', "S, 9"),
-        ('moves = ["-1", "//2"]; end = "a + b <= goal - 85 or b == 30"', "9, S"),
+        (["+1", "*2"], "a + b >= goal", "7, S"),
+        (["-1", "-3"], "a + b <= goal - 85", "S, 9"),
+        (["-1", "-3"], "a + b <= goal - 85 or b == 30", "9, S"),
     ],
 )
-def test_answers_only_keeps_just_the_starts(game, position):
-    rules = game.replace("; ", "\n")
-    start = f'position = "{position}"\nS = "20..50"'
-    spec = parse_spec(f'[parameters]\ngoal = "90..93"\n[game]\nheaps = ["a", "b"]\n{rules}\n[start]\n{start}')
-    heapbase.sweep(spec, "full")
+def test_answers_only_keeps_just_the_starts(moves, end, position):
+    game = f'heaps = ["a", "b"]\nmoves = {moves}\nend = "{end}"'
+    spec = family('goal = "90..93"', game, start=f'position = "{position}"\nS = "20..50"')
+    heapbase.sweep(spec, "whole")
     heapbase.sweep(spec, "lean", answers_only=True)
-    (starts,) = content("full", ["starts"])
+    (starts,) = content("whole", ["starts"])
     assert content("lean", ["starts"]) == [starts]
     assert sum(file.rows for file in Store().manifest("lean").files_of("hb_start_rows")) == len(starts) >= 120
 
