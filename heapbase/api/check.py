@@ -2,6 +2,7 @@
 
 import os
 
+from heapbase.api.arguments import tasks_in_text
 from heapbase.tasks import sources
 from heapbase.tasks.sources import TaskArgument
 from heapbase.teaching.checking.review import Review, review
@@ -29,7 +30,7 @@ def check(
     if task is not None and text is None:
         entry = sources.load_one(task)
     elif task is None and text is not None:
-        entry = sources.only(sources.parse(text.encode(errors="replace")))
+        entry = sources.only(tasks_in_text(text))
     else:
         raise InputError(Message("check.task_or_text"))
     return review(entry, progress, Store(store) if store else None)

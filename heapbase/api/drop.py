@@ -1,4 +1,4 @@
-"""Removing a stored table."""
+"""`drop`: remove a stored table."""
 
 import os
 

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, overload
 
-from heapbase.api.sheet import task_list
-from heapbase.api.solve import gather, solve_entry
+from heapbase.api.arguments import gather, task_list, wants_list
+from heapbase.engine.solving.batch import solve_entry
 from heapbase.language.writing.titles import russian_title
-from heapbase.tasks import sources
 from heapbase.tasks.flags import MovesArgument, RangesArgument
 from heapbase.tasks.sources import Entry, TaskArgument
 from heapbase.teaching.explaining.explanation import Explanation as Explanation
@@ -55,11 +54,11 @@ def explain(  # type: ignore[misc]
     True
     """
     path, tables = None if out is None else Path(out), Store(store)
-    given = [] if task is None else task_list(task, more)
+    given = task_list(task, more)
     entries = gather(given, text=text, moves=moves, end=end, winner=winner, start=start, ranges=range, name=None)
     if path:
         check_format(path, len(entries))
-    is_one = len(entries) == 1 and not (more or isinstance(task, list | tuple) or sources.names_several(task))
+    is_one = len(entries) == 1 and not wants_list(task, more)
     detail = Detail.COMPACT if compact else Detail.FULL
 
     def explained(entry: Entry) -> Explanation:

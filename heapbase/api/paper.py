@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from heapbase.api.sheet import task_list
+from heapbase.api.arguments import task_list
 from heapbase.tasks import sources
 from heapbase.tasks.sources import TaskArgument
 from heapbase.teaching.lesson.class_set import ClassSet

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from heapbase.api.sheet import task_list
-from heapbase.files import replacing
+from heapbase.api.arguments import task_list
+from heapbase.files import write_file
 from heapbase.results import Notice
 from heapbase.tasks.sources import TaskArgument
 from heapbase.teaching.practice.exercises import MOST_TASKS, PracticeTasks
@@ -51,6 +51,5 @@ def practice(
         raise InputError(Message("lesson.bad_seed", given=repr(seed)))
     gathered = PracticeTasks(Store(store), progress, count=count, seed=seed, where=where)
     exercises = gathered.exercises(task_list(tasks, more))
-    with replacing(path) as unfinished:
-        unfinished.write_bytes(practice_page(exercises).encode())
+    write_file(path, practice_page(exercises).encode())
     return Practice(path, len(exercises), gathered.seed, tuple(gathered.warnings))

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from heapbase.api.arguments import tasks_in_text
 from heapbase.files import write_file
 from heapbase.language.task_file import to_toml, with_comments
 from heapbase.language.writing.summary import summarize
@@ -45,7 +46,7 @@ def read(
     if task is not None and text is None:
         entries = sources.load(task)
     elif task is None and text is not None:
-        entries = sources.parse(text.encode(errors="replace"))
+        entries = tasks_in_text(text)
     else:
         raise InputError(Message("reading.file_or_text"))
     result = read_entry(sources.only(entries))

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from heapbase.api.arguments import task_list
 from heapbase.tasks.sources import TaskArgument
 from heapbase.teaching.lesson.task_sheet import Sheet, task_sheet
 from heapbase_builder.progress import Progress, silent
@@ -39,8 +40,3 @@ def sheet(
         store=Store(store),
         progress=progress,
     )
-
-
-def task_list(first: TaskArgument | Sequence[TaskArgument], more: Sequence[TaskArgument]) -> list[TaskArgument]:
-    """The tasks of a call that takes them one by one, or as a list."""
-    return [*first, *more] if isinstance(first, Sequence) and not isinstance(first, str) else [first, *more]

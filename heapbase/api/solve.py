@@ -1,18 +1,15 @@
-"""Answering tasks."""
+"""`solve`: the answers to tasks."""
 
 import os
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import Any, overload
 
-from heapbase.engine.solving.batch import TaskBatch
-from heapbase.engine.solving.batch import solve_entry as solve_entry
-from heapbase.results import Solution, Source
-from heapbase.tasks import flags, sources
+from heapbase.api.arguments import gather, task_list, wants_list
+from heapbase.engine.solving.batch import TaskBatch, solve_entry
+from heapbase.results import Solution
+from heapbase.tasks import sources
 from heapbase.tasks.flags import MovesArgument, RangesArgument, StartArgument
-from heapbase.tasks.sources import Entry, TaskArgument
-from heapbase_builder.errors import InputError
-from heapbase_builder.messages import Message
+from heapbase.tasks.sources import TaskArgument
 from heapbase_builder.progress import Progress, silent
 from heapbase_builder.store.store import Store
 
@@ -45,52 +42,9 @@ def solve(  # type: ignore[misc]
     >>> solve("demo-2021").answers
     {'19': [18], '20': [31, 34], '21': [30]}
     """
-    several = isinstance(task, list | tuple) or sources.names_several(task)
-    given: Any = [*task, *more] if isinstance(task, list | tuple) else [] if task is None else [task, *more]
+    given = task_list(task, more)
     entries = gather(given, text=text, moves=moves, end=end, winner=winner, start=start, ranges=range, name=name)
-    if not (several or more):
+    if not wants_list(task, more):
         return solve_entry(sources.only(entries), Store(store), progress, name)
     with TaskBatch(entries, Store(store), name) as batch:
         return [batch.solution(place, progress) for place, _ in enumerate(entries)]
-
-
-def gather(
-    tasks: Sequence[TaskArgument],
-    *,
-    text: str | None = None,
-    moves: MovesArgument,
-    end: str | None,
-    winner: str | None,
-    start: StartArgument,
-    ranges: RangesArgument,
-    name: str | None,
-) -> list[Entry]:
-    """The tasks that a call names, each read or refused."""
-    parsed = flags.parse_ranges(ranges)
-    if not tasks and text is None:
-        if moves is None and end is None:
-            raise InputError(Message("solve.no_task"))
-        return [Entry("-", None, Source(flags.task_from_flags(moves, end, winner, start, parsed)))]
-    if any(flag is not None for flag in (moves, end, winner, start)):
-        raise InputError(Message("solve.task_and_flags"))
-    entries = [entry for task in tasks for entry in sources.load(task)]
-    entries += [] if text is None else sources.parse(text.encode(errors="replace"))
-    if name is not None and len(entries) > 1:
-        raise InputError(Message("solve.one_name", count=len(entries)))
-    return list(_with_ranges(entries, parsed) if parsed else _with_own_names(entries))
-
-
-def _with_own_names(entries: list[Entry]) -> Iterator[Entry]:
-    """Different tasks from files of one name must not share a table."""
-    owners: dict[str | None, object] = {}
-    for entry in entries:
-        yield entry if owners.setdefault(entry.name, entry.content) == entry.content else replace(entry, name=None)
-
-
-def _with_ranges(entries: list[Entry], ranges: dict[str, str]) -> Iterator[Entry]:
-    for entry in entries:
-        try:
-            spec = flags.with_ranges(entry.source.spec, ranges)
-            yield replace(entry, name=None, content=replace(entry.source, spec=spec, understood=None))
-        except InputError as error:
-            yield replace(entry, content=error)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from heapbase.cli.output import print_json, print_table, say, spoken
+from heapbase.cli.output import print_json, print_table, say, say_warnings, spoken
 from heapbase_builder.messages import Message
 
 if TYPE_CHECKING:
@@ -28,8 +28,7 @@ def report_set(made: "ClassSet", *, json: bool) -> None:
             for one in made.variants
         ]
         print_table([spoken(Message("lesson.variant")), *made.variants[0].parameters, *questions], rows)
-    for notice in made.warnings:
-        say(Message("lesson.warning", code=notice.code, message=notice.message))
+    say_warnings(made.warnings)
     names = ", ".join(path.name for path in made.files if path.parent == made.folder)
     facts = {"count": len(made.variants), "folder": made.folder, "files": names, "code": made.code}
     if made.seed is None:

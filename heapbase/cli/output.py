@@ -6,12 +6,15 @@ import locale
 import os
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from heapbase_builder.messages import Language, worded
+from heapbase_builder.messages import Language, Message, worded
 from heapbase_builder.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from heapbase.results import Notice
 
 _STAND_INS = {"≥": ">=", "≤": "<=", "≠": "!=", "−": "-", "×": "*", "→": "->", "…": "...", "—": "-", "–": "-"}
 _STAND_INS |= {"⌈": "ceil(", "⌉": ")", "⌊": "floor(", "⌋": ")"}
@@ -44,6 +47,11 @@ def spoken(text: object) -> str:
 def say(message: object) -> None:
     """Tell the user something that is not a result."""
     print(spoken(message), file=sys.stderr)
+
+
+def say_warnings(notices: "Iterable[Notice]") -> None:
+    for notice in notices:
+        say(Message("cli.warning", code=notice.code, message=notice.message))
 
 
 def print_json(value: object) -> None:

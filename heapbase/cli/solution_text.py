@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from heapbase.language.writing.english import english_players
 from heapbase.language.writing.titles import question_name
-from heapbase.results import Solution, Source
+from heapbase.results import Solution, Source, Status
 from heapbase_builder.messages import Language, Message, worded
 from heapbase_builder.rules.model import PickKind, QuestionPart, TaskModel
 from heapbase_builder.rules.task import model_of
@@ -43,7 +43,7 @@ def solution_lines(solution: Solution, source: Source, language: Language, *, wi
     yield solution.understood if source.understood or language is Language.ENGLISH else _russian_summary(model)
     yield ""
     for question, answer in solution.answers.items():
-        shown = _answer_text(answer, language)
+        shown = _answer_text(answer, solution.status[question], language)
         if _asks_the_winner(model.questions.get(question, ())) and len(answer) == 1:
             shown += f" ({players[answer[0] - 1]})"
         name = question_name(question) if language is Language.RUSSIAN else question
@@ -70,9 +70,9 @@ def _asks_the_winner(parts: Sequence[QuestionPart]) -> bool:
     return len(parts) == 1 and parts[0].picks[0].kind is PickKind.WINNER
 
 
-def _answer_text(answer: Sequence[int], language: Language) -> str:
+def _answer_text(answer: Sequence[int], status: Status, language: Language) -> str:
     if not answer:
-        return worded(Message("solve.none"), language)
+        return worded(Message("solve.none_found" if status == "bounded" else "solve.none"), language)
     return " ".join(map(str, answer) if len(answer) <= _MOST_ONE_BY_ONE else _pieces(answer, language))
 
 

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from heapbase.api.explain import explain
 from heapbase.api.practice import practice
-from heapbase.api.solve import solve_entry
+from heapbase.engine.solving.batch import solve_entry
 from heapbase.teaching.checking.review import review
 from heapbase.teaching.explaining.document import Solved
 from heapbase.teaching.lesson.own_tasks import KeyRows

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from heapbase.api.solve import solve_entry
+from heapbase.engine.solving.batch import solve_entry
 from heapbase.language.reading.errors import UnreadStatementError
 from heapbase.results import Solution, Source
 from heapbase.tasks.sources import Entry

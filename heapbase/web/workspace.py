@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from heapbase.api.solve import solve_entry
+from heapbase.engine.solving.batch import solve_entry
 from heapbase.teaching.explaining.tablebases import TaskTable, stored
 from heapbase.web.jobs import Reply, Shelf
 from heapbase.web.open_task import OpenTask

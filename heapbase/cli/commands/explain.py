@@ -51,4 +51,4 @@ def command(
     for solution in (explanation.solution for explanation in explanations):
         for notice in solution.warnings:
             problem = Message("common.at", place=solution.task, problem=notice.message)
-            say(Message("solve.warning", code=notice.code, message=problem if explanations[1:] else notice.message))
+            say(Message("cli.warning", code=notice.code, message=problem if explanations[1:] else notice.message))

@@ -1,4 +1,4 @@
-"""The command that marks a class."""
+"""`heapbase grade`."""
 
 import sys
 from functools import partial
@@ -79,8 +79,8 @@ def _report(grades: "Grades") -> None:
             if remark.question and remark not in copied:
                 place.append(Message("grade.question", question=remark.question))
             message = Message("common.at", place=joined(", ", list(filter(None, place))), problem=remark.message)
-            say(Message("lesson.warning", code=remark.code, message=message))
-    say(Message("grade.wrote", file=grades.file))
+            say(Message("cli.warning", code=remark.code, message=message))
+    say(Message("cli.wrote", file=grades.file))
 
 
 def _record(mark: "Mark") -> dict[str, object]:

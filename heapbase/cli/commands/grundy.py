@@ -1,4 +1,4 @@
-"""The command `grundy`."""
+"""`heapbase grundy`."""
 
 from json import dumps
 from typing import Annotated

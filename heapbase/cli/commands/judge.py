@@ -1,4 +1,4 @@
-"""The command `judge`."""
+"""`heapbase judge`."""
 
 import sys
 from typing import Annotated

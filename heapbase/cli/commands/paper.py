@@ -1,4 +1,4 @@
-"""The command that makes a class set from a teacher's own tasks."""
+"""`heapbase paper`."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""The command `position`."""
+"""`heapbase position`."""
 
 from collections.abc import Iterator
 from dataclasses import asdict

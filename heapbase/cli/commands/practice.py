@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from heapbase.cli.options import StoreOption
-from heapbase.cli.output import progress_bar, say, spoken
+from heapbase.cli.output import progress_bar, say, say_warnings, spoken
 from heapbase_builder.messages import Message
 
 HELP = Message("practice.help")
@@ -24,8 +24,7 @@ def command(
 
     with progress_bar() as progress:
         made = practice(tasks, out=out, count=count, seed=seed, where=where, store=store, progress=progress)
-    for notice in made.warnings:
-        say(Message("solve.warning", code=notice.code, message=notice.message))
+    say_warnings(made.warnings)
     say(Message("practice.wrote", file=made.path, count=made.count))
     if made.seed is not None:
         say(Message("practice.seed", seed=str(made.seed)))

@@ -1,11 +1,11 @@
-"""The `read` command."""
+"""`heapbase read`."""
 
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from heapbase.cli.output import say, spoken
+from heapbase.cli.output import say, say_warnings, spoken
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
 
@@ -38,6 +38,5 @@ def command(
             continue
         if out is None:
             print(heading + spoken(result.text), end="\n" if heading else "")
-        for notice in result.warnings:
-            say(Message("solve.warning", code=notice.code, message=notice.message))
+        say_warnings(result.warnings)
     raise Exit(2 if refused else 0)

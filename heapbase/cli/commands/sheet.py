@@ -1,4 +1,4 @@
-"""The command that writes the key to any tasks."""
+"""`heapbase sheet`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from heapbase.cli.options import StoreOption
-from heapbase.cli.output import progress_bar, say, spoken
+from heapbase.cli.output import progress_bar, say, say_warnings, spoken
 from heapbase_builder.messages import Message
 
 HELP = Message("sheet.help")
@@ -34,6 +34,5 @@ def command(
             store=store,
             progress=progress,
         )
-    for notice in made.warnings:
-        say(Message("lesson.warning", code=notice.code, message=notice.message))
+    say_warnings(made.warnings)
     say(Message("sheet.wrote", count=len(made.answers), file=made.file))

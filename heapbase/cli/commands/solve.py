@@ -1,16 +1,13 @@
 """`heapbase solve`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from heapbase.cli.options import EndOption, JsonOption, MovesOption, RangeOption, StartOption, StoreOption, WinnerOption
-from heapbase.cli.output import print_json, progress_bar, say, spoken, user_language
+from heapbase.cli.output import print_json, progress_bar, say, say_warnings, spoken, user_language
 from heapbase_builder.errors import HeapbaseError, InputError
 from heapbase_builder.messages import Message
-
-if TYPE_CHECKING:
-    pass
 
 HELP = Message("solve.help")
 
@@ -27,7 +24,7 @@ def command(
     json: JsonOption = False,
     store: StoreOption = None,
 ) -> None:
-    from heapbase.api.solve import gather
+    from heapbase.api.arguments import gather
     from heapbase.cli.solution_text import solution_json, solution_lines
     from heapbase.engine.solving.batch import TaskBatch
     from heapbase_builder.store.store import Store
@@ -53,8 +50,7 @@ def command(
                 print_json(solution_json(solution) | ({"sql": solution.sql} if show_sql else {}))
                 continue
             print(*solution_lines(solution, entry.source, user_language(), with_sql=show_sql), sep="\n", flush=True)
-            for notice in solution.warnings:
-                say(Message("solve.warning", code=notice.code, message=notice.message))
+            say_warnings(solution.warnings)
             if entry is not entries[-1]:
                 print()
     raise Exit(exit_status)

@@ -44,4 +44,4 @@ def command(
     with progress_bar() as progress:
         notices = save(script, out, tables, progress)
     say_notices(notices)
-    say(Message("sql.wrote", path=out))
+    say(Message("cli.wrote", file=out))

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from heapbase.cli.options import JsonOption, RangeOption, StoreOption
-from heapbase.cli.output import print_json, progress_bar, say, spoken
+from heapbase.cli.output import print_json, progress_bar, say, say_warnings, spoken
 from heapbase_builder.messages import Message
 
 HELP = Message("families.help")
@@ -38,8 +38,7 @@ def command(
             store=store,
             progress=progress,
         )
-    for notice in swept.warnings:
-        say(Message("solve.warning", code=notice.code, message=notice.message))
+    say_warnings(swept.warnings)
     if swept.reused:
         say(Message("families.reused", reused=swept.reused, total=swept.tasks + swept.invalid))
     if json:

@@ -1,4 +1,4 @@
-"""The command that makes a class set from a task or a family."""
+"""`heapbase variants`."""
 
 from typing import Annotated
 

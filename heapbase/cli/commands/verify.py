@@ -1,4 +1,4 @@
-"""`heapbase verify`: check stored tables."""
+"""`heapbase verify`."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""The `write` command."""
+"""`heapbase write`."""
 
 from pathlib import Path
 from typing import Annotated

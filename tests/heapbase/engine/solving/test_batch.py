@@ -5,7 +5,7 @@ import time
 import pytest
 
 import heapbase
-from heapbase.api.solve import gather
+from heapbase.api.arguments import gather
 from heapbase.engine import sharing
 from heapbase.engine.solving import batch
 from heapbase_builder.progress import silent
