@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from heapbase_builder.periods.line import Line
 
 _ROUNDINGS = {"⌊": "Скобки ⌊ ⌋ означают округление вниз.", "⌈": "Скобки ⌈ ⌉ означают округление вверх."}
+# What is left to mark is spelled out only while that is short.
+_MOST_RUNS_LEFT = 3
 _LOST_AT_ONCE = "L0 — это позиции, где ходов нет или любой ход сразу проигрывает."
 
 
@@ -174,7 +176,7 @@ class DerivedMethod:
         search = f"{'Ищем позиции' if is_first else 'Из оставшихся ищем те'}, где {self._wanted(inference)}"
         if self._detail is Detail.COMPACT:
             search = capital(self._wanted(inference))
-        elif self._detail is Detail.FULL and not is_first:
+        elif self._detail is Detail.FULL and not is_first and len(inference.among.runs()) <= _MOST_RUNS_LEFT:
             search = f"Остались {self._set(inference.among)}. Ищем среди них те, где {self._wanted(inference)}"
         found = self._set(inference.values)
         together = "Берём общую часть" if inference.every_move else "Объединяем"
@@ -212,21 +214,24 @@ class DerivedMethod:
         yield Paragraph(text if is_said else f"{text}{gap}{outcome}", lead)
 
     def _grid(self, inference: Inference) -> Grid:
-        letter = self._play.letter
         rows = [
             [
                 self._move(case),
                 self._position(case.move.after),
                 self._condition(inference, case),
-                self._set(inference.allowed_by(case)) or "нет",
+                self._suiting(inference, case),
             ]
             for case in inference.cases
         ]
-        is_guarded = inference.every_move and any(inference.among - case.possible for case in inference.cases)
-        last = f"Подходящие {letter}" + ("\n(и те, где хода нет)" if is_guarded else "")
-        header = ["Ход", "Получится", "Что для этого нужно", last]
+        header = ["Ход", "Получится", "Что для этого нужно", f"Подходящие {self._play.letter}"]
         kept = [column for column in range(len(header)) if any(row[column] for row in rows)]
         return Grid([header[column] for column in kept], [[row[column] for column in kept] for row in rows])
+
+    def _suiting(self, inference: Inference, case: MoveCase) -> str:
+        leading = self._set(case.leads)
+        if inference.every_move and inference.among - case.possible:
+            return f"{leading} и те, где хода нет" if leading else "только те, где хода нет"
+        return leading or "нет"
 
     def _in_words(self, inference: Inference, case: MoveCase) -> str:
         name = self._narrator.moves.name(case.move.label)

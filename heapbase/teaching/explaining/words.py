@@ -25,7 +25,7 @@ from heapbase_queries.strategies import Step, Value
 
 NO_BREAK = "\N{NO-BREAK SPACE}"
 _WHOLE = r"\([-−+\dA-Z, ]{1,30}\)|«[^»]{1,30}»| [≤≥=] "
-_MOST_RUNS, _MOST_LISTED, _MOST_SINGLES = 24, 8, 3
+_MOST_RUNS, _MOST_LISTED, _MOST_SINGLES, _MOST_SPACED_SINGLES = 24, 8, 3, 5
 
 
 def unbroken(text: str) -> str:
@@ -121,7 +121,7 @@ def _member_pieces(run: range) -> list[str]:
 
 def _is_short(run: range) -> bool:
     """A run may be too long for `len`."""
-    return not run[_MOST_SINGLES:]
+    return not run[_MOST_SINGLES if abs(run.step) == 1 else _MOST_SPACED_SINGLES :]
 
 
 def _joined(runs: Sequence[range]) -> list[range]:

@@ -2,22 +2,32 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from xlsxwriter.utility import xl_col_to_name
 
 from heapbase.teaching.explaining.formulas import as_truth, cell_condition, cell_value
-from heapbase.teaching.explaining.lines import LetterMove, LetterPosition, Stage, at_position, letter_moves, stage_of
+from heapbase.teaching.explaining.lines import (
+    LetterMove,
+    LetterPosition,
+    Stage,
+    at_position,
+    axis_of,
+    letter_moves,
+    stage_of,
+)
 from heapbase.teaching.explaining.method import class_codes
 from heapbase.teaching.explaining.spreadsheet.settings import LiveRules
 from heapbase.teaching.plotting.board import GAME_OVER
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.expressions import FALSE, TRUE, Const, Expr, Name, Op, names, op, substitute
+from heapbase_builder.rules.task import Start
 
 # What stands for the number of a formula's own row, and for the heap in that row.
 ROW = "{row}"
 SIZE = Name(f"$A{ROW}")
-_MOST_COLUMNS = 200
+_MOST_COLUMNS = 400
 
 
 @dataclass(frozen=True)
@@ -28,15 +38,23 @@ class StepColumn:
     stage: Stage
 
 
+class Address(NamedTuple):
+    """Where the sheet has a position: in the columns of a `line`, and the row of a `size`."""
+
+    line: LetterPosition
+    size: Expr
+
+
 class ColumnFormulas:
     """The steps that some questions need. `places` numbers their columns from 0, and `paths` tells each line's moves.
 
-    Column 0 has the heap, and the questions' columns follow those of the starts' own line.
+    Column 0 has the unknown, and the questions' columns follow those of the starts' own line. A position such as
+    (S + 7, S) is on no line: it has columns of its own, as in a tree of moves, and is looked up in the same row.
     """
 
-    def __init__(self, rules: LiveRules, axis: int, last: Stage, questions: Sequence[Expr]) -> None:
-        self._rules, self._game, self._axis = rules, rules.game, axis
-        self.start = self._on_line(rules.position)
+    def __init__(self, rules: LiveRules, start: Start, last: Stage, questions: Sequence[Expr]) -> None:
+        self._rules, self._game, self._axis = rules, rules.game, axis_of(start)
+        self.start = tuple(substitute(size, {Name(start.unknowns[0].key): SIZE}) for size in rules.position(start))
         self.places: dict[StepColumn, int] = {}
         self.paths: dict[LetterPosition, tuple[int, ...]] = {self.start: ()}
         self._width = 1
@@ -72,16 +90,20 @@ class ColumnFormulas:
 
     def moves(self, position: LetterPosition) -> list[LetterMove]:
         moves = letter_moves(self._game, self._rules.moves, position)
-        path, numbers = self.paths[self._on_line(position)], {move.label[0]: move.rule for move in self._rules.moves}
+        path, numbers = (
+            self.paths[self.address(position).line],
+            {move.label[0]: move.rule for move in self._rules.moves},
+        )
         for move in moves:
-            self.paths.setdefault(self._on_line(move.after), (*path, numbers[move.label]))
+            self.paths.setdefault(self.address(move.after).line, (*path, numbers[move.label]))
         return moves
 
-    def _on_line(self, position: LetterPosition) -> LetterPosition:
-        before, after = position[: self._axis], position[self._axis + 1 :]
-        if SIZE.name in names(*before, *after):
-            raise InputError(Message("explain.sheet_mixes_heaps"))
-        return (*before, SIZE, *after)
+    def address(self, position: LetterPosition) -> Address:
+        if self._axis is not None:
+            before, after = position[: self._axis], position[self._axis + 1 :]
+            if SIZE.name not in names(*before, *after):
+                return Address((*before, SIZE, *after), position[self._axis])
+        return Address(position, SIZE)
 
     def _step(self, line: LetterPosition, stage: Stage) -> str:
         game = self._game
@@ -116,7 +138,7 @@ class ColumnFormulas:
         return _chosen(at_position(game, game.end, position), finished, unfinished)
 
     def _is_marked(self, claim: Op, position: LetterPosition) -> Expr:
-        line, stage, size = self._on_line(position), stage_of(claim), position[self._axis]
+        (line, size), stage = self.address(position), stage_of(claim)
         assert stage is not None
         if stage < self._first_stage(line):
             return FALSE

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from math import inf
 
+from msgspec.structs import replace
+
 from heapbase.teaching.explaining.derivation import stages_in
 from heapbase.teaching.explaining.formulas import CELL_OPERATIONS
 from heapbase.teaching.explaining.lines import (
@@ -10,9 +12,7 @@ from heapbase.teaching.explaining.lines import (
     LetterPlay,
     LetterPosition,
     Stage,
-    axis_of,
     between,
-    letter_moves,
     single_moves,
     stage_of,
 )
@@ -22,9 +22,10 @@ from heapbase.teaching.plotting.board import GAME_OVER
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.claims import Wins
-from heapbase_builder.rules.expressions import QUANTIFIERS, Const, Expr, Name, Op, all_of, op, substitute, walk
-from heapbase_builder.rules.model import PickKind
-from heapbase_builder.rules.task import Part, Task
+from heapbase_builder.rules.expressions import FALSE, QUANTIFIERS, Expr, Name, Op, all_of, names, op, substitute, walk
+from heapbase_builder.rules.game import Game
+from heapbase_builder.rules.model import PickKind, mapped
+from heapbase_builder.rules.task import Part, Start, Task
 from heapbase_builder.runs.sets import RunSet, TooManyRunsError
 
 _MOST_ROWS, _MOST_CELLS, _SPARE_ROWS = 10_000, 200_000, 60
@@ -33,61 +34,80 @@ _LAST_STAGE = Stage(10)
 _PICKS = set(PickKind) - {PickKind.PRODUCT, PickKind.WINNER}
 
 
-class SheetPlan:
-    """For those of the questions that formulas can answer. Raises InputError, with the reason, if there is none."""
-
-    def __init__(self, task: Task, questions: Sequence[str]) -> None:
-        game, moves = task.game, single_moves(task.game)
-        operations = {node.op for expr in game.expressions() for node in walk(expr) if isinstance(node, Op)}
-        if moves is None or not operations <= CELL_OPERATIONS:
-            raise InputError(Message("explain.sheet_unusual_rules"))
-        suitable = {name: task.questions[name][0] for name in questions if _suits(task.questions.get(name, ()))}
-        if not suitable:
-            raise InputError(Message("explain.sheet_unusual_questions"))
-        start = next(iter(suitable.values())).start
-        self.parts = {name: part for name, part in suitable.items() if part.start == start}
-        self.play, self._moves = LetterPlay(game, start), moves
-        self.rules = LiveRules(game, moves, start)
+def plan_sheets(task: Task, questions: Sequence[str]) -> list["SheetPlan"]:
+    """A sheet for each set of starts whose questions formulas can answer. With none, InputError gives the reason."""
+    game, moves = task.game, single_moves(task.game)
+    operations = {node.op for expr in game.expressions() for node in walk(expr) if isinstance(node, Op)}
+    if moves is None or not operations <= CELL_OPERATIONS:
+        raise InputError(Message("explain.sheet_unusual_rules"))
+    by_start: dict[Start, dict[str, Part]] = {}
+    for name in questions:
+        match task.questions.get(name):
+            case (only,) if _suits(part := _pinned(only)):
+                by_start.setdefault(part.start, {})[name] = part
+    rules, plans, refusals = LiveRules(game, moves), [], []
+    for start, parts in by_start.items():
+        settings = dict(rules.settings)
         try:
-            self._lay_out()
+            plans.append(SheetPlan(game, rules, start, parts))
+            continue
         except (TooManyRunsError, ArithmeticError):
-            raise InputError(Message("explain.sheet_unusual_rules")) from None
+            refusals.append(InputError(Message("explain.sheet_unusual_rules")))
+        except InputError as error:
+            refusals.append(error)
+        rules.settings = settings
+    if not plans:
+        raise refusals[0] if refusals else InputError(Message("explain.sheet_unusual_questions"))
+    return plans
 
-    def _lay_out(self) -> None:
-        play, parts = self.play, self.parts.values()
-        assert play.axis is not None
-        last = max([Stage(1), *(stage for part in parts for stage in stages_in(part.where))])
-        is_start = all_of(*self._range_limits(), play.start.filter)
+
+class SheetPlan:
+    """One sheet of positions, for the `parts` that have one start. Its rows go on beyond the range of the starts."""
+
+    def __init__(self, game: Game, rules: LiveRules, start: Start, parts: dict[str, Part]) -> None:
+        self.rules, self.parts, self._start = rules, parts, start
+        self.play = play = LetterPlay(game, replace(start, unknowns=(replace(start.unknowns[0], high=None),)))
+        last = max([Stage(1), *(stage for part in parts.values() for stage in stages_in(part.where))])
+        # A row on a line is a heap that exists; the heaps of any other row may be negative.
+        is_legal = start.admits(replace(game, end=FALSE)) if play.axis is None else start.filter
+        is_start = all_of(*self._range_limits(), is_legal)
         conditions = [
-            substitute(all_of(is_start, _if_unfinished(part.where)), {Name(play.key): SIZE}) for part in parts
+            substitute(all_of(is_start, _if_unfinished(part.where)), {Name(play.key): SIZE}) for part in parts.values()
         ]
-        self.formulas = ColumnFormulas(self.rules, play.axis, last, conditions)
+        self.formulas = ColumnFormulas(rules, start, last, conditions)
         self._marks = {column: self._marks_of(column) for column in self.formulas.places}
-        self.fitting = [play.holds(part.where, play.start.position, play.starts) for part in parts]
+        starts = play.starts & between(*start.ranges()[play.key])
+        self.fitting = [play.holds(part.where, start.position, starts) for part in parts.values()]
         self.rows = self._rows()
         if self.rows[_MOST_ROWS:] or len(self.rows) * len(self._marks) > _MOST_CELLS:
             raise InputError(Message("explain.sheet_too_long", rows=self.rows.stop - self.rows.start))
-        if self._leaves_the_rows() or not all(map(self._is_answered, parts, self.fitting)):
+        if self._leaves_the_rows() or not all(map(self._is_answered, parts.values(), self.fitting)):
             raise InputError(Message("explain.sheet_endless"))
+
+    @property
+    def has_starts_beyond_rows(self) -> bool:
+        """Then larger numbers can move an answer out of the rows with no look-up failing."""
+        return bool(self._unfinished(self._start.position) - between(self.rows[0], self.rows[-1]))
+
+    def _unfinished(self, line: LetterPosition) -> RunSet:
+        return self.play.universe - self.play.holds(self.play.game.end, line, self.play.universe)
 
     def _range_limits(self) -> Iterator[Expr]:
         """An end of the range beyond which the game is over anyway gets no cell, so it follows a change of the goal."""
-        play, letter = self.play, self.play.letter
-        low, high = play.start.ranges()[play.key]
-        unfinished = play.unfinished(play.start.position)
+        key, letter, start = self.play.key, self.play.letter, self._start
+        (low, high), unfinished = start.ranges()[key], self._unfinished(start.position)
         if unfinished - between(low, inf):
-            yield op(">=", Name(play.key), self.rules.setting("low", "от", f"Наименьшее {letter}", int(low)))
+            yield op(">=", Name(key), self.rules.setting((letter, "from", low), "от", f"Наименьшее {letter}", int(low)))
         if unfinished - between(-inf, high):
-            yield op("<=", Name(play.key), self.rules.setting("high", "до", f"Наибольшее {letter}", int(high)))
+            yield op("<=", Name(key), self.rules.setting((letter, "to", high), "до", f"Наибольшее {letter}", int(high)))
 
-    def in_numbers(self, line: LetterPosition) -> LetterPosition:
-        """A line of the sheet, with the task's own numbers for the settings."""
-        values: dict[Expr, Expr] = {Name(one.name): Const(one.value) for one in self.rules.settings}
-        return tuple(substitute(field, values | {SIZE: Name(self.play.key)}) for field in line)
+    def _in_numbers(self, *exprs: Expr) -> tuple[Expr, ...]:
+        """Formulas of the sheet, with the task's own numbers and letter."""
+        return tuple(substitute(self.rules.in_numbers(expr), {SIZE: Name(self.play.key)}) for expr in exprs)
 
     def _marks_of(self, column: StepColumn) -> dict[str, RunSet]:
-        play, line = self.play, self.in_numbers(column.line)
-        unfinished = play.unfinished(line)
+        play, line = self.play, self._in_numbers(*column.line)
+        unfinished = self._unfinished(line)
         marks = {GAME_OVER: play.universe - unfinished, "W0": play.holds(Wins(0).condition, line, unfinished)}
         for stage in map(Stage, range(column.stage.number + 1)):
             marks[stage.code] = play.holds(stage.condition, line, unfinished)
@@ -104,11 +124,12 @@ class SheetPlan:
     def _leaves_the_rows(self) -> bool:
         """Whether a move leads from an unfinished position of the sheet to one beyond it."""
         play, inside = self.play, between(self.rows[0], self.rows[-1])
-        for line in {self.in_numbers(column.line) for column in self.formulas.places}:
-            for move in letter_moves(play.game, self._moves, line):
-                possible = play.true(move.guard, inside & play.unfinished(line))
-                going_on = possible - play.holds(play.game.end, move.after, possible)
-                size = move.after[play.axis or 0]
+        for line in {column.line for column in self.formulas.places}:
+            among = inside & self._unfinished(self._in_numbers(*line))
+            for move in self.formulas.moves(line):
+                guard, size = self._in_numbers(move.guard, self.formulas.address(move.after).size)
+                possible = play.true(guard, among)
+                going_on = possible - play.holds(play.game.end, self._in_numbers(*move.after), possible)
                 if going_on - play.true(all_of(op(">=", size, self.rows[0]), op("<=", size, self.rows[-1])), going_on):
                     return True
         return False
@@ -136,12 +157,22 @@ def _if_unfinished(where: Expr) -> Expr:
     return where if isinstance(where, Op) and where.op in ("win", "loss", *QUANTIFIERS) else all_of(_UNFINISHED, where)
 
 
-def _suits(parts: Sequence[Part]) -> bool:
+def _pinned(part: Part) -> Part:
+    """With its number in the place of each unknown that has only one."""
+    fixed: dict[Expr, Expr] = {Name(one.key): one.low for one in part.start.unknowns if one.low and one.low == one.high}
+    free = tuple(one for one in part.start.unknowns if Name(one.key) not in fixed)
+    # Inside a quantifier such a name would be a field's.
+    if names(part.where) & names(*fixed):
+        return part
+    return mapped(replace(part, start=replace(part.start, unknowns=free)), lambda expr: substitute(expr, fixed))
+
+
+def _suits(part: Part) -> bool:
     """Whether a question lists values of the one unknown by a condition on the first few classes."""
-    if len(parts) != 1 or axis_of(parts[0].start) is None:
+    unknowns = tuple(Name(one.key) for one in part.start.unknowns)
+    if len(unknowns) != 1 or part.of != unknowns or part.first_move is not None or part.by:
         return False
-    (part,) = parts
-    if part.first_move is not None or part.by or part.descending or part.of != (Name(part.start.unknowns[0].key),):
+    if part.descending and any(pick.kind is PickKind.ALL for pick in part.picks):
         return False
     nodes = [node for expr in (part.where, part.start.filter) for node in walk(expr) if isinstance(node, Op)]
     return all(pick.kind in _PICKS for pick in part.picks) and all(map(_has_formula, nodes))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from heapbase_builder.rules.expressions import COMPARISONS, Const, Expr, Name, Op, names
+from heapbase_builder.rules.expressions import COMPARISONS, Const, Expr, Name, Op, names, substitute
 from heapbase_builder.rules.game import Game, Move
 from heapbase_builder.rules.task import Start
 
@@ -14,19 +14,19 @@ _AMOUNTS = {"+": "сколько прибавить", "-": "сколько от�
 
 @dataclass(frozen=True)
 class Setting:
-    """A cell that formulas call by its `name`."""
+    """A cell that formulas call by its `name`. Beyond `most`, play may need more rows than were written."""
 
     name: str
     title: str
     value: int
+    most: int
 
 
 class LiveRules:
-    """A game's `moves` and its start's `position`, with a Name wherever one of the `settings` stood."""
+    """A game's `moves`, with a Name wherever one of the `settings` stood. Those are kept by their roles."""
 
-    def __init__(self, game: Game, moves: Sequence[Move], start: Start) -> None:
-        self.settings: list[Setting] = []
-        self._named: dict[object, Name] = {}
+    def __init__(self, game: Game, moves: Sequence[Move]) -> None:
+        self.settings: dict[object, Setting] = {}
         self._heaps = set(game.named("heap", "number"))
         self.game = replace(
             game,
@@ -37,20 +37,26 @@ class LiveRules:
             stuck_loses=self._with_bounds(game.stuck_loses, "граница", "Граница, от которой зависит победитель"),
         )
         self.moves = [self._with_amounts(move) for move in moves]
-        self.position = tuple(
-            self.setting(field, "начало", f"Начальное значение {field}", value.value)
-            if field in self._heaps and isinstance(value, Const)
-            else value
-            for field, value in zip(game.names, start.position, strict=True)
+
+    def position(self, start: Start) -> tuple[Expr, ...]:
+        return tuple(
+            self.setting((field, size), "начало", f"Начальное значение {field}", size.value)
+            if field in self._heaps and isinstance(size, Const)
+            else size
+            for field, size in zip(self.game.names, start.position, strict=True)
         )
 
-    def setting(self, role: object, stem: str, title: str, value: int) -> Name:
-        """The cell for this role. A stem that is taken gets a number."""
-        if role not in self._named:
-            namesakes = sum(setting.name.partition("_")[0] == stem for setting in self.settings)
-            self._named[role] = Name(f"{stem}_{namesakes + 1}" if namesakes else stem)
-            self.settings.append(Setting(self._named[role].name, title, value))
-        return self._named[role]
+    def setting(self, role: object, stem: str, title: str, value: int, *, scales: bool = False) -> Name:
+        """The cell for this role; a stem that is taken gets a number. The rows allow doubling, unless it `scales`."""
+        if role not in self.settings:
+            namesakes = sum(setting.name.partition("_")[0] == stem for setting in self.settings.values())
+            name = f"{stem}_{namesakes + 1}" if namesakes else stem
+            self.settings[role] = Setting(name, title, value, most=value if scales else 2 * abs(value))
+        return Name(self.settings[role].name)
+
+    def in_numbers(self, expr: Expr) -> Expr:
+        """With the task's own numbers for the settings."""
+        return substitute(expr, {Name(one.name): Const(one.value) for one in self.settings.values()})
 
     def _with_bounds(self, expr: Expr, stem: str, title: str) -> Expr:
         """The number with which the heaps are compared. That of a remainder is no bound."""
@@ -75,5 +81,7 @@ class LiveRules:
         match value:
             case Op(sign, (Name(field) as heap, Const(amount))) if sign in _AMOUNTS and field in self._heaps:
                 title = f"Ход {move.rule}: {_AMOUNTS[sign]}"
-                return Op(sign, (heap, self.setting((move.rule, sign, amount), "ход", title, amount)))
+                return Op(
+                    sign, (heap, self.setting((move.rule, sign, amount), "ход", title, amount, scales=sign == "//"))
+                )
         return value
