@@ -11,6 +11,8 @@ from heapbase_builder.shipped import DATA_FOLDER
 
 
 class Language(StrEnum):
+    """The languages of the catalogue, by their keys in its files."""
+
     ENGLISH = "en"
     RUSSIAN = "ru"
 

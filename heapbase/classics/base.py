@@ -13,7 +13,7 @@ Heaps = tuple[int, ...]
 _SEARCHED_MOVES, _SEARCHED_FIELDS = 200_000, 50
 
 
-class Position:
+class SolvedPosition:
     """A position that knows its value and its winning moves.
 
     A subclass sets the attributes. One that can lack a Grundy value also overrides `outcome` and `winning_moves`.

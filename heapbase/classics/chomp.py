@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from heapbase.classics.base import Position, win_if
+from heapbase.classics.base import SolvedPosition, win_if
 from heapbase.classics.results import Outcome, WinningMove
 from heapbase_builder.classics.chomp import MOST_CELLS, Board, ChompTable, bite, fits_table
 from heapbase_builder.messages import Message
@@ -12,7 +12,9 @@ from heapbase_builder.progress import Progress
 _FILE_ROWS = 1 << 20
 
 
-class ChompBoard(Position):
+class ChompBoard(SolvedPosition):
+    """A board that is small enough for a table of all the boards within it."""
+
     method = "table"
 
     def __init__(self, board: Board, progress: Progress) -> None:
@@ -32,7 +34,9 @@ class ChompBoard(Position):
         return (self.solved.columns(start, min(count, start + _FILE_ROWS)) for start in range(1, count, _FILE_ROWS))
 
 
-class LargeRectangle(Position):
+class LargeRectangle(SolvedPosition):
+    """A whole rectangle beyond any table. Who wins is known, but a winning move only for some shapes."""
+
     no_grundy = no_table = Message("classics.board_too_large")
 
     def __init__(self, rows: int, columns: int) -> None:
@@ -63,7 +67,7 @@ class LargeRectangle(Position):
             yield _move(self.board, *self.cell)
 
 
-def rectangle(rows: int, columns: int, progress: Progress) -> Position:
+def rectangle(rows: int, columns: int, progress: Progress) -> SolvedPosition:
     if rows * columns <= MOST_CELLS and fits_table((columns,) * rows):
         return ChompBoard((columns,) * rows, progress)
     return LargeRectangle(rows, columns)

@@ -5,7 +5,7 @@ from itertools import product
 from typing import Any
 
 from heapbase.classics import theorems
-from heapbase.classics.base import Position
+from heapbase.classics.base import SolvedPosition
 from heapbase.classics.nimbers import factorings, nim_product, nim_quotient
 from heapbase.classics.results import WinningMove
 from heapbase_builder.errors import InputError, LimitError
@@ -18,7 +18,9 @@ _TRIES = 40
 _TABLE_COINS = 1 << 20
 
 
-class TurningCorners(Position):
+class TurningCorners(SolvedPosition):
+    """Coins on a grid; a move flips the corners of a rectangle whose farthest corner shows heads."""
+
     reason = Message("classics.corners")
     grundy: int
 

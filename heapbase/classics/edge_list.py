@@ -16,6 +16,8 @@ _ARROW = re.compile(r"-+>|=>|→")
 
 
 class EdgeList(NamedTuple):
+    """A graph as it was read, with `notes` on what may have been misread."""
+
     successors: Successors
     notes: tuple[str, ...]
 

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 
 from heapbase.classics import theorems
-from heapbase.classics.base import Heaps, Position, replaced
+from heapbase.classics.base import Heaps, SolvedPosition, replaced
 from heapbase.classics.results import WinningMove
 from heapbase_builder.messages import Message
 
 
-class Euclid(Position):
+class Euclid(SolvedPosition):
+    """Two numbers; a move takes a multiple of the smaller from the larger."""
+
     reason = Message("classics.euclid")
 
     def __init__(self, numbers: Heaps) -> None:

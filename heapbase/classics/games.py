@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 
-from heapbase.classics.base import Position
+from heapbase.classics.base import SolvedPosition
 from heapbase.classics.contests.problems import read_arena
 from heapbase.classics.contests.tokens import Tokens
 from heapbase.classics.corners import TurningCorners
@@ -27,7 +27,7 @@ _GRAPH_FILE_BYTES = 100_000_000
 
 def read_position(
     words: Sequence[str], store: str | os.PathLike[str] | None, progress: Progress, file_text: str | None = None
-) -> tuple[str, Position]:
+) -> tuple[str, SolvedPosition]:
     """The game's name and its position. The word `+` joins games into a sum."""
     groups: list[list[str]] = [[]]
     for word in words:
@@ -43,7 +43,9 @@ def read_position(
     return parts[0] if len(parts) == 1 else (" + ".join(name for name, _ in parts), Sum(parts))
 
 
-def _position(name: str, arguments: Arguments, store: str | os.PathLike[str] | None, progress: Progress) -> Position:
+def _position(
+    name: str, arguments: Arguments, store: str | os.PathLike[str] | None, progress: Progress
+) -> SolvedPosition:
     if game := splitting_game(name, arguments):
         return SplitHeaps(arguments.numbers(), game, progress)
     if name == "bounded-nim":
@@ -65,7 +67,7 @@ def _position(name: str, arguments: Arguments, store: str | os.PathLike[str] | N
     return tabled_position(name, arguments, store, progress)
 
 
-def _chomp(arguments: Arguments, progress: Progress) -> Position:
+def _chomp(arguments: Arguments, progress: Progress) -> SolvedPosition:
     from heapbase.classics.chomp import ChompBoard, rectangle
 
     if not arguments.settings:
@@ -77,7 +79,7 @@ def _chomp(arguments: Arguments, progress: Progress) -> Position:
     return rectangle(len(board), board[0], progress) if board[0] == board[-1] else ChompBoard(board, progress)
 
 
-def _turning_corners(arguments: Arguments) -> Position:
+def _turning_corners(arguments: Arguments) -> SolvedPosition:
     numbers = arguments.numbers(Message("classics.coordinates"))
     if len(numbers) % 2:
         raise arguments.error(Message("classics.two_coordinates"))
@@ -94,19 +96,19 @@ def _file_and_place(arguments: Arguments, place: str) -> tuple[str, str]:
     return file, arguments.file_text
 
 
-def _graph(arguments: Arguments) -> Position:
+def _graph(arguments: Arguments) -> SolvedPosition:
     file, text = _file_and_place(arguments, Message("classics.token_vertex"))
     return TokensOnGraph(tuple(arguments.words), read_edge_list(text, file))
 
 
-def _green_game(arguments: Arguments) -> Position:
+def _green_game(arguments: Arguments) -> SolvedPosition:
     tokens = Tokens(_file_and_place(arguments, Message("classics.pawn_field"))[1])
     arena = read_arena(tokens)
     tokens.finish()
     return GreenGame(arguments.numbers(Message("classics.field"), count=1)[0], arena)
 
 
-_WITHOUT_SETTINGS: dict[str, Callable[[Arguments], Position]] = {
+_WITHOUT_SETTINGS: dict[str, Callable[[Arguments], SolvedPosition]] = {
     "nim": lambda arguments: Nim(arguments.numbers()),
     "misere-nim": lambda arguments: MisereNim(arguments.numbers()),
     "chocolate": lambda arguments: Chocolate(arguments.numbers(Message("classics.sides"), least=1)),

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from heapbase.classics import theorems
-from heapbase.classics.base import Position, win_if
+from heapbase.classics.base import SolvedPosition, win_if
 from heapbase.classics.buchi import Arena, ann_wins_from
 from heapbase.classics.edge_list import EdgeList, plain_text
 from heapbase.classics.results import Outcome, WinningMove
@@ -15,7 +15,7 @@ from heapbase_builder.messages import Message
 _DRAWN_SHOWN = 20
 
 
-class TokensOnGraph(Position):
+class TokensOnGraph(SolvedPosition):
     """Tokens on the vertices of a graph. Several are a sum of games: a move slides one of them."""
 
     method = "table"
@@ -78,7 +78,7 @@ def _player(*, is_ann: bool) -> Message:
     return Message("classics.ann") if is_ann else Message("classics.billy")
 
 
-class GreenGame(Position):
+class GreenGame(SolvedPosition):
     """The pawn on one field of the green game's board."""
 
     method, reason = "search", Message("classics.buchi")

@@ -5,12 +5,14 @@ from itertools import combinations
 from typing import Any
 
 from heapbase.classics import theorems
-from heapbase.classics.base import Heaps, Position, replaced, searched_table, searched_values, taking, win_if
+from heapbase.classics.base import Heaps, SolvedPosition, replaced, searched_table, searched_values, taking, win_if
 from heapbase.classics.results import Outcome, WinningMove
 from heapbase_builder.messages import Message
 
 
-class Nim(Position):
+class Nim(SolvedPosition):
+    """A move takes any amount from one heap."""
+
     reason = Message("classics.bouton")
     grundy: int
 
@@ -24,6 +26,8 @@ class Nim(Position):
 
 
 class Chocolate(Nim):
+    """A bar that is broken along one side, which is Nim on its sides less one."""
+
     reason = Message("classics.chocolate")
 
     def __init__(self, sides: Heaps) -> None:
@@ -36,7 +40,9 @@ class Chocolate(Nim):
             yield WinningMove(move, replaced(self.sides, index, left + 1))
 
 
-class BoundedNim(Position):
+class BoundedNim(SolvedPosition):
+    """Nim in which a move takes at most so many."""
+
     grundy: int
 
     def __init__(self, heaps: Heaps, most: int) -> None:
@@ -53,7 +59,9 @@ class BoundedNim(Position):
                 yield taking(self.heaps, replaced(self.heaps, index, heap - taken))
 
 
-class MisereNim(Position):
+class MisereNim(SolvedPosition):
+    """Nim in which whoever takes the last loses."""
+
     reason = Message("classics.misere")
     impartial, no_grundy = False, Message("classics.misere_has_none")
 
@@ -73,7 +81,9 @@ class MisereNim(Position):
                 yield taking(self.heaps, replaced(self.heaps, index, left))
 
 
-class MooresNim(Position):
+class MooresNim(SolvedPosition):
+    """Nim in which a move may take from several heaps, up to `most_heaps`."""
+
     no_grundy = Message("classics.moore_too_large")
 
     def __init__(self, heaps: Heaps, most_heaps: int) -> None:

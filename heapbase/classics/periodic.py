@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import inf
 from typing import cast
 
-from heapbase.classics.base import Heaps, Position
+from heapbase.classics.base import Heaps, SolvedPosition
 from heapbase.classics.results import Outcome, WinningMove
 from heapbase_builder import limits, table_policy
 from heapbase_builder.messages import Message
@@ -18,7 +18,7 @@ from heapbase_builder.rules.reach import enclose
 from heapbase_builder.solvers.outcomes import OUTCOMES
 
 
-class PeriodicPosition(Position):
+class PeriodicPosition(SolvedPosition):
     """An unfinished position in the box of a line whose outcomes have a period."""
 
     impartial = False

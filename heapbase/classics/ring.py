@@ -4,13 +4,15 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from heapbase.classics import theorems
-from heapbase.classics.base import Heaps, Position, searched_table, searched_values, win_if
+from heapbase.classics.base import Heaps, SolvedPosition, searched_table, searched_values, win_if
 from heapbase.classics.results import Outcome, WinningMove
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
 
 
-class Ring(Position):
+class Ring(SolvedPosition):
+    """A move lowers the number on an edge next to the coin, and takes the coin across that edge."""
+
     reason = Message("classics.ring")
     no_grundy = Message("classics.ring_too_large")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count, takewhile
 
 from heapbase.classics import theorems
-from heapbase.classics.base import Heaps, Position, replaced
+from heapbase.classics.base import Heaps, SolvedPosition, replaced
 from heapbase.classics.results import WinningMove
 from heapbase_builder.classics.octal import SplittingGame
 from heapbase_builder.classics.sequence import GrundySequence
@@ -17,7 +17,9 @@ _MOST_WORK = 60_000_000_000
 _LARGEST_WITHOUT_PERIOD = 10_000_000
 
 
-class SplitHeaps(Position):
+class SplitHeaps(SolvedPosition):
+    """Heaps of a game in which a move may split one, each valued by the game's Grundy sequence."""
+
     no_table = Message("classics.stored_by_grundy")
     grundy: int
 

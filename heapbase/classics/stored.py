@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from heapbase.classics.base import Position
+from heapbase.classics.base import SolvedPosition
 from heapbase.classics.games import read_position
 from heapbase_builder.classics.tables import first_difference, store_table
 from heapbase_builder.errors import LimitError
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _FILE_CHARACTERS = 5_000_000
 
 
-def store_position(store: Store, name: str, words: Sequence[str], position: Position) -> Manifest:
+def store_position(store: Store, name: str, words: Sequence[str], position: SolvedPosition) -> Manifest:
     """The manifest keeps the words and the user's file, so that the table can be built again."""
     if len(position.file_text or "") > _FILE_CHARACTERS:
         raise LimitError(Message("store.file_too_long", limit=_FILE_CHARACTERS))
@@ -28,7 +28,7 @@ def store_position(store: Store, name: str, words: Sequence[str], position: Posi
     return store_table(store, manifest, position.table())
 
 
-def _position(manifest: Manifest, progress: Progress) -> Position:
+def _position(manifest: Manifest, progress: Progress) -> SolvedPosition:
     return read_position(manifest.details["words"], None, progress, manifest.details["file_text"])[1]
 
 

@@ -3,17 +3,19 @@
 from collections.abc import Iterator, Sequence
 
 from heapbase.classics import theorems
-from heapbase.classics.base import Position
+from heapbase.classics.base import SolvedPosition
 from heapbase.classics.results import WinningMove, method_name
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
 
 
-class Sum(Position):
+class Sum(SolvedPosition):
+    """Positions of several games, whose Grundy values add by XOR."""
+
     no_table = Message("classics.sum_has_no_table")
     grundy: int
 
-    def __init__(self, parts: Sequence[tuple[str, Position]]) -> None:
+    def __init__(self, parts: Sequence[tuple[str, SolvedPosition]]) -> None:
         self.parts = parts
         self.values: list[int] = []
         for number, (name, part) in enumerate(parts, 1):

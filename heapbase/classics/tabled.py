@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from heapbase.classics.base import Heaps, Position
+from heapbase.classics.base import Heaps, SolvedPosition
 from heapbase.classics.names import EXAMPLES
 from heapbase.classics.periodic import periodic_position
 from heapbase.classics.results import Outcome, WinningMove
@@ -22,7 +22,9 @@ from heapbase_builder.rules.task import compile_task, with_parameters
 from heapbase_builder.store.store import Store
 
 
-class TabledPosition(Position):
+class TabledPosition(SolvedPosition):
+    """A position of a game in the task format, solved with all that play reaches from it."""
+
     method = "table"
 
     def __init__(self, game: Game, fields: Heaps, progress: Progress) -> None:
@@ -99,7 +101,7 @@ def read_rules(name: str, arguments: Arguments, store: str | os.PathLike[str] | 
 
 def tabled_position(
     name: str, arguments: Arguments, store: str | os.PathLike[str] | None, progress: Progress
-) -> Position:
+) -> SolvedPosition:
     game = compile_task(read_rules(name, arguments, store)).game
     arguments.example = " ".join([name, *(f"{field}=5" for field in game.named("unknown", "heap", "number"))])
     arguments.allow(*game.names)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from heapbase.classics import theorems
-from heapbase.classics.base import Heaps, Position, taking, win_if
+from heapbase.classics.base import Heaps, SolvedPosition, taking, win_if
 from heapbase.classics.results import Outcome, WinningMove
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
@@ -11,7 +11,9 @@ from heapbase_builder.progress import Progress
 _TABLE_MOVES, _TABLE_SIDE = 2_100_000_000, 20_000
 
 
-class Wythoff(Position):
+class Wythoff(SolvedPosition):
+    """Two heaps; a move takes any amount from one, or the same amount from both."""
+
     reason = Message("classics.wythoff")
     no_grundy = Message("classics.wythoff_too_large")
 

@@ -22,6 +22,8 @@ _TABLE_ROWS = 10_000
 
 
 class ResultFormat(StrEnum):
+    """The values of `sql --format`."""
+
     TABLE = "table"
     CSV = "csv"
     JSON = "json"

@@ -18,6 +18,8 @@ class Case(StrEnum):
 
 
 class Gender(StrEnum):
+    """Grammatical gender, by pymorphy3's names."""
+
     MASCULINE = "masc"
     FEMININE = "femn"
     NEUTER = "neut"

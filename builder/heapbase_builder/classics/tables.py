@@ -18,12 +18,12 @@ from heapbase_builder.store.manifest import Manifest
 from heapbase_builder.store.store import Draft, Store
 
 # One file's rows: lists or numpy arrays. The position's own columns come first, then any of _VALUES.
-Columns = Mapping[str, Any]
+FileColumns = Mapping[str, Any]
 FILE_ROWS = 1 << 20
 _VALUES = ("outcome", "plies", "grundy")
 
 
-def _arrow(columns: Columns) -> Any:
+def _arrow(columns: FileColumns) -> Any:
     """The outcome follows from the Grundy value where it is not given; plies are NULL where they are not."""
     arrays = {name: pa.array(values) for name, values in columns.items()}
     if "outcome" not in arrays:
@@ -45,7 +45,7 @@ def _content(table: Any) -> int:
     return hash_columns([numbers(column) for column in table.columns])
 
 
-def store_table(store: Store, manifest: Manifest, files: Iterable[Columns]) -> Manifest:
+def store_table(store: Store, manifest: Manifest, files: Iterable[FileColumns]) -> Manifest:
     """Store the positions, replacing any table of the manifest's name."""
     with store.draft() as draft:
         for number, columns in enumerate(files):
@@ -53,7 +53,7 @@ def store_table(store: Store, manifest: Manifest, files: Iterable[Columns]) -> M
         return store.commit(draft, manifest)
 
 
-def add_positions(draft: Draft, number: int, columns: Columns) -> None:
+def add_positions(draft: Draft, number: int, columns: FileColumns) -> None:
     table, sink = _arrow(columns), pa.BufferOutputStream()
     keys = [field.name for field in table.schema if field.name not in _VALUES and field.type != pa.string()]
     pq.write_table(
@@ -71,7 +71,7 @@ def stored_tables(manifest: Manifest, folder: Path) -> Iterator[Any]:
     return (read_arrow(folder / file.name) for file in manifest.files_of("positions"))
 
 
-def first_difference(manifest: Manifest, folder: Path, files: Iterable[Columns]) -> str | None:
+def first_difference(manifest: Manifest, folder: Path, files: Iterable[FileColumns]) -> str | None:
     content = 0
     for stored, fresh in zip_longest(stored_tables(manifest, folder), map(_arrow, files)):
         if stored is None or fresh is None or stored.shape != fresh.shape:

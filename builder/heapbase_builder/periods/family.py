@@ -25,7 +25,7 @@ _MOST_MEMBERS = 1_000_000
 # Members are solved in groups of about this many heaps, and at most this many members.
 _GROUP_HEAPS, _GROUP_MEMBERS = 2_000_000, 256
 
-Columns = dict[str, Any]
+FileColumns = dict[str, Any]
 
 
 class FamilyPeriods:
@@ -57,7 +57,7 @@ class FamilyPeriods:
             raise LimitError(Message("periods.too_many_heaps", heaps=self._asked, limit=self._solver.most_heaps))
         self._initial = Formulas(grid.names, [field.initial for field in game.fields if field.initial is not None])
 
-    def groups(self, progress: Progress) -> Iterator[tuple[Columns, Columns]]:
+    def groups(self, progress: Progress) -> Iterator[tuple[FileColumns, FileColumns]]:
         """For each group of members, the columns of their periods and of their positions."""
         size = max(1, min(_GROUP_MEMBERS, _GROUP_HEAPS // max(1, self._asked)))
         for start in range(0, len(self.members), size):
@@ -78,7 +78,7 @@ class FamilyPeriods:
             }
             yield self._named(members) | periods, self._named(owners) | positions
 
-    def _named(self, members: Members) -> Columns:
+    def _named(self, members: Members) -> FileColumns:
         return dict(zip(self._parameters, members.T, strict=True))
 
     def _solved(self, line: Line | None, memory: list[int]) -> tuple[dict[str, int], tuple[Any, Any, Any]]:

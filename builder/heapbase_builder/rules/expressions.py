@@ -13,10 +13,14 @@ from heapbase_builder.messages import Message
 
 
 class Const(Struct, frozen=True, tag=True):
+    """A whole number; as a condition, 0 is false."""
+
     value: int
 
 
 class Name(Struct, frozen=True, tag=True):
+    """A field, an unknown or a parameter."""
+
     name: str
 
 

@@ -26,29 +26,41 @@ HEAP, HEAP_AFTER, OTHER_HEAP, ANY_AMOUNT = Name("heap"), Name("to_heap"), Name("
 
 
 class Rounding(StrEnum):
+    """What a division does with a remainder."""
+
     DOWN = "down"
     UP = "up"
     EXACT = "exact"  # the move is there only where nothing remains
 
 
 class Add(Struct, frozen=True):
+    """The short move `+k`."""
+
     amount: Expr
 
 
 class Take(Struct, frozen=True):
+    """The short move `-k`."""
+
     amount: Expr
 
 
 class Multiply(Struct, frozen=True):
+    """The short move `*k`."""
+
     amount: Expr
 
 
 class Divide(Struct, frozen=True):
+    """The short moves `//k`, `/up:k` and `/exact:k`."""
+
     amount: Expr
     rounding: Rounding = Rounding.DOWN
 
 
 class Power(Struct, frozen=True):
+    """The short move `**k`."""
+
     amount: Expr
 
 
@@ -59,7 +71,7 @@ class SetHeap(Struct, frozen=True):
 
 
 class Pass(Struct, frozen=True):
-    pass
+    """A move that changes no heap."""
 
 
 class Assign(Struct, frozen=True):
@@ -117,6 +129,8 @@ def action_giving(size: Expr) -> HeapAction:
 
 
 class HeapChoice(StrEnum):
+    """The heaps on which a short move may be made, where they are not named."""
+
     ANY = "any"
     ALL = "all"
     LARGER = "larger"
@@ -124,11 +138,15 @@ class HeapChoice(StrEnum):
 
 
 class Seat(IntEnum):
+    """A player, by the order of play."""
+
     FIRST = 1
     SECOND = 2
 
 
 class MoveTime(StrEnum):
+    """When in the game a move may be made."""
+
     FIRST = "first"  # only as the first move of the game
     LATER = "later"
 
@@ -141,6 +159,8 @@ class UseLimit(Struct, frozen=True):
 
 
 class AmountRange(Struct, frozen=True):
+    """The amounts of a move such as `+1..3`, both ends included."""
+
     low: Expr
     high: Expr
 
@@ -176,6 +196,8 @@ class NoRepeat(StrEnum):
 
 
 class Winner(StrEnum):
+    """Who wins when the game ends."""
+
     LAST = "last"  # whoever made the last move
     OTHER = "other"
     FIRST = "first"
@@ -249,6 +271,8 @@ class StartSet(Struct, frozen=True):
 
 
 class PickKind(StrEnum):
+    """What an answer makes of the values that fit."""
+
     ALL = "all"
     MIN = "min"
     MAX = "max"

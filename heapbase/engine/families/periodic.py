@@ -9,7 +9,7 @@ import pyarrow as pa
 from heapbase.engine.solving.naming import NameTakenError
 from heapbase_builder.classics.tables import add_positions
 from heapbase_builder.messages import Message
-from heapbase_builder.periods.family import Columns, FamilyPeriods
+from heapbase_builder.periods.family import FamilyPeriods, FileColumns
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.spec import TaskSpec, convert_spec
 from heapbase_builder.store.arrow_files import parquet_bytes
@@ -61,5 +61,5 @@ def store_periods(
         return store.commit(draft, Manifest(name=name, kind="periods", grundy=True, details=details), guard)
 
 
-def as_table(columns: Columns) -> pa.Table:
+def as_table(columns: FileColumns) -> pa.Table:
     return pa.table({name: pa.array(values, pa.int64()) for name, values in columns.items()})

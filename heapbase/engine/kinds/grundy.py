@@ -8,7 +8,7 @@ import numpy as np
 
 from heapbase_builder.classics.octal import Period, SplittingGame
 from heapbase_builder.classics.sequence import grundy_values
-from heapbase_builder.classics.tables import FILE_ROWS, Columns, first_difference, store_table
+from heapbase_builder.classics.tables import FILE_ROWS, FileColumns, first_difference, store_table
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 from heapbase_builder.store.manifest import Manifest
@@ -35,7 +35,7 @@ def store_values(store: Store, name: str, game: SplittingGame, values: "array[in
     return store_table(store, manifest, _files(values))
 
 
-def _files(values: "array[int]") -> Iterator[Columns]:
+def _files(values: "array[int]") -> Iterator[FileColumns]:
     for start in range(0, len(values), FILE_ROWS):
         stretch = np.asarray(values[start : start + FILE_ROWS])
         yield {"heap": np.arange(start, start + len(stretch)), "grundy": stretch}

@@ -8,7 +8,7 @@ import pyarrow as pa
 from heapbase.engine.families.periodic import as_table, family_of, store_periods
 from heapbase_builder.classics.tables import first_difference
 from heapbase_builder.messages import Message
-from heapbase_builder.periods.family import Columns, FamilyPeriods
+from heapbase_builder.periods.family import FamilyPeriods, FileColumns
 from heapbase_builder.progress import Progress
 from heapbase_builder.store.arrow_files import read_arrow
 from heapbase_builder.store.manifest import Manifest
@@ -27,7 +27,7 @@ def first_fault(session: "Session", relations: "Relations", progress: Progress) 
     """All rows are compared with ones computed anew."""
     periods = []
 
-    def positions() -> Iterator[Columns]:
+    def positions() -> Iterator[FileColumns]:
         for own_periods, own_positions in FamilyPeriods(family_of(relations.manifest)).groups(progress):
             periods.append(as_table(own_periods))
             yield own_positions

@@ -8,6 +8,8 @@ from heapbase_builder.rules.model import TaskModel
 
 @dataclass(frozen=True)
 class Player:
+    """A player's name, with the forms of it that a sentence needs."""
+
     name: str
 
     def __str__(self) -> str:
