@@ -9,7 +9,7 @@ from heapbase.teaching.lesson.class_set import ClassSet
 from heapbase.teaching.lesson.family_set import family_set
 from heapbase.teaching.lesson.folder import NewFolder
 from heapbase.teaching.lesson.handouts import PageLayout
-from heapbase.teaching.lesson.selection import SetRequest, select
+from heapbase.teaching.lesson.selection import SetRequest
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress, silent
@@ -51,5 +51,4 @@ def variants(
     request = SetRequest(
         count=count, seed=seed, where=where, ranges=parse_ranges(range), catch=catch, change_questions=change_questions
     )
-    selection = select(family, request, tables, progress)
-    return family_set(selection, target, where=where, layout=layout, progress=progress)
+    return family_set(family, request, tables, target, layout, progress)

@@ -11,8 +11,13 @@ import docx
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.table import WD_ROW_HEIGHT_RULE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.image.image import Image
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
 from docx.oxml import OxmlElement, parse_xml
 from docx.oxml.ns import nsdecls, qn
+from docx.oxml.shape import CT_Inline
+from docx.parts.image import ImagePart
 from docx.shared import Mm, Pt, RGBColor
 
 from heapbase.documents import layout
@@ -113,9 +118,9 @@ def _add(word: Any, block: Block) -> Any:
             return paragraph
         case Code(text):
             return _paragraph(word, text.rstrip("\n"), "Code")
-        case Picture(png, caption):
+        case Picture(_, caption):
             paragraph = word.add_paragraph()
-            paragraph.add_run().add_picture(io.BytesIO(png), width=Mm(layout.picture_width(block)))
+            paragraph.add_run()._r.add_drawing(_inline_picture(word.part, block))
             paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
             if caption:
                 paragraph.paragraph_format.keep_with_next = True
@@ -126,6 +131,14 @@ def _add(word: Any, block: Block) -> Any:
         case HalfPage(blocks):
             _add_half_page(word, blocks)
     return None
+
+
+def _inline_picture(part: Any, picture: Picture) -> Any:
+    """python-docx's own way searches the document, and hashes every picture in it, for each that it adds."""
+    image, number = Image.from_blob(picture.png), len(part.rels)
+    stored = ImagePart.from_image(image, PackURI(f"/word/media/image{number}.png"))
+    size = image.scaled_dimensions(Mm(layout.picture_width(picture)))
+    return CT_Inline.new_pic_inline(number, part.relate_to(stored, RELATIONSHIP_TYPE.IMAGE), image.filename, *size)
 
 
 def _add_half_page(word: Any, blocks: Sequence[Block]) -> None:

@@ -4,6 +4,7 @@ A worker is a plain child process that runs this module: multiprocessing would r
 Whatever a worker fails at is left to the caller, so errors are raised, and progress is shown, in one process only.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -23,19 +24,21 @@ _POLL_SECONDS = 0.1
 
 
 class SharedJobs(Generic[Result]):
-    """Within `with`, `claim` each job in order. A job must pickle; one that is None is the caller's in any case.
+    """Within `with`, `share` about `count` jobs, and then `claim` each in order.
 
-    A worker is started for every `jobs_a_worker` jobs, and takes none until it has imported the `module`.
+    A worker is started at once for every `jobs_a_worker` jobs, and takes none until it has imported the `module`.
     """
 
-    def __init__(self, jobs: Sequence[Callable[[], Result] | None], *, module: str, jobs_a_worker: int) -> None:
-        self._jobs, self._module = jobs, module
-        self._wanted_workers = min((os.cpu_count() or 1) - 1, len(jobs) // jobs_a_worker, _MOST_WORKERS)
+    def __init__(self, count: int, *, module: str, jobs_a_worker: int) -> None:
+        self._jobs: Sequence[Callable[[], Result] | None] = ()
+        self._module = module
+        self._wanted_workers = min((os.cpu_count() or 1) - 1, count // jobs_a_worker, _MOST_WORKERS)
         self._lock = threading.Lock()
         # The caller has begun the jobs before `_first_free`, and the workers those in `_given`.
         self._first_free = 0
         self._given: dict[int, Future[Result | None]] = {}
-        self._workers: list[tuple[subprocess.Popen[bytes], threading.Thread]] = []
+        self._workers: list[subprocess.Popen[bytes]] = []
+        self._feeders: list[threading.Thread] = []
 
     @property
     def has_workers(self) -> bool:
@@ -51,15 +54,26 @@ class SharedJobs(Generic[Result]):
                     stderr=subprocess.DEVNULL,
                     env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
                 )
-                self._workers.append((process, threading.Thread(target=self._feed, args=(process,), daemon=True)))
-                self._workers[-1][1].start()
+                self._workers.append(process)
         return self
 
     def __exit__(self, *_: object) -> None:
-        for process, feeder in self._workers:
-            with suppress(OSError), process:
+        for process in self._workers:
+            with suppress(OSError):
                 process.kill()
-                feeder.join()
+        for feeder in self._feeders:
+            feeder.join()
+        for process in self._workers:
+            with suppress(OSError), process:
+                pass  # leaving it closes its pipes
+
+    def share(self, jobs: Sequence[Callable[[], Result] | None]) -> None:
+        """A job must pickle; one that is None is the caller's in any case."""
+        self._jobs = jobs
+        for process in self._workers:
+            feeder = threading.Thread(target=self._feed, args=(process,), daemon=True)
+            feeder.start()
+            self._feeders.append(feeder)
 
     def claim(self, place: int) -> Result | None:
         """The job's result if a worker has it. With None, the job is now the caller's to do."""
@@ -105,5 +119,6 @@ def _work() -> None:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(100_000)  # as on the command line
     import_module(sys.argv[1])
     _work()

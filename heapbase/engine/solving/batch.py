@@ -1,7 +1,8 @@
 """Solving many tasks on every core."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Self
 
 from heapbase.engine.sharing import SharedJobs
 from heapbase.engine.solving.solver import solve_source
@@ -20,6 +21,10 @@ def solve_entry(entry: Entry, store: Store, progress: Progress = silent, name: s
     return solve_source(entry.source, store, progress, label=entry.label, name=name, suggested_name=entry.name)
 
 
+def _job(entry: Entry, store: Store) -> Callable[[], Solution] | None:
+    return None if isinstance(entry.content, HeapbaseError) else partial(solve_entry, entry, store)
+
+
 class TaskBatch(SharedJobs[Solution]):
     """Solves a list of tasks, on every core if it is long.
 
@@ -28,8 +33,12 @@ class TaskBatch(SharedJobs[Solution]):
 
     def __init__(self, entries: Sequence[Entry], store: Store, name: str | None = None) -> None:
         self._entries, self._store, self._name = entries, store, name
-        jobs = [None if isinstance(one.content, HeapbaseError) else partial(solve_entry, one, store) for one in entries]
-        super().__init__(jobs, module=__name__, jobs_a_worker=_TASKS_A_WORKER)
+        super().__init__(len(entries), module=__name__, jobs_a_worker=_TASKS_A_WORKER)
+
+    def __enter__(self) -> Self:
+        super().__enter__()
+        self.share([_job(entry, self._store) for entry in self._entries])
+        return self
 
     def __exit__(self, *_: object) -> None:
         super().__exit__()

@@ -20,9 +20,15 @@ class MoveNames:
         self._rules, self._moves = task.model.rules, task.game.moves
         self._outline = Outline(task.model, signs=True)
         self._labelled = {number for number, move in enumerate(task.spec.game.long_moves, 1) if move.label}
+        self._names: dict[str, str] = {}
 
     def name(self, label: str) -> str:
         """«+1», «b×2», «/3 вверх», «x−10, y+5»"""
+        if label not in self._names:
+            self._names[label] = self._worded(label)
+        return self._names[label]
+
+    def _worded(self, label: str) -> str:
         if (move := self._move(label)) is None:
             # A question may choose a whole entry of `moves`, whichever heap it is made on.
             chosen = [one for one in self._moves if one.name == label and one.rule not in self._labelled]

@@ -10,13 +10,14 @@ from heapbase.engine.solving.solver import solve_source
 from heapbase.language.morphology import capital
 from heapbase.language.task_file import to_toml
 from heapbase.results import Source
+from heapbase.tasks.sources import TaskArgument
 from heapbase.teaching.explaining.document import solution_blocks
 from heapbase.teaching.lesson.choosing import Candidate
 from heapbase.teaching.lesson.class_set import ClassSet, SetOrigin, SetTask, question_records, write_set
 from heapbase.teaching.lesson.folder import NewFolder
 from heapbase.teaching.lesson.handouts import PageLayout
 from heapbase.teaching.lesson.members import SweptFamily
-from heapbase.teaching.lesson.selection import Selection, passing_notices
+from heapbase.teaching.lesson.selection import SetRequest, passing_notices, select
 from heapbase.teaching.sheets.answer_sheet import Item
 from heapbase_builder.errors import HeapbaseError
 from heapbase_builder.messages import Language, Message, worded
@@ -28,22 +29,27 @@ _VARIANTS_A_WORKER = 8
 
 
 def family_set(
-    selection: Selection, target: NewFolder, *, where: str | None, layout: PageLayout, progress: Progress
+    argument: TaskArgument, request: SetRequest, store: Store, target: NewFolder, layout: PageLayout, progress: Progress
 ) -> ClassSet:
-    family, tasks = selection.family, []
-    with TemporaryDirectory(prefix="heapbase-", ignore_cleanup_errors=True) as scratch:
+    """Choose the members, solve and explain each, and write the set. The workers start up during the choice."""
+    with (
+        TemporaryDirectory(prefix="heapbase-", ignore_cleanup_errors=True) as scratch,
+        SharedJobs[SetTask](request.count, module=__name__, jobs_a_worker=_VARIANTS_A_WORKER) as shared,
+    ):
+        selection = select(argument, request, store, progress)
+        family, tasks = selection.family, []
         jobs = [
             partial(_solved, family, member, wrong, Store(Path(scratch, str(place))), layout)
             for place, (member, wrong) in enumerate(selection.chosen.items())
         ]
-        with SharedJobs(jobs, module=__name__, jobs_a_worker=_VARIANTS_A_WORKER) as shared:
-            for done, job in enumerate(jobs):
-                progress(Message("lesson.solving"), done, len(jobs))
-                tasks.append(shared.claim(done) or job())
+        shared.share(jobs)
+        for done, job in enumerate(jobs):
+            progress(Message("lesson.solving"), done, len(jobs))
+            tasks.append(shared.claim(done) or job())
     origin = SetOrigin(
         family=family.name,
         seed=selection.seed,
-        where=where,
+        where=request.where,
         family_file=to_toml(family.spec) if selection.is_made else None,
         remarks=[f"{capital(worded(notice.message, Language.RUSSIAN))}." for notice in passing_notices(selection)],
     )
