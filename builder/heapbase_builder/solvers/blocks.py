@@ -12,9 +12,10 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from heapbase_builder.rules.expressions import Const, Expr, Name, Op, all_of, evaluate, names, op, substitute
+from heapbase_builder.rules.expressions import Const, Expr, Name, Op, all_of, evaluate, names, op
 from heapbase_builder.rules.game import AMOUNT, Game, Move
 from heapbase_builder.rules.intervals import Bounds, Box
+from heapbase_builder.rules.memory import with_amount
 from heapbase_builder.rules.reach import trim, with_amounts
 from heapbase_builder.solvers import target
 from heapbase_builder.solvers.codegen import Scope, arrive
@@ -51,22 +52,18 @@ def plan_blocks(game: Game, moves: Sequence[Move], layout: Layout, score_bits: i
         scatters = any(layout.last in names(value) for name, value in move.assigns if name != layout.last)
         if scatters or high - low >= _MOST_AMOUNTS:
             return None
-        single += [_with_amount(move, amount) for amount in range(int(low), int(high) + 1)]
+        single += [_guarded_by_amount(move, amount) for amount in range(int(low), int(high) + 1)]
     bits = lane_bits(_evaluated(game, single, layout.box))
     return BlockPlan(single, size, bits) if bits else None
 
 
-def _with_amount(move: Move, amount: int) -> Move:
+def _guarded_by_amount(move: Move, amount: int) -> Move:
+    """A ranged move for one amount, to be made only where its range has that amount."""
     if not move.amounts:
         return move
-    fixed: dict[Expr, Expr] = {Name(AMOUNT): Const(amount)}
-    return replace(
-        move,
-        when=all_of(op("<=", move.amounts[0], amount), op(">=", move.amounts[1], amount), substitute(move.when, fixed)),
-        assigns=tuple((name, substitute(value, fixed)) for name, value in move.assigns),
-        allowed=substitute(move.allowed, fixed),
-        amounts=None,
-    )
+    low, high = move.amounts
+    plain = with_amount(move, Const(amount))
+    return replace(plain, when=all_of(op("<=", low, amount), op(">=", high, amount), plain.when))
 
 
 def _evaluated(game: Game, moves: Sequence[Move], box: Box) -> Iterator[tuple[Box, Expr]]:
@@ -102,6 +99,8 @@ def _slope(expr: Expr, name: str) -> int | None:
 
 
 class BlockEmitter:
+    """Emits the code that scores one block."""
+
     def __init__(
         self, kernel: Kernel, plan: BlockPlan, layout: Layout, direction: int, scoring: Scoring, slabs: ScoreSlabs
     ) -> None:

@@ -194,13 +194,8 @@ def _box_kernel(game: Game, layout: Layout) -> Kernel:
         return node.value
 
     with layout.each_line(kernel) as line, kernel.range(line.start, line.stop) as cell:
-
-        def fail() -> None:
-            kernel.array("stopped_at")[0] = cell
-            kernel.ret(_FAULT)
-
         node = FIRST + cell
-        here = layout.scope(line, cell, fail)
+        here = layout.scope(line, cell, fault_status=_FAULT)
         kind, count = _emit_moves(game, here, locate, lambda _, target: emit_link(kernel, node, target))
         kernel.array("kinds")[node], kernel.array("moves")[node] = kind, count
         total.value += count

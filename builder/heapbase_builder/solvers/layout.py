@@ -1,6 +1,6 @@
 """The cells of a box in ascending order. Each line along the last field is cut to its unfinished stretch."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from math import prod
@@ -123,8 +123,13 @@ class Layout:
                 stop=kernel.min(offsets[line + 1], kernel.number("stop")),
             )
 
-    def scope(self, line: LineOfCells, cell: JitValue, fail: Callable[[], None]) -> Scope:
-        """The position at a cell of the line."""
+    def scope(self, line: LineOfCells, cell: JitValue, *, fault_status: int) -> Scope:
+        """The position at a cell of the line. A fault puts the cell into the array `stopped_at` and ends the kernel."""
+
+        def fail() -> None:
+            cell.kernel.array("stopped_at")[0] = cell
+            cell.kernel.ret(fault_status)
+
         position = {**line.leading, self.last: cell - line.origin}
         for name, (low, high) in self._ends.items():
             cell.kernel.assume((position[name] >= low) & (position[name] <= high))

@@ -169,12 +169,7 @@ class OrderedPass:
             """The lowest of the next `count` cells, and its position. If fewer are left, some are solved twice."""
             beyond = kernel.max(left.value - count, 0)
             cell = line.start + beyond if self._direction > 0 else line.stop - count - beyond
-
-            def fail() -> None:
-                kernel.array("stopped_at")[0] = cell
-                kernel.ret(_FAULT)
-
-            return self.layout.scope(line, cell, fail), cell
+            return self.layout.scope(line, cell, fault_status=_FAULT), cell
 
         with kernel.loop() as leave:
             one_by_one = left.value
