@@ -1,5 +1,6 @@
 """The formulas of the sheet of positions. A step looks up only earlier steps, so no game makes a circular reference."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -21,7 +22,7 @@ from heapbase.teaching.explaining.spreadsheet.settings import LiveRules
 from heapbase.teaching.plotting.board import GAME_OVER
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
-from heapbase_builder.rules.expressions import FALSE, TRUE, Const, Expr, Name, Op, names, op, substitute
+from heapbase_builder.rules.expressions import COMPARISONS, FALSE, TRUE, Const, Expr, Name, Op, names, op, substitute
 from heapbase_builder.rules.task import Start
 
 # What stands for the number of a formula's own row, and for the heap in that row.
@@ -86,7 +87,8 @@ class ColumnFormulas:
         return Stage(1) if self._game.is_normal_play and self._can_move(line) == TRUE else Stage(0)
 
     def _can_move(self, position: LetterPosition) -> Expr:
-        return _joined("or", (move.guard for move in self.moves(position)))
+        guards = [move.guard for move in self.moves(position)]
+        return TRUE if _cover_all_cases(guards) else _joined("or", guards)
 
     def moves(self, position: LetterPosition) -> list[LetterMove]:
         moves = letter_moves(self._game, self._rules.moves, position)
@@ -174,6 +176,18 @@ class ColumnFormulas:
             case Op(sign, parts):
                 return op(sign, *(self._holds(part, position) for part in parts))
         return substitute(condition, dict(zip(map(Name, self._game.names), position, strict=True)))
+
+
+def _cover_all_cases(guards: Sequence[Expr]) -> bool:
+    """Whether one of them must hold, since they allow every order of the same two numbers: a ≥ b, and b ≥ a."""
+    orders: defaultdict[tuple[Expr, Expr], set[int]] = defaultdict(set)
+    for guard in guards:
+        if isinstance(guard, Op) and guard.op in COMPARISONS:
+            left, right = guard.args
+            allowed = {order for order in (-1, 0, 1) if op(guard.op, Const(order), 0) == TRUE}
+            orders[left, right] |= allowed
+            orders[right, left] |= {-order for order in allowed}
+    return {-1, 0, 1} in orders.values()
 
 
 def _chosen(condition: Expr, then: Expr, otherwise: Expr) -> Expr:

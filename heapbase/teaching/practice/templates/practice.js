@@ -50,12 +50,18 @@ function show(number) {
 class Match {
   constructor(box, game) {
     Object.assign(this, { game, part: (name) => box.querySelector(name) });
-    this.part(".start").append(...game.starts.map(([title, place]) => new Option(title, place)));
+    this.offer(game.starts.filter(([, , isAnswer]) => !isAnswer));
     this.part(".side").append(...game.players.map((name, side) => new Option(name, side)));
     this.part(".start").onchange = this.part(".side").onchange = this.part(".again").onclick = () => this.begin();
     this.part(".undo").onclick = () => this.undo();
     this.part(".hint").onclick = () => (this.part(".advice").textContent = this.advice());
     this.begin();
+  }
+
+  offer(starts) {
+    const chosen = this.part(".start").value || String(starts[starts.length >> 1][1]);
+    this.part(".start").replaceChildren(...starts.map(([title, place]) => new Option(title, place)));
+    this.part(".start").value = chosen;
   }
 
   position(place) {
@@ -139,7 +145,11 @@ sections.forEach((section, number) => {
   form.oninput = (event) => (event.target.closest("fieldset").querySelector(".verdict").textContent = "");
   section.querySelector(".back")?.addEventListener("click", () => show(number - 1));
   section.querySelector(".next")?.addEventListener("click", () => show(number + 1));
-  if (tasks[number].game) new Match(section.querySelector(".game"), tasks[number].game);
+  const game = tasks[number].game;
+  if (game) {
+    const match = new Match(section.querySelector(".game"), game);
+    section.querySelector(".solution").addEventListener("toggle", () => match.offer(game.starts), { once: true });
+  }
 });
 show(0);
 showScore();

@@ -31,6 +31,11 @@ TASKS = {kind: (text, goal, other) for kind, (text, goal, other, *_) in KINDS.it
         task('heaps = ["a", "b"]\nmoves = ["+1", "+other"]\nend = "a + b >= {goal}"', 'position = "7, S"\nS = "1.."'),
         41, 63,
     ),
+    "larger and smaller": (
+        task('heaps = ["a", "b"]\nmoves = [{ do = "+1..2", on = "larger" }, { do = "*2", on = "smaller" }]\n'
+             'end = "a + b >= {goal}"', 'position = "9, S"\nS = "1.."'),
+        35, 44,
+    ),
     "several starts": (
         task('heaps = ["a", "b"]\nmoves = ["+1", "*2"]\nend = "a + b >= {goal}"',
              'position = "K, S"\nK = "1.."\nS = "1.."', STARTS),

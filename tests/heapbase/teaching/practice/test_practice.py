@@ -65,7 +65,14 @@ def test_the_solution_is_hidden_until_asked_and_fits_a_phone(page):
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
 
 
+def test_the_game_s_starts_do_not_give_the_answers_away(page):
+    offered = [int(title.split()[-1]) for title in shown(page, ".start option").all_text_contents()]
+    odd_ones = [start for start in offered if start % 5]
+    assert len(offered) >= 8 and odd_ones == [start for start in range(min(odd_ones, default=70), 70) if start % 5]
+
+
 def test_the_table_is_beaten_by_right_moves_and_punishes_a_wrong_one(page):
+    shown(page, ".solution summary").click()
     shown(page, ".game summary").click()
     shown(page, ".start").select_option(label="S = 31")
     shown(page, ".moves button").get_by_text("b×2 → (7, 62)").click()
