@@ -9,7 +9,7 @@ from heapbase.language.reading.reader import read_statements
 from heapbase.results import Source
 from heapbase.tasks.documents import FileText
 from heapbase.tasks.formats.signs import FORMULA, PICTURE, RECOGNISED, UNKNOWN
-from heapbase.tasks.papers import paper_contents
+from heapbase.tasks.papers import PaperContents, paper_contents
 from heapbase.tasks.vocabulary import PAGES_LEFT_OUT, topics
 from heapbase_builder.errors import InputError, LimitError
 from heapbase_builder.messages import Message
@@ -25,28 +25,36 @@ _LONGEST_WITHOUT_GAME = 10_000
 
 def statements(file: FileText) -> Iterator[tuple[str, Source | InputError]]:
     """Each task, or why it was not read, with the text in which the spans of its warnings and errors count."""
-    for text in _game_texts(file):
+    contents = _contents(file)
+    has_real_game = not contents.lookalikes.issuperset(contents.games)
+    for text in contents.games:
         plain = text.replace(RECOGNISED, "")
         for result in read_statements(plain):
+            if text in contents.lookalikes and has_real_game and not _is_sure(result):
+                continue
             if isinstance(result, Source):
                 result = _with_doubts(result, plain, recognised=RECOGNISED in text)
                 result = _with_scans_named(result, file.scanned_pages)
             yield plain, result
 
 
-def _game_texts(file: FileText) -> list[str]:
+def _is_sure(result: Source | InputError) -> bool:
+    return isinstance(result, Source) and not result.doubts
+
+
+def _contents(file: FileText) -> PaperContents:
     if len(file.text) > _LONGEST_WITHOUT_GAME and not topics(file.text[:MAX_CHARACTERS]):
         raise InputError(Message("documents.no_game"))
     if len(file.text) > MAX_CHARACTERS:
         raise LimitError(Message("documents.text_too_long", limit=MAX_CHARACTERS))
     contents = paper_contents(file.text)
     # A pasted statement is the reader's, whole.
-    if file.plain and not contents.has_other_tasks:
-        return [file.text]
+    if file.plain and not contents.has_other_tasks and len(contents.games) < 2:
+        return replace(contents, games=[file.text])
     if contents.games:
-        return contents.games
+        return contents
     if not contents.has_other_tasks and len(topics(file.text)) >= 2:
-        return [file.text.replace(PAGES_LEFT_OUT, "")]
+        return replace(contents, games=[file.text.replace(PAGES_LEFT_OUT, "")])
     pictures = PICTURE in file.text and not contents.has_other_tasks
     raise InputError(Message("documents.only_pictures" if pictures else "documents.no_game"))
 

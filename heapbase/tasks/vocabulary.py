@@ -19,11 +19,26 @@ class GameTopic(Enum):
 
 
 _TOPICS = {topic: re.compile(topic.value, re.IGNORECASE) for topic in GameTopic}
+# «Умножить на 2» may be all of a line.
+_RULE = re.compile(
+    r"\b(?:добав|прибав|увелич|умнож|убра|уменьш|удв[ао]и|утр[ао]и|(?:раз|по)дели|выч[еи][ст]|нельзя|(?:не)?ч[её]тн|кратн)",
+    re.IGNORECASE,
+)
 _IMPRINT = re.compile(
-    r"©|https?:|www\.|\w\.(?:ru|com|рф)\b|(?<!\w)@\w|&%\w+&%|\bЕГЭ\b|(?i:статград|\bинформатика\b|\b1[01] класс)"
+    r"©|https?:|www\.|\w\.(?:ru|com|рф)\b|(?<!\w)@\w|&%\w+&%|\bК?ЕГЭ\b|(?i:статград|\bинформатика\b|\b1[01] класс)"
     r"|^(?i:стр(?:аница|\.) ?\d|копирование не допускается)"
     r"|^(?:[А-Я]\w+ вариант|Вариант-\w+)[\w №]{0,30}$"
+    r"|^\d\d?[./]\d\d?[./]\d{2,4}\b"
 )
+_CAPTION = re.compile(
+    r"""\W*(?: (?:базовый|повышенный|высокий|средний|сложный|л[её]гкий)\ уровень(?:\ сложности)?\W*$
+             | \d\ балла?\W*$
+             | (?:максимум\ баллов|макс\w*\.?\ балл|спасибо\ за\ внимание|впишите\ правильный\ ответ|фамилия|фио)\b
+             | (?:i\ )?(?:уровень|сложность|номер|статус\ задания|источники?|автор|раздел\ кодификатора[\w\ ]*|оценка):
+             | файлы?\ к\ заданию )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_LONGEST_IMPRINT = 200
 
 
 def topics(text: str) -> set[GameTopic]:
@@ -35,6 +50,14 @@ def describes_game(text: str) -> bool:
     return len(touched) >= 3 and {GameTopic.MOVE, GameTopic.WIN} <= touched
 
 
+def may_belong_to_game(line: str) -> bool:
+    """Such a line is never taken for a part of the page, however often it is repeated."""
+    return bool(topics(line) or _RULE.search(line))
+
+
 def is_imprint(line: str) -> bool:
-    """A line that names the paper or its publisher."""
-    return len(line) < 200 and bool(_IMPRINT.search(line)) and not topics(line)
+    """A line that names the paper or its publisher, or tells a task's level, worth or source."""
+    if len(line) >= _LONGEST_IMPRINT:
+        return False
+    is_caption = _CAPTION.match(line) and not line.removeprefix("i ")[0].islower()
+    return bool(is_caption or _IMPRINT.search(line)) and not may_belong_to_game(line)

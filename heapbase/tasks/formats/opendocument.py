@@ -1,30 +1,54 @@
 """The text of an OpenDocument file (.odt), as it is printed with its tracked changes accepted."""
 
+from collections.abc import Iterable
 from xml.etree.ElementTree import Element
 
 from heapbase.tasks.formats.archive import Archive
 from heapbase.tasks.formats.mathml import formula_text
-from heapbase.tasks.formats.signs import CYRILLIC, FORMULA, LATIN, PICTURE, TextLook, letter_mark
+from heapbase.tasks.formats.signs import (
+    CYRILLIC,
+    FORMULA,
+    LATIN,
+    PICTURE,
+    TextLook,
+    is_tint,
+    is_tiny,
+    is_white,
+    letter_mark,
+)
 
 MAIN_PART = "content.xml"
 
 _SIGNS = {"s": " ", "tab": " ", "line-break": "\n"}
 _UNSEEN = ("tracked-changes", "annotation", "note-citation", "number", "forms", "title", "desc", "hidden-text")
 _LONGEST_CHAIN = 20
+# A property of our own, which everything within a coloured paragraph, cell or page inherits.
+_TINTED = "tinted"
 
 Properties = dict[str, str]
 
 
 def opendocument_text(archive: Archive) -> str:
     content = archive.part(MAIN_PART)
-    reader = _OpenDocumentText(archive, [archive.part("styles.xml"), content])
-    return "".join(reader.of(body, {}) for body in content.iterfind("body/text"))
+    styles = archive.part("styles.xml")
+    page = _tint(styles.iter("page-layout-properties"))
+    reader = _OpenDocumentText(archive, [styles, content])
+    return "".join(reader.of(body, page) for body in content.iterfind("body/text"))
+
+
+def _tint(groups: Iterable[Element]) -> Properties:
+    """What these groups of properties hand down about the background."""
+    is_tinted = any(is_tint(group.get("background-color", "")) or is_tint(group.get("fill", "")) for group in groups)
+    return {_TINTED: "true"} if is_tinted else {}
 
 
 def _look(properties: Properties) -> TextLook:
     shift = properties.get("text-position", "0").partition(" ")[0].removesuffix("%")
+    is_struck = properties.get("text-line-through-style", "none") != "none"
     return TextLook(
-        hidden=properties.get("display") == "none" or properties.get("text-line-through-style", "none") != "none",
+        hidden=is_struck or properties.get("display") == "none" or is_tiny(properties.get("font-size", "")),
+        white=is_white(properties.get("color", "")) and properties.get("use-window-font-color") != "true",
+        tinted=_TINTED in properties,
         raised=shift not in ("0", "sub") and not shift.startswith("-"),
         lowered=shift == "sub" or shift.startswith("-"),
         underlined=properties.get("text-underline-style", "none") != "none",
@@ -53,7 +77,7 @@ class _OpenDocumentText:
                 self._cited += element.iterfind("note-body")
                 return ""
             case "list":
-                return self._list(element)
+                return self._list(element, properties)
             case "frame":
                 return self._frame(element)
             case "p" | "h":
@@ -76,10 +100,11 @@ class _OpenDocumentText:
                 break
             for own in self._styles[name].iterfind("text-properties"):
                 properties = own.attrib | properties
+            properties |= _tint(self._styles[name])
             name = self._styles[name].get("parent-style-name")
         return properties
 
-    def _list(self, listed: Element) -> str:
+    def _list(self, listed: Element, properties: Properties) -> str:
         style = listed.get("style-name") or (self._open_lists[-1] if self._open_lists else "")
         self._open_lists.append(style)
         depth = len(self._open_lists)
@@ -90,7 +115,7 @@ class _OpenDocumentText:
         count = self._counts.get(continued, int(level.get("start-value", "1")) - 1)
         parts = []
         for item in listed:
-            text = self.of(item, {})
+            text = self.of(item, properties)
             if item.tag == "list-item" and len(item) and item[0].tag != "list":
                 count = int(item.get("start-value", count + 1))
                 text = _mark(level, count) + text
@@ -102,7 +127,7 @@ class _OpenDocumentText:
 
     def _frame(self, frame: Element) -> str:
         if (box := frame.find("text-box")) is not None:
-            return "\n" + self.of(box, {})
+            return "\n" + self.of(box, {_TINTED: "true"})
         if (embedded := frame.find("object")) is not None:
             folder = embedded.get("href", "").removeprefix("./").rstrip("/")
             return formula_text(self._archive.part(f"{folder}/{MAIN_PART}"))

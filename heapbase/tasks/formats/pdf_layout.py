@@ -13,6 +13,7 @@ _GUTTER = 0.8
 _MOST_GUTTERS_TRIED = 200
 _TASK_NUMBER = re.compile(r"№? ?(\d\d?(?: ?[-–] ?\d\d)?)\.?")
 _BEGINS_ANEW = re.compile(r"[-–—−•\uf000-\uf0ff]|\w\) |(Задани|Задач|Вопрос|Ответ|Решени)")
+_FOOTNOTE_MARK = re.compile(r"(?<=[а-яё][а-яё.,;:)])[⁰¹²³⁴-⁹]+")
 _KEEPS_HYPHEN = re.compile(r"\b((как\w*|к[ое][гм]\w*|кто|что)-(то|либо|нибудь)|из-за|кол-в\w+)\b", re.IGNORECASE)
 
 
@@ -42,6 +43,10 @@ class Box:
     def overlaps(self, other: "Box") -> bool:
         return self.shares_rows(other) and self.shares_columns(other)
 
+    def holds_middle_of(self, other: "Box") -> bool:
+        across, down = (other.left + other.right) / 2, (other.top + other.bottom) / 2
+        return self.left < across < self.right and self.top < down < self.bottom
+
     def distance(self, other: "Box") -> float:
         """Along the line."""
         return max(other.left - self.right, self.left - other.right)
@@ -55,6 +60,7 @@ class Piece:
     box: Box
     size: float
     unseen: bool = False
+    pale: bool = False
 
     @property
     def baseline(self) -> float:
@@ -80,9 +86,44 @@ def page_lines(pieces: list[Piece]) -> Iterator[str]:
     """Column by column, with wrapped lines joined, and a number in the margin as «Задание 19.» before its task."""
     for column in _columns(pieces):
         prose = [piece for piece in column if piece.is_prose]
-        numbers = {piece for piece in column if _is_in_margin(piece, prose)}
+        numbers = {piece for piece in column if _is_in_margin(piece, prose, column)}
         lines = [merged(row) for row in rows([piece for piece in column if piece not in numbers])]
-        yield from _paragraphs(lines, _labels(numbers, lines))
+        lines, footnotes = _footnotes_apart(lines)
+        for paragraph in _paragraphs(lines, _labels(numbers, lines)):
+            yield from _with_footnotes(paragraph, footnotes)
+
+
+def _with_footnotes(paragraph: str, footnotes: dict[str, str]) -> list[str]:
+    """The paragraph without its marks, then the footnotes that it cites."""
+    cited = [footnotes[mark] for mark in _FOOTNOTE_MARK.findall(paragraph) if mark in footnotes]
+    return [_FOOTNOTE_MARK.sub(lambda mark: "" if mark[0] in footnotes else mark[0], paragraph), *cited]
+
+
+def _footnotes_apart(lines: list[Piece]) -> tuple[list[Piece], dict[str, str]]:
+    """The lines of the text, and the text of each footnote by its raised mark."""
+    cited: set[str] = set()
+    for first, line in enumerate(lines):
+        if _opening_mark(line) in cited and line.size < 0.95 * median(each.size for each in lines[:first]):
+            break
+        cited.update(_FOOTNOTE_MARK.findall(line.text))
+    else:
+        return lines, {}
+    footnotes: dict[str, str] = {}
+    mark, end = "", first
+    while end < len(lines) and abs(lines[end].size - lines[first].size) < 0.05 * lines[first].size:
+        text = lines[end].text
+        if _opening_mark(lines[end]) in cited - footnotes.keys():
+            mark = _opening_mark(lines[end])
+            text = text[len(mark) :]
+        footnotes[mark] = f"{footnotes.get(mark, '')} {text.lstrip('. ')}".strip()
+        end += 1
+    return lines[:first] + lines[end:], footnotes
+
+
+def _opening_mark(line: Piece) -> str:
+    """The number that a line begins with, as it would look raised."""
+    number = re.match(r"\d\d?(?=\.? ?[А-Я])", line.text)
+    return TextLook(raised=True).show(number[0]) if number else ""
 
 
 def rows(pieces: list[Piece]) -> list[list[Piece]]:
@@ -161,8 +202,13 @@ def _bands(ordered: list[Piece], gutter: Box) -> list[tuple[list[Piece], list[Pi
     return bands
 
 
-def _is_in_margin(piece: Piece, prose: list[Piece]) -> bool:
+def _is_in_margin(piece: Piece, prose: list[Piece], column: list[Piece]) -> bool:
     if not _TASK_NUMBER.fullmatch(piece.text):
+        return False
+    words = (other.box for other in column if other.text not in (FORMULA, PICTURE))
+    if any(
+        box.shares_rows(piece.box) and piece.box.left - 2 * piece.size < box.right <= piece.box.left for box in words
+    ):
         return False
     near = [other for other in prose if abs(other.baseline - piece.baseline) < 2.5 * other.size]
     below = [other for other in near if other.baseline > piece.baseline - other.size]

@@ -5,7 +5,7 @@ from collections import Counter
 
 from heapbase.tasks.formats.pdf_layout import Piece, merged, rows
 from heapbase.tasks.formats.signs import FORMULA, PICTURE
-from heapbase.tasks.vocabulary import GameTopic, is_imprint, topics
+from heapbase.tasks.vocabulary import GameTopic, is_imprint, may_belong_to_game, topics
 
 _DEEPEST_ROW = 4
 _PAGE_NUMBER = re.compile(r"[-– ]*\d{1,3}( ?(/|из) ?\d{1,3})?[-– ]*")
@@ -44,7 +44,7 @@ def _margin_depth(inwards: list[list[Piece]], repeats: Counter[tuple[str, int]],
         signs = [apart, 2 * times > pages, line.text[-1] not in ".,;:?"]
         # A title such as «Задания 19-21. Выигрышная стратегия» may head every page.
         is_title = all(signs) and times > 2 and not topics(line.text) & _IN_RULES and _TITLE.search(line.text)
-        if (topics(line.text) or _HEADING.match(line.text)) and not is_title:
+        if (may_belong_to_game(line.text) or _HEADING.match(line.text)) and not is_title:
             break
         numbered = apart and all(_PAGE_NUMBER.fullmatch(piece.text) for piece in words)
         if numbered or is_imprint(line.text) or (times > 1 and signs.count(True) >= 2):

@@ -11,9 +11,13 @@ UNKNOWN = "\ufffd"
 # Unseen, it ends each line that a program recognised from a scan.
 RECOGNISED = "\u2063"
 
+# Of 255: a colour with no part darker than this does not show on paper.
+WHITE_FROM = 250
+
 LATIN = "abcdefghijklmnopqrstuvwxyz"
 CYRILLIC = "абвгдежзиклмнопрстуфхцчшщэюя"
 
+_TINY = {"pt": 2, "px": 3, "em": 0.2, "rem": 0.2, "%": 20}
 _SYMBOL_FONT = {0xA3: "≤", 0xB3: "≥", 0xB9: "≠", 0x2D: "−", 0xB4: "×", 0xB8: "÷", 0xD7: "·", 0xBE: "—", 0xCE: "∈"}
 _SYMBOL_FONT |= {0xAE: "→", 0xBC: "…", 0x5B: "[", 0x5D: "]"} | dict.fromkeys((0xB7, 0xA7, 0xD8, 0xFC), "•")
 _RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -24,17 +28,23 @@ _LOOK_ALIKES = str.maketrans("ѐĸ", "ёк")
 
 @dataclass(frozen=True)
 class TextLook:
-    """The formatting that changes what a piece of text says."""
+    """The formatting that changes what a piece of text says. `white` letters show only where it is `tinted` behind."""
 
     hidden: bool = False
+    white: bool = False
+    tinted: bool = False
     raised: bool = False
     lowered: bool = False
     underlined: bool = False
     symbol_font: bool = False
 
+    @property
+    def is_seen(self) -> bool:
+        return not self.hidden and (self.tinted or not self.white)
+
     def show(self, text: str) -> str:
-        if self.hidden:
-            return ""
+        if not self.is_seen:
+            return " " if text.isspace() and not self.hidden else ""
         if self.symbol_font:
             text = "".join(symbol(ord(sign)) if 0xA0 < ord(sign) < 0x100 else sign for sign in text)
         if self.underlined and text.strip() in ("<", ">"):
@@ -45,6 +55,27 @@ class TextLook:
         if self.lowered:
             return f"_{text}"
         return text.translate(_RAISE) if re.fullmatch(r"[\d\s.,;]+", text) else f"^{bracketed(text.strip())} "
+
+
+def is_white(colour: str) -> bool:
+    """Of a colour as CSS, Word and OpenDocument write it."""
+    colour = colour.strip().lower().removeprefix("#")
+    if parts := re.fullmatch(r"rgba?\((\d{1,3}),(\d{1,3}),(\d{1,3})(?:,[\d.]+)?\)", colour):
+        return min(map(int, parts.groups())) >= WHITE_FROM
+    if re.fullmatch("[0-9a-f]{6}", colour):
+        return min(bytes.fromhex(colour)) >= WHITE_FROM
+    return colour in ("white", "fff")
+
+
+def is_tint(background: str) -> bool:
+    """Whether white letters would show against this background."""
+    return background.strip().lower() not in ("", "none", "auto", "transparent") and not is_white(background)
+
+
+def is_tiny(size: str) -> bool:
+    """Of a font's size, such as «1pt» or «0»: nobody could read it."""
+    measured = re.fullmatch(r"([0-9]{1,3}(?:\.[0-9]+)?)(pt|px|r?em|%)?", size.strip())
+    return measured is not None and float(measured[1]) <= _TINY.get(measured[2], 0)
 
 
 def symbol(code: int) -> str:

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 import lxml.etree
 
 from heapbase.tasks.formats.mathml import formula_text
-from heapbase.tasks.formats.signs import LATIN, PICTURE, TextLook, letter_mark
+from heapbase.tasks.formats.signs import LATIN, PICTURE, TextLook, is_tint, is_tiny, is_white, letter_mark
 
 _UNSEEN = re.compile("head|script|style|template|noscript|nav|button|select|textarea|del|s|strike")
 _BLOCK = re.compile(
@@ -25,7 +25,7 @@ def page_text(html: str) -> str:
     root = lxml.etree.fromstring(html.encode(), parser)
     if root is None:
         return ""
-    lines = _PageText(root).of(root, TextLook(), keeps_lines=False).splitlines()
+    lines = _PageText(root).text.splitlines()
     return "\n".join(" ".join(line.split()) for line in lines if line.strip())
 
 
@@ -34,6 +34,8 @@ class _PageText:
 
     def __init__(self, root: Element) -> None:
         self._rules: dict[str, str] = defaultdict(str)
+        # A rule that is not followed may put any colour behind white letters.
+        tinted = root.find(".//link[@rel='stylesheet']") is not None
         sheets = re.sub(
             r"@media[^{}]{0,200}\{(?:[^{}]*+\{[^{}]*+\})*+", "", "".join(map(_own_text, root.iter("style")))
         )
@@ -42,8 +44,11 @@ class _PageText:
             for selector in selectors.split(","):
                 if one_class := re.fullmatch(r"\w*\.([\w-]+)", selector.strip()):
                     self._rules[one_class[1]] += f"{declarations};"
+                else:
+                    tinted |= _has_tint(declarations.replace(" ", "").lower())
+        self.text = self._of(root, TextLook(tinted=tinted), keeps_lines=False)
 
-    def of(self, element: Element, look: TextLook, *, keeps_lines: bool) -> str:
+    def _of(self, element: Element, look: TextLook, *, keeps_lines: bool) -> str:
         tag, classes = element.tag, element.get("class", "").split()
         style = "".join([*(self._rules[name] for name in classes), element.get("style", "")]).replace(" ", "").lower()
         if tag == "script" and element.get("type", "").startswith("math/tex"):
@@ -54,8 +59,12 @@ class _PageText:
             return formula_text(element)
         if tag in ("img", "svg", "object", "embed", "canvas"):
             return _picture(element)
+        colour, size = _value(style, "color") or element.get("color"), _value(style, "font-size")
         look = replace(
             look,
+            hidden=is_tiny(size) if size else look.hidden,
+            white=is_white(colour) if colour else look.white,
+            tinted=look.tinted or _has_tint(style) or is_tint(element.get("bgcolor", "")),
             raised=look.raised or tag == "sup" or "vertical-align:super" in style,
             lowered=look.lowered or tag == "sub" or "vertical-align:sub" in style,
             underlined=look.underlined or tag == "u" or "underline" in style,
@@ -70,7 +79,7 @@ class _PageText:
 
         parts, number = [shown(element.text)], _number(element.get("start"), 1)
         for child in element:
-            text = self.of(child, look, keeps_lines=keeps_lines)
+            text = self._of(child, look, keeps_lines=keeps_lines)
             if child.tag == "li" and text.strip():
                 number = _number(child.get("value"), number)
                 text = f"\n{_mark(element, number)}{text.lstrip()}"
@@ -83,8 +92,19 @@ def _own_text(element: Element) -> str:
     return element.text or ""
 
 
+def _value(style: str, name: str) -> str:
+    """The last that the declarations give to a property; "" if they give none."""
+    values = re.findall(rf"(?:^|[;\s]){name}:([^;!]*)", style)
+    return str(values[-1]).strip() if values else ""
+
+
+def _has_tint(style: str) -> bool:
+    return any(is_tint(_value(style, name)) for name in ("background", "background-color", "background-image"))
+
+
 def _is_unseen(element: Element, style: str) -> bool:
-    hidden = element.get("hidden") is not None or re.search("display:none|visibility:hidden|line-through", style)
+    is_clear = _value(style, "opacity") == "0" or _value(style, "color") == "transparent"
+    hidden = is_clear or "hidden" in element.attrib or re.search("display:none|visibility:hidden|line-through", style)
     return bool(hidden or _UNSEEN.fullmatch(element.tag))
 
 

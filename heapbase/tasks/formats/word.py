@@ -1,10 +1,11 @@
 """The text of a Word document, as it is printed with its tracked changes accepted."""
 
+from dataclasses import dataclass, field, replace
 from xml.etree.ElementTree import Element
 
 from heapbase.tasks.formats.archive import Archive
-from heapbase.tasks.formats.signs import FORMULA, PICTURE, bracketed, symbol
-from heapbase.tasks.formats.word_styles import WordLists, WordStyles, setting
+from heapbase.tasks.formats.signs import FORMULA, PICTURE, bracketed, is_tint, symbol
+from heapbase.tasks.formats.word_styles import WordLists, WordStyles, has_tint, setting
 
 # Word Online calls the main part document2.xml.
 MAIN_PARTS = ("word/document.xml", "word/document2.xml")
@@ -17,7 +18,15 @@ _OTHER_FORMULAS = ("nary", "m", "sSubSup", "sPre", "bar", "acc", "limLow", "limU
 
 
 def word_text(archive: Archive) -> str:
-    return _WordText(archive).of(archive.part(*MAIN_PARTS), [])
+    return _WordText(archive).of(archive.part(*MAIN_PARTS), _Surroundings())
+
+
+@dataclass(frozen=True)
+class _Surroundings:
+    """What an element is in: the `styles` of its paragraph, and whether the page, cell or paragraph is `tinted`."""
+
+    styles: list[Element] = field(default_factory=list)
+    tinted: bool = False
 
 
 class _WordText:
@@ -34,19 +43,21 @@ class _WordText:
         self._boxes: list[Element] = []
         self._cited: list[Element] = []
 
-    def of(self, element: Element, styles: list[Element]) -> str:
-        """`styles` are those of the paragraph that the element is in."""
+    def of(self, element: Element, around: _Surroundings) -> str:
         tag = element.tag
         if tag in _UNSEEN or tag.endswith("Pr") or (tag == "tr" and setting(element, "trPr/del")):
             return ""
+        if self._is_tinted(element):
+            around = replace(around, tinted=True)
         match tag:
             case "t":
                 return element.text or ""
             case "p":
-                return self._paragraph(element)
+                return self._paragraph(element, around)
             case "r":
-                look = self._styles.look(element, styles)
-                return "" if look.hidden else look.show("".join(self._parts(element, styles)))
+                look = self._styles.look(element, around.styles)
+                look = replace(look, tinted=look.tinted or around.tinted)
+                return "" if look.hidden else look.show("".join(self._parts(element, around)))
             case "sym":
                 return symbol(int(element.get("char", "0"), 16))
             case "instrText":
@@ -62,18 +73,17 @@ class _WordText:
                     setting(element, f"dPr/{name}Chr") if element.find(f"dPr/{name}Chr") is not None else usual
                     for name, usual in (("beg", "("), ("sep", ", "), ("end", ")"))
                 )
-                return opening + between.join(self._parts(element, styles)) + closing
-        parts = self._parts(element, styles)
+                return opening + between.join(self._parts(element, around)) + closing
+        parts = self._parts(element, around)
         if tag in _FORMULAS and len(parts) == 2:
             return _FORMULAS[tag].format(*map(bracketed, parts))
         return FORMULA if tag in _FORMULAS or tag in _OTHER_FORMULAS else _SIGNS.get(tag, "".join(parts))
 
-    def _parts(self, element: Element, styles: list[Element]) -> list[str]:
-        return [self.of(child, styles) for child in element if not child.tag.endswith("Pr")]
+    def _parts(self, element: Element, around: _Surroundings) -> list[str]:
+        return [self.of(child, around) for child in element if not child.tag.endswith("Pr")]
 
-    def _paragraph(self, paragraph: Element) -> str:
-        styles = self._styles.of_paragraph(paragraph)
-        text = "".join(self._parts(paragraph, styles))
+    def _paragraph(self, paragraph: Element, around: _Surroundings) -> str:
+        text = "".join(self._parts(paragraph, replace(around, styles=self._styles.of_paragraph(paragraph))))
         boxes, notes, self._boxes, self._cited = self._boxes, self._cited, [], []
         # A paragraph whose end is deleted or hidden runs on into the next, and takes no number.
         deleted = any(setting(paragraph, f"pPr/rPr/{change}") for change in ("del", "moveFrom"))
@@ -81,7 +91,19 @@ class _WordText:
         if not (deleted or hidden):
             mark = self._lists.mark(paragraph)
             text = f"{mark}{text}\n"
-        return "".join([*(self.of(box, []) for box in boxes), text, *(self.of(note, []) for note in notes)])
+        before = [self.of(box, _Surroundings(tinted=True)) for box in boxes]  # a shape may have any colour
+        return "".join([*before, text, *(self.of(note, around) for note in notes)])
+
+    def _is_tinted(self, element: Element) -> bool:
+        match element.tag:
+            case "document":
+                return is_tint(setting(element, "background", "color"))
+            case "tbl":
+                styles = self._styles.chain(setting(element, "tblPr/tblStyle"))
+                return has_tint([element], "tblPr") or has_tint(styles, ".//*")
+            case "tc" | "p":
+                return has_tint([element], f"{element.tag}Pr")
+        return False
 
     def _drawing(self, drawing: Element) -> str:
         if boxes := drawing.findall(".//txbxContent"):

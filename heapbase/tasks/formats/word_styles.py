@@ -4,12 +4,13 @@ import re
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element
 
-from heapbase.tasks.formats.signs import CYRILLIC, LATIN, TextLook, letter_mark
+from heapbase.tasks.formats.signs import CYRILLIC, LATIN, TextLook, is_tint, is_white, letter_mark
 
 _OFF = ("", "0", "false", "off", "none")
 _LONGEST_CHAIN = 20
 # In half-points. Smaller shifts only align a formula with its line.
 _RAISED_FROM = 6
+_TINY_SIZES = ("1", "2", "3", "4")
 
 
 def setting(element: Element, path: str, attribute: str = "val") -> str:
@@ -20,6 +21,12 @@ def setting(element: Element, path: str, attribute: str = "val") -> str:
 
 def _inherited(chain: list[Element], path: str, attribute: str = "val") -> str:
     return next(filter(None, (setting(element, path, attribute) for element in chain)), "")
+
+
+def has_tint(chain: list[Element], properties: str) -> bool:
+    """Whether any of the elements has a shading among these properties, against which white letters show."""
+    shadings = (shading for element in chain for shading in element.iterfind(f"{properties}/shd"))
+    return any(is_tint(shading.get("fill", "")) or shading.get("val") == "solid" for shading in shadings)
 
 
 class WordStyles:
@@ -52,7 +59,9 @@ class WordStyles:
 
         alignment, shift = _inherited(chain, "rPr/vertAlign"), _inherited(chain, "rPr/position")
         return TextLook(
-            hidden=any(map(is_on, ("vanish", "strike", "dstrike"))),
+            hidden=any(map(is_on, ("vanish", "strike", "dstrike"))) or _inherited(chain, "rPr/sz") in _TINY_SIZES,
+            white=is_white(_inherited(chain, "rPr/color")),
+            tinted=is_tint(_inherited(chain, "rPr/highlight")) or has_tint(chain, "rPr") or has_tint(chain, "pPr"),
             raised=alignment == "superscript" or (shift.isdecimal() and int(shift) >= _RAISED_FROM),
             lowered=alignment == "subscript",
             underlined=_inherited(chain, "rPr/u") not in _OFF,
