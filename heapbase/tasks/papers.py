@@ -9,27 +9,19 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from heapbase.tasks.formats.signs import PICTURE
-from heapbase.tasks.passages import (
-    GAME_NUMBERS,
-    LATER_NUMBERS,
-    MARKS,
-    Opening,
-    Passage,
-    passages_of,
-    up_to_first_question,
-)
+from heapbase.tasks.passages import GAME_NUMBERS, LATER_NUMBERS, MARKS, Opening, Passage, passages_of
 from heapbase.tasks.vocabulary import PAGES_LEFT_OUT, GameTopic, describes_game, topics
 
 _SAME_OPENING = 300
-_MOST_PASSAGES_OF_RULES = 30
+_MOST_SENTENCES_THAT_ASK = 10
 
 
 @dataclass(frozen=True)
 class PaperContents:
     """The text of each game, and whether there were other tasks around them.
 
-    `lookalikes` are those of the games that ask nothing about winning: they may be a lesson's theory, or another task
-    told as a game.
+    `lookalikes` are those of the games that neither ask about winning nor have an exam's rules: they may be a lesson's
+    theory, or another task told as a game.
     """
 
     games: list[str]
@@ -41,26 +33,24 @@ def paper_contents(text: str) -> PaperContents:
     paper = _Paper()
     for passage in passages_of(text):
         paper.take(passage)
-    # A part with solutions may print each task again.
-    unsolved = {game.wording for game in paper.games if not game.solved}
-    games = [game for game in paper.games if not (game.solved and game.wording in unsolved)]
+    games = _without_reprints(paper.games)
     amendments = dict.fromkeys(line for passage in paper.passages_beside_games for line in passage.amendments)
     texts = {
         game: "\n".join([text, *amendments]) for game in games if describes_game(text := _statement(game.passages))
     }
-    lookalikes = {text for game, text in texts.items() if not game.asks_about_winning}
+    lookalikes = {text for game, text in texts.items() if not game.is_surely_game}
     has_others = any(other.is_other_task and other.is_long for other in paper.others)
     return PaperContents(list(texts.values()), lookalikes, has_others)
 
 
 class _GameText:
-    """The passages of one game. It is `open` until something else comes, and `solved` if that was its solution."""
+    """The passages of one game. It is `open` until something else comes, such as one of its `solutions`."""
 
     def __init__(self, *passages: Passage) -> None:
         self.passages: list[Passage] = []
         self.numbers: set[int] = set()
-        self.questions = self.asking_passages = 0
-        self.solved = False
+        self.questions = self.asking_passages = self.solutions = 0
+        self.opening_rules = passages[-1].rules[:_SAME_OPENING]
         for passage in passages:
             self.add(passage)
 
@@ -78,11 +68,13 @@ class _GameText:
         return max(self.numbers, default=0)
 
     @property
-    def wording(self) -> str:
-        return up_to_first_question(" ".join(passage.text for passage in self.passages[:_MOST_PASSAGES_OF_RULES]))
+    def whole(self) -> Passage:
+        return Passage(Opening.TEXT, [line for passage in self.passages for line in passage.lines])
 
     @property
-    def asks_about_winning(self) -> bool:
+    def is_surely_game(self) -> bool:
+        if any(passage.has_intro and passage.tells_end for passage in self.passages):
+            return True
         return bool(self.questions) and any(passage.tells_of_winning for passage in self.passages)
 
     def awaits(self, passage: Passage) -> bool:
@@ -94,11 +86,11 @@ class _GameText:
             return False
         if passage.opens_game:
             # Some sites print the rules anew above each question, and number the three as they please.
-            repeated = _GameText(passage).wording[:_SAME_OPENING] == self.wording[:_SAME_OPENING]
+            repeated = passage.rules[:_SAME_OPENING] == self.opening_rules
             return repeated and self.last_number < 21 and all(each.questions < 3 for each in self.passages)
         if passage.refers_back:
             return True
-        may_be_solution = self.solved and not passage.label and not passage.begins_by_asking
+        may_be_solution = self.solutions and not passage.label and not passage.begins_by_asking
         return self.questions < 3 and passage.questions > 0 and describes_game(passage.text) and not may_be_solution
 
     def ends_at(self, passage: Passage) -> bool:
@@ -108,7 +100,7 @@ class _GameText:
         if not self.questions:
             return passage.number in LATER_NUMBERS and passage.is_other_task and passage.has_words_of_other_tasks
         repeats_number = passage.number in GAME_NUMBERS and self.last_number == 21 and self.questions >= 3
-        return passage.opening is Opening.SOLUTION or passage.is_other_task or repeats_number
+        return passage.begins_solution or passage.is_other_task or repeats_number
 
 
 class _Paper:
@@ -142,7 +134,8 @@ class _Paper:
             self.others.append(passage)
             self._just_passed = passage
             if game:
-                game.solved |= game.open and passage.opening is Opening.SOLUTION
+                if game.open and passage.begins_solution:
+                    game.solutions += 1
                 game.open = False
 
     def _with_same_rules(self, passage: Passage) -> _GameText | None:
@@ -163,6 +156,16 @@ class _Paper:
         return passage.opens_game or bool(is_expected and has_rules)
 
 
+def _without_reprints(games: list[_GameText]) -> list[_GameText]:
+    """A part with solutions may print each task again, or only its first questions."""
+    wordings = {game: (game.whole.rules, *game.whole.requests) for game in games}
+    fewest_solutions: dict[tuple[str, ...], int] = {}
+    for game in sorted(games, key=lambda game: game.solutions):
+        for length in range(1, min(len(wordings[game]), _MOST_SENTENCES_THAT_ASK) + 1):
+            fewest_solutions.setdefault(wordings[game][:length], game.solutions)
+    return [game for game in games if game.solutions == fewest_solutions[wordings[game][:_MOST_SENTENCES_THAT_ASK]]]
+
+
 def _leads_in(passage: Passage) -> bool:
     """A sentence about the game may come before «играют в игру»."""
     if passage.opening is Opening.SOLUTION or passage.questions or passage.has_words_of_other_tasks:
@@ -177,9 +180,10 @@ def _statement(passages: list[Passage]) -> str:
     parts = []
     for passage, label in zip(passages, _labels(passages), strict=True):
         text = _without_ending(passage.text) if passage.questions else passage.text
-        if passage is passages[0] or passage.opening is Opening.ANSWER:
+        if passage is passages[0] or passage.opening in (Opening.ANSWER, Opening.KEY):
             text = re.sub(rf"\A{MARKS}*(?:\n|\Z)", "", text)
-        parts.append(f"{label} {text}".strip())
+        # A bare number may be the page's, which the reader knows by its line.
+        parts.append((f"{label}\n{text}" if label.isdecimal() else f"{label} {text}").strip())
     return _without_ending("\n".join(filter(None, parts)).replace(PAGES_LEFT_OUT, ""))
 
 
@@ -208,5 +212,5 @@ def _labels(passages: list[Passage]) -> list[str]:
         elif passage.number in GAME_NUMBERS:
             labels.append(f"Задание {passage.number}.")
         else:
-            labels.append("" if at == 0 or passage.opens_game else passage.label.rstrip())
+            labels.append("" if at == 0 or passage.opens_game or passage.refers_back else passage.label.rstrip())
     return labels

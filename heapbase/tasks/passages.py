@@ -24,18 +24,20 @@ _LABEL = re.compile(
     (?:(?:\d\ ?вар\.|[№\#|_]\s*+\d{3,}(?:\s+i\b)?|\(№\s*+\d+\))[.\s]*)*""",
     re.VERBOSE,
 )
+_TOPIC = re.compile(r"(?:(?:Теория игр|Выигрышная стратегия)[. ]*)+(?:Задание \d\.?)?")
 _LEADING_PICTURES = re.compile(rf"^(\(?){MARKS}++(?=\(?№|\d\d\b|Зада|Два игрока)")
 _SPREAD_NUMBER = re.compile(r"^([12]) (\d) ?(?=\. [А-Я])")
 _HEAPED_NUMBERS = re.compile(r"^(?:(?:19|2[0-7])$\n?){2,}", re.MULTILINE)
 _ANSWER = re.compile(
     r"(?:(?:Ваш|Твой|Правильный|Верный|Введите(?: ваш)?) [Оо]твет|О ?т ?в ?е ?т|ОТВЕТ) ?"
-    r"(?:[:.](?:[А-Я][а-я]{2,4}\b|\bи\b|[^а-яё])*+|[_ ]*)"
+    r"(?:[:.—–](?:[А-Я][а-я]{2,4}\b|\bи\b|[^а-яё])*+|[_ ]*)"
 )
 _SOLUTION = re.compile(
     r"""[#* ]*(?:(?:аналитическое|программное|ручное|подробное|возможное)\ )?
-    (?:решени[ея]|пояснени[ея]|(?:видео)?разбор|ответы|ключи?)
-    (?:\ (?:(?:к\ )?задани\w+[-–\d\ ]*|№?\d|руками|программой|вручную|кодом|и\ \w+|(?:на|в|для)\ \w+|\([^()]*\)))?
-    \**(?:[.:]|$)
+    (?: (?:решени[ея]|(?:видео)?разбор)(?:\ (?!\w+ите\b)[\w№–-]+){0,3}
+      | (?:пояснени[ея]|ответы|ключи?)(?:\ (?:(?:к\ )?задани\w+[-–\d\ ]*|(?:и|для)\ \w+))?
+      | способ\ №?\d | \d\ способ )
+    (?:\ \([^()]*\))? \**(?:[.:]|$)
     | (?:система|критерии)\ оцен(?:ивания|ки) | содержание\ верного\ ответа
     | (?:спрятать|скрыть|показать)\ (?:решение|ответ)""",
     re.IGNORECASE | re.VERBOSE,
@@ -75,12 +77,13 @@ _LINES_OF_A_MARGIN = 4
 
 
 class Opening(Enum):
-    """What a passage begins with, or comes after."""
+    """What a passage begins with, or comes after. An `ANSWER` is left blank, and a `KEY` is filled in."""
 
     TEXT = auto()
     LABEL = auto()
     HEADING = auto()
     ANSWER = auto()
+    KEY = auto()
     SOLUTION = auto()
     OTHER_TASK = auto()
 
@@ -113,11 +116,24 @@ class Passage:
 
     @property
     def refers_back(self) -> bool:
-        return bool(_REFERENCE.match(self.text))
+        return any(map(_REFERENCE.match, self.lines[:2]))
+
+    @property
+    def is_only_title(self) -> bool:
+        """A label with a few words after it, which stays with what follows."""
+        return bool(self.label) and len(self.lines) == 1 and not self.is_long and not self.questions
+
+    @property
+    def is_note(self) -> bool:
+        return bool(_NOTE.match(self.text))
 
     @property
     def is_long(self) -> bool:
         return len(re.findall("[а-яё]+", self.text)) >= _FEWEST_WORDS_OF_A_TASK
+
+    @property
+    def begins_solution(self) -> bool:
+        return self.opening is Opening.SOLUTION or (self.opening is Opening.KEY and not self.is_note)
 
     @property
     def has_intro(self) -> bool:
@@ -151,6 +167,11 @@ class Passage:
         return re.sub(r"\W", "", _AFTER_RULES.split(self.text[intro.start() if intro else 0 :], maxsplit=1)[0])
 
     @property
+    def requests(self) -> list[str]:
+        """The letters and digits of each sentence that asks."""
+        return [re.sub(r"\W", "", asked[0]) for asked in re.finditer(rf"{_QUESTION.pattern}[^.:?]*", self.text)]
+
+    @property
     def opens_game(self) -> bool:
         if self.has_intro:
             return True
@@ -163,18 +184,11 @@ class Passage:
         if self.number in LATER_NUMBERS or self.opening in (Opening.OTHER_TASK, Opening.HEADING):
             is_game = describes_game(self.text) and self.tells_of_winning
             return not is_game and not re.search("[Тт]а же игра", self.text)
-        if touched & {GameTopic.WIN, GameTopic.ASKED} or _NOTE.match(self.text):
+        if touched & {GameTopic.WIN, GameTopic.ASKED} or self.is_note:
             return False
-        if self.opening is Opening.ANSWER:
+        if self.opening in (Opening.ANSWER, Opening.KEY):
             return not may_belong_to_game(self.text) or self.has_words_of_other_tasks
         return self.number is not None and self.number not in GAME_NUMBERS and self.is_long and len(touched) < 2
-
-
-def up_to_first_question(text: str) -> str:
-    """The letters and digits of a game's text up to the end of its first question, whatever the layout."""
-    asked = _QUESTION.search(text)
-    end = text.find(".", asked.end()) if asked else -1
-    return re.sub(r"\W", "", text if end < 0 else text[:end])
 
 
 def passages_of(text: str) -> list[Passage]:
@@ -198,6 +212,8 @@ def _cut(lines: list[str]) -> Iterator[Passage]:
         plain = line.removesuffix(RECOGNISED)
         if plain.isdecimal() and passage.label and not passage.lines and _REFERENCE.match(after):
             continue  # a page number between a label and its question
+        if plain == "19" and after.startswith("Для игры, описанной в задании 19"):
+            continue  # a copy from a PDF puts the margin's number after its task
         interrupts = bool(_GOES_ON.match(after))
         if interrupts and _HEADING.fullmatch(plain):
             continue  # a running head
@@ -216,6 +232,8 @@ def _begun_by(line: str, passage: Passage) -> Passage | None:
     plain = line.removesuffix(RECOGNISED)
     if (label := _LABEL.match(plain)) and not _is_wrapped_number(label, passage):
         rest = line[label.end() :]
+        if _TOPIC.fullmatch(plain[label.end() :]) or is_imprint(rest):
+            rest = ""
         return Passage(
             Opening.SOLUTION if _SOLUTION.match(plain[label.end() :]) else Opening.LABEL,
             [rest] if rest.strip(RECOGNISED) else [],
@@ -224,7 +242,7 @@ def _begun_by(line: str, passage: Passage) -> Passage | None:
             labels_several=bool(label["last"]),
         )
     if _ANSWER.fullmatch(plain.replace(PICTURE, "").replace(FORMULA, "")):
-        return Passage(Opening.ANSWER)
+        return Passage(Opening.KEY if re.search(r"\d", plain) and "__" not in plain else Opening.ANSWER)
     opening = _opening(plain, passage)
     return Passage(opening, [line]) if opening else None
 
@@ -245,7 +263,7 @@ def _opening(line: str, passage: Passage) -> Opening | None:
     if not passage.lines or line[0].islower():
         return None
     if _INTRO.search(line) or _REFERENCE.match(line):
-        return Opening.TEXT
+        return None if passage.is_only_title else Opening.TEXT
     if _OTHER_TASK.search(line) and not topics(line) and passage.opening is not Opening.OTHER_TASK:
         recent = "\n".join(passage.lines[-_LINES_OF_A_QUESTION:])
         return Opening.OTHER_TASK if topics(recent) and _QUESTION.search(recent) else None

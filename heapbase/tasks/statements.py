@@ -10,6 +10,7 @@ from heapbase.results import Source
 from heapbase.tasks.documents import FileText
 from heapbase.tasks.formats.signs import FORMULA, PICTURE, RECOGNISED, UNKNOWN
 from heapbase.tasks.papers import PaperContents, paper_contents
+from heapbase.tasks.passages import GAME_NUMBERS
 from heapbase.tasks.vocabulary import PAGES_LEFT_OUT, topics
 from heapbase_builder.errors import InputError, LimitError
 from heapbase_builder.messages import Message
@@ -33,7 +34,8 @@ def statements(file: FileText) -> Iterator[tuple[str, Source | InputError]]:
             if text in contents.lookalikes and has_real_game and not _is_sure(result):
                 continue
             if isinstance(result, Source):
-                result = _with_doubts(result, plain, recognised=RECOGNISED in text)
+                has_neighbours = len(contents.games) > 1
+                result = _with_doubts(result, plain, recognised=RECOGNISED in text, has_neighbours=has_neighbours)
                 result = _with_scans_named(result, file.scanned_pages)
             yield plain, result
 
@@ -67,7 +69,7 @@ def _with_scans_named(source: Source, pages: tuple[int, ...]) -> Source:
     return replace(source, warnings=(*source.warnings, TextNotice("scanned_pages", message)))
 
 
-def _with_doubts(source: Source, text: str, *, recognised: bool) -> Source:
+def _with_doubts(source: Source, text: str, *, recognised: bool, has_neighbours: bool) -> Source:
     """No answer is exact if a part of the task's text is not known for sure, whatever the reader made of the rest."""
     own = source.statement or text
     if lost := _LOST.search(own):
@@ -76,6 +78,8 @@ def _with_doubts(source: Source, text: str, *, recognised: bool) -> Source:
         notice = TextNotice("lost_text", Message("documents.lost_text", words=words), spans)
     elif recognised:
         notice = TextNotice("recognised_text", Message("documents.recognised_text"))
+    elif has_neighbours and "19" in source.questions and len(source.questions) > len(GAME_NUMBERS):
+        notice = TextNotice("mixed_questions", Message("documents.mixed_questions", count=len(source.questions)))
     else:
         return source
     doubts = {name: source.doubts.get(name, "ambiguous") for name in source.questions or source.spec.questions}

@@ -16,6 +16,7 @@ from heapbase.tasks.formats.signs import (
     is_white,
     letter_mark,
 )
+from heapbase.tasks.formats.tables import parts_of, table_text
 
 MAIN_PART = "content.xml"
 
@@ -78,6 +79,9 @@ class _OpenDocumentText:
                 return ""
             case "list":
                 return self._list(element, properties)
+            case "table":
+                rows = [parts_of(row, "table-cell") for row in parts_of(element, "table-row")]
+                return table_text([[self.of(cell, properties) for cell in row] for row in rows])
             case "frame":
                 return self._frame(element)
             case "p" | "h":

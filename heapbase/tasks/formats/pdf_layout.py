@@ -14,6 +14,7 @@ _MOST_GUTTERS_TRIED = 200
 _TASK_NUMBER = re.compile(r"№? ?(\d\d?(?: ?[-–] ?\d\d)?)\.?")
 _BEGINS_ANEW = re.compile(r"[-–—−•\uf000-\uf0ff]|\w\) |(Задани|Задач|Вопрос|Ответ|Решени)")
 _FOOTNOTE_MARK = re.compile(r"(?<=[а-яё][а-яё.,;:)])[⁰¹²³⁴-⁹]+")
+_BLANK = re.compile(r"(Ответ|Баллы?):?[ _.]*")
 _KEEPS_HYPHEN = re.compile(r"\b((как\w*|к[ое][гм]\w*|кто|что)-(то|либо|нибудь)|из-за|кол-в\w+)\b", re.IGNORECASE)
 
 
@@ -87,10 +88,15 @@ def page_lines(pieces: list[Piece]) -> Iterator[str]:
     for column in _columns(pieces):
         prose = [piece for piece in column if piece.is_prose]
         numbers = {piece for piece in column if _is_in_margin(piece, prose, column)}
-        lines = [merged(row) for row in rows([piece for piece in column if piece not in numbers])]
+        lines = [merged(_without_blanks(row)) for row in rows([piece for piece in column if piece not in numbers])]
         lines, footnotes = _footnotes_apart(lines)
         for paragraph in _paragraphs(lines, _labels(numbers, lines)):
             yield from _with_footnotes(paragraph, footnotes)
+
+
+def _without_blanks(row: list[Piece]) -> list[Piece]:
+    """A place for the answer or the mark may stand beside a line of the task."""
+    return [row[0], *(piece for piece in row[1:] if not (row[0].is_prose and _BLANK.fullmatch(piece.text)))]
 
 
 def _with_footnotes(paragraph: str, footnotes: dict[str, str]) -> list[str]:

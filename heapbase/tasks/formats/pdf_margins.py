@@ -34,7 +34,7 @@ def _margin_depth(inwards: list[list[Piece]], repeats: Counter[tuple[str, int]],
 
     Variants of one paper repeat their sentences at the same places, so being repeated is not enough.
     """
-    depth = 0
+    depth, has_number = 0, False
     for at, row in enumerate(inwards[:_DEEPEST_ROW]):
         line = merged(row)
         following = inwards[at + 1][0] if at + 1 < len(inwards) else None
@@ -46,9 +46,12 @@ def _margin_depth(inwards: list[list[Piece]], repeats: Counter[tuple[str, int]],
         is_title = all(signs) and times > 2 and not topics(line.text) & _IN_RULES and _TITLE.search(line.text)
         if (may_belong_to_game(line.text) or _HEADING.match(line.text)) and not is_title:
             break
-        numbered = apart and all(_PAGE_NUMBER.fullmatch(piece.text) for piece in words)
+        # Inside the page's own number, another is a task's.
+        numbered = (
+            apart and (times > 1 or not has_number) and all(_PAGE_NUMBER.fullmatch(piece.text) for piece in words)
+        )
         if numbered or is_imprint(line.text) or (times > 1 and signs.count(True) >= 2):
-            depth = at + 1
+            depth, has_number = at + 1, has_number or numbered
         elif times == 1:
             break
     return depth

@@ -135,7 +135,11 @@ def _fill(drawn: pdfium.PdfObject) -> _Fill:
     red, green, blue, opacity = c_uint(), c_uint(), c_uint(), c_uint()
     if not raw.FPDFPageObj_GetFillColor(drawn, red, green, blue, opacity):
         return _Fill.PLAIN
-    lightness = 255 - (255 - min(red.value, green.value, blue.value)) * opacity.value / 255
+    darkness = (255 - min(red.value, green.value, blue.value)) * opacity.value / 255
+    # A group of objects may be see-through as a whole.
+    if drawn.container is not None and raw.FPDFPageObj_GetFillColor(drawn.container, red, green, blue, opacity):
+        darkness *= opacity.value / 255
+    lightness = 255 - darkness
     if lightness >= WHITE_FROM:
         return _Fill.WHITE
     return _Fill.PALE if lightness >= _PALE_FROM else _Fill.PLAIN

@@ -9,11 +9,15 @@ import lxml.etree
 
 from heapbase.tasks.formats.mathml import formula_text
 from heapbase.tasks.formats.signs import LATIN, PICTURE, TextLook, is_tint, is_tiny, is_white, letter_mark
+from heapbase.tasks.formats.tables import table_text
 
 _UNSEEN = re.compile("head|script|style|template|noscript|nav|button|select|textarea|del|s|strike")
 _BLOCK = re.compile(
     "p|div|br|hr|h[1-6]|li|[uod]l|d[dt]|table|t[rdh]|pre|center|blockquote|section|article|header|footer"
 )
+# They stand in a table's text until it is whole.
+_ROW_END, _CELL_END = "\x1e", "\x1d"
+_ENDS = {"tr": _ROW_END, "td": _CELL_END, "th": _CELL_END}
 # KaTeX and MathJax draw a formula beside its MathML or its TeX.
 _DRAWN_FORMULAS = {"katex-html", "MathJax", "MathJax_Preview", "MathJax_CHTML", "MathJax_SVG", "MJX-TEX"}
 _SPOKEN_SIGNS = {"меньше или равно": "≤", "больше или равно": "≥", "меньше": "<", "больше": ">"}
@@ -71,7 +75,10 @@ class _PageText:
             symbol_font=look.symbol_font or "font-family:symbol" in style or element.get("face") == "Symbol",
         )
         text = self._inside(element, look, keeps_lines=keeps_lines or tag == "pre" or "white-space:pre" in style)
-        return f"\n{text}\n" if _BLOCK.fullmatch(tag) else text
+        if tag == "table":
+            rows = text.split(_ROW_END)
+            text = table_text([row.split(_CELL_END) for row in rows])
+        return f"\n{text}\n{_ENDS.get(tag, '')}" if _BLOCK.fullmatch(tag) else text
 
     def _inside(self, element: Element, look: TextLook, *, keeps_lines: bool) -> str:
         def shown(text: str | None) -> str:

@@ -5,6 +5,7 @@ from xml.etree.ElementTree import Element
 
 from heapbase.tasks.formats.archive import Archive
 from heapbase.tasks.formats.signs import FORMULA, PICTURE, bracketed, is_tint, symbol
+from heapbase.tasks.formats.tables import parts_of, table_text
 from heapbase.tasks.formats.word_styles import WordLists, WordStyles, has_tint, setting
 
 # Word Online calls the main part document2.xml.
@@ -45,7 +46,7 @@ class _WordText:
 
     def of(self, element: Element, around: _Surroundings) -> str:
         tag = element.tag
-        if tag in _UNSEEN or tag.endswith("Pr") or (tag == "tr" and setting(element, "trPr/del")):
+        if tag in _UNSEEN or tag.endswith("Pr"):
             return ""
         if self._is_tinted(element):
             around = replace(around, tinted=True)
@@ -58,6 +59,9 @@ class _WordText:
                 look = self._styles.look(element, around.styles)
                 look = replace(look, tinted=look.tinted or around.tinted)
                 return "" if look.hidden else look.show("".join(self._parts(element, around)))
+            case "tbl":
+                rows = (row for row in parts_of(element, "tr") if not setting(row, "trPr/del"))
+                return table_text([[self.of(cell, around) for cell in parts_of(row, "tc")] for row in rows])
             case "sym":
                 return symbol(int(element.get("char", "0"), 16))
             case "instrText":

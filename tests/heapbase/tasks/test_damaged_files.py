@@ -14,7 +14,8 @@ from heapbase.tasks.papers import paper_contents
 from heapbase_builder.errors import InputError
 from tests.heapbase.language.reading.samples import EXAM
 from tests.heapbase.tasks.test_documents import ODT, PAGE, archive, notebook, saved
-from tests.heapbase.tasks.test_papers import pasted, printed, rewritten
+from tests.heapbase.tasks.test_papers import pasted
+from tests.heapbase.tasks.test_pdf import printed, rewritten
 
 ROUNDS = 40
 VALUES = [b"", b"0", b"-1", b"99999999999", b"x", "²".encode()]

@@ -103,6 +103,9 @@ STYLES = """<style styleId="up"><rPr><vertAlign val="superscript"/></rPr></style
         (run("5") + run("3", '<rStyle val="secret"/>'), "5"),
         (run("5") + run("3", '<rStyle val="secret"/><vanish val="off"/>'), "53"),
         ('<pPr><pStyle val="secret"/></pPr>' + run("5") + run("3", '<rStyle val="secret"/>'), "3"),
+        (run("5") + run("3", '<color val="FFFFFF"/>') + run("1", '<sz val="2"/>'), "5"),
+        (run("5") + run("3", '<color val="FFFFFF"/><highlight val="blue"/>'), "53"),
+        ('<pPr><shd fill="0000FF"/></pPr>' + run("5", '<color val="FFFFFF"/>'), "5"),
         (run("1 £ S", '<rFonts ascii="Symbol"/>'), "1 ≤ S"),
         ("<oMath><nary><e>" + run("5") + "</e></nary></oMath>", "[формула]"),
     ],
@@ -155,6 +158,48 @@ def test_an_opendocument_file():
 def test_a_page(encoding):
     lines = document_text(PAGE.encode(encoding)).splitlines()
     assert lines == ["10^3 камней", "19. а ≤", "20. б [рисунок]", "1 ≤ S 2^5"]
+
+
+def opendocument_lines(body, styles=""):
+    return document_text(archive({"content.xml": f"<a>{styles}<body><text>{body}</text></body></a>"})).splitlines()
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ('5<b style="color: #FFF">3</b><font color="white">1</font><i style="color: rgb(255, 255, 254)">0</i>', "5"),
+        ('5<b style="font-size: 1px">3</b><i style="opacity: 0">1</i>', "5"),
+        ('<span style="font-size: 0"><b style="font-size: 12px">5</b>3</span>', "5"),
+        ('5<b style="background-color: navy"><i style="color: white">3</i></b>', "53"),
+        ('<link rel="stylesheet" href="dark.css">5<b style="color: white">3</b>', "53"),
+    ],
+)
+def test_a_page_is_read_as_it_looks(html, text):
+    assert document_text(f"<p>{html}".encode()) == text
+
+
+def test_an_opendocument_file_is_read_as_it_looks():
+    styles = """<style name="white"><text-properties color="#ffffff"/></style>
+    <style name="tiny"><text-properties font-size="1pt"/></style>
+    <style name="blue"><paragraph-properties background-color="#0000ff"/></style>"""
+    spans = '5<span style-name="white">3</span><span style-name="tiny">1</span>'
+    assert opendocument_lines(f'<p>{spans}</p><p style-name="blue">{spans}</p>', styles) == ["5", "53"]
+
+
+@pytest.mark.parametrize(
+    ("read", "tags", "paragraph"),
+    [
+        (word_lines, ("tbl", "tr", "tc"), "<p><r><t>{}</t></r></p>"),
+        (opendocument_lines, ("table", "table-row", "table-cell"), "<p>{}</p>"),
+        (lambda html: document_text(html.encode()).splitlines(), ("table", "tr", "td"), "{}"),
+    ],
+    ids=["docx", "odt", "html"],
+)
+def test_variants_side_by_side_are_read_one_after_another(read, tags, paragraph):
+    table, row, cell = (f"<{tag}>{{}}</{tag}>".format for tag in tags)
+    rows = [("№", "Вариант 1", "Вариант 2"), ("19", "а", "б"), ("общее",), ("20", "в", "г")]
+    xml = table("".join(row("".join(cell(paragraph.format(text)) for text in texts)) for texts in rows))
+    assert " ".join(read(xml)) == "№ Вариант 1 19 а общее 20 в № Вариант 2 19 б общее 20 г"
 
 
 def notebook(*cells):

@@ -1,22 +1,15 @@
-"""Whole exam papers, pasted or printed to PDF in the ways that publishers set them."""
+"""Whole exam papers and collections: which of their text belongs to which game."""
 
-import io
 import json
 import re
 import unicodedata
-from functools import cache
 
-import pypdf
 import pytest
-import typst
-from PIL import Image
 
 import heapbase
 from heapbase.tasks import sources
-from heapbase.tasks.documents import file_text
-from heapbase.tasks.formats import pdf
 from heapbase.tasks.papers import paper_contents
-from heapbase_builder.errors import InputError, LimitError
+from heapbase_builder.errors import InputError
 from tests.heapbase.language.reading.samples import EXAM, read_one
 
 RULES, *QUESTIONS = re.split(r"Задание \d\d\. ", EXAM.replace("выиграть\n", "выиграть "))
@@ -90,123 +83,100 @@ def test_a_paper_without_a_game_gives_one_error():
     assert entry.content.code == "documents.no_game"
 
 
-HEADS = "header: [Проверочная работа #h(1fr) #context counter(page).display()], footer: [Школа у реки]"
-PAGES = {
-    "small": f"width: 12cm, height: 9cm, {HEADS}",
-    "two columns": f"width: 24cm, height: 9cm, columns: 2, {HEADS}",
-    "three columns": 'paper: "a4", flipped: true, columns: 3, numbering: "1"',
-    "watermark": f"width: 14cm, height: 12cm, background: rotate(-40deg, text(40pt, gray)[ПРОЕКТ 25]), {HEADS}",
-}
-TASKS = {
-    "boxes": "#grid(columns: (1cm, 1fr), box(stroke: 1pt, inset: 3pt)[{number}], [{text} \\ Ответ: #line()])",
-    "inline": "*{number}\\.* {text}",
-    "centred": "#block(breakable: false, table(columns: 2, align: (horizon, left), inset: 8pt, [{number}], [{text}]))",
-}
+def game(goal=47, *, repeats_rules=False):
+    """Its three tasks, with no numbers."""
+    rules = RULES.replace("47", str(goal))
+    return [rules + QUESTIONS[0], *(rules + question if repeats_rules else question for question in QUESTIONS[1:])]
 
 
-def printed(body, page=PAGES["small"]):
-    source = f'#set page({page})\n#set text(10pt, lang: "ru", hyphenate: true)\n#set par(justify: true)\n{body}'
-    return typst.compile(source.encode(), ignore_system_fonts=True)
+def numbered(template, texts, first=19):
+    return "\n".join(template.format(number=number, text=text.strip()) for number, text in enumerate(texts, first))
 
 
-@cache
-def paper(page="small", task="boxes"):
-    texts = [(number, text) for goal in (47, 53) for number, text in tasks(goal).items()]
-    body = (TASKS[task].format(number=n, text=text.replace("\n", " \\ ")) for n, text in texts)
-    return printed("\n\n".join(body), PAGES[page])
+def page(text):
+    return f"<p>{text}".replace("\n", "<br>").encode()
 
 
-@pytest.mark.parametrize(
-    ("page", "task"),
-    [*((page, "boxes") for page in PAGES), ("two columns", "inline"), ("watermark", "centred")],
-)
-def test_a_printed_paper(page, task):
-    first, _ = assert_games(paper(page, task), 47, 53)
-    # Not a word is lost, broken, moved or added.
-    assert re.sub(r"Задание \d\d\.", "", first.text).split() == (RULES + "".join(QUESTIONS)).split()
+def test_other_tasks_that_are_told_as_games_give_no_errors():
+    words = "Петя и Ваня играют в слова. Ходы делают по очереди, за победу дают камень. Сколько слов они составят?"
+    chip = "Игрок за один ход может сдвинуть фишку. Игра заканчивается в углу. Найдите наибольший выигрыш игрока."
+    cup = "Игроки ходят по очереди. Победителем считается игрок, набравший больше очков. Найдите по файлу его номер."
+    assert_games(numbered("{number}. {text}", [words, chip, *game(), cup], 17).encode(), 47)
 
 
-SQUARE = "<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'><path d='M0 0h3v3h3v3h3v3h-9z'/></svg>"
+def test_a_game_that_is_not_understood_is_still_named():
+    strange = "Два игрока жонглируют камнями по очереди. Побеждает тот, чей ход красивее."
+    first, second = sources.parse(page(f"Вариант 1\n{strange}\nВариант 2\n{EXAM}"))
+    assert isinstance(first.content, InputError) and not second.source.doubts
 
 
 @pytest.mark.parametrize(
-    ("markup", "text"),
+    "template",
     [
-        ("10#super(typographic: false)[12]", "10^12"),
-        ("$2^10$", "2^10"),
-        ("$1 <= S <= 40$", "1 ≤ S ≤ 40"),
-        ("S #underline[<] 40", "S ≤ 40"),
-        ("$1/2$", "[формула]"),
-        (f'#box(image(bytes("{SQUARE}"), height: 0.8em))', "[формула]"),
+        "ЗАДАНИЕ №{number} | 8178\n{text}\nТвой ответ:\n[рисунок]",
+        "{number} задание\nПовышенный уровень\n{text}\nВведите ответ",
+        "Задание {number}. Выигрышная стратегия. Задание 1\n{text}\nИсточник: пробник",
+        "Задание {number}. Игра с камнями\n{text}\n14.03.2024, 12:01",
+        "№{number}\n{text}\nОтвет: 12 (Аня)\nЗаметим, что ход в кучу 7 выигрывает.",
+        "№{number}\n{text}\ndef f(s):\n# ход противника\nreturn 5",
+        "№{number}\n{text}\nСпособ 1. Руками\nАня выиграет ходом в кучу 7.",
+        "№{number}\n{text}\nРешение программой\nАня выиграет ходом в кучу 7.",
     ],
 )
-def test_what_is_not_plain_text_in_a_pdf(markup, text):
-    line = file_text(printed(f"Игрок за ход берёт из кучи {markup} камней.")).text.splitlines()[0]
-    assert text in line.removeprefix("Игрок за ход берёт из кучи")
+def test_what_stands_around_a_task_is_left_out(template):
+    assert_games(page(numbered(template, game())), 47)
 
 
-def test_a_picture_in_a_pdf_casts_doubt_only_inside_the_statement():
-    file = io.BytesIO()
-    Image.new("L", (4, 4)).save(file, "png")
-    picture = f"\n\n#image(bytes({tuple(file.getvalue())}), height: 2cm)\n\n"
-    assert_games(printed(picture + EXAM + picture), 47)
-    (entry,) = sources.parse(printed(EXAM.replace("Запас камней", f"{picture}Запас камней")))
-    assert "[рисунок]" in entry.text
-    assert isinstance(entry.content, InputError) or len(entry.source.doubts) == 3
+def test_a_margin_s_number_may_be_copied_after_its_task():
+    first, *others = game()
+    referring = [question.replace("Найдите", "Для игры, описанной в задании 19, найдите") for question in others]
+    assert_games(page("\n".join([first, "Ответ: ___", "19", *referring])), 47)
+
+
+def test_an_instruction_is_no_solution():
+    instruction = "Решение запишите так:\nсначала большее число."
+    assert paper_contents(f"{EXAM}{instruction}").games[0].endswith(instruction)
+
+
+def test_a_collection_may_count_past_the_exam_s_numbers():
+    texts = [text for goal in (47, 53, 59) for text in game(goal, repeats_rules=True)]
+    assert_games(page(numbered("{number}. {text}", texts, 17)), 47, 53, 59)
+
+
+def test_a_collection_may_be_ordered_by_question():
+    both = zip((19, 20, 21), game(47, repeats_rules=True), game(53, repeats_rules=True), strict=True)
+    assert_games(page("".join(f"Тип {number}\n{one}\nТип {number}\n{two}\n" for number, one, two in both)), 47, 53)
+
+
+def test_a_solved_example_is_no_reprint_of_a_game_that_only_begins_alike():
+    example, exercise = (EXAM.replace("47", goal).replace("\nЗапас", "\n1. Запас") for goal in ("47", "53"))
+    assert len(paper_contents(f"{example}\nРешение.\nЗадача 2\n{exercise}").games) == 2
+
+
+def test_questions_of_two_games_in_one_row_are_not_exact():
+    both = zip((19, 20, 21), game(47), game(53), strict=True)
+    _, second = sources.parse(page("".join(f"{number}. {one}\n{number}. {two}\n" for number, one, two in both)))
+    assert set(second.source.doubts) == set(second.source.questions)
+    assert second.source.warnings[-1].code == "mixed_questions"
 
 
 @pytest.mark.parametrize(
-    "markup",
+    "template",
     [
-        "#strike[59] 47",
-        "#strike[1]47",
-        "47#text(white)[0]",
-        "47 #text(white)[или 30]",
-        "#box(fill: black, outset: 2pt, text(white)[47])",
-        "#underline[47]",
+        "Во всех вариантах удваивать кучу можно лишь однажды.\n{}",
+        "{}\nВ задании 19 опечатка: вместо двух раз читайте «три».",
     ],
 )
-def test_a_pdf_is_read_as_it_looks(markup):
-    assert_games(printed(EXAM.replace("47", markup, 1), 'paper: "a4"'), 47)
+def test_what_is_said_of_games_elsewhere_reaches_each(template):
+    paper = template.format(f"Вариант 1\n{pasted('{number}. {text}')}\nВариант 2\n{pasted('{number}. {text}', 53)}")
+    games = paper_contents(paper).games
+    assert [game.endswith(template.replace("{}", "").strip()) for game in games] == [True, True]
 
 
-def test_scanned_pages_are_named_and_cast_doubt_inside_a_statement():
-    file = io.BytesIO()
-    Image.new("L", (4, 4)).save(file, "png")
-    scan = f"\n\n#page(image(bytes({tuple(file.getvalue())}), width: 100%))\n\n"
-    (entry,) = assert_games(printed(EXAM + scan + scan, 'paper: "a4"'), 47)
-    assert [(notice.code, notice.message[-4:]) for notice in entry.source.warnings] == [("scanned_pages", "2, 3")]
-    (entry,) = sources.parse(printed(EXAM.replace("Запас камней", f"{scan}Запас камней"), 'paper: "a4"'))
-    assert isinstance(entry.content, InputError) or len(entry.source.doubts) == 3
-
-
-def rewritten(data, change):
-    writer, file = pypdf.PdfWriter(clone_from=io.BytesIO(data)), io.BytesIO()
-    change(writer)
-    writer.write(file)
-    return file.getvalue()
-
-
-def test_text_recognised_from_a_scan_is_not_exact():
-    def make_unseen(writer):
-        for page in writer.pages:
-            content = page.get_contents()
-            content.set_data(b"3 Tr " + content.get_data().replace(b"0 Tr", b"3 Tr"))
-            page.replace_contents(content)
-
-    source = sources.parse(rewritten(paper(), make_unseen))[0].source
-    assert (source.spec, set(source.doubts.values())) == (read_one(EXAM).spec, {"ambiguous"})
-    assert source.warnings[-1].code == "recognised_text"
-
-
-def test_pdfs_that_cannot_be_read_say_why(monkeypatch):
-    with pytest.raises(InputError, match="a scan"):
-        file_text(printed("#rect()"))
-    with pytest.raises(InputError, match="password"):
-        file_text(rewritten(paper(), lambda writer: writer.encrypt("secret", algorithm="RC4-128")))
-    monkeypatch.setattr(pdf, "MAX_PAGES", 2)
-    with pytest.raises(LimitError, match="pages"):
-        file_text(paper())
+def test_the_margins_of_pages_copied_from_a_pdf_are_left_out():
+    words = pasted("{number}. {text}").split(" ")
+    parts = [" ".join(words[at : at + 40]) for at in range(0, len(words), 40)]
+    assert_games(numbered("{text}\nШкола у реки\n{number}\n\f", parts, 7).encode(), 47)
 
 
 @pytest.mark.slow
