@@ -1,6 +1,7 @@
 """One SELECT for one part of a question: the values that fit, the answer, and whether the table proves it."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -15,6 +16,14 @@ from heapbase_queries.translate import columns, quote
 _ENDLESS = 2**64
 # The answers that a few values at one end decide.
 FROM_THE_LEAST, FROM_THE_GREATEST = (PickKind.MIN, PickKind.SMALLEST), (PickKind.MAX, PickKind.LARGEST)
+
+
+class PickSql(NamedTuple):
+    """The list that an answer writes; whether no open value can change it; and whether the right number fit."""
+
+    values: str
+    is_proved: str = "false"
+    is_enough: str = "true"
 
 
 def part_sql(rules: RulesSql, part: Part, unsearched: Interval | None = None) -> str:
@@ -53,9 +62,8 @@ def members_sql(rules: RulesSql, part: Part, games: str) -> str:
     query, keys = Query(rules), "".join(f"{key}, " for key in columns(rules.game.named("parameter")))
     candidates = _joined_candidates(query, replace(part, start=as_searched(part.start)), keys, games)
     kinds = {pick.kind for pick in part.picks}
-    found = _found(
-        query, part, candidates, keys, next(iter(kinds)) if kinds in ({PickKind.MIN}, {PickKind.MAX}) else None
-    )
+    only = kinds.pop() if kinds in ({PickKind.MIN}, {PickKind.MAX}) else None
+    found = _found(query, part, candidates, keys, only)
     found = f"{games} AS hb_games LEFT JOIN {found} USING ({keys.rstrip(', ')})"
     totals = _totals(query, found, "hb_member, ", ["hb_least", "hb_most"])
     return query.text(f"SELECT {_member_reply(part)}\nFROM {totals} ORDER BY hb_member")
@@ -96,13 +104,13 @@ def _totals(query: Query, found: str, keys: str, beyond: list[str] | None) -> st
 
 def _answer(part: Part) -> str:
     """The columns `answer` and `status`, from the totals."""
-    picked = (pick_sql(pick, plain=is_plain(part), descending=part.descending) for pick in part.picks)
-    answers, proofs, checks = zip(*picked, strict=True)
-    return f"({' || '.join(answers)})::BIGINT[] AS answer,\n  {status_sql(proofs, checks)} AS status"
+    picks = [pick_sql(pick, plain=is_plain(part), descending=part.descending) for pick in part.picks]
+    return f"({' || '.join(pick.values for pick in picks)})::BIGINT[] AS answer,\n  {status_sql(picks)} AS status"
 
 
-def status_sql(proofs: Sequence[str], checks: Sequence[str]) -> str:
-    """An answer's status, from what `pick_sql` gives for each of its picks. `hb_low` is NULL if nothing is open."""
+def status_sql(picks: Sequence[PickSql]) -> str:
+    """An answer's status. `hb_low` is NULL if nothing is open."""
+    proofs, checks = [pick.is_proved for pick in picks], [pick.is_enough for pick in picks]
     return (
         f"CASE WHEN hb_low IS NOT NULL AND ({' AND '.join(proofs)}) IS NOT TRUE THEN 'bounded'\n"
         f"    WHEN {' AND '.join(checks)} THEN 'exact' ELSE 'ambiguous' END"
@@ -184,8 +192,8 @@ def _ranked_values(candidates: str, keys: str) -> str:
     )
 
 
-def pick_sql(pick: Pick, *, plain: bool, descending: bool) -> tuple[str, str, str]:
-    """SQL for the list to write; for when no open value can change it; and for when the right number of values fit."""
+def pick_sql(pick: Pick, *, plain: bool, descending: bool) -> PickSql:
+    """One pick from `hb_fits`, the values that fit. Those that are open lie between `hb_low` and `hb_high`."""
     count = pick.count or 1
     numbers = "hb_fits" if plain else "flatten(hb_fits)"
     totals = {
@@ -194,9 +202,9 @@ def pick_sql(pick: Pick, *, plain: bool, descending: bool) -> tuple[str, str, st
         PickKind.PRODUCT: f"if(len(hb_fits) = 0, [], [list_reduce({numbers}, lambda x, y: x * y, 1::BIGINT)])",
     }
     if pick.kind in totals:
-        return totals[pick.kind], "false", "true"
+        return PickSql(totals[pick.kind])
     if pick.kind is PickKind.WINNER:  # 0 stands for a draw
-        return f"list_filter({numbers}, lambda x: x != 0)", "false", f"{numbers} IN ([1], [2])"
+        return PickSql(f"list_filter({numbers}, lambda x: x != 0)", is_enough=f"{numbers} IN ([1], [2])")
     chosen, proof = "hb_fits", "false"
     if pick.kind in FROM_THE_LEAST:
         chosen, proof = f"hb_fits[:{count}]", f"hb_fits[{count}] <= hb_low"
@@ -206,4 +214,4 @@ def pick_sql(pick: Pick, *, plain: bool, descending: bool) -> tuple[str, str, st
         chosen = f"list_reverse({chosen})"
     check = {PickKind.EXACTLY: "=", PickKind.SMALLEST: ">=", PickKind.LARGEST: ">="}.get(pick.kind)
     enough = f"len(hb_fits) {check} {count}" if check else "true"
-    return (chosen, proof, enough) if plain else (f"flatten({chosen})", "false", enough)
+    return PickSql(chosen, proof, enough) if plain else PickSql(f"flatten({chosen})", is_enough=enough)

@@ -6,7 +6,7 @@ from heapbase_builder import limits
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.claims import UNLUCKY
 from heapbase_builder.rules.intervals import Interval
-from heapbase_builder.rules.model import Pick, PickKind
+from heapbase_builder.rules.model import PickKind
 from heapbase_builder.rules.task import Part, Start
 from heapbase_builder.runs.terms import UNKNOWN, LinearTerm
 from heapbase_builder.store.manifest import Manifest
@@ -14,6 +14,9 @@ from heapbase_queries.conditions import Query
 from heapbase_queries.questions import bound_sql, pick_sql, status_sql
 from heapbase_queries.steps import RulesSql, depth_sql
 from heapbase_queries.translate import literal, quote
+
+# The answers that need more than the values near the ends of the runs.
+_FROM_TOTALS = {PickKind.COUNT: "[hb_count]", PickKind.SUM: "[hb_sum]", PickKind.ALL: "NULL", PickKind.EXACTLY: "NULL"}
 
 
 def samples_detail(samples: Sequence[range]) -> dict[str, list[list[int]]]:
@@ -37,8 +40,11 @@ def answer_sql(runs: str, label: str, part: Part, value: LinearTerm, unsearched:
     # So many values from each end of each run decide every least, greatest and "exactly".
     near_ends = 1 + max(pick.count for pick in part.picks)
     low, high = map(bound_sql, unsearched) if unsearched else ("NULL", "NULL")
-    lists, proofs, checks = zip(*(_pick(pick, part.descending) for pick in part.picks), strict=True)
-    answers = ", ".join(f"{values} AS {quote(pick.kind)}" for values, pick in zip(lists, part.picks, strict=True))
+    picks = [pick_sql(pick, plain=True, descending=part.descending) for pick in part.picks]
+    answers = ", ".join(
+        f"{_FROM_TOTALS.get(pick.kind, sql.values)} AS {quote(pick.kind)}"
+        for pick, sql in zip(part.picks, picks, strict=True)
+    )
     return f"""WITH hb_fitting AS (
   SELECT first, last, stride, count FROM {runs} WHERE list_contains(fits, {literal(label)})),
 hb_ends AS (
@@ -51,7 +57,7 @@ hb_totals AS (
     coalesce(list([first, last, stride] ORDER BY first), []) AS hb_runs, {low} AS hb_low, {high} AS hb_high
   FROM hb_fitting)
 SELECT {answers},
-  {status_sql(proofs, checks)} AS status,
+  {status_sql(picks)} AS status,
   hb_runs AS runs
 FROM hb_totals"""
 
@@ -64,12 +70,6 @@ SELECT list_filter(coalesce(list(list_position(['win', 'loss'], outcome) ORDER B
   CASE WHEN count(*) <= 1 AND {is_open} THEN 'bounded'
     WHEN count(*) = 1 AND min(outcome) != 'draw' THEN 'exact' ELSE 'ambiguous' END AS status
 FROM hb_outcomes"""
-
-
-def _pick(pick: Pick, descending: bool) -> tuple[str, str, str]:
-    values, proof, check = pick_sql(pick, plain=True, descending=descending)
-    of_runs = {PickKind.COUNT: "[hb_count]", PickKind.SUM: "[hb_sum]", PickKind.ALL: "NULL", PickKind.EXACTLY: "NULL"}
-    return of_runs.get(pick.kind, values), proof, check
 
 
 def starts_sql(name: str, unknown: str) -> str:

@@ -79,9 +79,11 @@ class RunSet:
         return bool(self.stretches)
 
     def __and__(self, other: "RunSet") -> "RunSet":
-        if self is other or not self.stretches:
+        if self._lies_apart_from(other):
+            return _EMPTY
+        if other._plainly_holds(self):
             return self
-        return self._combined(other, and_) if other.stretches else other
+        return other if self._plainly_holds(other) else self._combined(other, and_)
 
     def __or__(self, other: "RunSet") -> "RunSet":
         if self is other or not other.stretches:
@@ -89,9 +91,20 @@ class RunSet:
         return self._combined(other, or_) if self.stretches else other
 
     def __sub__(self, other: "RunSet") -> "RunSet":
-        if self is other:
-            return RunSet()
-        return self._combined(other, _without) if self.stretches and other.stretches else self
+        if self._lies_apart_from(other):
+            return self
+        return _EMPTY if other._plainly_holds(self) else self._combined(other, _without)
+
+    def _lies_apart_from(self, other: "RunSet") -> bool:
+        """Whether either is empty, or ends before the other begins."""
+        ours, theirs = self.stretches, other.stretches
+        return not ours or not theirs or ours[-1][0] <= theirs[0][0] or theirs[-1][0] <= ours[0][0]
+
+    def _plainly_holds(self, other: "RunSet") -> bool:
+        """Whether this is the other set itself, or begins with an unbroken run around it. Neither may be empty."""
+        (first, residues), (end, _) = self.stretches[:2]
+        is_around = residues == EVERY and first <= other.stretches[0][0] and other.stretches[-1][0] <= end
+        return is_around or self is other
 
     def _combined(self, other: "RunSet", operation: _Operation) -> "RunSet":
         ours, theirs = dict(self.stretches), dict(other.stretches)
@@ -146,6 +159,9 @@ class RunSet:
 
     def runs(self) -> list[range]:
         return [run for block in self.blocks() for run in block]
+
+
+_EMPTY = RunSet()
 
 
 def _without(left: int, right: int) -> int:

@@ -39,7 +39,7 @@ from heapbase_queries.translate import quote
 
 # Rows are as quick as runs for so many starts in a whole box, or for so many positions within a few plies of them.
 _MOST_IN_A_BOX, _MOST_REACHED, _PLIES_OF_A_GUESS = 1_000_000, 1_000_000, 3
-# Steps of induction: about a second's where rows could answer too, and a few seconds' where they could not.
+# Steps of induction: about a second's where rows could soon answer too, and a few seconds' where they could not.
 _SOME_EFFORT, MOST_EFFORT = 40_000, 150_000
 # The longest list that is written out, in a task with too many starts for rows.
 _LONGEST_LIST = 10_000
@@ -74,8 +74,9 @@ def answer_by_runs(request: Request, searches: Searches) -> Answered | None:
         if not is_listable:
             request.refusals.append(Message("runs.refused", reason=Message("runs.unsuited")))
         return None
+    rows_are_quick = rows_are_exact and all(cells(search.ranges) <= _MOST_IN_A_BOX for search in searches.values())
     try:
-        found = find_runs(task, _SOME_EFFORT if rows_are_exact else MOST_EFFORT)
+        found = find_runs(task, _SOME_EFFORT if rows_are_quick else MOST_EFFORT)
         parts = labelled_parts(task)
         proved = {**searches, **{parts[label]: runs.search for own in found for label, runs in own.parts.items()}}
         samples = _samples(task, found, by_period=by_period) if by_period or _is_costly(task, proved) else None
@@ -120,11 +121,8 @@ def _samples(task: Task, found: Sequence[StartRuns], *, by_period: bool) -> list
             named = [fitting[-pick.count :][:_EXAMPLES] for pick in picks if pick.kind is PickKind.LARGEST]
             examples += chain(fitting[:_EXAMPLES], fitting[-1:], *named)
             examples += [end + side for end, side in zip(fitting[:1] + fitting[-1:], (-1, 1), strict=False)]
-            if (
-                runs.value is None
-                and not (by_period and _asks_winner(parts[label]))
-                and cells(runs.search.ranges) > FEW_STARTS
-            ):
+            runs_answer_it = runs.value is not None or (by_period and _asks_winner(parts[label]))
+            if not runs_answer_it and cells(runs.search.ranges) > FEW_STARTS:
                 if len(fitting) > _MOST_LISTED:
                     raise TooManyRunsError(
                         Message("runs.too_many_to_list", question=label, count=len(fitting), limit=_MOST_LISTED)

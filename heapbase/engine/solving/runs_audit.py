@@ -127,11 +127,8 @@ class _StartsAudit:
 def _agrees(stored: Proved, solved: Proved, deep_labels: set[str]) -> bool:
     """Of a long game either may know more: rows its length, and runs its outcome and so the `deep_labels`."""
     if stored.is_exact or (solved.min_plies is not None and solved.min_plies < stored.min_plies):
-        same_game = (stored.outcome, stored.min_plies, stored.is_exact) == (
-            solved.outcome,
-            solved.min_plies,
-            solved.is_exact,
-        )
+        same_length = (stored.min_plies, stored.is_exact) == (solved.min_plies, solved.is_exact)
+        same_game = same_length and stored.outcome == solved.outcome
     else:
         same_game = stored.outcome == solved.outcome or "unknown" in (stored.outcome, solved.outcome)
     same_fits = set(solved.fits) <= set(stored.fits) <= set(solved.fits) | deep_labels

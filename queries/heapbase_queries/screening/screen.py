@@ -8,7 +8,7 @@ import numpy as np
 
 from heapbase_builder.rules.expressions import op
 from heapbase_builder.rules.game import AMOUNT, Game, Move, Position
-from heapbase_builder.rules.intervals import Box
+from heapbase_builder.rules.intervals import Box, is_inside
 from heapbase_builder.rules.reach import cap_overflows, merge, trim, with_amounts
 from heapbase_builder.solvers.rows import Rows
 from heapbase_builder.store.manifest import DataFile, Manifest
@@ -64,11 +64,8 @@ class Screen:
     def is_complete(self) -> bool:
         """Whether the rows are surely one for each unfinished position: ascending, in the ranges, and as many."""
         box = trim(self._game, dict(self._manifest.ranges))
-        files = self._manifest.files_of("positions")
-        inside = all(
-            box[name][0] <= low and high <= box[name][1] for file in files for name, (low, high) in file.ranges.items()
-        )
-        passed = self._sound_rows == sum(file.rows for file in files)
+        inside = all(is_inside(dict(file.ranges), box) for file in self._manifest.files_of("positions"))
+        passed = self._sound_rows == self._manifest.rows_of("positions")
         return inside and passed and self._sound_rows == count_where(op("not", self._game.end), box)
 
     def _index(self, file: DataFile) -> FileIndex:
