@@ -4,10 +4,10 @@ import mimetypes
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 from urllib.parse import quote
 
-from fastapi import FastAPI, Request, Response, UploadFile
+from fastapi import FastAPI, Form, Request, Response, UploadFile
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
@@ -15,10 +15,10 @@ from pydantic import BaseModel
 
 from heapbase.language.writing.players import players_of
 from heapbase.teaching.plotting.legend import LOOKS
-from heapbase.web import class_tab, handouts, marks, play_tab, see_tab, solve_tab, sql_tab
+from heapbase.web import class_tab, first_release, handouts, marks, play_tab, see_tab, solve_tab, sql_tab
 from heapbase.web.examples import examples_of
 from heapbase.web.form.task import SAMPLE, TaskFields
-from heapbase.web.guards import MOST_TEXT_BYTES, MOST_UPLOAD_BYTES, UPLOAD_PATH, Guard
+from heapbase.web.guards import GRADE_PATH, MOST_TEXT_BYTES, MOST_UPLOAD_BYTES, UPLOAD_PATH, Guard
 from heapbase.web.jobs import Jobs, Reply
 from heapbase.web.rendering import error_html, render
 from heapbase.web.workspace import NamedFile, Workspace
@@ -54,6 +54,7 @@ def create_app(store: Store, jobs: Jobs, port: int) -> FastAPI:
     job("practice", handouts.TaskRequest, handouts.practice_file)
     job("sheet", handouts.SheetRequest, handouts.answer_sheet)
     job("strip", see_tab.StripRequest, see_tab.show_strip)
+    job("chart", first_release.ChartRequest, first_release.show_chart)
     job("map", see_tab.MapRequest, see_tab.map_tile)
     job("position", see_tab.PositionRequest, see_tab.show_position)
     job("play", play_tab.PlayRequest, play_tab.play)
@@ -67,8 +68,12 @@ def create_app(store: Store, jobs: Jobs, port: int) -> FastAPI:
 
     @app.post(UPLOAD_PATH)
     async def upload(files: list[UploadFile]) -> Reply:
-        kept = [NamedFile(file.filename or "", await file.read()) for file in files]
-        return {"state": "done", "upload": workspace.uploads.put(kept)}
+        return {"state": "done", "upload": workspace.uploads.put([await _received(file) for file in files])}
+
+    @app.post(GRADE_PATH)
+    async def grade(responses: UploadFile, key: UploadFile | None = None, made: Annotated[str, Form()] = "") -> Reply:
+        own_key = await _received(key) if key and key.filename else None
+        return await jobs.start(partial(first_release.mark_files, workspace, await _received(responses), own_key, made))
 
     @app.get("/", response_class=HTMLResponse)
     def page() -> str:
@@ -101,6 +106,10 @@ def create_app(store: Store, jobs: Jobs, port: int) -> FastAPI:
     app.add_exception_handler(InputError, _refusal)
     app.add_exception_handler(RequestValidationError, _refusal)
     return app
+
+
+async def _received(file: UploadFile) -> NamedFile:
+    return NamedFile(file.filename or "", await file.read())
 
 
 def _attachment(file: NamedFile) -> Response:

@@ -9,7 +9,7 @@ from heapbase.web.wording import sentence
 from heapbase_builder.messages import Message
 
 MOST_UPLOAD_BYTES, MOST_TEXT_BYTES = 40_000_000, 2_000_000
-UPLOAD_PATH = "/uploads"
+UPLOAD_PATH, GRADE_PATH = "/uploads", "/jobs/grade"
 _RESPONSE_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -47,7 +47,7 @@ class Guard:
             return Message("page.foreign_site"), 403
         if "transfer-encoding" in headers:
             return Message("page.no_size"), 411
-        most = MOST_UPLOAD_BYTES if scope["path"] == UPLOAD_PATH else MOST_TEXT_BYTES
+        most = MOST_UPLOAD_BYTES if scope["path"] in (UPLOAD_PATH, GRADE_PATH) else MOST_TEXT_BYTES
         if int(headers.get("content-length", 0)) > most:
             return Message("page.too_much_data", megabytes=most // 10**6), 413
         return None

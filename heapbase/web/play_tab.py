@@ -125,7 +125,7 @@ def play(workspace: Workspace, request: PlayRequest, progress: Progress) -> Repl
         html = _board(match, task, request)
     game = {"start": spelled(task.game, start), "side": request.side, "first": match.first, "moves": match.moves}
     players = [{"name": player.name, "accusative": player.accusative} for player in match.table.narrator.players]
-    return {"html": html, "game": game, "players": players}
+    return {"html": html, "players": players, **game}
 
 
 def _board(match: _Match, task: Task, request: PlayRequest) -> str:

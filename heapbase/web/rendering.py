@@ -10,6 +10,7 @@ from heapbase.documents.drawing import Lettering
 from heapbase.language.morphology import counted
 from heapbase.language.writing.summary import question_title
 from heapbase.language.writing.titles import question_name
+from heapbase.teaching.doubts import casts_doubt
 from heapbase.teaching.explaining import words
 from heapbase.teaching.explaining.strategy import Figure
 from heapbase.teaching.plotting.legend import LOOKS, look_of
@@ -58,6 +59,7 @@ _TEMPLATES.filters |= {
     "question_title": question_title,
     "question_name": question_name,
 }
+_TEMPLATES.tests["doubting"] = casts_doubt
 # What the form's lists offer.
 _TEMPLATES.globals |= {"conditions": conditions, "moves": moves, "questions": questions, "BY_HAND": BY_HAND}
 

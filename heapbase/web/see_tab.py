@@ -21,7 +21,6 @@ from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.expressions import Const, Name, Op
-from heapbase_builder.rules.game import Position
 from heapbase_builder.rules.task import Task
 from heapbase_queries import regions
 
@@ -145,16 +144,22 @@ def show_position(workspace: Workspace, request: PositionRequest, progress: Prog
             at=spelled(game, position),
         )
         strategy = render("strategy.html", pieces=list(strategy_pieces(table, position, mover))).strip()
-    cell = _map_cell(task, position)
-    return {"html": html, "strategy": strategy, "at": spelled(game, position), "mover": mover, "cell": cell}
+    fields = dict(zip(game.names, map(str, position), strict=True))
+    return {
+        "html": html,
+        "strategy": strategy,
+        "at": spelled(game, position),
+        "mover": mover,
+        "fields": fields,
+        "cell": _map_cell(task, fields),
+    }
 
 
-def _map_cell(task: Task, position: Position) -> dict[str, object] | None:
+def _map_cell(task: Task, fields: dict[str, str]) -> dict[str, object] | None:
     """Where a position is on the map. `pattern` spells any position that differs from it only in {x} and {y}."""
     axes, game = axes_of(task, {}), task.game
     if len(axes) < 2:
         return None
-    fields = dict(zip(game.names, map(str, position), strict=True))
     lows = {field.name: field.low for field in game.fields}
     blanks = dict(zip(axes, ("{x}", "{y}"), strict=True))
     cell: dict[str, object] = {"pattern": spelled(game, list((fields | blanks).values()))}

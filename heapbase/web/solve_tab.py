@@ -9,6 +9,7 @@ from heapbase.results import Source
 from heapbase.tasks import catalogue, sources
 from heapbase.tasks.sources import Entry
 from heapbase.web.doubts import still_doubted
+from heapbase.web.first_release import ExamForm
 from heapbase.web.form.task import SAMPLE, TaskFields
 from heapbase.web.jobs import Reply
 from heapbase.web.open_task import OpenTask, mended, open_task
@@ -27,12 +28,16 @@ MOST_TASKS = 200
 
 
 class SolveRequest(BaseModel):
-    """A `demo` from the catalogue, a `form`, the token of an `upload`, or a `text`: statements or a task file."""
+    """A `demo` from the catalogue, a `form`, the token of an `upload`, or a `text`: statements or a task file.
+
+    Of several tasks, the one with this `number` is shown.
+    """
 
     demo: str | None = None
-    form: TaskFields | None = None
+    form: TaskFields | ExamForm | None = None
     upload: str | None = None
     text: str = ""
+    number: int = 1
 
 
 class ShowRequest(BaseModel):
@@ -65,7 +70,7 @@ def solve_tasks(workspace: Workspace, request: SolveRequest, progress: Progress)
         if len(entries) == 1:
             _check_worth_showing(opened, request)
         tokens.append(workspace.tasks.put(opened))
-    return show_task(workspace, ShowRequest(tasks=workspace.lists.put(tokens)), progress)
+    return show_task(workspace, ShowRequest(tasks=workspace.lists.put(tokens), place=request.number - 1), progress)
 
 
 def _check_worth_showing(opened: OpenTask, request: SolveRequest) -> None:
@@ -78,7 +83,8 @@ def _check_worth_showing(opened: OpenTask, request: SolveRequest) -> None:
 
 def _entries(workspace: Workspace, request: SolveRequest) -> list[Entry]:
     if request.form:
-        return [Entry("-", None, Source(spec_of(request.form.model(SAMPLE))))]
+        spec = request.form.spec() if isinstance(request.form, ExamForm) else spec_of(request.form.model(SAMPLE))
+        return [Entry("-", None, Source(spec))]
     if request.upload:
         files = workspace.uploads.get(request.upload)
         return [entry for file in files for entry in sources.parse(file.data, file.name)]

@@ -74,7 +74,8 @@ def show_tables(workspace: Workspace, request: TablesRequest, progress: Progress
         "tables.html", stored=stored, ready=ready, chosen=chosen, about=about, examples=examples, problem=problem
     )
     columns = render("relations.html", relations=relations | OVERVIEW_RELATIONS)
-    return {"html": html, "relations": columns, "table": chosen, "examples": examples}
+    first = next(iter(examples.values()))
+    return {"html": html, "relations": columns, "table": chosen, "examples": examples, "example": first}
 
 
 def _label(store: Store, name: str) -> str:

@@ -52,7 +52,7 @@ class ShownSolution:
 
     answers: list[ShownAnswer]
     rules: list[str]
-    warnings: list[str]
+    warnings: list[Notice]
     has_questions: bool
     has_spreadsheet: bool
     sql: dict[str, str]
@@ -86,7 +86,7 @@ def shown_solution(opened: OpenTask) -> ShownSolution | None:
     return ShownSolution(
         answers=[_answer(opened, name) for name in solution.answers],
         rules=list(summarize(task.model).rules),
-        warnings=[notice.message for notice in solution.warnings if notice not in in_the_form],
+        warnings=[notice for notice in solution.warnings if notice not in in_the_form],
         has_questions=bool(task.model.questions),
         has_spreadsheet=has_spreadsheet(task),
         sql=solution.sql,

@@ -5,6 +5,7 @@ import { ask, failure, tooLarge } from "./jobs.js";
 // A browser will not read a field's file that was saved after it was chosen. Some can give a handle, which always reads
 // the file as it now is; a field marked `data-rereadable` takes one where it can.
 const handles = new WeakMap();
+const AT_ONCE_MS = 500;
 
 function showNames(input, files) {
   input.nextElementSibling.textContent = files.map((file) => file.name).join(", ");
@@ -55,10 +56,12 @@ on("click", ".file input", async (input, event) => {
   forgetFiles(input);
   if (!("rereadable" in input.dataset && window.showOpenFilePicker)) return;
   event.preventDefault();
+  const asked = performance.now();
   try {
     takeHandle(input, ...(await showOpenFilePicker()));
   } catch (error) {
-    if (error.name !== "AbortError") input.showPicker();
+    // A dialog that is forbidden fails just as one that the user closes, only at once.
+    if (error.name !== "AbortError" || performance.now() - asked < AT_ONCE_MS) input.showPicker();
   }
 });
 on("drop", "[data-rereadable]", async (input, event) => {

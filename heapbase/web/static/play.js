@@ -24,14 +24,15 @@ export function open(task) {
 async function send(request) {
   const reply = await run("play", { task: token, ...request }, board, $("#play-fault"));
   if (reply.state !== "done") return;
-  held.set(`game:${token}`, reply.game);
+  const { start, first, side, moves } = reply;
+  held.set(`game:${token}`, { start, first, side, moves });
   reply.players.forEach((player, seat) => {
     fields.first.options[seat].text = player.name;
     fields.side.options[seat].text = player.accusative;
   });
-  for (const name of ["start", "first", "side"]) fields[name].value = reply.game[name];
+  for (const name of ["start", "first", "side"]) fields[name].value = reply[name];
   $(".turns")?.scrollTo(0, $(".turns").scrollHeight);
-  if (reply.game.moves.length) $("#table-top").scrollIntoView({ block: "nearest" });
+  if (moves.length) $("#table-top").scrollIntoView({ block: "nearest" });
 }
 
 async function act(change, event) {

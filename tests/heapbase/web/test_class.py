@@ -118,7 +118,7 @@ def test_responses_that_were_saved_again_are_read_again(page, visitor, responses
 
 
 def test_a_browser_that_cannot_read_them_again_asks_for_them_at_once(page, visitor, responses):
-    page.evaluate("delete window.showOpenFilePicker")
+    page.evaluate("() => { showOpenFilePicker = () => Promise.reject(new DOMException('forbidden', 'AbortError')) }")
     page.set_input_files("#responses-file", responses)
     mark_then_save_again(visitor, responses)
     with page.expect_file_chooser() as dialog:

@@ -241,6 +241,7 @@ def test_tab_names_do_not_overlap_with_large_text(page):
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
+@pytest.mark.slow
 def test_the_map_grows_with_large_text(page, visitor):
     page.evaluate("document.documentElement.style.fontSize = '24px'")
     visitor.take_example("demo-2021")

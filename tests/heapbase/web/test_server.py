@@ -19,7 +19,7 @@ from heapbase.web.wording import sentence
 from heapbase_builder.messages import Message, templates
 from heapbase_builder.rules.spec import parse_spec
 from heapbase_builder.rules.task import model_of
-from tests.heapbase.web.visitor import NO_ROUNDING
+from tests.heapbase.web.visitor import NO_ROUNDING, STATEMENT
 from tests.reference import Rules, pupils_lists
 
 ENDLESS = "SELECT count(*) FROM range(1000000000000) WHERE hash(range) % 7 = 3"
@@ -111,6 +111,11 @@ def test_errors_are_said_in_russian(client, request_, said):
     reply = client.job("solve", **request_)
     assert reply["state"] == "failed" and said in words(reply)
     assert not re.search("[a-z]{4}|--", words(reply).replace("moves", ""))
+
+
+def test_a_damaged_file_is_refused_in_russian(client):
+    reply = client.job("solve", upload=client.upload("вариант.pdf", b"%PDF-1.4 cut short"))
+    assert words(reply) == "Файл PDF повреждён. Скачайте или сохраните его заново."
 
 
 def test_an_answer_that_is_not_exact_is_marked(client):
@@ -252,6 +257,20 @@ def test_uploads_are_read_or_refused(client, responses, key, said):
     upload = client.upload("k", key) if key else ""
     shown = words(client.job("marks", responses=client.upload("11А.csv", responses.encode()), upload=upload))
     assert said in shown and "heapbase-" not in shown
+
+
+def test_the_requests_of_the_first_release_are_answered(client):
+    exam = {"heaps": "a + b", "moves": "+1 *2", "sign": ">=", "goal": 77, "winner": "last", "first": 7, "low": 1}
+    asked = {"where19": "unlucky()", "answer19": "min", "answer20": "smallest(2)", "answer21": "min"}
+    solved = client.job("solve", form=exam | asked)
+    assert answers(solved) == [["18"], ["31", "34"], ["30"]]
+    assert "30 L2 №21 31 W2 №20 Обозн" in words(client.job("chart", task=solved["task"], ranges={"b": "30..31"}))
+    assert client.job("position", task=solved["task"], at="7, 31")["fields"] == {"a": "7", "b": "31"}
+    assert client.job("play", task=solved["task"], start="7, 40", side=1)["moves"] == [3]
+    assert solved["table"] in client.job("tables", table=solved["table"])["example"]
+    assert answers(client.job("solve", text=f"{NO_ROUNDING}\n\n{STATEMENT}", number=2))[0] == ["14"]
+    files = {"responses": ("r.csv", "ФИО;Вариант;19\nАня;1;5".encode()), "key": ("key.csv", b"variant;19\n1;5")}
+    assert "Аня 1 ✓ 5" in words(client.finish(client.post("/jobs/grade", files=files).json()))
 
 
 def test_a_taken_port_is_a_clear_error(cli):
