@@ -3,7 +3,6 @@
 import io
 import zipfile
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
@@ -18,7 +17,7 @@ from heapbase.teaching.lesson.handouts import PageLayout
 from heapbase.teaching.lesson.own_tasks import own_set
 from heapbase.web.jobs import Reply
 from heapbase.web.rendering import render
-from heapbase.web.workspace import NamedFile, Workspace
+from heapbase.web.workspace import NamedFile, Workspace, scratch_folder
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
@@ -42,8 +41,8 @@ class ClassSetRequest(BaseModel):
 def make_set(workspace: Workspace, request: ClassSetRequest, progress: Progress) -> Reply:
     """The reply's `set` is the archive's token, for marking by."""
     archive = io.BytesIO()
-    with TemporaryDirectory(prefix="heapbase-") as temporary:
-        folder = Path(temporary) / "set"
+    with scratch_folder() as scratch:
+        folder = scratch / "set"
         made = _write_set(workspace, request, folder, progress)
         with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as packed:
             for path in sorted(folder.rglob("*")):

@@ -38,7 +38,7 @@ class ExamForm(BaseModel):
                 raise InputError(Message("page.number_missing", place=Message("page.place_heap", number=1)))
             start["position"] = f"{self.first}, S"
         end, heaps = f"{self.heaps} {self.sign} {self.goal}", 1 if self.heaps == "s" else 2
-        questions = {
+        questions: dict[str, QuestionSpec | tuple[QuestionSpec, ...]] = {
             "19": QuestionSpec(self.where19, self.answer19),
             "20": QuestionSpec("wins_in(2)", self.answer20),
             "21": QuestionSpec("loses_in(2)", self.answer21),

@@ -19,14 +19,20 @@ from heapbase_builder.progress import Progress
 
 
 class TaskRequest(BaseModel):
+    """Something to be made from one task, by its token."""
+
     task: str
 
 
 class ExplainRequest(TaskRequest):
+    """The worked solution. As "xlsx" it is the spreadsheet method."""
+
     format: Literal["html", "docx", "pdf", "xlsx"] = "html"
 
 
 class SheetRequest(BaseModel):
+    """The answers to a list of `tasks`, as a file."""
+
     tasks: str
     format: Literal["xlsx", "docx", "pdf"]
 

@@ -5,7 +5,6 @@ import re
 import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
 
 from pydantic import BaseModel
 
@@ -18,7 +17,7 @@ from heapbase.teaching.lesson.key import KEY_FILE, RECORD_FILE
 from heapbase.web.jobs import Reply
 from heapbase.web.rendering import render
 from heapbase.web.wording import in_russian, sentence
-from heapbase.web.workspace import NamedFile, Workspace
+from heapbase.web.workspace import NamedFile, Workspace, scratch_folder
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
@@ -60,8 +59,7 @@ def mark_class(workspace: Workspace, request: MarksRequest, progress: Progress) 
         raise InputError(Message("page.no_key"))
     key = workspace.sets.get(request.made) if request.made else workspace.uploads.get(request.upload)[0]
     responses = workspace.uploads.get(request.responses)[0]
-    with TemporaryDirectory(prefix="heapbase-") as temporary:
-        folder = Path(temporary)
+    with scratch_folder() as folder:
         key_path, path = _saved_key(key, folder), _saved(responses, folder / "responses-uploaded")
 
         def told(error: InputError) -> str:

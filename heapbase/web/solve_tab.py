@@ -4,6 +4,7 @@ from pathlib import PurePath
 
 from pydantic import BaseModel
 
+from heapbase.api.arguments import tasks_in_text
 from heapbase.language.writing.titles import russian_title
 from heapbase.results import Source
 from heapbase.tasks import catalogue, sources
@@ -89,7 +90,7 @@ def _entries(workspace: Workspace, request: SolveRequest) -> list[Entry]:
         files = workspace.uploads.get(request.upload)
         return [entry for file in files for entry in sources.parse(file.data, file.name)]
     if request.demo is None:
-        return sources.parse(request.text.encode(errors="replace"))
+        return tasks_in_text(request.text)
     # Only the catalogue: a name that came from a browser is never taken for a path.
     if (path := catalogue.find(request.demo)) is None:
         raise InputError(Message("page.no_such_example"))

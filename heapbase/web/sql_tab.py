@@ -43,10 +43,14 @@ _CATALOGUE_EXAMPLES = {
 
 
 class TablesRequest(BaseModel):
+    """The list of tables, with one `table` chosen."""
+
     table: str = ""
 
 
 class QueryRequest(BaseModel):
+    """A script to run."""
+
     query: str
 
 
@@ -95,7 +99,7 @@ def _about(store: Store, name: str) -> str:
     if name not in store:
         return _rules(ready_spec(name))
     manifest = store.manifest(name)
-    rows = {words: sum(file.rows for file in manifest.files_of(relation)) for relation, words in _COUNTED.items()}
+    rows = {words: manifest.rows_of(relation) for relation, words in _COUNTED.items()}
     sizes = [f"{words}: {thousands(count)}" for words, count in rows.items() if count]
     return " · ".join(filter(None, [_rules(manifest.rules) if manifest.rules else "", *sizes]))
 

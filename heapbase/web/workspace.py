@@ -35,6 +35,13 @@ class QueryResult:
     notices: tuple[str, ...] = ()
 
 
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A job's own folder. An antivirus that holds a file in it must not fail the finished job."""
+    with TemporaryDirectory(prefix="heapbase-", ignore_cleanup_errors=True) as folder:
+        yield Path(folder)
+
+
 class Workspace:
     """The store and the shelves. Each of `lists` has the tokens of the tasks that were given together, in their order.
 
@@ -55,8 +62,8 @@ class Workspace:
         return {"download": f"/downloads/{self.downloads.put(NamedFile(name, data))}"}
 
     def offer_written(self, name: str, write: Callable[[Path], object]) -> Reply:
-        with TemporaryDirectory(prefix="heapbase-") as folder:
-            write(path := Path(folder, name))
+        with scratch_folder() as folder:
+            write(path := folder / name)
             return self.offer(name, path.read_bytes())
 
     def listed(self, token: str) -> list[OpenTask]:

@@ -21,6 +21,8 @@ SIZES = {"sum": "в сумме", "product": "произведение куч", "
 
 @dataclass(frozen=True)
 class SizeTest:
+    """A test that the form offers: its words, and the condition that it makes of a size and a number."""
+
     words: str
     condition: Callable[[Expr, Expr], Expr]
     has_number: bool = True

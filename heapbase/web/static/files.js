@@ -28,7 +28,8 @@ function takeHandle(input, handle) {
 export const chosenIn = (input) => (handles.has(input) ? [handles.get(input)] : [...input.files]);
 
 function unreadable({ name }) {
-  return { ...failure(`Файл «${name}» изменился или недоступен. Выберите его ещё раз.`), isUnreadable: true };
+  const refusal = failure(`Файл «${name}» изменился или недоступен. Выберите его ещё раз.`);
+  return { ...refusal, isUnreadable: true };
 }
 
 /** The reply's `upload` names the files to later jobs, and `isUnreadable` says that one must be chosen again. */

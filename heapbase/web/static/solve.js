@@ -7,7 +7,7 @@ import { held, typed } from "./memory.js";
 
 /** The task on show. It is not the task of the other tabs, unless it is solved. */
 const shownTask = () => $("#shown-task")?.dataset.task;
-const shownPlace = () => ({ ...held.get("shown"), task: shownTask() });
+const shownTokens = () => ({ ...held.get("shown"), task: shownTask() });
 
 /** Old answers must not pass for those of the task that failed, but they stay one click away. */
 function showFailure(hasFailed) {
@@ -20,7 +20,7 @@ function showFailure(hasFailed) {
 /** The jobs that gave the tasks and mended them. A server that was started anew is given them again. */
 function remember({ name, data }) {
   if (name === "solve") typed.set("steps", [{ name, data }]);
-  if (name === "mend") typed.set("steps", [...(typed.get("steps") ?? []), { name, data }]);
+  if (name === "mend" && typed.get("steps")) typed.set("steps", [...typed.get("steps"), { name, data }]);
 }
 
 async function replay() {
@@ -28,7 +28,7 @@ async function replay() {
   typed.set("steps", null);
   for (const { name, data } of steps) {
     if (name === "mend") await showPlace(data.place);
-    if (!(await show({ name, data: { ...data, ...shownPlace() } }))) return;
+    if (!(await show({ name, data: { ...data, ...shownTokens() } }))) return;
   }
 }
 
@@ -67,7 +67,7 @@ async function solveFiles(files) {
 }
 
 async function mend(form, description) {
-  const data = { ...shownPlace(), ...description, settled: valuesOf($("#mend")).settled };
+  const data = { ...shownTokens(), ...description, settled: valuesOf($("#mend")).settled };
   if (await show({ name: "mend", data }, form.querySelector(".faults"))) reveal($("#shown-task"));
 }
 
