@@ -46,7 +46,7 @@ def export(
 def export_named(
     words: Sequence[str], out: Path, store: Store, progress: Progress, announce: Callable[[float], None]
 ) -> Export:
-    """`announce` hears the estimated size before anything is written."""
+    """What `export` does. `announce` hears the estimated size before anything is written."""
     if not words:
         raise InputError(Message("export.no_names"))
     names = tables_named(store, words, also=OVERVIEW_RELATIONS)

@@ -57,7 +57,7 @@ def list_tables(store: Store) -> list[dict[str, Any]]:
 
 
 def list_catalogue(store: Store) -> list[dict[str, Any]]:
-    """`stored` says that the store has a table of that name, which a query then reads."""
+    """A row for each ready table. `stored` says that the store has a table of that name, which a query then reads."""
     rows = []
     for folder, kind in _CATALOGUE_KINDS.items():
         for name in sorted(ready_tables(folder)):

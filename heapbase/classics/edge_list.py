@@ -23,7 +23,7 @@ class EdgeList(NamedTuple):
 
 
 def plain_text(text: str) -> str:
-    """With one spelling for each letter and one kind of space. Different signs stay apart: x2 is not x²."""
+    """The text with one spelling for each letter and one kind of space. Signs stay apart: x2 is not x²."""
     return re.sub(r"[^\S\t\n]", " ", unicodedata.normalize("NFC", text))
 
 

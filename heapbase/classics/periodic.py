@@ -74,7 +74,10 @@ def _near(game: Game, line: Line, fields: Heaps) -> Heaps:
 
 
 def periodic_position(game: Game, fields: Heaps, progress: Progress) -> PeriodicPosition | None:
-    """None where a table is as quick, which also tells how long play lasts, or where no period is proved."""
+    """The position, answered by its game's period.
+
+    None where a table is as quick, which also tells how long play lasts, or where no period is proved.
+    """
     heap = only_heap(game)
     if heap is None:
         return None

@@ -28,7 +28,7 @@ def split_words(game: str | Path, words: Iterable[object]) -> list[str]:
 
 
 def plain_name(words: Iterable[str]) -> str:
-    """`Misère Nim` is `misere-nim`, and `Moore's_nim` is `moores-nim`."""
+    """A game's name as the catalogue spells it: `Misère Nim` is `misere-nim`, and `Moore's_nim` is `moores-nim`."""
     letters = unicodedata.normalize("NFKD", " ".join(words).lower())
     return re.sub(r"[\s_-]+", "-", re.sub(r"['’\u0300-\u036f]", "", letters).strip())
 

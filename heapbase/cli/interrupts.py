@@ -11,7 +11,7 @@ _GRACE_SECONDS = 0.7
 
 
 def enforce_ctrl_c() -> None:
-    """If the process outlives the grace, end it. That is as safe as a kill: the next run clears any draft."""
+    """End the process if it outlives Ctrl-C by the grace. That is as safe as a kill: the next run clears any draft."""
     receiver, sender = socket.socketpair()  # Windows takes nothing but a socket as a wake-up file
     sender.setblocking(False)
     signal.set_wakeup_fd(sender.detach())

@@ -9,6 +9,6 @@ from heapbase_builder.store.store import Store
 
 @contextmanager
 def scratch_store() -> Iterator[Store]:
-    """It is removed afterwards. A file that Windows still holds is left behind, rather than fail the command."""
+    """An empty store, removed afterwards. A file that Windows still holds is left, rather than fail the command."""
     with TemporaryDirectory(prefix="heapbase-", ignore_cleanup_errors=True) as folder:
         yield Store(folder)

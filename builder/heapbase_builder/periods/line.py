@@ -31,7 +31,7 @@ class Line:
 
     @cached_property
     def outcome_period(self) -> Period | None:
-        """In counts of heaps, for all states of memory at once."""
+        """The proved period of the outcomes, in counts of heaps, for all states of memory at once."""
         return _proved_period(self.outcomes, self.repetition)
 
     @cached_property

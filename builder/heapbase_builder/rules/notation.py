@@ -21,7 +21,9 @@ def members_of(expr: Expr) -> tuple[Expr, list[Expr]] | None:
 
 
 def formula_text(expr: Expr, spelling: Mapping[str, str], *, tight: bool = False, least: int = 0) -> str:
-    """`spelling` gives the written form of some names. `tight` drops the spaces around arithmetic, as in `1..goal-1`.
+    """An expression as a task file writes it.
+
+    `spelling` gives the written form of some names. `tight` drops the spaces around arithmetic, as in `1..goal-1`.
 
     The text is in brackets if its outermost operator is weaker than `least`, a value of STRENGTH.
     """

@@ -44,7 +44,10 @@ _FOR = re.compile(r"([A-Za-z]\w*) in (.+)", re.ASCII)
 
 
 def parse_game(spec: GameSpec, parameters: Scope, unknowns: Iterable[str]) -> GameRules:
-    """`parameters` gives what each one's name stands for: its value, or in a family its Name."""
+    """The typed rules of a written game.
+
+    `parameters` gives what each one's name stands for: its value, or in a family its Name.
+    """
     heaps = spec.heaps or (() if spec.numbers else ("s",))
     own = check_names([*parameters, *heaps, *spec.numbers, *spec.memory], "game")[len(parameters) :]
     targets = own[: len(heaps) + len(spec.numbers)]

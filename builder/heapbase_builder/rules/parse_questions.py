@@ -68,7 +68,7 @@ def merged_start(base: StartSpec, own: StartSpec) -> StartSpec:
 
 
 def parse_part(spec: QuestionSpec, place: str, base: StartSpec, game: Game, parameters: Scope) -> QuestionPart:
-    """`base` is the task's own start."""
+    """The typed form of one written question. `base` is the task's own start."""
     if not base and not spec.start:
         raise InputError(Message("rules.no_starts", place=place))
     check_names(unknown_names(spec.start), f"{place}.start")

@@ -51,7 +51,7 @@ def plain_action(action: HeapAction) -> HeapAction: ...
 @overload
 def plain_action(action: MoveAction) -> MoveAction: ...
 def plain_action(action: MoveAction) -> MoveAction:
-    """With its numbers gathered: `+2+1` is Add(3), `+(-2)` is Take(2), and `=2*heap` is Multiply(2)."""
+    """The action with its numbers gathered: `+2+1` is Add(3), `+(-2)` is Take(2), and `=2*heap` is Multiply(2)."""
     match action:
         case Add(Const(amount)) if amount < 0:
             return Take(Const(-amount))
@@ -91,7 +91,10 @@ def _with_amount(move: MoveRule, amount: Expr) -> MoveRule:
 
 
 def plain_move(move: MoveRule, rules: GameRules) -> MoveRule | None:
-    """None for a move that can never be made. A move of one given heap is a HeapAction, and calls that heap HEAP."""
+    """The move in the one form that descriptions take, or None if it can never be made.
+
+    A move of one given heap is a HeapAction, and calls that heap HEAP.
+    """
     if not can_be_made(move, rules):
         if move.otherwise is None or (move.uses and move.uses.count == 0):
             return None

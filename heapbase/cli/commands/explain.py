@@ -47,7 +47,7 @@ def command(
     if out is None:
         print("\n\n".join(explanation.text for explanation in explanations), end="")
     else:
-        say(Message("explain.wrote", file=out))
+        say(Message("cli.wrote", file=out))
     for solution in (explanation.solution for explanation in explanations):
         for notice in solution.warnings:
             problem = Message("common.at", place=solution.task, problem=notice.message)

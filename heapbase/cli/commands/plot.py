@@ -39,7 +39,7 @@ def command(
             progress=progress,
         )
     if out is not None:
-        say(Message("explain.wrote", file=out))
+        say(Message("cli.wrote", file=out))
     elif sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
         from rich.console import Console
         from rich.text import Text

@@ -21,7 +21,10 @@ from heapbase_builder.store.store import Store
 def stored_periods(
     store: Store, spec: TaskSpec, *, name: str | None, suggested_name: str | None, progress: Progress
 ) -> Manifest:
-    """Only a `name` replaces the periods of another family, and nothing replaces a table of another kind."""
+    """The table of a family's periods.
+
+    Only a `name` replaces the periods of another family, and nothing replaces a table of another kind.
+    """
 
     def may_take(candidate: str) -> bool:
         stored = store.manifest(candidate) if candidate in store else None

@@ -40,7 +40,10 @@ class Guesser:
                 self._steps.append(op("-", 0, amount or move.action.amount))
 
     def guesses(self, key: Mapping[str, Answer], parameters: Mapping[str, int]) -> dict[WrongMethod, Guess]:
-        """`key` has the right answers, and `parameters` are by their names in lower case."""
+        """What each way of guessing gives.
+
+        `key` has the right answers, and `parameters` are by their names in lower case.
+        """
         steps = []
         for step in self._steps:
             with suppress(KeyError, ArithmeticError):  # an amount that depends on the position

@@ -17,7 +17,7 @@ Numbers = tuple[int, ...]
 def answers_of(
     family: TaskSpec, members: Collection[Numbers], progress: Progress, *, most_values: int
 ) -> dict[Numbers, dict[str, Numbers]]:
-    """By member, then by question. The family has no choices. A member that is no valid task is left out."""
+    """The answers by member and question, in a family with no choices. A member that is no valid task is left out."""
     (plan,) = plan_sweep(family, answers_only=True, progress=silent).plans.values()
     found: dict[Numbers, dict[str, Numbers]] = {}
     with runners.threads() as runner:

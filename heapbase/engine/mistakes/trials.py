@@ -61,7 +61,7 @@ def exact_key(solution: Solution) -> Key:
 
 
 def try_on_task(task: TaskModel, key: Key) -> WrongAnswers:
-    """`key` has the answers that are known to be right. Nothing is stored."""
+    """What the wrong methods give on one task. `key` has the answers that are known to be right. Nothing is stored."""
 
     def solve(spec: TaskSpec) -> dict[Numbers, Key]:
         with scratch_store() as scratch:

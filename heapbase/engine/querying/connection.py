@@ -17,7 +17,7 @@ from heapbase_queries.session import Session
 def open_connection(
     store: Store, names: Sequence[str], progress: Progress, warn: Callable[[Notice], None]
 ) -> duckdb.DuckDBPyConnection:
-    """With the tables of these names, built if need be; or with none named, every sound table of the store."""
+    """A connection with the named tables, built if need be; with none named, every sound table of the store."""
     database = StoreDatabase(store, Session(), progress, warn)
     for name in names:
         ensure_table(store, name, progress)

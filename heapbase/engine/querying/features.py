@@ -11,7 +11,7 @@ _SIZE_OPERATIONS = {*COMPARISONS, "and", "or", "not", "+", "*", "min", "max"}
 
 
 def features_of(task: TaskModel) -> list[str]:
-    """In alphabetical order."""
+    """The words that describe a task's rules, in alphabetical order."""
     found = {*_of_game(task.rules), *_of_ending(task.rules), *_of_starts(task)}
     for move in task.rules.moves:
         found.update(_of_move(move))

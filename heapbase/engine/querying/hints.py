@@ -23,7 +23,7 @@ _READY_EXAMPLES = {
 
 
 def spelling_mistake(store: Store, script: str) -> InputError | None:
-    """For a script that does not parse: a table that is spelled as its task is, demo-2025, or as a word of SQL."""
+    """The error for a script that does not parse because of a table's name: demo-2025, or a word of SQL."""
     for written in re.findall(r"(?i)\b(?:from|join|describe|summarize|pivot)\s+(\w+(?:-\w+)*)", script):
         if _is_bare_name(written):
             continue

@@ -101,7 +101,10 @@ class ScriptRunner:
     def run(
         self, script: str, fetch: Fetch[Fetched], progress: Progress = silent, parameters: Parameters = ()
     ) -> ScriptResult[Fetched]:
-        """`fetch` takes what it wants of the last result. The catalogue's tables that the script names are built."""
+        """Run one script.
+
+        `fetch` takes what it wants of the last result. The catalogue's tables that the script names are built.
+        """
         self._progress, self._database.failure = progress, None
         self._notices.clear()
         statements = self._parse(script)

@@ -56,7 +56,7 @@ class Request:
     refusals: list[Message] = field(default_factory=list)
 
     def new_draft(self) -> Draft:
-        """It is removed unless it is committed."""
+        """A draft of the table, which is removed unless it is committed."""
         return self.drafts.enter_context(self.store.draft())
 
     def manifest(self, searches: Searches) -> Manifest:

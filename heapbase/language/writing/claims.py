@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from heapbase.language.morphology import Case, cardinal, listed, noun_after, ordinal
 from heapbase.language.writing.conditions import holds
@@ -15,6 +16,15 @@ from heapbase_builder.rules.expressions import PROBES, TRUE, Const, Expr, Op, in
 from heapbase_builder.rules.model import GameRules
 
 _MOST_ORDINALS = 3
+
+
+class _Victory(NamedTuple):
+    """The player who wins (0 or 1), the moves that he has `made`, and the `least` and the `most` he makes in all."""
+
+    player: int
+    made: int
+    least: int
+    most: int | None
 
 
 @dataclass(frozen=True)
@@ -36,7 +46,7 @@ class Claims:
         parts = sorted(operands("and", expr), key=_reaches_on)
         for outcome in (Op("win"), Op("loss")):
             if set(parts) == {Op("finished"), outcome} and not self.traits.can_stick:
-                return f"игра окончена победой {self.scene.players[self._winner(outcome)[0]].genitive}"
+                return f"игра окончена победой {self.scene.players[self._winner(outcome).player].genitive}"
         has_choice = len(parts) > 1 and any(isinstance(part, Op) and part.op == "or" for part in parts)
         if has_choice or any(map(_reaches_on, parts[:-1])):
             raise UnwordableError(self.place, Message("writing.nested_conditions"))
@@ -73,15 +83,14 @@ class Claims:
             return f"хотя бы при одном первом ходе {first.genitive} {second} {wins}"
         return f"после неудачного хода {first.genitive} {second} может выиграть первым же ходом"
 
-    def _winner(self, outcome: Op) -> tuple[int, int, int, int | None]:
-        """The player who wins, the moves that he has made, and the least and the most that he makes in all."""
+    def _winner(self, outcome: Op) -> _Victory:
         player = (self.ply if outcome.op == "win" else self.ply + 1) % 2
         made = (self.ply + 1 - player) // 2
         if not outcome.args:
-            return player, made, made, None
+            return _Victory(player, made, least=made, most=None)
         least, most = (plies.value for plies in outcome.args if isinstance(plies, Const))
         extra = 1 if outcome.op == "win" else 0
-        return player, made, made + (least + extra) // 2, made + (most + extra) // 2
+        return _Victory(player, made, least=made + (least + extra) // 2, most=made + (most + extra) // 2)
 
     def _fewest(self, outcome: Op, made: int) -> int:
         """The fewest moves with which that player may win."""

@@ -13,7 +13,7 @@ from heapbase_builder.rules.model import GameRules, NoMove, Winner, WinnerChoice
 
 
 def word_ending(rules: GameRules, scene: Scene, traits: Traits) -> list[str]:
-    """Sentences."""
+    """The sentences of a statement that say when the game is over and who has won."""
     if rules.losing_move_counts and (rules.end == FALSE or traits.stuck_may_win):
         raise UnwordableError("game.losing_move_counts", Message("writing.counted_move"))
     stuck = _winner_if_stuck(rules)

@@ -78,7 +78,7 @@ def word_turn(turn: MoveTime) -> str:
 
 
 def word_entry(move: MoveRule, scene: Scene, place: str) -> WordedMove:
-    """`move` is in its plain form."""
+    """One item of the list of moves, for a `move` in its plain form."""
     notes = [word_turn(move.turn)] if move.turn else []
     if move.uses:
         notes.append(f"каждый игрок — {word_uses(move.uses)}" if move.uses.each else word_uses(move.uses))
@@ -121,11 +121,14 @@ def _action(
         return "пропустить ход", guard
     if isinstance(action, HeapAction) and not amounts:
         return actions.change(action, guard, on, scene, place), guard
+    is_divisor = guard == op("==", op("%", HEAP, ANY_AMOUNT), 0)
     match action, amounts, guard:
-        case Add(Name("hb_k")) | Take(Name("hb_k")), AmountRange(Const(1 | 2 as least), high), Op("==") if guard == op(
-            "==", op("%", HEAP, ANY_AMOUNT), 0
-        ) and high in (HEAP, op("-", HEAP, 1)):
-            barred = [*(["1"] if least == 2 else []), *(["самого этого числа"] if high != HEAP else [])]
+        case Add(Name("hb_k")) | Take(Name("hb_k")), AmountRange(Const(1 | 2 as least), high), _ if (
+            is_divisor and high in (HEAP, op("-", HEAP, 1))
+        ):
+            barred = ["1"] if least == 2 else []
+            if high != HEAP:
+                barred.append("самого этого числа")
             amount = "количество камней, равное любому делителю числа камней в ней"
             but = f" (кроме {listed(barred, 'и')})" if barred else ""
             return actions.shift(isinstance(action, Add), amount + but, on, scene), TRUE

@@ -39,7 +39,7 @@ class Notation:
     special: Callable[[Expr], str | None] = lambda _: None
 
     def value(self, expr: Expr, least: int = _PHRASE) -> str:
-        """In brackets if it binds less tightly than `least`."""
+        """An expression as text, in brackets if it binds less tightly than `least`."""
         text, strength = self._value(expr)
         return f"({text})" if strength < least else text
 

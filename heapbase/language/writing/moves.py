@@ -32,7 +32,7 @@ _MOST_IN_A_ROW = 3
 
 
 def word_moves(rules: GameRules, scene: Scene, traits: Traits) -> list[str]:
-    """Sentences."""
+    """The sentences of a statement that list the moves and their limits."""
     moves = _plain_moves(rules)
     groups: dict[Seat | None, list[WordedMove]] = {}
     limits = []

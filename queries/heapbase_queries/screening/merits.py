@@ -34,7 +34,7 @@ class MeritScale:
         self.absent = kind(UNDECIDED - self.top)
 
     def of(self, rows: Rows) -> Numbers:
-        """Raises UnscreenableError unless the merits tell all that the rows say."""
+        """The merit of each row. Raises UnscreenableError unless the merits tell all that the rows say."""
         has_value, plies = rows.outcome != DRAW, rows.min_plies
         if plies.max() >= self.top // PLY - 2 or ((plies >= 0) != has_value).any():
             raise UnscreenableError

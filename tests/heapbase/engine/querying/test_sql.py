@@ -115,7 +115,7 @@ def test_broken_sql(demo, query, message):
         ("SELECT range FROM range(2) a, range(2) b", "в нескольких таблицах"),
         ("SELECT range, count(*) FROM range(2)", "указать в GROUP BY"),
         ("SELECT mn(1)", "функции mn нет"),
-        ("FROM range(2) WHERE range = 'two'", "текст 'two' стоит.*\n\nстр. 1: FROM"),
+        ("FROM range(2) WHERE range = 'two'", "текст 'two' стоит.*\n\nстр. 1: "),
         ("FROM range(2) WHERE [range] = 1", "нужен список"),
         ("FROM 'absent.csv'", "не найден"),
     ],
