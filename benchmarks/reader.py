@@ -129,7 +129,7 @@ def print_outcomes(paths: list[Path], *, listing: bool) -> None:
     short = []
     with tempfile.TemporaryDirectory() as store:
         for path in paths:
-            tasks = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
+            tasks = [json.loads(line) for line in path.read_text(encoding="utf-8").split("\n") if line.strip()]
             counts: dict[str, Counter[Outcome]] = defaultdict(Counter)
             for number, task in enumerate(tasks, 1):
                 result = outcome(task, store)

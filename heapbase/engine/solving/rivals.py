@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from tempfile import TemporaryDirectory
 
+from heapbase.engine.scratch import scratch_store
 from heapbase.results import Notice, Rival, Solution, Source
 from heapbase_builder.errors import HeapbaseError
 from heapbase_builder.messages import Message
@@ -15,11 +15,11 @@ Solver = Callable[[Source, Store], Solution]
 
 def rival_solutions(source: Source, solve: Solver) -> tuple[Solution | None, list[Solution | None]]:
     """The solutions of the task and of each of its rivals, or None for one that has none. Nothing is stored."""
-    with TemporaryDirectory() as folder:
+    with scratch_store() as store:
 
         def solved(spec: TaskSpec) -> Solution | None:
             try:
-                return solve(Source(spec), Store(folder))
+                return solve(Source(spec), store)
             except HeapbaseError:
                 return None
 

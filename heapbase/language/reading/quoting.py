@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from heapbase.language.reading.assembly.rivals import AllReadings
 from heapbase.language.reading.errors import Span, TextNotice
-from heapbase.language.reading.findings import Findings, Fork
-from heapbase.language.reading.rivals import AllReadings
+from heapbase.language.reading.facts.findings import Findings, Fork
 from heapbase_builder.messages import Message
 
 _LONGEST_QUOTE = 200

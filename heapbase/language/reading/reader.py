@@ -4,25 +4,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
-from msgspec import structs
-
-from heapbase.language.reading.assembling import Assembly
-from heapbase.language.reading.drafts import assemble_pieces, draft
+from heapbase.language.reading.assembly.drafts import assemble_pieces, draft
+from heapbase.language.reading.assembly.rivals import AllReadings, OtherReading, all_readings
+from heapbase.language.reading.assembly.salvage import salvaged
+from heapbase.language.reading.assembly.task import Assembly
 from heapbase.language.reading.errors import Span, UnclearError, UnreadStatementError
-from heapbase.language.reading.facts import ClaimFact, MistakeMeaning
-from heapbase.language.reading.findings import Findings
-from heapbase.language.reading.layout import is_variation, split_tasks
+from heapbase.language.reading.facts.findings import Findings
+from heapbase.language.reading.facts.rules import ClaimFact, MistakeMeaning
+from heapbase.language.reading.joining import continues, joined_task, understood_of
 from heapbase.language.reading.quoting import Quoter, notices_of
-from heapbase.language.reading.rivals import AllReadings, OtherReading, all_readings
-from heapbase.language.reading.scanning import ScannedTask, scan
+from heapbase.language.reading.scanning.layout import is_variation, split_tasks
+from heapbase.language.reading.scanning.scanner import ScannedTask, scan
+from heapbase.language.reading.scanning.variations import scan_variation
 from heapbase.language.reading.text.sentences import Sentence, mentions, sentences, span_of
-from heapbase.language.reading.variations import scan_variation
-from heapbase.language.writing.summary import summarize
 from heapbase.results import Rival, Source
 from heapbase_builder.errors import InputError, LimitError
 from heapbase_builder.messages import Message, joined
-from heapbase_builder.rules.spec import TaskSpec
-from heapbase_builder.rules.task import compile_task
 from heapbase_builder.rules.written import spec_of
 
 MAX_CHARACTERS = 1_000_000
@@ -52,47 +49,18 @@ def read_statements(text: str) -> list[Source | InputError]:
         result = _read_task(scanned, task, quoter)
         if isinstance(result, Source):
             result = replace(result, statement=text[start:end].strip())
-            if results and isinstance(last := results[-1], Source) and _continues(last, result):
-                result = _joined(last, result)
+            if results and isinstance(last := results[-1], Source) and continues(last, result):
+                result = joined_task(last, result)
                 results.pop()
         results.append(result)
     return results
-
-
-def _continues(first: Source, second: Source) -> bool:
-    """Some sites print the rules anew above each of the three questions."""
-    same = (first.spec.game, first.spec.start) == (second.spec.game, second.spec.start)
-    return same and len(second.questions) == 1 and bool(first.questions) and first.questions[-1] < second.questions[0]
-
-
-def _joined(first: Source, second: Source) -> Source:
-    questions = first.spec.questions | second.spec.questions
-
-    def with_all_questions(spec: TaskSpec) -> TaskSpec:
-        return structs.replace(spec, questions=questions | spec.questions)
-
-    spec = with_all_questions(first.spec)
-    return Source(
-        spec,
-        first.warnings + second.warnings,
-        first.questions + second.questions,
-        first.doubts | second.doubts,
-        _understood(spec),
-        statement=f"{first.statement}\n\n{second.statement}",
-        rivals=tuple(replace(rival, spec=with_all_questions(rival.spec)) for rival in first.rivals + second.rivals),
-        contested=first.contested + second.contested,
-        undefined_terms=first.undefined_terms or second.undefined_terms,
-    )
-
-
-def _understood(spec: TaskSpec) -> str:
-    return summarize(compile_task(spec).model).text
 
 
 def _read_task(scanned: ScannedTask, task: Sequence[Sentence], quoter: Quoter) -> Source | InputError:
     if not scanned.rules:
         return _refusal([(Message("reading.no_game"), tuple(map(span_of, task[:1])))], assemble_pieces(scanned), quoter)
     unread = [(Message("reading.not_understood"), each.faults) for each in scanned.rules if not each.is_sure]
+    scanned = salvaged(scanned)
     try:
         readings = all_readings(scanned)
     except UnclearError as error:
@@ -132,7 +100,7 @@ def _undefined_terms(scanned: ScannedTask) -> tuple[str, ...]:
 def _source(readings: AllReadings, quoter: Quoter) -> Source:
     best = readings.best
     spec = spec_of(best.model)
-    understood = _understood(spec)
+    understood = understood_of(spec)
     rivals = tuple(_rival(other, understood) for other in readings.others)
     doubts: dict[str, Literal["ambiguous", "unread"]] = {}
     contested = []
@@ -159,7 +127,7 @@ def _source(readings: AllReadings, quoter: Quoter) -> Source:
 def _rival(other: OtherReading, understood: str) -> Rival:
     """A way that has no description of its own is told by the lines in which the task then differs."""
     spec = spec_of(other.model)
-    lines = " ".join(line for line in _understood(spec).splitlines() if line not in understood.splitlines())
+    lines = " ".join(line for line in understood_of(spec).splitlines() if line not in understood.splitlines())
     ways: list[str] = [
         fork.ways[way] or Message("reading.way_told", lines=lines) for fork, way in other.departures.items()
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from heapbase.language.reading.facts import StatedMove
+from heapbase.language.reading.facts.rules import StatedMove
 from heapbase.language.reading.grammar import (  # noqa: F401
     claims,
     endings,
@@ -14,7 +14,7 @@ from heapbase.language.reading.grammar import (  # noqa: F401
     stock,
 )
 from heapbase.language.reading.grammar.common import GRAMMAR, phrase, rule
-from heapbase.language.reading.parser import Parse, flat
+from heapbase.language.reading.grammar.parser import Parse, flat
 from heapbase.language.reading.text.lexicon import Meaning
 from heapbase.language.reading.text.sentences import Sentence
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Literal
 
-from heapbase.language.reading.facts import Place, StatedMove, StatedRounding, field_at
+from heapbase.language.reading.facts.rules import MoveKind, Place, StatedMove, StatedRounding, Way, field_at
 from heapbase.language.reading.grammar.common import phrase, rule
-from heapbase_builder.rules.expressions import Const, Expr, Name, names, op, substitute
+from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name, names, op, substitute
 from heapbase_builder.rules.model import (
     ANY_AMOUNT,
     HEAP,
@@ -26,8 +26,11 @@ from heapbase_builder.rules.model import (
 from heapbase_builder.rules.plain import plain_action
 
 StatedMoves = tuple[StatedMove, ...]
+_KINDS: dict[type, MoveKind] = {Add: "add", Take: "take"}
 
-phrase("rounded", "вниз @way=down | вверх @way=up")
+phrase(
+    "rounded", "вниз @way=down | вверх @way=up | (до ближайший целый ^больше ^меньше ! | математически) @way=nearest"
+)
 phrase("rounded", "(до | в | к) ближайший? (меньше @way=down | больше @way=up) сторона?")
 phrase(
     "on_dividing",
@@ -41,6 +44,7 @@ phrase(
     """(on_dividing | by_divisor | если (куча | результат | получить | разделить)* indivisible | (остаться
     | остаток ~куча) @of_rest)*""",
 )
+phrase("a_half", "~часть | ~divisor:PART")
 phrase("to_whole", "до ближайший? целый")
 
 
@@ -48,7 +52,7 @@ phrase("to_whole", "до ближайший? целый")
     "rounding",
     "about_dividing (убрать | добавить)? округлять about_dividing to_whole? rounded to_whole? about_dividing",
 )
-@rule("rounding", "about_dividing (остаток | дробный часть) about_dividing (отбросить | не быть) @way=down")
+@rule("rounding", "about_dividing (остаток | дробный часть) about_dividing (отбросить | убрать | не быть) @way=down")
 @rule("rounding", "about_dividing отбросить (остаток | дробный часть) about_dividing @way=down")
 @rule(
     "rounding",
@@ -57,6 +61,8 @@ phrase("to_whole", "до ближайший? целый")
 )
 @rule("rounding", "about_dividing остаться куча? на 1 (больше @way=up | меньше @way=down) чем убрать @half @of_rest")
 @rule("rounding", "about_dividing убрать на 1 (больше @way=down | меньше @way=up) чем остаться @half @of_rest")
+@rule("rounding", "about_dividing (остаться | оставить) (больше @way=up | меньше @way=down) a_half @half @of_rest")
+@rule("rounding", "about_dividing убрать (больше @way=down | меньше @way=up) a_half @half @of_rest")
 @rule("rounding", "только? если (кратный evenly? | мочь (разделить? evenly)?) @way=exact")
 @rule(
     "rounding",
@@ -75,7 +81,8 @@ def _rounding(
     if half and divisor not in (None, 2):
         return None
     unsure = of_result and not of_quotient and not of_rest
-    return StatedRounding(Rounding(way), 2 if half else divisor, None if unsure else of_rest)
+    stated: Way = "nearest" if way == "nearest" else Rounding(way)
+    return StatedRounding(stated, 2 if half else divisor, None if unsure else of_rest)
 
 
 # An amount is a number, a formula of the heaps, a range, or "any" that the heap allows.
@@ -89,7 +96,11 @@ phrase("up_to", "bottom:PART (от? (быть | все | сумма))?", lambda 
 phrase("any_number", "любой (натуральный | не 0)? количество ~камень?")
 
 
-@rule("amount", "any_number? (от low:N до high:up_to | low:N ~минус ~high:up_to | до high:up_to) any_number?")
+@rule(
+    "amount",
+    """any_number? (от low:N до high:up_to | low:N ~минус ~high:up_to | до high:up_to (хотя_бы low:N)?)
+        any_number?""",
+)
 @rule(
     "amount",
     "any_number? (не меньше low:N и? не больше high:up_to | не больше high:up_to (и? (не меньше | хотя_бы) low:N)?)",
@@ -116,11 +127,18 @@ phrase("not_divisor", "(кроме | ни | и | не равно | различ�
     "moves",
     "если куча? кратный на натуральный? letter:VAR (добавить @verb=add | убрать @verb=take) target? letter:VAR",
 )
+@rule(
+    "moves",
+    """если куча? size:VAR и size:VAR кратный letter:VAR (letter:VAR '>' 1 @not_itself)? lead*
+    (добавить @verb=add | убрать @verb=take) target? size:VAR ~'/' ~letter:VAR""",
+)
 @rule("moves", "(добавить @verb=add | убрать @verb=take) target? divisor_of not_divisor* target?")
 @rule("moves", "(увеличить @verb=add | уменьшить @verb=take) target? на divisor_of not_divisor*")
 def _by_divisor(
-    verb: str,
+    *,
+    verb: MoveKind,
     letter: str = "",
+    size: str = "",
     not_one: bool = False,
     not_itself: bool = False,
     place: Place = None,
@@ -149,13 +167,13 @@ phrase(
     """сразу? ((в | к) @into ~(place | bare_place | куча) | из @out (~place | ~куча) | %из (place | куча | bare_place))
     (~'(' ~любой ~')' @place=any)? сразу?""",
 )
-phrase("target", "(в | из @out | к) ~он @place=same")
+phrase("target", "((в | из @out | к) ~он | туда @into) @place=same")
 phrase("target", "(в | из @out)? не ~пустой ~куча @nonempty")
 phrase("detail", "target | rounding | '(' (при равенство | если куча равно) любой куча? ~')'")
-phrase("plain_amount", "(по | на)? (amounts | amount) | на? share")
+phrase("plain_amount", "сразу? (по | на)? (amounts | amount) | на? share")
 phrase(
     "action",
-    """target? (добавить @verb=add | убрать @verb=take) detail* plain_amount detail*
+    """target? или? (добавить @verb=add | убрать @verb=take) detail* plain_amount detail*
     | убрать (из запас amounts | amounts из запас) и добавить он? target? @verb=add
     | target? или? (расти @verb=add | падать @verb=take) на amounts
     | target? (расти @verb=multiply | падать @verb=divide) factors rounding?
@@ -172,24 +190,25 @@ phrase(
             (detail | нацело @whole)*
     | target? factor:SCALE (~он @place=same | ~place:ORD ^куча ^ход ^число)? (comma_or ~factor:SCALE)? detail*
         @verb=multiply
+    | target? кратный на factor:N rounding @verb=divide
     | оставить target? только? share detail* @verb=keep""",
 )
 
 
-phrase("replacing", "заменить target? на? | стереть target? и (найти | быть) вместо он")
+phrase("replacing", "заменить target? (на новый?)? | стереть target? и (найти | быть | оформление) вместо он новый?")
 phrase(
     "action",
-    """replacing (больше @verb=add | меньше @verb=take) на amounts
-    | replacing на amounts (больше @verb=add | меньше @verb=take)
-    | replacing (больше @verb=multiply | меньше @verb=divide) factors
-    | replacing factors (больше @verb=multiply | меньше @verb=divide)""",
+    """replacing или? (больше @verb=add | меньше @verb=take) на amounts
+    | replacing или? на amounts (больше @verb=add | меньше @verb=take)
+    | replacing или? (больше @verb=multiply | меньше @verb=divide) factors
+    | replacing или? factors (больше @verb=multiply | меньше @verb=divide)""",
 )
 
 
 @rule("moves", "action")
 def stated_moves(
     *,
-    verb: str,
+    verb: MoveKind | Literal["carry", "keep"],
     amount: tuple[Amount, ...] = (),
     factor: tuple[int | str | Fraction, ...] = (),
     share: Fraction | None = None,
@@ -203,32 +222,40 @@ def stated_moves(
     heaps: int | None = None,
     rounding: StatedRounding | None = None,
 ) -> StatedMoves | None:
+    """`verb` "carry" is «бросить» or «отложить»: only a preposition tells which way the stones go, `into` or `out`."""
     if verb == "carry":
-        # «бросить», «отложить»: only the preposition tells which way the stones go.
         if into == out:
             return None
         verb = "add" if into else "take"
     if (verb == "add" and (out or "any" in amount)) or (half and verb == "multiply"):
         return None
     move = StatedMove(
-        verb, place=place, heaps=heaps, rounding=rounding or (StatedRounding(Rounding.DOWN) if whole else None)
+        "divide" if verb == "keep" else verb,
+        place=place,
+        heaps=heaps,
+        rounding=rounding or (StatedRounding(Rounding.DOWN) if whole else None),
+        when=op(">", HEAP, 0) if nonempty else TRUE,
     )
-    if nonempty:
-        move = replace(move, when=op(">", HEAP, 0))
+    if verb == "keep":
+        return (replace(move, ratio=share),) if share else None
     if verb in ("multiply", "divide"):
-        ratios = [Fraction(2)] if half else [Fraction(each) for each in factor]
-        if not ratios or min(ratios) <= 0 or 1 in ratios or (min(ratios) < 1 and not isinstance(factor[0], Fraction)):
-            return None
-        ratios = [each if verb == "multiply" else 1 / each for each in ratios]
-        return tuple(replace(move, kind="multiply" if each > 1 else "divide", ratio=each) for each in ratios)
+        return _by_factors(move, (2,) if half else factor)
     if share := Fraction(1, 2) if half else share:
-        ratio = {"add": 1 + share, "take": 1 - share, "keep": share}[verb]
-        kind = "divide" if verb == "keep" else verb
-        return (replace(move, kind=kind, ratio=ratio, share=verb != "keep", lessens=lessens),) if ratio > 0 else None
+        ratio = 1 + share if verb == "add" else 1 - share
+        return (replace(move, ratio=ratio, share=True, lessens=lessens),) if ratio > 0 else None
     # «если это возможно» reads as exact division, and for an amount says only that heaps do not go below zero.
     if rounding and (rounding, verb) != (StatedRounding(Rounding.EXACT), "take"):
         return None
     return tuple(_by_amount(replace(move, rounding=None), each) for each in amount) or None
+
+
+def _by_factors(move: StatedMove, factors: tuple[int | str | Fraction, ...]) -> StatedMoves | None:
+    """«умножить на 2/3» is a move, but «увеличить в 0,5 раза» is a slip."""
+    ratios = [Fraction(each) for each in factors]
+    if not ratios or min(ratios) <= 0 or 1 in ratios or (min(ratios) < 1 and not isinstance(factors[0], Fraction)):
+        return None
+    ratios = [each if move.kind == "multiply" else 1 / each for each in ratios]
+    return tuple(replace(move, kind="multiply" if each > 1 else "divide", ratio=each) for each in ratios)
 
 
 def _by_amount(move: StatedMove, amount: Amount) -> StatedMove:
@@ -333,7 +360,7 @@ def _to_numbers(letter: str, goal: tuple[Expr, ...] = ()) -> StatedMoves | None:
             case Multiply(Const(factor)):
                 moves.append(StatedMove("multiply", ratio=Fraction(factor)))
             case action:
-                moves.append(StatedMove({Add: "add", Take: "take"}.get(type(action), "compound"), action))
+                moves.append(StatedMove(_KINDS.get(type(action), "compound"), action))
     return tuple(moves)
 
 

@@ -3,12 +3,8 @@
 from dataclasses import fields
 from typing import Any
 
-from heapbase.language.reading.conditions import compared
-from heapbase.language.reading.facts import Fact
-from heapbase.language.reading.grammar.actions import StatedMoves
-from heapbase.language.reading.grammar.common import phrase, rule
-from heapbase.language.reading.parser import flat
-from heapbase.language.reading.question_facts import (
+from heapbase.language.reading.facts.conditions import compared
+from heapbase.language.reading.facts.questions import (
     AfterMove,
     Blunder,
     Depth,
@@ -16,8 +12,14 @@ from heapbase.language.reading.question_facts import (
     EitherClaim,
     GameOver,
     LosersChoice,
+    Luck,
+    Quantifier,
     WinClaim,
 )
+from heapbase.language.reading.facts.rules import Fact
+from heapbase.language.reading.grammar.actions import StatedMoves
+from heapbase.language.reading.grammar.common import phrase, rule
+from heapbase.language.reading.grammar.parser import flat
 from heapbase_builder.rules.expressions import Const
 
 _CLAIM_FIELDS = {field.name for field in fields(WinClaim)}
@@ -43,7 +45,7 @@ phrase("depth", "1 ~свой? ~1й ~ход", lambda: Depth(1, 1))
 phrase("depth", "все игра не больше n:N ход", lambda n: Depth(0, n))
 phrase("depth", "не делать ни 1 ход", lambda: Depth(0, 0))
 phrase("depth", "(любой | некоторый) количество ход | неважно (сколько | какой) ход", lambda: Depth(0, None))
-phrase("depth", "сразу (1й ход)? | за ~ход | (следующий | свой) ~ход", lambda: Depth(1, 1))
+phrase("depth", "сразу (1й ход)? | за ~ход | (следующий | свой) ~пусто? ~ход", lambda: Depth(1, 1))
 
 phrase("play", "момент | ход | игра | ответ | действие | стратегия | действие? сопротивление")
 phrase("acting_rival", "rival | rival:SUBJECT")
@@ -54,10 +56,10 @@ phrase(
     "any_play",
     """(при | после | на | для) (любой | каждый | все) 1й? %свой play rival?
     | любой 1й? ход rival получить
-    | (независимо | зависимость) от? (как (ходить | играть) acting_rival | как acting_rival (ходить | играть)
+    | независимо от? (как (ходить | играть) acting_rival | как acting_rival (ходить | играть)
         | (какой | 1й | любой)* play (rival | (делать | выбрать) rival:SUBJECT | ~он)
         | (какой | что) делать rival:SUBJECT | какой 1й? ход rival:SUBJECT (делать | выбрать))
-    | (как | что) бы (ни | не) (ходить | играть | делать) (~acting_rival | !)
+    | (как | что) бы (ни | не) (ходить | играть | делать) (перед ~этот)? (~acting_rival | !)
     | какой бы ни быть 1й? play rival
     | (как | что) бы acting_rival (ни | не) (ходить | играть | делать)
     | какой бы 1й? ход ((ни | не) (делать | выбрать) (~acting_rival | !)
@@ -80,7 +82,7 @@ phrase("ways", "(единственный | (ровно | только) n:N) р�
 phrase("ways", "test различный? способ", lambda test: test)
 phrase(
     "plain_manner",
-    """subject_player | depth | best_play @forced | after_a_move | мочь ^не @able | ways
+    """subject_player | depth | best_play @forced | after_a_move | мочь ^не @able | ways | позволять ~свой @forced
     | и? (не использовать | без использовать?) without:move_name | at_start? fact:position""",
 )
 phrase("manner", "plain_manner | any_play @forced")
@@ -107,6 +109,7 @@ phrase(
         (для (гарантированно @forced)? выиграть)? @no @able
     | иногда (depth (он | player:OBLIQUE)? не хватать | (он | player:OBLIQUE)? не хватать depth) @no @forced
     | любой 1й? (ход rival | он 1й? ход) позволять ~player:OBLIQUE manner* winning manner* @forced
+    | bad_move rival? позволять ~player:OBLIQUE manner* winning manner* @moved @some
     | manner* game_ends depth ~player:OBLIQUE manner* @by_ending
     | manner* depth и winning manner*
     | (manner* | before_no* (нет | не ~быть) @no) subject_player? strategy (нет @no)? manner*
@@ -146,6 +149,8 @@ def _winning_moves(count: int, player: int | None = None, exactly: bool = False)
 )
 @rule("claim", "(причем | а) (best_play @forced)* depth (best_play @forced)? мочь @able")
 @rule("claim", "(причем | и | а) depth не ~гарантированно @no @forced")
+@rule("claim", "(а | причем) ~player:SUBJECT (мочь @able | any_play @forced)+")
+@rule("claim", "(выигрышный | проигрышный @loses) ~для ~player:OBLIQUE @forced @planned")
 @rule("claim", "а у ~player:NAME (есть | нет @no) @forced @planned")
 def _claim(*, fact: Fact | None = None, which: bool = False, **slots: Any) -> tuple[Fact, ...] | None:
     """Most slots are fields of the claim. `which`: the player is «который», the rival of the one just spoken of."""
@@ -170,20 +175,25 @@ def _claim(*, fact: Fact | None = None, which: bool = False, **slots: Any) -> tu
     | (ходить | играть) неудачный | неудачный (ходить | играть))
     (на? turn:ORD ход)?""",
 )
-@rule("claim", "subject_player (делать turn:1й? ход | ходить) так что @kind=some")
+@rule("claim", "subject_player ((делать turn:1й? ход | ходить) так что | ~делать ход после ~который) @kind=some")
 @rule(
     "claim", "(быть такой? turn:1й? ход player:OBLIQUE | у ~player:NAME такой? turn:1й? ход) после который @kind=some"
 )
-def _blunder(player: int | None = None, turn: int | None = None, kind: str = "mistake") -> Blunder:
+def _blunder(player: int | None = None, turn: int | None = None, kind: Luck = "mistake") -> Blunder:
     return Blunder(player, turn, kind)
 
 
-@rule("claim", "(player:OBLIQUE | для гарантированно? выиграть)+ хватать n:N ход against_any")
+@rule("claim", "(player:OBLIQUE | для гарантированно? выиграть)+ хватать n:N ход against_any?")
 def _enough_moves(player: int, n: int, rival: int | None = None) -> WinClaim | None:
     return WinClaim(player, depth=Depth(0, n), forced=True) if rival != player else None
 
 
 phrase("claim", "loser:SUBJECT выбрать какой ход выиграть winner:SUBJECT? depth:choice_of_depth?", LosersChoice)
+phrase(
+    "claim",
+    "зависимость от 1й? play rival:OBLIQUE",
+    lambda rival: WinClaim(3 - rival, wins=False, depth=Depth(1, 1), forced=True),
+)
 phrase("choice_of_depth", "ordinals ход?", _run_of)
 phrase("claim", "ни (у 1 из игрок | у кто | у NAME ни у NAME) нет выигрышный стратегия", Draw)
 phrase("claim", "ни (1 из игрок | NAME ни NAME) не (гарантированно выиграть | быть выигрышный стратегия)", Draw)
@@ -206,7 +216,11 @@ phrase("so_then", "claim (~',' ~и ~причем claim)*", lambda claim=(): tupl
     @quantifier=every""",
 )
 def _after_move(
-    quantifier: str, mover: int, so_then: tuple[Fact, ...], turn: int | None = None, moves: tuple[StatedMoves, ...] = ()
+    quantifier: Quantifier,
+    mover: int,
+    so_then: tuple[Fact, ...],
+    turn: int | None = None,
+    moves: tuple[StatedMoves, ...] = (),
 ) -> AfterMove:
     return AfterMove(quantifier, mover, so_then, turn, tuple(move for group in moves for move in group))
 

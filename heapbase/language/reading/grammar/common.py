@@ -1,19 +1,20 @@
 """Numbers, formulas, heaps and conditions: the phrases that all others are built from."""
 
-from heapbase.language.reading.conditions import EMPTY, REACHES, compared, leaves
-from heapbase.language.reading.facts import (
+from heapbase.language.reading.facts.conditions import EMPTY, REACHES, compared, leaves
+from heapbase.language.reading.facts.questions import gist
+from heapbase.language.reading.facts.rules import (
     EQUAL_HEAPS,
     IT,
     UNEQUAL_HEAPS,
     HeapCondition,
     JoinedConditions,
+    Measure,
     Place,
     Predicate,
     Test,
     field_at,
 )
-from heapbase.language.reading.parser import Grammar
-from heapbase.language.reading.question_facts import gist
+from heapbase.language.reading.grammar.parser import Grammar
 from heapbase_builder.errors import InputError
 from heapbase_builder.rules.expressions import Const, Expr, Name, Op, all_of, any_of, op, walk
 from heapbase_builder.rules.model import OTHER_HEAP
@@ -22,7 +23,7 @@ from heapbase_builder.rules.parser import Parser
 GRAMMAR = Grammar(gist)
 phrase, rule = GRAMMAR.phrase, GRAMMAR.rule
 
-_LARGEST = 10**15
+_LARGEST = 10**18
 
 
 def nothing() -> tuple[()]:
@@ -53,6 +54,7 @@ phrase(
     "subject_player",
     "у? игрок ~','? ~(который ~ходить | ходить) ~player:(1й | 2й) ^ход | у? ходить ~player:(1й | 2й) ~игрок",
 )
+phrase("subject_player", "player:первый_он ^ход ^или ^игрок ^куча ^и !")
 phrase("rival", "rival:OBLIQUE | rival:(1й | 2й) (~игрок | ^ход ^или !) | соперник | другой ~игрок | ! ! rival:SUBJECT")
 phrase("owner", "у (каждый ~из? | оба)? (игрок | он) | (у | перед) ~NAME ~и ~NAME")
 phrase("comma_or", "~',' ~или? | ~или | ~';' ~или?")
@@ -79,11 +81,14 @@ phrase("tuple", "'(' ~item:formula (~(',' | ';') ~item:formula)+ ~')'", lambda i
 
 # Heaps. A count of heaps that is named in passing is kept, to be checked.
 phrase("heap_noun", "куча | число ~пара? | он | не ~пустой ~куча @nonempty")
-phrase("of_heaps", "~из ~(этот | быть | он)? ~(heaps:N | оба)? ~heap_noun?")
+phrase("of_heaps", "~из ~(этот | быть | он | все)? ~(heaps:N | оба)? ~heap_noun?")
+phrase("any_one", "любой ~1? | некоторый ~1? | выбрать ~он? | 1 ~(любой | некоторый | '(' ~любой ~')')?")
+phrase("side", "левый", lambda: 1)
+phrase("side", "правый", lambda: 2)
 phrase(
     "place",
-    """(хотя_бы ~в? ~из?)? (любой ~1? | некоторый ~1? | выбрать ~он? | 1 ~(любой | некоторый)?) (~heap_noun | of_heaps)
-        @place=any
+    """(хотя_бы ~в? ~из?)? any_one (~heap_noun | of_heaps) @place=any
+    | place:side (~heap_noun | of_heaps)
     | любой ~куча ~из ~heaps:N @place=any
     | каждый (~heap_noun | of_heaps) @place=all
     | все ~heaps:N? ~куча @place=both
@@ -100,7 +105,7 @@ phrase(
 phrase("by_size", "больше @place=larger | меньше @place=smaller")
 phrase(
     "bare_place",
-    """(в | из | к) ~(place:ORD | любой @place=any | другой @place=other | больше @place=larger
+    """(в | из | к) ~(place:(ORD | side) | любой @place=any | другой @place=other | больше @place=larger
     | меньше @place=smaller) !""",
 )
 
@@ -165,6 +170,8 @@ phrase(
 )
 phrase("exact_test", "достигать до? value | (расти | падать) до value", lambda value: (compared(REACHES, value),))
 
+phrase("axis", "абсцисса", lambda: 1)
+phrase("axis", "ордината", lambda: 2)
 phrase("origin", "начало ~координата | точка? '(' 0 (',' | ';') 0 ')'")
 phrase(
     "measure",
@@ -174,7 +181,7 @@ phrase(
 )
 phrase(
     "subject",
-    "measure | place | абсцисса @place=a | ордината @place=b | куча @singular | bare_place | фишка | от ~который",
+    "measure | place | place:axis | куча @singular | bare_place | фишка | от ~который",
 )
 
 
@@ -189,7 +196,7 @@ phrase(
 def _condition(
     *,
     test: Test = EQUAL_HEAPS,
-    measure: str | None = None,
+    measure: Measure | None = None,
     place: Place = None,
     heaps: int | None = None,
     singular: bool = False,
@@ -199,7 +206,6 @@ def _condition(
 ) -> HeapCondition | None:
     if equal and measure:
         return None
-    place = {"a": 1, "b": 2}.get(str(place), place)
     return HeapCondition(
         EMPTY if empty else UNEQUAL_HEAPS if no else test,
         measure,

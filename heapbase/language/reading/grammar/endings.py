@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 
-from heapbase.language.reading.conditions import EMPTY, REACHES, bound_in, compared, negated, parts
-from heapbase.language.reading.facts import (
+from heapbase.language.reading.facts.conditions import EMPTY, REACHES, bound_in, compared, negated, parts
+from heapbase.language.reading.facts.rules import (
     EQUAL_HEAPS,
     BestPlay,
     End,
     Fact,
     FoulCounts,
     HeapCondition,
+    Measure,
     NewGoal,
     Place,
     Predicate,
@@ -50,6 +51,11 @@ def _end_twice(condition: Predicate, again: Predicate) -> End | None:
     return End(condition) if same else None
 
 
+phrase(
+    "statement",
+    "game_ends (если | когда | при | ':') letter:VAR test",
+    lambda letter, test: End(HeapCondition(test)) if letter == "S" else None,
+)
 phrase("statement", "game_ends (если | когда) stuck", lambda: End(None))
 phrase("statement", "game_ends и (если | когда) stuck ';'? выиграть выбрать пусто", lambda: Stuck(None))
 
@@ -67,7 +73,7 @@ def _goes_on(condition: Predicate) -> End | None:
 
 @rule("statement", "(продолжаться | играть) пока subject* не (~быть test | ~быть test:exact_test | ~test:exact_test)")
 def _until(
-    test: Test, measure: str | None = None, place: Place = None, heaps: int | None = None, singular: bool = False
+    test: Test, measure: Measure | None = None, place: Place = None, heaps: int | None = None, singular: bool = False
 ) -> End:
     return End(HeapCondition(test, measure, place, heaps))
 
@@ -76,7 +82,7 @@ def _until(
 def _brought_to(
     test: Test | None = None,
     value: Expr | None = None,
-    measure: str | None = None,
+    measure: Measure | None = None,
     place: Place = None,
     heaps: int | None = None,
     singular: bool = False,
@@ -95,7 +101,7 @@ def _deed(condition: Predicate) -> Predicate | None:
 phrase(
     "last_mover",
     """последний ход | чей? ход последний | ходить последний | последний ходить | этот ~ход | завершаться ~игра
-    | после ход этот быть | который ~этот ~(мочь | делать) | чей ход получить завершаться ~игра
+    | (после | на чей) ход этот быть | который ~этот ~(мочь | делать) | чей ход получить завершаться ~игра
     | этот ~получить | свой ход завершаться ~игра | на чей ход завершаться | последний последний ход""",
 )
 phrase(
@@ -119,6 +125,10 @@ phrase(
     """! 1й? (получить | достигать) ~(такой | этот) ~(куча | позиция | количество | сумма | значение | мера | стол
     | пара | результат)""",
 )
+phrase(
+    "next_mover",
+    "(кто | который) (после ~этот должен ходить | должен ходить (следующий | после ~этот) | ~быть ~такой ~куча)",
+)
 phrase("verdict", "(выиграть+ | (цель | задание ~(каждый | игрок)) каждый? | выиграть должен) @wins | проиграть @loses")
 
 
@@ -126,6 +136,7 @@ phrase("verdict", "(выиграть+ | (цель | задание ~(кажды�
     "outcome",
     "game_ends? verdict achiever | achiever и? verdict | verdict соперник achiever? @rival | соперник verdict @rival",
 )
+@rule("outcome", "(verdict next_mover | next_mover verdict) @rival")
 @rule("outcome", "(verdict не ~делать ~последний ~ход | не ~делать ~последний ~ход verdict) @rival")
 @rule("outcome", "verdict player | player verdict")
 def _outcome(
@@ -150,7 +161,11 @@ phrase(
 )
 phrase("his_outcome", "! the_rival @wins @rival | verdict другой ~игрок @rival | ! player @wins", _outcome)
 phrase("at_the_end", "момент? (завершаться | конец) | после (последний | этот)? ход | после | причем")
-phrase("statement", "выиграть ~при condition", lambda condition: StatedWinner(Winner.LAST, reaching=condition))
+phrase(
+    "statement",
+    "(выиграть ~при | условие ~выиграть ~':') condition",
+    lambda condition: StatedWinner(Winner.LAST, reaching=condition),
+)
 phrase("statement", "outcome (и game_ends)?", lambda outcome: outcome)
 
 

@@ -1,6 +1,6 @@
 """Worked examples, as events that can be replayed by the rules."""
 
-from heapbase.language.reading.facts import ExampleStep, Point, Test
+from heapbase.language.reading.facts.rules import ExampleStep, Point, StepKind, Test
 from heapbase.language.reading.grammar.actions import StatedMoves
 from heapbase.language.reading.grammar.common import phrase, rule
 from heapbase_builder.rules.expressions import Const, Expr
@@ -25,13 +25,13 @@ phrase(
     "supposing", "(если | пусть | например | когда | at_start | (перед | за | делать) ~1? ~ход | фишка | точка | куча)*"
 )
 
-phrase("event", "supposing (VAR '=')? point куча? at_start?", lambda point: ExampleStep("given", (point,)))
+phrase("event", "supposing (VAR '=')? point куча? at_start?", lambda point: ExampleStep(StepKind.GIVEN, (point,)))
 phrase(
     "event",
     "supposing (в ~(ORD | 1 | другой) куча? n:N)+ | supposing (2 ~куча | пара)? n:N ~камень? ~и ~n:N куча?",
-    lambda n=(): ExampleStep("given", (n,)) if len(n) > 1 else None,
+    lambda n=(): ExampleStep(StepKind.GIVEN, (n,)) if len(n) > 1 else None,
 )
-phrase("event", "куча? (обозначать и)? обозначать point", lambda point: ExampleStep("alias", (point,)))
+phrase("event", "куча? (обозначать и)? обозначать point", lambda point: ExampleStep(StepKind.ALIAS, (point,)))
 phrase(
     "counted", "(любой | 1) из count:N? точка? | count:N ~(следующий | различный | мочь)? ~(позиция | действие | точка)"
 )
@@ -48,11 +48,11 @@ def _options(
 ) -> ExampleStep | None:
     if moves:
         return (
-            ExampleStep("some", point, tuple(move for group in moves for move in group), player)
+            ExampleStep(StepKind.SOME, point, tuple(move for group in moves for move in group), player)
             if len(moves) == len(point) and not count
             else None
         )
-    return ExampleStep("options", point, player=player, count=count)
+    return ExampleStep(StepKind.OPTIONS, point, player=player, count=count)
 
 
 phrase("result", "и? (получить | быть | остаться) куча? point куча?")
@@ -63,7 +63,9 @@ phrase("result", "и? (получить | быть | остаться) куча?
 def _narrated(
     player: int | None = None, moves: tuple[StatedMoves, ...] = (), point: Points = (), made: bool = False
 ) -> ExampleStep:
-    return ExampleStep("made" if made else "some", point, tuple(move for group in moves for move in group), player)
+    return ExampleStep(
+        StepKind.MADE if made else StepKind.SOME, point, tuple(move for group in moves for move in group), player
+    )
 
 
 phrase(
@@ -79,14 +81,18 @@ def _barred(
     point: Point | None = None, moves: tuple[StatedMoves, ...] = (), player: int | None = None, test: Test | None = None
 ) -> ExampleStep:
     return ExampleStep(
-        "barred", (point,) if point else (), tuple(move for group in moves for move in group), player, test=test or ()
+        StepKind.BARRED,
+        (point,) if point else (),
+        tuple(move for group in moves for move in group),
+        player,
+        test=test or (),
     )
 
 
 phrase(
     "event",
     "(завершаться и?)? (выиграть player | player выиграть) | завершаться",
-    lambda player=None: ExampleStep("over", player=player),
+    lambda player=None: ExampleStep(StepKind.OVER, player=player),
 )
-phrase("event", "завершаться (когда | если) points", lambda point=(): ExampleStep("ends", point))
+phrase("event", "завершаться (когда | если) points", lambda point=(): ExampleStep(StepKind.ENDS, point))
 phrase("example", "(например | пусть | так)* (потому | и)? event ((',' | ';' | то | а | ':')* ! event)* | например")

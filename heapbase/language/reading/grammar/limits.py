@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
-from heapbase.language.reading.conditions import compared, negated
-from heapbase.language.reading.facts import (
+from heapbase.language.reading.facts.conditions import compared, negated
+from heapbase.language.reading.facts.rules import (
     EQUAL_HEAPS,
     Fact,
     Forbidden,
     HeapCondition,
+    Measure,
     MoveName,
     MustChange,
     OpeningLimit,
@@ -20,6 +21,7 @@ from heapbase.language.reading.facts import (
     Test,
     Untouched,
     Uses,
+    Whose,
 )
 from heapbase.language.reading.grammar.common import is_about_remainders, nothing, phrase, rule
 from heapbase_builder.rules.expressions import Const
@@ -82,11 +84,12 @@ def _either_of_equal(condition: Predicate, heaps: int | None = None) -> tuple[()
     return () if getattr(condition, "test", None) == EQUAL_HEAPS and heaps in (None, 2) else None
 
 
+@rule("must_not_be", "subject+ forbidden test @no")
 @rule("must_be", "(subject+ | количество) (должен получить? test | forbidden test @no)")
 def _must_be(
     test: Test,
     no: bool = False,
-    measure: str | None = None,
+    measure: Measure | None = None,
     place: Place = None,
     heaps: int | None = None,
     singular: bool = False,
@@ -107,6 +110,7 @@ phrase("after_move", "после (каждый | любой)? ход")
 @rule(
     "statement", "after_move должен получить? condition | condition:must_be after_move | after_move condition:must_be"
 )
+@rule("statement", "причем condition:must_not_be")
 @rule("statement", "named только? если после (он | ход)? получить? condition")
 @rule(
     "statement",
@@ -140,30 +144,35 @@ phrase(
     "(1 ход)? изменить только 1 (куча | число | of_heaps) | другой (ход | действие) (нет | не быть | forbidden)",
     nothing,
 )
-phrase("statement", "(другой | 2й) ~куча ~причем не изменить | причем (другой | 2й) ~куча не изменить", nothing)
+phrase("statement", "(причем (другой | 2й) ~куча | (другой | 2й) ~куча ~причем) (не | без) изменить", nothing)
 phrase("statement", "(после (этот | ход)? | затем)? (очередь | ход)+ перейти the_rival", nothing)
 phrase("statement", "позиция ~','? ~в ~который завершаться начало не мочь", nothing)
 phrase(
     "statement",
-    """каждый? игрок должен (ход | ходить) | ход ~должен | (пропустить ход? | ход ~пропустить) forbidden
+    """каждый? игрок должен (ход | ходить) | (ход | ходить) ~должен | (пропустить ход? | ход ~пропустить) forbidden
     | forbidden пропустить ход?""",
     lambda: Forbidden(MoveName("pass")),
 )
 phrase("statement", "forbidden moves:move_name | moves:move_name forbidden", Forbidden)
+phrase(
+    "statement",
+    "переложить (from_heap to_heap | между куча)? forbidden | forbidden переложить (from_heap to_heap | между куча)?",
+    lambda: Forbidden(MoveName("assign")),
+)
 phrase("statement", "изменить place forbidden | forbidden изменить place", lambda place: Untouched(place))
 
-phrase("lately", "(только_что | на? (предыдущий | последний) | (перед | до) ~этот) @lately")
+phrase("lately", "(только_что | на? (предыдущий ~раз? | последний) | (перед | до) ~этот) @lately")
 phrase("whose", "(соперник | чужой | (другой | 2й | предыдущий) ~игрок) @whose=opponent")
 phrase("whose", "((этот | тот) ~пусто? ~игрок | сам | свой) @whose=own")
 
 
 @rule("repeated", "(lately | whose | ходы @many | один_ход | действие)+")
-def _repeated(whose: str, lately: bool = False, many: bool = False) -> str | None:
+def _repeated(whose: Whose, lately: bool = False, many: bool = False) -> Whose | None:
     """«свои ходы» are all of them, not just the latest."""
     return None if many and not lately else whose
 
 
-phrase("same_move", "(1 ~и)? тот ~пусто ход | равно ход")
+phrase("same_move", "(1 ~и)? тот ~пусто (ход | действие) | равно ход")
 phrase("in_a_row", "(2 раз | twice:OFTEN | 2 ход)? подряд")
 
 
@@ -174,7 +183,7 @@ phrase("in_a_row", "(2 раз | twice:OFTEN | 2 ход)? подряд")
     | 2 same_move подряд forbidden | (moves:move_name | same_move) (in_a_row forbidden
     | forbidden повторять? in_a_row)""",
 )
-def _not_in_a_row(moves: MoveName | None = None, whose: str | None = None, twice: int = 2) -> Repeats | None:
+def _not_in_a_row(moves: MoveName | None = None, whose: Whose | None = None, twice: int = 2) -> Repeats | None:
     return Repeats(whose, moves=moves or MoveName()) if twice == 2 else None
 
 
@@ -196,7 +205,10 @@ phrase(
     "player (forbidden moves:move_name | moves:move_name forbidden)",
     lambda player, moves: OwnMove(moves, 3 - player),
 )
-phrase("repeating", "повторять | (такой | тот) ~пусто? ход (что и | как и)?")
+phrase(
+    "repeating",
+    "повторять | (ход? (такой | тот) ~пусто ~действие | (такой | тот) ~пусто? ход) (что и | как и | какой)?",
+)
 phrase(
     "statement",
     """forbidden repeating repeated | repeating repeated forbidden | repeated (повторять forbidden
@@ -211,13 +223,14 @@ phrase(
 phrase("older", "свой? больше? старый ход?")
 
 
+@rule("statement", "same_move мочь? (повторять | выбрать)? неограниченный количество? раз подряд?")
 @rule("statement", "ходы мочь повторять | мочь повторять ход whose | повторять ход whose мочь")
 @rule(
     "statement",
     """(whose ход | ход whose) повторять мочь | повторять (whose ход и?)? older? мочь
     | мочь повторять (whose ход и?)? older?""",
 )
-def _may_repeat(whose: str | None = None) -> Repeats:
+def _may_repeat(whose: Whose | None = None) -> Repeats:
     return Repeats(whose or "older", allowed=True)
 
 

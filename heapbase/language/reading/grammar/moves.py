@@ -3,9 +3,9 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from heapbase.language.reading.changes import amount_of, in_turn, size_after
-from heapbase.language.reading.conditions import divisor_in, leaves, negated, parts
-from heapbase.language.reading.facts import (
+from heapbase.language.reading.facts.changes import amount_of, in_turn, size_after
+from heapbase.language.reading.facts.conditions import divisor_in, leaves, negated, parts
+from heapbase.language.reading.facts.rules import (
     Fact,
     HeapCondition,
     Link,
@@ -111,6 +111,8 @@ def _restated(moves: StatedMoves, again: StatedMoves) -> StatedMoves | None:
     return moves if first == second else again if doubles else None
 
 
+# A guard that stands before several moves may hold for them all, and does if «можно» follows it.
+phrase("alternatives", "group ((',' | или | а)+ group)+", lambda group=(): sum(group, ()))
 phrase("guard", "if condition", lambda condition: condition)
 phrase("guard", "только? при ~condition", lambda condition: condition if is_about_remainders(condition) else None)
 phrase("guard", "пока condition | только из ~куча ~','? ~(с | в ~который) condition", lambda condition: condition)
@@ -128,11 +130,14 @@ def _leaves_a_rest(guard: Predicate) -> bool:
 
 
 @rule("entry", "guard ','? то? lead* (должен @obligatory)? или? moves:group (otherwise other:group)? @leading")
+@rule("entry", "guard ','? то? lead* (мочь | должен @obligatory) lead* или? moves:alternatives @leading")
+@rule("entry", "guard ','? то? lead* или? moves:alternatives @leading")
 @rule("guarded_entry", "moves:group (only_if (! rounding)? ~')'?)? (otherwise other:group)?")
 @rule(
     "guarded_entry", "moves:group ',' если (guard:condition ',' а)? после ход after:condition (otherwise other:group)?"
 )
 def _entry(
+    *,
     moves: StatedMoves,
     guard: Predicate | None = None,
     after: Predicate | None = None,
@@ -175,7 +180,13 @@ def _guarded_echo(guard: Predicate, echo: StatedMoves) -> StatedMoves:
     return tuple(replace(move, guard=guard, number=_ECHO) for move in echo)
 
 
-@rule("entry", "moves:group ('(' | ',') если (он ~пусто? ~быть | столько быть | enough) ~')'?")
+phrase(
+    "if_enough",
+    "если (он ~пусто? ~быть | столько быть | enough) | причем? не больше ~','? ~чем (остаться | быть) (куча | стол)?",
+)
+
+
+@rule("entry", "moves:group ('(' | ',') if_enough ~')'?")
 def _if_there_are_enough(moves: StatedMoves) -> StatedMoves | None:
     return moves if moves[-1].kind in ("take", "compound") else None
 

@@ -2,19 +2,21 @@
 
 from dataclasses import replace
 
-from heapbase.language.reading.facts import ONLY_UNKNOWN, Fact, Playthings, StartBound
-from heapbase.language.reading.grammar.common import nothing, of_digits, phrase, rule
-from heapbase.language.reading.picks import ALL, ANY, ONLY, WINNER, Picks, exactly, size_of
-from heapbase.language.reading.question_facts import (
+from heapbase.language.reading.facts.picks import ALL, ANY, ONLY, WINNER, Picks, exactly, size_of
+from heapbase.language.reading.facts.questions import (
     AnswerOrder,
     Ask,
     AskFirstMove,
     ConditionCount,
     Cue,
+    CueKind,
     IfNone,
     NextPart,
     Ranking,
+    WinClaim,
 )
+from heapbase.language.reading.facts.rules import ONLY_UNKNOWN, Fact, Playthings, StartBound
+from heapbase.language.reading.grammar.common import nothing, of_digits, phrase, rule
 from heapbase_builder.rules.expressions import Expr, Name, all_of
 from heapbase_builder.rules.model import Pick, PickKind
 
@@ -96,6 +98,7 @@ def _answer(picks: tuple[int | str, ...], plural: bool) -> Picks | None:
 @rule("ask", "'-' extreme и extreme")
 @rule("ask", "быть ровно? pick:N значения of:VAR")
 def _ask(
+    *,
     pick: tuple[int | str, ...] = (),
     tally: str | None = None,
     of: str | int | tuple[str, ...] | None = None,
@@ -128,11 +131,15 @@ def _further(second_thing: tuple[Fact, ...]) -> Ask | None:
 phrase(
     "ask",
     """(для найденный значение? VAR?)? write (какой? (позиция | число | пара | куча)+ получить? | сколько куча?)
-    после (выигрышный | 1й)+ ход first_seat (в тот порядок ','? в ~который)?""",
-    lambda first_seat: (AskFirstMove(),),
+    после (выигрышный | 1й)+ ход seat:NAME (в тот порядок ','? в ~который)?""",
+    lambda seat: (AskFirstMove(),) if seat == 1 else None,
 )
-phrase("aside", "какой 1й ход должен first_seat (что выиграть)?", lambda first_seat: ())
-phrase("first_seat", "seat:NAME", lambda seat: () if seat == 1 else None)
+phrase(
+    "ask",
+    "write все? начало? (выигрышный | проигрышный @loses) начало? (позиция | значения VAR?)",
+    lambda loses=False: (Ask(ALL), WinClaim(1, forced=True, planned=True, loses=loses)),
+)
+phrase("aside", "какой 1й ход должен seat:NAME (что выиграть)?", lambda seat: () if seat == 1 else None)
 phrase("on_a_tie", "',' а при равенство")
 
 
@@ -206,8 +213,13 @@ phrase(
     | не разделитель+
     | каждый? отдельный разделитель | точка с разделитель | в ~1 ~разделитель | тот_порядок""",
 )
-phrase("format", "(VAR? write (VAR | оба)?)? layout* order layout* (например N+)?", lambda order: order)
-phrase("format", "write ^победитель (оба | только ~число | ~он | ~найденный)? | (VAR? write VAR?)? layout+", nothing)
+phrase("format", "(VAR? write (VAR | оба)?)? layout* order layout* sample?", lambda order: order)
+phrase(
+    "format",
+    "write ^победитель (оба | только ~число | ~он | ~найденный)? | (VAR? write VAR?)? layout+ sample?",
+    nothing,
+)
+phrase("sample", "например ответ? (N | ';')+")
 phrase("code_for", "(если | для) (выиграть | выигрышный стратегия)* named:NAME выиграть?")
 phrase("initial", "буква? (INITIAL | в ^который | NAME)")
 
@@ -220,7 +232,7 @@ phrase("initial", "буква? (INITIAL | в ^который | NAME)")
 @rule("format", "write буква (игрок | выиграть) (оформление+ буква)?")
 def _codes(named: tuple[int, ...] = (), numbers: bool = False) -> Cue | None:
     """How to write the winner. We write 1 or 2."""
-    return None if numbers and named[0] != 1 else Cue("winner")
+    return None if numbers and named[0] != 1 else Cue(CueKind.WINNER)
 
 
 phrase("format", "если (VAR? нет | не быть) VAR? write n:N", lambda n: IfNone(n))
@@ -238,22 +250,22 @@ phrase(
     | (для | в) (описать выше? | выше описать) игра the_task? | (для | в | использовать) the_task
         | описать к игра the_task?
         | both_players? играть игра описать the_task""",
-    lambda n=None: Cue("reference", n),
+    lambda n=None: Cue(CueKind.REFERENCE, n),
 )
 phrase(
     "listed",
     "включая? сразу? (n:N | оба @both | все) условие | условие",
     lambda n=None, both=False: ConditionCount(2 if both else n) if n or both else (),
 )
-phrase("known", "известно", lambda: Cue("known"))
-phrase("whatever_play", "against_any", lambda rival=None: Cue("forced", rival))
-phrase("possible", "(такой | этот) ~момент? ~мочь | мочь ~(такой | этот)", lambda: Cue("possible"))
+phrase("known", "известно", lambda: Cue(CueKind.KNOWN))
+phrase("whatever_play", "against_any", lambda rival=None: Cue(CueKind.FORCED, rival))
+phrase("possible", "(такой | этот) ~момент? ~мочь | мочь ~(такой | этот)", lambda: Cue(CueKind.POSSIBLE))
 phrase(
     "no_sooner",
     "(и | причем | а) он? (не (мочь выиграть)? быстрее | гарантированно? выиграть быстрее не ~мочь)",
-    lambda: Cue("no sooner"),
+    lambda: Cue(CueKind.NO_SOONER),
 )
-phrase("any_start", "игра быть смысл", lambda: Cue("any start"))
+phrase("any_start", "игра быть смысл", lambda: Cue(CueKind.ANY_START))
 phrase(
     "joint", "(',' | ':' | ';' | ITEM | и | причем | а | если | (при | для) ~который | когда | что | то_есть | затем)+"
 )
@@ -263,7 +275,7 @@ phrase(
     | быть несколько значение VAR? | описать (момент | стратегия) | который (начинать | должен завершаться)
     | write на вопрос | такой ~значение VAR? гарантированно? быть
     | количество ход (неважно | любой | не ограничен)
-    | неважно количество ход
+    | неважно количество ход | как бы он? ни стремиться
     | из все? найденный значение""",
 )
 phrase(
@@ -274,6 +286,8 @@ phrase(
     | stock | ! ! fact:board""",
 )
 phrase("question", "игрок делать 1й ход или игрок делать 2й ход", nothing)
+phrase("bare_ask", "pick+ wanted", _ask)
+phrase("question", "! ITEM* bare_ask (при | для) ~который piece (joint? piece)* joint?")
 phrase("question", "joint? piece (joint? piece)* joint?")
 
 # A whole sentence on how to write the answer down. In any order, these words can give only a count and an order.
@@ -283,7 +297,7 @@ phrase(
     | разделить ~(разделитель | оформление) | без | через | и | или | а | другой ~разделитель | некоторый
     | каждый ~(отдельный | число | значение)
     | отдельный | подряд | использовать | порядок ответ? (неважно | любой) | любой порядок
-    | ';' | правильный ~(число | ответ | значение)
+    | ';' | sample | правильный ~(число | ответ | значение)
     | только ~пусто? ~(число | оформление | целый) | в ~1 ~разделитель | задание | TASK | вопрос | на""",
 )
 

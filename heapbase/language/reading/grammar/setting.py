@@ -1,8 +1,9 @@
 """The players, what they play with, and the start."""
 
-from heapbase.language.reading.conditions import compared
-from heapbase.language.reading.facts import (
+from heapbase.language.reading.facts.conditions import compared
+from heapbase.language.reading.facts.rules import (
     IT,
+    BoardKind,
     Fact,
     FirstMover,
     Holds,
@@ -26,6 +27,7 @@ phrase(
     """by_turns (добавить | убрать) ~камень куча? | переместить (он | фишка) by_turns | by_turns он (увеличить
     | уменьшить) | (ходить | ход) by_turns+
     | by_turns (ходить | ход)?
+    | (добавить | убрать) ~камень куча? by_turns
     | очередь ход? ~':'""",
 )
 phrase(
@@ -50,13 +52,18 @@ phrase(
     "opening",
     """гарантированно? moves_first гарантированно? player | player гарантированно? moves_first
     | 1й ~игрок? player | сначала ходить? player
-    | player ~'-'? ~1й ^ход ^игрок | 1й ход у ~player""",
+    | player ~'-'? ~1й ^ход ^игрок | очередь? 1й ход у ~player""",
     lambda player: FirstMover(player),
 )
 phrase(
     "statement",
-    "(2й (ход | ходить)? | затем ходить?) player | player ходить? 2й",
+    "(2й (ход | ходить)? | затем ходить?) player | player ходить? 2й | он соперник player",
     lambda player: FirstMover(3 - player),
+)
+phrase(
+    "statement",
+    "затем ходить? second:NAME затем ходить? first:NAME",
+    lambda first, second: FirstMover(first) if first != second else None,
 )
 
 # These are told apart even with no comma between them.
@@ -78,14 +85,16 @@ phrase("first_turn", "(перед | до) ~1й? ~ход ~player:OBLIQUE", lambda
 )
 @rule("board", "стол 1? %пара %тройка sign_of_numbers? число ^VAR ^N ^'(' @kind=numbers @heaps=1")
 @rule("board", "куча ~(':' | '-') ~heaps:N ^камень @kind=heaps")
-@rule("board", "стол ~быть? ~камень @kind=heaps")
+@rule("board", "(стол ~быть? ~камень | двигать_камни стол куча) @kind=heaps")
 @rule("board", "стол heaps:N sign_of_numbers? число @kind=numbers")
 @rule("board", "(плоскость фишка | фишка плоскость) @kind=plane @heaps=2")
 @rule(
     "board",
     "(каждый (куча | of_heaps) | оба куча | куча) at_start? ((не меньше | хотя_бы) 1 @least=1 | sign_of_numbers)",
 )
-def _board(kind: str | None = None, heaps: int | str | None = None, least: str | None = None) -> Playthings | tuple[()]:
+def _board(
+    kind: BoardKind | None = None, heaps: int | str | None = None, least: str | None = None
+) -> Playthings | tuple[()]:
     board = Playthings(kind, None if heaps is None else int(heaps), None if least is None else int(least))
     return () if board == Playthings("heaps") else board
 
@@ -145,15 +154,18 @@ phrase(
 )
 phrase("sign_test", "натуральный", lambda: _NATURAL)
 phrase("quality_test", "quality", lambda quality: (quality,))
-phrase("size", "на offset:N ~камень? (больше @sign=+ | меньше @sign=-) (чем ((1й | другой) куча? | ~base:VAR))?")
+phrase("size", "на offset:value ~камень? (больше @sign=+ | меньше @sign=-) (чем ((1й | другой) куча? | ~base:VAR))?")
 phrase(
     "which_heap",
-    "place:ORD (~heap_noun | of_heaps | ~из ~который)? | ! place:2 ~куча | (1 ~куча? | другой ~куча?) @place=next",
+    """place:(ORD | side) (~heap_noun | of_heaps | ~из ~который)? | ! place:2 ~куча
+    | (1 ~куча? | другой ~куча?) @place=next""",
 )
 phrase("letter_for", "обозначать (через | буква)? letter:VAR | letter:VAR ~'-'")
 
 
-@rule("holding", "в ~which_heap at_start? size | size в ~which_heap | place:ORD ~(куча | число)? at_start? size")
+@rule(
+    "holding", "в ~which_heap at_start? size | size at_start? в ~which_heap | place:ORD ~(куча | число)? at_start? size"
+)
 @rule(
     "holding",
     """(куча at_start? | куча ~':' ~heaps:1 ~',' | фишка? стол точка? | начало | начинать | количество
@@ -162,6 +174,7 @@ phrase("letter_for", "обозначать (через | буква)? letter:VAR
 )
 @rule("holding", "обозначать at_start? (в ~which_heap | куча) at_start? (через | буква) letter:VAR")
 @rule("holding", "стол quality:sign_test ~число letter:VAR about_letter*")
+@rule("holding", "куча (at_start | (перед | до) ~1й ~ход) letter_for (';' известно? он about_letter+)?")
 @rule("holding", "letter_for at_start? (в ~which_heap | куча | количество) at_start?")
 @rule("holding", "(каждый (куча | of_heaps) | оба? heaps:N? куча по) at_start? по? size @place=all")
 def _holding(
@@ -172,7 +185,7 @@ def _holding(
     test: tuple[Test, ...] = (),
     quality: Test | None = None,
     bounds: tuple[tuple[StartBound, ...], ...] = (),
-    offset: int | None = None,
+    offset: Expr | None = None,
     sign: str = "",
     base: str | None = None,
     heaps: int | None = None,
@@ -216,7 +229,8 @@ phrase(
 )
 phrase(
     "position",
-    "(heaps:N? кучи | heaps:N куча | число) item:value (~камень? ~',' ~item:value)* ~камень? ~и ~item:value ^в",
+    """(heaps:N? кучи | heaps:N куча | число) item:value (~камень? ~',' ~item:value)* ~камень? ~и ~item:value ^в
+    | heaps:N куча item:value (~',' ~item:value)+ ~камень""",
     lambda item=(), heaps=None: StartsAt(item) if heaps in (None, len(item)) else None,
 )
 phrase(

@@ -44,7 +44,7 @@ class Cast:
         """A name becomes NAME, and SUBJECT or OBLIQUE by its case; a thing becomes a stone."""
         result: list[Token] = []
         for token in (piece for whole in sentence for piece in self._unglued(whole)):
-            if self.thing and _is_noun(token) and self.thing in _lemmas(token.word):
+            if self.thing and (_is_noun(token) or token.has("тара")) and self.thing in _lemmas(token.word):
                 token = token.as_kind("камень", *(["один_камень"] if may_be(token.word, "sing", "accs") else []))
             elif self.role and _is_noun(token) and self.role in _lemmas(token.word):
                 token = token.as_kind("игрок")
@@ -58,7 +58,7 @@ class Cast:
                 token = self._named(token)
             if not (token.has("NAME") and result and result[-1].has("NAME") and _one_name(result[-1], token)):
                 result.append(token)
-        return tuple(result)
+        return tuple(_with_case(result, at) for at in range(len(result)))
 
     def _unglued(self, token: Token) -> list[Token]:
         """«Петянеможет»"""
@@ -83,6 +83,20 @@ class Cast:
         return token.as_kind("NAME", "SUBJECT" if exact else "OBLIQUE", value=seats.pop())
 
 
+def _with_case(tokens: Sequence[Token], at: int) -> Token:
+    """A name that is not declined, as «Базилио», may be in any case. In «при любой игре Ваня.» one was left so."""
+    token = tokens[at]
+    if not token.has("SUBJECT"):
+        return token
+    follows_play = mentions(tokens[max(0, at - 1) : at], "ход", "игра", "действие", "ответ")
+    is_governed = follows_play and mentions(tokens[max(0, at - 4) : at], "любой", "каждый", "после", "от", "неудачный")
+    if is_governed and all(after.has(",", ";", ")", "и", "ITEM") for after in tokens[at + 1 : at + 2]):
+        return token.as_kind("NAME", "OBLIQUE", value=token.value)
+    if token.word[-1] in "оеиуэю" or (may_be(token.word, "Name", "Fixd") and not may_be(token.word, "Name", "masc")):
+        return token.as_kind("NAME", "SUBJECT", "OBLIQUE", value=token.value)
+    return token
+
+
 def _one_name(first: Token, second: Token) -> bool:
     return first.value == second.value and first.word[:3] != second.word[:3]
 
@@ -98,7 +112,7 @@ def _lemmas(word: str) -> list[str]:
 
 def _may_be_name(token: Token) -> bool:
     """Capitalised, and no word that the grammar needs: «Люба» looks like a form of «любой»."""
-    capital = token.text[0].isupper() and token.text.isalpha() and len(token.text) > 1
+    capital = token.text[0].isupper() and token.text.replace("-", "").isalpha() and len(token.text) > 1
     return capital and (token.is_stranger or may_be(token.word, "Name") or token.word.startswith("люб"))
 
 
@@ -122,20 +136,45 @@ def find_cast(sentences: Sequence[Sentence]) -> Cast:
 
 def _find_names(sentences: Sequence[Sentence]) -> tuple[Name, Name]:
     for sentence in sentences:
-        if not any(token.has("играть", "игрок", "ходить", "по_очереди", "перед") for token in sentence):
-            continue
-        for at in (at for at, token in enumerate(sentence) if token.has("и", "с")):
-            first = tuple(token.text for token in takewhile(_may_be_name, reversed(sentence[max(0, at - 3) : at])))
-            second = tuple(token.text for token in takewhile(_may_be_name, sentence[at + 1 : at + 4]))
-            if first and second and first[0] != second[-1] and sentence[at].has("и"):
-                opens = [word for word, token in zip(first, reversed(sentence[:at]), strict=False) if token.opens_line]
-                first = first[: first.index(opens[0]) + 1] if opens else first
-                if any(token.has("перед") for token in sentence[:at]) and not may_be(first[0].lower(), "nomn"):
-                    return _nominative(first[::-1]), _nominative(second)
-                usual = [name for name in USUAL_NAMES if _declines(name[0].lower(), first[0].lower())]
-                if not usual or usual[0][0] == first[0]:
-                    return first[::-1], second
+        introduces = mentions(sentence, "играть", "игрок", "ходить", "по_очереди", "перед")
+        for at in (at for at, token in enumerate(sentence) if token.has("и")):
+            first, second = _name_before(sentence, at), _name_after(sentence, at)
+            if not first or not second or first[-1] == second[-1]:
+                continue
+            if not introduces and not (_wins(first, sentences) and _wins(second, sentences)):
+                continue
+            if mentions(sentence[:at], "перед") and not may_be(first[-1].lower(), "nomn"):
+                return _nominative(first), _nominative(second)
+            is_declined = any(
+                usual != first[-1] and _declines(usual.lower(), first[-1].lower()) for (usual,) in USUAL_NAMES
+            )
+            if not is_declined:
+                return first, second
     return _most_named(sentences) or USUAL_NAMES
+
+
+def _name_before(sentence: Sentence, at: int) -> Name:
+    """It does not reach back into the line above, which may be a heading."""
+    words: list[str] = []
+    for token in takewhile(_may_be_name, reversed(sentence[max(0, at - 3) : at])):
+        if words and _is_plural_role(token):
+            break
+        words.insert(0, token.text)
+        if token.opens_line:
+            break
+    return tuple(words)
+
+
+def _name_after(sentence: Sentence, at: int) -> Name:
+    """«... и кот Базилио»"""
+    start = at + 2 if any(_is_noun(token) and token.text.islower() for token in sentence[at + 1 : at + 2]) else at + 1
+    return tuple(token.text for token in takewhile(_may_be_name, sentence[start : start + 3]))
+
+
+def _wins(name: Name, sentences: Sequence[Sentence]) -> bool:
+    """The name comes up where winning is spoken of."""
+    spoken = (token for sentence in sentences if mentions(sentence, "выиграть") for token in sentence)
+    return any(_may_be_name(token) and _declines(name[-1].lower(), token.word) for token in spoken)
 
 
 def _most_named(sentences: Sequence[Sentence]) -> tuple[Name, Name] | None:
@@ -152,14 +191,20 @@ def _nominative(name: Name) -> Name:
     return tuple(each[0].headwords[0].title() if each else word for word, each in zip(name, known, strict=True))
 
 
+def _is_plural_role(token: Token) -> bool:
+    return _is_noun(token) and may_be(token.word, "anim", "plur", "nomn") and not may_be(token.word, "Name")
+
+
 def _find_role(sentences: Sequence[Sentence]) -> str | None:
-    """«Два пирата, Джек и Билл, ...»"""
+    """«Два пирата, Джек и Билл, ...», «Пираты Джек и Билл ...»"""
     for sentence in sentences:
         words = [token for token in sentence[:8] if token.text.isalnum()]
         match words:
             case [two, noun, name, joiner, *_] if two.has("2", "двое") and _is_noun(noun) and joiner.has("и"):
                 if noun.text.islower() and _may_be_name(name):
                     return lemma_of(noun.word)
+            case [noun, name, joiner, *_] if _is_plural_role(noun) and _may_be_name(name) and joiner.has("и"):
+                return lemma_of(noun.word)
     return None
 
 
@@ -171,7 +216,9 @@ def _find_thing(sentences: Sequence[Sentence]) -> str | None:
         for before, token in pairwise(sentence):
             if before.has("N", "VAR", "куча", "количество"):
                 stones += token.has("камень")
-                if _is_noun(token) and token.text.islower():
+                if (
+                    _is_noun(token) or (token.has("тара") and may_be(token.word, "plur", "gent"))
+                ) and token.text.islower():
                     counted.update(_lemmas(token.word))
     thing, count = counted.most_common(1)[0] if counted else (None, 0)
     return thing if count > max(stones, 1) else None

@@ -9,6 +9,7 @@ _SIGNS = {"⩽": "≤", "≦": "≤", "\uf0a3": "≤", "⩾": "≥", "≧": "≥
 _SIGNS |= dict.fromkeys("−–—―‒\uf02d", "–") | dict.fromkeys("‐‑", "-") | dict.fromkeys("×·⋅∗∙", "*")
 _SIGNS |= dict.fromkeys("•●▪■◦○‣⁃►➢✓\uf0b7\uf0a7", "•") | dict.fromkeys("\r\v\x85\u2028\u2029", "\n")
 _SIGNS |= dict.fromkeys("«»\"“”„'‘’`$|", " ") | {"⁄": "/", "½": " 1/2", "⅓": " 1/3", "¼": " 1/4", "⅔": " 2/3"}
+_SIGNS |= {"➕": "+", "➖": "–", "✖": "*", "➗": "/"}
 _SIGNS |= {sign: f"^{digit}" for digit, sign in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
 _LATEX = {"le": "≤", "leq": "≤", "leqslant": "≤", "ge": "≥", "geq": "≥", "geqslant": "≥", "lt": "<", "gt": ">"}
 _LATEX |= {"ne": "≠", "neq": "≠", "cdot": "*", "times": "*", "in": "∈", "item": "•", "ldots": "…", "dots": "…"}
@@ -19,6 +20,7 @@ _MARKUP = re.compile(
     | (?P<item><li>) | (?P<line></?(?:p|br|div|tr|h[1-6])\ ?/?>|\\\\(?=\s))
     | </?(?:{_TAGS})(?:\ [a-z-]+=[^<>]{{0,200}})?/?>
     | \\(?:begin|end)\{{\w{{1,20}}\}} | \\(?:{_LATEX_STYLE})(?![a-z]) | \\[()\[\],;!\ ] | \\(?=[.*_-])
+    | \[(?=[^\]\n]{{1,80}}\]\([^\s)]{{0,200}}[./]) | \]\([^\s)]{{0,200}}[./][^\s)]{{1,200}}\)  # a link in Markdown
     | \|(?P<modulus>[A-Z][ ]?[-−–+][ ]?[A-Z\d]{{1,9}})\|
     | \\[dt]?frac\{{(?P<top>\d{{1,9}})\}}\{{(?P<bottom>\d{{1,9}})\}}
     | \\(?P<command>{"|".join(_LATEX)})(?![a-z])
@@ -28,12 +30,14 @@ _MARKUP = re.compile(
 _EMPHASIS = re.compile(r"(?<![\w)*])(\*{1,3})(?=[^\s*])[^*\n]{1,300}(?<=[^\s,])(\1)(?![\d*])")
 _BLANKS = re.compile(
     r"""^[ \t]{0,8}(?:\#{1,6}|//(?!\d)|>(?=[ ][^\d ]))  # comments in code, headings and quotations
+    | (?<!\S)\#\d{3,8}\b  # a task's number on a site
     | \*{2,}+(?!\d) | _++ | [-=–]{3,}+
     | \((?:[А-ЯA-Z]\.[ ]?){1,2}[ ]?[А-Я][а-я]{2,20}(?:,[ ]г\.[ ]?[А-Я][а-я-]{2,20})?\)  # an author
     | (?:Копирование|Публикация|Распространение|Перепечатка)[^.\n]{0,99}(?:запрещен[аоы]|не[ ]допускается)\.?
     | Все[ ]права[ ]защищены\.? | \(\d[ ]балл[аов]{0,2}\) | \(№[ ]?\d{1,8}\) | \(Уровень:?[ ][А-Яа-я]{3,12}\)
     | (?:Впишите|Введите|Запишите)\s{1,3}(?:правильный|верный|ваш)\s{1,3}ответ\.?
     | (?:Добавить|Добавлено)[ ]в[ ](?:избранное|вариант|подборку|закладки) | Номер:[ ]?[\dA-F]{4,8}\b
+    | Не\s{1,3}забудьте\s{1,3}перенести\s{1,3}все\s{1,3}ответы[^.]{0,120}\.
     | Статус[ ]задания:[ ]?(?:НЕ[ ])?(?:РЕШЕНО|ВЕРНО|НЕВЕРНО)
     | \([Сс]м\.[ ]?(?:выше|ниже|задание[ ]\d{1,2})\) | \(задание[ ](?:19|20|21)\)
     | \((?:ход|команда|действие)[ ](?:[АБВГABCD]|№[ ]?\d)\)  # a name given to a move
@@ -47,6 +51,15 @@ _ADDRESS = re.compile(
     r"|(?<!\w)@[a-z]\w{3,40}",
     re.IGNORECASE,
 )
+_BLOCK_COMMENT = re.compile(r"^[ \t]{0,8}/\*.*?(?:\*/|\Z)", re.MULTILINE | re.DOTALL)
+_COMMENT_STARS = re.compile(r"^[ \t]{0,8}/?\*++/?|\*/\Z", re.MULTILINE)
+# Signs of prohibition are no ornament.
+_PICTURE = re.compile(r"(?![❌🚫⛔❎])[\u2600-\u27bf\u2b00-\u2bff\U0001f300-\U0001faff]")
+_BULLET_PICTURE = re.compile(
+    rf"^([ ]{{0,8}}){_PICTURE.pattern}(?![ ]{{0,3}}(?:Задани|Задач|Вопрос|№|\d\d[.)]))", re.MULTILINE
+)
+_CHAT_LINE = re.compile(r"^\[\d[\d.,: ]{4,24}\] [^\n:]{1,40}:", re.MULTILINE)
+_SCANNED_ZA = re.compile(r"(?<!\w)3(?=а[ ](?:один|свой|каждый|ход)\b)")
 _LATIN_LINE = re.compile(r"^[ \f]{0,9}[a-z][a-z. ]{1,60}$", re.MULTILINE)
 # Stands where furniture was: whatever else is on that line may be furniture too.
 FURNITURE_MARK = "©"
@@ -108,10 +121,17 @@ def _unmarked(markup: re.Match[str]) -> str:
     return "\n•" if markup["item"] else "\n" if markup["line"] else " "
 
 
+def _blank(found: re.Match[str]) -> str:
+    return " " * len(found[0])
+
+
 def _without_furniture(text: str) -> str:
     """Blanks take the place of what is removed, so that offsets hold."""
+    text = _BLOCK_COMMENT.sub(lambda comment: _COMMENT_STARS.sub(_blank, comment[0]), text)
+    text = _PICTURE.sub(_blank, _BULLET_PICTURE.sub(r"\1•", _SCANNED_ZA.sub("З", text)))
+    text = _CHAT_LINE.sub(lambda found: ".".ljust(len(found[0])), text)
     text = _EMPHASIS.sub(lambda found: found[0].replace("*", " "), text)
-    text = _BLANKS.sub(lambda found: " " * len(found[0]), text)
+    text = _BLANKS.sub(_blank, text)
     addresses = " ".join(list(dict.fromkeys(_ADDRESS.findall(text)))[:20]).replace(".", " ")
 
     def scrap(line: re.Match[str]) -> str:

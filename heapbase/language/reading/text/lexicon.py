@@ -23,6 +23,7 @@ SHADES = frozenset(
         "еще",
         "каждый_он",
         "каких",
+        "первый_он",
         "также",
     ]
 )
@@ -66,7 +67,7 @@ def _listed() -> dict[str, Meaning]:
     return listed
 
 
-def concepts() -> set[str]:
+def all_concepts() -> set[str]:
     return {kind for entry in _listed().values() for kind in entry.kinds} | SHADES
 
 
@@ -159,5 +160,6 @@ def _shades(word: str, head: str, kinds: frozenset[str], grammemes: frozenset[st
         "победитель": word in ("победитель", "победителя"),
         "каждый_он": word == "каждый",
         "каких": word == "каких",
+        "первый_он": word in ("первый", "второй"),
     }
     return {shade for shade, holds in shades.items() if holds}

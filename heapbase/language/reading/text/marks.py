@@ -7,18 +7,20 @@ from heapbase.language.reading.text.vocabulary import MOVE_WORDS
 
 _EDGE = Token("", frozenset(["."]), None, 0, 0, "\n")
 _ABBREVIATIONS = ("мин", "макс", "наим", "наиб", "знач", "кол", "шт")
-_LAST_WORDS = ("ход", "возрастание", "убывание", "соперник")
+_LAST_WORDS = ("ход", "возрастание", "убывание", "соперник", ")", "]")
 _LABELS = ("задание", "задача", "вопрос")
 
 
 def with_marks(tokens: list[Token]) -> list[Token]:
     result: list[Token] = []
     depth, at = 0, 0
+    latest_item: int | str | None = None
     while at < len(tokens):
         before, ahead = result[-1] if result else _EDGE, [*tokens[at : at + 3], _EDGE, _EDGE][:3]
-        token, length = (
-            _label(before, *ahead) or _item(before, *ahead, in_brackets=depth > 0) or (_sign(before, *ahead[:2]), 1)
-        )
+        item = _item(before, *ahead, in_brackets=depth > 0) if _may_be_item(before, ahead[0], latest_item) else None
+        token, length = _label(before, *ahead) or item or (_sign(before, *ahead[:2]), 1)
+        if token.has("ITEM", "LABEL"):
+            latest_item = token.value
         if token.has("(", ")", ".", "?"):
             depth = depth + 1 if token.has("(") else max(0, depth - 1) if token.has(")") else 0
         if (
@@ -36,12 +38,20 @@ def with_marks(tokens: list[Token]) -> list[Token]:
     return result
 
 
+def _may_be_item(before: Token, token: Token, latest_item: int | str | None) -> bool:
+    """Within a line, a number after a semicolon marks an item only if it goes on with a count: not in «S = 5; 6; 7.»"""
+    in_line = before.has(";") and not token.opens_line and isinstance(token.value, int)
+    return not in_line or (isinstance(latest_item, int) and token.value == latest_item + 1)
+
+
 def _is_fresh(before: Token) -> bool:
-    return before.has(".", "?", ":", ";", "LABEL")
+    return before.has(".", "?", ":", ";", "LABEL") or before.word == "вопрос"
 
 
 def _label(before: Token, token: Token, after: Token, _: Token) -> tuple[Token, int] | None:
     """Labels and references that damage or word order hid from the tokenizer: «20 задание», «Первый вопрос»."""
+    if token.has("LABEL") and token.value and before.has("из", "в", "к") and before.text.islower():
+        return token.as_kind("TASK", value=token.value), 1
     if _is_fresh(before) or token.opens_line:
         if token.word in _LABELS and after.text.isdecimal():
             return token.as_kind("LABEL", value=after.value), 2
@@ -64,6 +74,9 @@ def _item(before: Token, token: Token, after: Token, beyond: Token, *, in_bracke
         return token.as_kind("ITEM", value=after.text), 3
     if token.text in tuple("123456789") and after.text in tuple("абвг") and not after.gap and beyond.text in (")", "."):
         return token.as_kind("ITEM", value=after.text), 3
+    is_letter = token.opens_line and token.text in tuple("абвгabcd")
+    if is_letter and after.text == "." and beyond.gap and not beyond.opens_line and not before.has("и", "или", "="):
+        return token.as_kind("ITEM", value=token.word), 2
     short, fresh = token.text.isdecimal() and len(token.text) < 3, _is_fresh(before)
     closed = after.text == ")" and not in_brackets and (short or (len(token.text) == 1 and token.text.isalpha()))
     dotted = short and after.text == "." and bool(beyond.gap or beyond.text.isalpha()) and not beyond.has("LABEL")
@@ -71,8 +84,9 @@ def _item(before: Token, token: Token, after: Token, beyond: Token, *, in_bracke
     placed = (fresh and not before.has(":")) or (
         token.opens_line and (fresh or beyond.text.islower() or beyond.has(*MOVE_WORDS))
     )
-    # The last item of a list may have no full stop before the next question.
-    placed |= token.opens_line and token.value in (20, 21) and (before.has(*_LAST_WORDS) or before.text.istitle())
+    # The last item of a list, or a pasted program, may have no full stop before the next question.
+    ends_text = before.has(*_LAST_WORDS) or before.text.istitle() or (before.text.isascii() and len(before.text) > 2)
+    placed |= token.opens_line and token.value in (20, 21) and ends_text
     if closed or (dotted and placed) or (short and after.text == ":" and fresh and token.opens_line):
         exam = short and token.value in (19, 20, 21)
         return token.as_kind("LABEL", value=token.value) if exam else token.as_kind(
@@ -83,6 +97,8 @@ def _item(before: Token, token: Token, after: Token, beyond: Token, *, in_bracke
 
 def _sign(before: Token, token: Token, after: Token) -> Token:
     fresh, on_number = _is_fresh(before), after.has("N") and not after.gap
+    if token.has(".") and before.word in ("с", "стр") and after.has("N"):
+        return token.as_kind("FURNITURE")
     if token.has(".") and before.word in _ABBREVIATIONS and not (after.text.istitle() and len(after.text) > 1):
         return token.as_kind("пусто")
     if token.has("-", "*") and (token.opens_line or (fresh and after.gap)) and not on_number:

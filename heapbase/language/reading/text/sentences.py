@@ -3,14 +3,21 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
+from heapbase.language.reading.text.lexicon import may_be
 from heapbase.language.reading.text.marks import with_marks
 from heapbase.language.reading.text.tokens import Token, mend, tokenize
-from heapbase.language.reading.text.vocabulary import RULE_WORDS
+from heapbase.language.reading.text.vocabulary import MOVE_WORDS, RULE_WORDS, concepts
 
 Sentence = tuple[Token, ...]
 
-_RULE_WORDS = frozenset(RULE_WORDS.split())
+_RULE_WORDS = concepts(RULE_WORDS)
+_RULE_MARKS = concepts(
+    """HAZARD нельзя только если иначе вместо повторять пропустить подряд проиграть последний округлять вниз вверх
+    четный нечетный кратный одновременно ничья SCALE TIMES PART OFTEN BUNCH"""
+)
+_BOUND_WORDS = concepts("больше меньше равно до мера цель конец завершаться выиграть ограничен VAR < > <= >= = !=")
 _LONGEST_FURNITURE = 30
 _LONGEST_CAPTION = 10
 _ALONE = ("LABEL", "CAPTION")
@@ -19,7 +26,7 @@ _CAPTION_WORDS = """пусто в на по с к для и из от у сво�
     ответ ответьте ошибка теория FURNITURE N ( ) : - , . / *"""
 SOLUTION_WORDS = ("решение", "пояснение", "объяснение", "критерии")
 # What a program that was pasted along with its task begins with.
-CODE_WORDS = ("def", "from", "import", "print")
+CODE_WORDS = ("def", "from", "import", "print", "include", "using", "program", "var")
 
 
 def span_of(tokens: Sequence[Token]) -> tuple[int, int]:
@@ -35,9 +42,28 @@ def speaks_of_game(tokens: Iterable[Token]) -> bool:
     return any(token.kinds & _RULE_WORDS for token in tokens)
 
 
+def may_state_rule(tokens: Sequence[Token]) -> bool:
+    """For a title, which may well name the game's topic: «Одна куча, два хода», «Игры на уменьшение»."""
+    counted = any(one.has("N") and two.has("камень", "THING", "раз") for one, two in pairwise(tokens))
+    crowd = any(one.has("N") and one.value != 2 and two.has("игрок") for one, two in pairwise(tokens))
+    bounded = mentions(tokens, "N") and mentions(tokens, *_BOUND_WORDS)
+    moves = mentions(tokens, *MOVE_WORDS) and (
+        mentions(tokens, "камень", "THING", "куча", "ход", "мочь", "не")
+        or any(one.has("на", *MOVE_WORDS) and two.has("N") for one, two in pairwise(tokens))
+    )
+    is_clause = mentions(tokens, "мочь", "должен", "не") or any(may_be(token.word, "VERB", "3per") for token in tokens)
+    tells = is_clause and mentions(tokens, "игрок", "ход", "ходить", "куча", "камень", "выиграть")
+    return tells or counted or crowd or bounded or moves or mentions(tokens, *_RULE_MARKS)
+
+
 def is_furniture(tokens: Sequence[Token]) -> bool:
-    marked = any(token.has("FURNITURE") for token in tokens)
-    return marked and len(tokens) <= _LONGEST_FURNITURE and not speaks_of_game(tokens)
+    """A page's head or foot, or a site's note on the task, as in «Тема: игры двух игроков»."""
+    if len(tokens) > _LONGEST_FURNITURE:
+        return False
+    is_note = mentions(tokens[:1], "FURNITURE", "теория") and mentions(tokens[1:6], ":")
+    if is_note and not may_state_rule(tokens) and not mentions(tokens, "играть", "найти", "VAR", "куча"):
+        return True
+    return mentions(tokens, "FURNITURE") and not speaks_of_game(tokens)
 
 
 def is_signature(tokens: Sequence[Token]) -> bool:

@@ -50,11 +50,12 @@ class Token:
 
 
 _TOKEN = re.compile(
-    r"""(?P<variant>(?:Вариант|ВАРИАНТ)[ ]{0,3}(?:№[ ]{0,3})?(?:\d{1,8}|[АБВГ]|I{1,3})(?=[ ]{0,3}(?:[.:(\n]|$)))
-    | (?P<label>(?:Задание|Задания|Задача|Задачи|Вопрос|Тип|Упражнение|Пункт|ЗАДАНИЕ|ЗАДАЧА|ВОПРОС|№)[ ]{0,3}(?:№[
-    ]{0,3})?
-        (?:\d{1,8}(?:[.–-]\d{1,8}){0,3}|[АБВABC](?=[.:)]))
-        (?:[ ]{1,3}№[ ]?[\dA-F]{1,8})?
+    r"""(?P<variant>(?:Вариант|ВАРИАНТ|Карточка|Билет)[ ]{0,3}(?:№[ ]{0,3})?(?:\d{1,8}|[АБВГ]|I{1,3})
+        (?:[ ]{1,40}\d{1,3}(?=[ ]{0,3}\n))?(?=[ ]{0,3}(?:[.:(\n]|$)))
+    | (?P<label>(?:Задание|Задания|Задача|Задачи|Вопрос|Тип|Упражнение|Пункт|ЗАДАНИЕ|ЗАДАЧА|ВОПРОС|№)
+        [ ]{0,3}(?:№\s{0,3})?
+        (?:(?=\d*[A-F])(?=[A-F]*\d)[\dA-F]{6}|(?P<numbered>\d{1,8})(?:[.–-]\d{1,8}){0,3}|[АБВABC](?=[.:)]))
+        (?:[ ]{1,3}№[ ]?[\dA-F]{1,8})? (?:[ ]{0,3}\((?:№[ ]?)?(?P<exam>19|20|21)\))?
         (?:[ ]{0,3}\((?:[А-Я][а-я]{2,20}|[А-Яа-я]{3,20}[ ](?:уровень|сложност)[а-я ]{0,12})\))?)
     | (?P<reference>(?:задани[ияею]|задач[иеау]|вопрос[ае]?)\s{0,3}№?\s{0,3}
         (?P<referred>\d{1,8})(?:[.–-]\d{1,8}){0,3})
@@ -63,12 +64,21 @@ _TOKEN = re.compile(
     | (?P<ITEM>\b[Вв]о-(?:первых|вторых)\b|\b[Вв]-третьих\b)
     | (?P<decimal>\d{1,3}[.,]\d{1,2}(?=\s{0,3}раз))
     | (?P<ordinal>\d{1,2})-(?:ы?[йм]|о[йме]|и[йм]|е[йм]|о?го|у?ю|а?я)(?![а-я])
-    | (?P<number>\d{1,3}(?:[ ]000){1,4}(?!\d)|[0-9]{1,15}(?![0-9]))(?:(?:-?(?:х|ух|ех|ти|ми)|-[аеи])(?![а-я\d+-]))?
+    | (?P<number>\d{1,3}(?:[ ]000){1,5}(?!\d)|[0-9]{1,18}(?![0-9]))(?:(?:-?(?:х|ух|ех|ти|ми)|-[аеи])(?![а-я\d+-]))?
     | (?P<word>[^\W\d_]++) | \d++ | <=|>=|=<|=>|!=|==|\.\.\.?|//|\S""",
     re.VERBOSE,
 )
 _SIGNS = {"≤": "<=", "=<": "<=", "≥": ">=", "=>": ">=", "≠": "!=", "==": "=", "...": "..", "…": "..", "–": "-"}
-_SIGNS |= {"©": "FURNITURE", "•": "ITEM", "∈": "диапазон", "!": ".", "→": "получить", "%": "процент", "÷": "/"}
+_SIGNS |= {
+    "©": "FURNITURE",
+    "№": "пусто",
+    "•": "ITEM",
+    "∈": "диапазон",
+    "!": ".",
+    "→": "получить",
+    "%": "процент",
+    "÷": "/",
+}
 _TO_CYRILLIC = str.maketrans("aceopxykABCEHKMOPTXëË", "асеорхукАВСЕНКМОРТХеЕ")
 _LATIN_WORDS = {"min": "минимум", "max": "максимум"}
 _TO_LATIN = {"х": "X", "Х": "X", "у": "Y", "У": "Y", "К": "K", "М": "M", "Ѕ": "S", "ѕ": "S", "С": "S", "Н": "N"}
@@ -88,7 +98,7 @@ def mend(tokens: list[Token]) -> list[Token]:
     tokens = _rejoined(tokens)
     broken = set(list(dict.fromkeys(token.word for token in tokens if _is_broken(token)))[:_MOST_MENDED])
     tokens = [piece for token in tokens for piece in (_mended(token) if token.word in broken else _denial(token))]
-    return _bunches(_unglossed(_numerals(_phrases(_undoubled(tokens)))))
+    return _unglossed(_bunches(_numerals(_phrases(_undoubled(tokens)))))
 
 
 def _words(text: str) -> Iterator[Token]:
@@ -131,8 +141,9 @@ def _sign(found: re.Match[str]) -> Meaning:
     if found["variant"]:
         return Meaning(frozenset(["LABEL"]))
     if found["label"]:
-        number = re.search(r"(\d+)([–-]\d)?", found[0])
-        return Meaning(frozenset(["LABEL"]), int(number[1]) if number and not number[2] else None)
+        is_range = re.search(r"^\D*\d+[–-]\d", found[0])
+        number = found["exam"] or (None if is_range else found["numbered"])
+        return Meaning(frozenset(["LABEL"]), int(number) if number else None)
     if found["reference"]:
         return Meaning(frozenset(["TASK"]), int(found["referred"]))
     if found["decimal"]:
@@ -166,7 +177,8 @@ def _rejoined(tokens: list[Token]) -> list[Token]:
                 result[-1 - hyphen :] = [_merged(head, token, text, known)]
                 continue
         if head and hyphen and not token.gap and all(part.text.istitle() and not part.kinds for part in (head, token)):
-            result.pop()  # «Винни-Пух» is a name of two words.
+            result[-2:] = [_merged(head, token, f"{head.text}-{token.text}", Meaning(frozenset()))]  # «Винни-Пух»
+            continue
         result.append(token)
     return result
 
@@ -258,14 +270,17 @@ def _numerals(tokens: list[Token]) -> list[Token]:
 
 
 def _unglossed(tokens: list[Token]) -> list[Token]:
-    """«2 (два)» is one number."""
+    """«2 (два)» and «пару камней (ровно два)» have one number each."""
     result: list[Token] = []
     for token in tokens:
         result.append(token)
-        match result[-4:]:
-            case [number, opening, again, closing] if (opening.text, closing.text) == ("(", ")"):
-                if number.has("N") and again.has("N") and number.value == again.value:
-                    result[-4:] = [replace(number, end=closing.end)]
+        tail = [each for each in result[-6:] if not each.has("ровно", "то_есть")] if token.text == ")" else []
+        match tail:
+            case [*before, opening, again, _] if opening.text == "(" and again.has("N"):
+                counted = [each for each in before if not each.has("камень", "THING")]
+                if counted and counted[-1].has("N") and counted[-1].value == again.value:
+                    del result[result.index(opening, max(0, len(result) - 6)) :]
+                    result[-1] = replace(result[-1], end=token.end)
     return result
 
 

@@ -4,7 +4,8 @@ import pytest
 
 import heapbase
 from heapbase.language.reading.reader import read_statements
-from tests.heapbase.language.reading.samples import PARTS, is_sure, read_one, statement
+from heapbase_builder.rules.task import compile_task
+from tests.heapbase.language.reading.samples import PARTS, QUESTION, is_sure, read_one, statement
 
 TASK = read_one(statement()).spec
 OLD_QUESTIONS = """Во всех случаях обоснуйте ответ.
@@ -68,3 +69,36 @@ def test_the_older_task_lists_all_values_and_names_winners():
 def test_a_winning_move_and_two_things_at_once(question, answer):
     solution = heapbase.solve(text=statement(question=question))
     assert (solution.answers, solution.status) == ({"19": answer}, {"19": "exact"})
+
+
+def test_a_list_of_starts_keeps_its_last_number():
+    source = read_one(statement(question="Кто выигрывает при S = 5; 6; 7. Ответ обоснуйте."))
+    assert len(compile_task(source.spec).questions["19"]) == 3
+
+
+def test_a_question_after_a_pasted_program_is_found():
+    program = "def f(s):\n    return s >= 40\nprint([s for s in range(1, 40) if f(s)])"
+    source = read_one(statement(question=f"19. {QUESTION}\n{program}\n20. {QUESTION}"))
+    assert source.questions == ("19", "20")
+
+
+def test_rules_that_are_printed_anew_make_one_task_even_with_other_starts():
+    texts = [
+        f"Задание {number}. {statement('two', start=f'Вначале в первой куче {number - 15} камней, во второй S.')}"
+        for number in (19, 20, 21)
+    ]
+    model = compile_task(read_one("\n".join(texts)).spec).model
+    firsts = {name: model.start_of(parts[0]).position[0].value for name, parts in model.questions.items()}
+    assert firsts == {"19": 4, "20": 5, "21": 6}
+
+
+@pytest.mark.parametrize("names", [("Винни-Пух", "Пятачок", "Пятачка"), ("Алиса", "Базилио", "Базилио")])
+def test_players_of_a_story_keep_their_parts(names):
+    first, second, of_second = names
+    question = f"Найдите наименьшее S, при котором {first} не может выиграть сразу, но выигрывает вторым ходом"
+    text = statement(
+        intro=f"{first} и {second} делят добычу. Начинает {first}.", question=f"{question} при любой игре {of_second}."
+    )
+    source = read_one(f"{text} Найдите наименьшее S, при котором {second} выигрывает первым ходом.")
+    assert [question.where for question in source.spec.questions.values()] == ["wins_in(2)", "loses_in(1)"]
+    assert not source.doubts

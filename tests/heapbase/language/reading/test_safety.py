@@ -12,7 +12,7 @@ from heapbase.language.reading.errors import UnreadStatementError
 from heapbase.language.reading.grammar import IDLE, LIGHT
 from heapbase.language.reading.grammar.common import GRAMMAR
 from heapbase.language.reading.reader import MAX_CHARACTERS, read_statements
-from heapbase.language.reading.text.lexicon import concepts
+from heapbase.language.reading.text.lexicon import all_concepts
 from heapbase.language.reading.text.vocabulary import RULE_WORDS
 from heapbase.results import Source
 from heapbase_builder.errors import LimitError
@@ -162,7 +162,7 @@ def test_the_grammar_names_only_what_exists():
         for word in GRAMMAR.terminals().union(*LIGHT.values(), *IDLE.values(), RULE_WORDS.split())
         if word[0].isalpha()
     }
-    assert (GRAMMAR.undefined(), words - concepts() - from_tokenizer) == (set(), set())
+    assert (GRAMMAR.undefined(), words - all_concepts() - from_tokenizer) == (set(), set())
 
 
 def test_a_caption_is_passed_over_with_a_warning_that_quotes_it():

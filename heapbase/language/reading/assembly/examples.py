@@ -3,11 +3,11 @@
 from itertools import zip_longest
 from math import ceil, floor
 
-from heapbase.language.reading.changes import size_after
-from heapbase.language.reading.conditions import applied
 from heapbase.language.reading.errors import Span
-from heapbase.language.reading.facts import ExampleStep, Point, StatedMove, Test
-from heapbase.language.reading.findings import Findings
+from heapbase.language.reading.facts.changes import size_after
+from heapbase.language.reading.facts.conditions import applied
+from heapbase.language.reading.facts.findings import Findings
+from heapbase.language.reading.facts.rules import ExampleStep, Point, StatedMove, StepKind, Test
 from heapbase.results import TaskPart
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.expressions import Const, evaluate, names
@@ -48,25 +48,25 @@ class _Replay:
         self.fresh = True
 
     def follow(self, event: ExampleStep, span: Span) -> None:
-        if event.kind == "unread" or any(max(map(abs, point)) > _MOST_STONES for point in event.points):
+        if event.kind is StepKind.UNREAD or any(max(map(abs, point)) > _MOST_STONES for point in event.points):
             raise _LostTrackError
         if any(len(point) != len(self.slots) for point in event.points):
             # Single numbers in a game of several heaps are positions written in some way that is not read.
             if all(len(point) > 1 for point in event.points):
                 self._differs(Message("reading.start_size", count=len(self.slots)), span)
             raise _LostTrackError
-        if event.kind == "given" or (event.kind == "alias" and self.position is None):
+        if event.kind is StepKind.GIVEN or (event.kind is StepKind.ALIAS and self.position is None):
             self.position, self.mover, self.fresh = self._full(event.points[0]), 1, True
-        elif event.kind == "ends":
+        elif event.kind is StepKind.ENDS:
             if wrong := tuple(point for point in event.points if not self.game.is_finished(self._full(point))):
                 self._differs(Message("reading.example_goes_on", positions=_shown(wrong)), span)
         elif self.position is None:
             raise _LostTrackError
-        elif event.kind == "alias":
+        elif event.kind is StepKind.ALIAS:
             if event.points[0] != self._point(self.position):
                 self._misprint(Message("reading.example_stray", positions=_shown(event.points)), span)
                 self.position = self._full(event.points[0])
-        elif event.kind == "over":
+        elif event.kind is StepKind.OVER:
             self._over(self.position, event, span)
         else:
             self._move(self.position, event, span)
@@ -108,7 +108,7 @@ class _Replay:
             raise _LostTrackError
         steps = self.game.successors(position)
         reached = {self._point(result): result for _, result in steps}
-        if event.kind == "options":
+        if event.kind is StepKind.OPTIONS:
             self._options(event, here, [(label, self._point(result)) for label, result in steps], span)
             return
         results = []
@@ -118,13 +118,13 @@ class _Replay:
                 self._misprint(Message("reading.example_stray", positions=_shown({point})), span)
             results.append(meant & {point} or meant)
         legal = [meant & reached.keys() for meant in results]
-        if event.kind == "barred":
+        if event.kind is StepKind.BARRED:
             if any(legal) or not all(_passes(event.test, point) for point in results[0]):
                 self._differs(Message("reading.example_forbids"), span)
         elif not all(legal):
             self._differs(Message("reading.example_no_move", position=_shown({here})), span)
             self.position, self.mover, self.fresh = self._full(min(results[0])), 3 - self.mover, False
-        elif event.kind == "made":
+        elif event.kind is StepKind.MADE:
             self.position, self.mover, self.fresh = reached[min(legal[0])], 3 - self.mover, False
         elif len(self.slots) == 1 and set().union(*legal) != reached.keys() - {here}:
             self._differs(_moves_differ(here, set(reached), set().union(*legal)), span)

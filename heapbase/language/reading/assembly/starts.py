@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from heapbase.language.reading.conditions import applied, bound_in, letters_in, loosened
+from heapbase.language.reading.assembly.game import ReadGame
 from heapbase.language.reading.errors import UnclearError
-from heapbase.language.reading.facts import IT, ONLY_UNKNOWN, Holds, ListedStarts, StartBound, StartsAt
-from heapbase.language.reading.findings import PlacedFacts, of_kind
-from heapbase.language.reading.game import ReadGame
+from heapbase.language.reading.facts.conditions import applied, bound_in, letters_in, loosened
+from heapbase.language.reading.facts.findings import PlacedFacts, of_kind
+from heapbase.language.reading.facts.rules import IT, ONLY_UNKNOWN, Holds, ListedStarts, StartBound, StartsAt
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name, Op, all_of, names, substitute
 from heapbase_builder.rules.model import StartSet, Unknown

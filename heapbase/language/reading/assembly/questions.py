@@ -5,27 +5,35 @@ from itertools import pairwise
 
 from msgspec import structs
 
-from heapbase.language.reading.claims import build_where
-from heapbase.language.reading.conditions import letters_in
+from heapbase.language.reading.assembly.claims import build_where
+from heapbase.language.reading.assembly.game import ReadGame
+from heapbase.language.reading.assembly.nested import condition_of
+from heapbase.language.reading.assembly.starts import ReadStarts, build_starts
 from heapbase.language.reading.errors import Span, UnclearError
-from heapbase.language.reading.facts import BestPlay, ClaimFact, ListedStarts, MistakeMeaning, Playthings, StartBound
-from heapbase.language.reading.findings import Findings, PlacedFacts, of_kind
-from heapbase.language.reading.game import ReadGame
-from heapbase.language.reading.nested import condition_of
-from heapbase.language.reading.picks import ALL, ANY, COUNT, MAX, MIN, ONLY, SUM, WINNER, size_of
-from heapbase.language.reading.question_facts import (
+from heapbase.language.reading.facts.conditions import letters_in
+from heapbase.language.reading.facts.findings import Findings, PlacedFacts, of_kind
+from heapbase.language.reading.facts.picks import ALL, ANY, COUNT, MAX, MIN, ONLY, PRODUCT, SUM, WINNER, size_of
+from heapbase.language.reading.facts.questions import (
     AfterMove,
     AnswerOrder,
     Ask,
     AskFirstMove,
     ConditionCount,
     Cue,
+    CueKind,
     IfNone,
     NextPart,
     Ranking,
     WinClaim,
 )
-from heapbase.language.reading.starts import ReadStarts, build_starts
+from heapbase.language.reading.facts.rules import (
+    BestPlay,
+    ClaimFact,
+    ListedStarts,
+    MistakeMeaning,
+    Playthings,
+    StartBound,
+)
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.claims import Loses, Wins, claim_of
 from heapbase_builder.rules.expressions import TRUE, Expr, Name, op, operands, substitute
@@ -79,9 +87,9 @@ def _part(facts: PlacedFacts, common: PlacedFacts, game: ReadGame, findings: Fin
             raise UnclearError(Message("reading.start_incomplete"))
         return QuestionPart(picks=WINNER, start=starts.start)
     for cue, span in of_kind(facts, Cue):
-        if cue.kind == "winner":
+        if cue.kind is CueKind.WINNER:
             raise UnclearError(Message("reading.two_answers"), span)
-    if where == TRUE and not any(cue.kind == "any start" for cue, _ in of_kind(facts, Cue)):
+    if where == TRUE and not any(cue.kind is CueKind.ANY_START for cue, _ in of_kind(facts, Cue)):
         raise UnclearError(Message("reading.no_claim"))
     for none, span in of_kind(facts, IfNone):
         findings.warn("if_none", Message("reading.if_none", value=none.value), span)
@@ -147,7 +155,7 @@ def _merged(facts: PlacedFacts) -> tuple[Ask, bool]:
         of = of or ask.of
         same_size = size_of(new) == size_of(picks)
         loose = picks in (ALL, ONLY, ANY) or (
-            picks[0].kind is PickKind.EXACTLY and (same_size or new in (MIN, MAX, SUM))
+            picks[0].kind is PickKind.EXACTLY and (same_size or new in (MIN, MAX, SUM, PRODUCT))
         )
         if ask.further:
             if set(new) & set(picks) or picks == ONLY or ONLY[0] in new:

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from heapbase.language.reading.assembling import placed_facts
-from heapbase.language.reading.conditions import bound_in, compared, parts
-from heapbase.language.reading.facts import (
+from heapbase.language.reading.facts.conditions import bound_in, compared, parts
+from heapbase.language.reading.facts.rules import (
     End,
     ExampleStep,
     Fact,
@@ -18,9 +17,9 @@ from heapbase.language.reading.facts import (
     StatedMove,
     StatedWinner,
 )
-from heapbase.language.reading.layout import changes_in
-from heapbase.language.reading.proposing import ReadSentence
-from heapbase.language.reading.scanning import ScannedTask, scan_changes
+from heapbase.language.reading.scanning.layout import changes_in
+from heapbase.language.reading.scanning.proposing import ReadSentence, placed_facts
+from heapbase.language.reading.scanning.scanner import ScannedTask, scan_changes
 from heapbase.language.reading.text.sentences import Sentence, mentions
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.expressions import Const, Op

@@ -6,6 +6,7 @@ In a fact's formulas IT is the number that is spoken of, and a statement's lette
 from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
+from typing import Literal
 
 from heapbase.results import TaskPart
 from heapbase_builder.rules.expressions import TRUE, Expr, Name
@@ -17,8 +18,18 @@ ONLY_UNKNOWN = Name("?")
 # Conditions on IT, all of which hold.
 Test = tuple[Expr, ...]
 Point = tuple[int, ...]
-# Which heap: its number, or "any", "all", "both", "larger", "smaller", "other", "same", "plural", "singular".
-Place = int | str | None
+
+# The grammar's patterns name these by their text, as in `@place=larger`.
+# Which heap, by its number or in words. "plural" and "singular" are «в кучах» and «в куче», "next" is «в другой».
+Place = int | Literal["any", "all", "both", "larger", "smaller", "other", "same", "next", "plural", "singular"] | None
+# What is counted. "square" is that of the distance from the origin.
+Measure = Literal["sum", "product", "difference", "distance", "square"]
+# "compound" has two steps; a "doubtful compound" has only «и» between them, so it may be two moves.
+MoveKind = Literal["add", "take", "multiply", "divide", "power", "pass", "assign", "compound", "doubtful compound"]
+# To the "nearest", a half goes up.
+Way = Rounding | Literal["nearest"]
+Whose = Literal["own", "opponent"]
+BoardKind = Literal["heaps", "numbers", "plane"]
 
 EQUAL_HEAPS: Test = (Name("heaps are equal"),)
 UNEQUAL_HEAPS: Test = (Name("heaps differ"),)
@@ -55,20 +66,17 @@ class ClaimFact(QuestionFact):
 
 @dataclass(frozen=True)
 class HeapCondition:
-    """A test on the heaps.
-
-    `measure` is "sum", "product", "difference", "distance" or "square"; `heaps` is a count named in passing.
-    """
+    """A test on the heaps. `heaps` is a count of them that is named in passing."""
 
     test: Test
-    measure: str | None = None
+    measure: Measure | None = None
     place: Place = None
     heaps: int | None = None
 
 
 @dataclass(frozen=True)
 class JoinedConditions:
-    joiner: str
+    joiner: Literal["and", "or"]
     parts: tuple[HeapCondition, ...]
 
 
@@ -82,7 +90,7 @@ class StatedRounding(MoveFact):
     `of_rest`: it is said of what stays in the heap, not of a share that is moved; None if it may be either.
     """
 
-    way: Rounding
+    way: Way
     divisor: int | None = None
     of_rest: bool | None = False
 
@@ -98,9 +106,7 @@ class Link(Enum):
 
 @dataclass(frozen=True)
 class StatedMove(MoveFact):
-    """A move as it is worded.
-
-    `kind` is "add", "take", "multiply", "divide" or another word. It has an `action`, unless it has a `ratio`.
+    """A move as it is worded. It has an `action`, unless it has a `ratio`.
 
     `ratio` is the heap after the move to the heap before it; `share` says that it was worded as a part of the heap,
     and `lessens` that its verb is about the heap, not about that part. The ratio applies to what `first_step` gives.
@@ -108,7 +114,7 @@ class StatedMove(MoveFact):
     `guard` must hold before the move, and `after` after it.
     """
 
-    kind: str
+    kind: MoveKind
     action: MoveAction | None = None
     ratio: Fraction | None = None
     share: bool = False
@@ -143,7 +149,7 @@ class MoveName:
     No `kind` means any move; "listed" is the move of that number in the list, and "latest" the one just named.
     """
 
-    kind: str | None = None
+    kind: MoveKind | Literal["listed", "latest"] | None = None
     amount: int | str | None = None
 
 
@@ -187,9 +193,9 @@ class OwnMove(MoveFact):
 
 @dataclass(frozen=True)
 class Repeats(MoveFact):
-    """Whose latest move ("own", "opponent", or None if that is not said) may or may not be repeated."""
+    """Whose latest move may or may not be repeated, if that is said. "older" are the moves before it."""
 
-    whose: str | None
+    whose: Whose | Literal["older"] | None
     allowed: bool = False
     moves: MoveName = MoveName()
 
@@ -230,9 +236,9 @@ class FirstMover(SettingFact):
 
 @dataclass(frozen=True)
 class Playthings(SettingFact):
-    """What is played with: "heaps", "numbers" or a token on a "plane". `least` is the lowest value at the start."""
+    """What is played with. `least` is the lowest value at the start."""
 
-    kind: str | None = None
+    kind: BoardKind | None = None
     heaps: int | None = None
     least: int | None = None
 
@@ -318,15 +324,25 @@ class MistakeMeaning(QuestionFact):
     before: Expr
 
 
+class StepKind(Enum):
+    """What a part of a worked example says."""
+
+    GIVEN = auto()  # the position is this
+    ALIAS = auto()  # the same position, in notation
+    OPTIONS = auto()  # these are all the moves from it
+    SOME = auto()  # these are among them
+    MADE = auto()  # this move is made
+    BARRED = auto()  # this one may not be
+    OVER = auto()  # the game is over, and this player has won
+    ENDS = auto()  # these positions are final
+    UNREAD = auto()
+
+
 @dataclass(frozen=True)
 class ExampleStep(Fact):
-    """A part of a worked example.
+    """A part of a worked example."""
 
-    `kind` is "given", "alias" (the same position, in notation), "options", "some" (of the options), "made" (a move),
-    "barred", "over" (with a winner, if named), "ends" (final positions), or "unread".
-    """
-
-    kind: str
+    kind: StepKind
     points: tuple[Point, ...] = ()
     moves: tuple[StatedMove, ...] = ()
     player: int | None = None

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
-from heapbase.language.reading.conditions import GameFields, letters_in, parts
-from heapbase.language.reading.endings import build_ending
+from heapbase.language.reading.assembly.endings import build_ending
+from heapbase.language.reading.assembly.moves import build_moves, direction
 from heapbase.language.reading.errors import UnclearError
-from heapbase.language.reading.facts import (
+from heapbase.language.reading.facts.conditions import GameFields, letters_in, parts
+from heapbase.language.reading.facts.findings import Findings, PlacedFacts, of_kind
+from heapbase.language.reading.facts.rules import (
     End,
     Fact,
     FirstMover,
@@ -18,8 +20,6 @@ from heapbase.language.reading.facts import (
     StatedMove,
     StatedWinner,
 )
-from heapbase.language.reading.findings import Findings, PlacedFacts, of_kind
-from heapbase.language.reading.moves import build_moves, direction
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.expressions import Expr, Name, substitute
 from heapbase_builder.rules.model import GameRules, expressions_in, mapped

@@ -2,19 +2,29 @@
 
 from dataclasses import dataclass, replace
 
-from heapbase.language.reading.conditions import (
+from heapbase.language.reading.errors import Span, UnclearError
+from heapbase.language.reading.facts.conditions import (
     EMPTY,
     GameFields,
     bound_in,
     compared,
     is_vague,
     like,
+    loosened,
     negated,
     parts,
 )
-from heapbase.language.reading.errors import Span, UnclearError
-from heapbase.language.reading.facts import End, FoulCounts, HeapCondition, NewGoal, Predicate, StatedWinner, Stuck
-from heapbase.language.reading.findings import Findings, PlacedFacts, blaming, of_kind
+from heapbase.language.reading.facts.findings import Findings, PlacedFacts, blaming, of_kind
+from heapbase.language.reading.facts.rules import (
+    End,
+    FoulCounts,
+    HeapCondition,
+    NewGoal,
+    Place,
+    Predicate,
+    StatedWinner,
+    Stuck,
+)
 from heapbase.results import TaskPart
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.expressions import FALSE, Expr, Op, any_of, op
@@ -75,6 +85,7 @@ def _ending(facts: PlacedFacts, fields: GameFields, findings: Findings) -> Endin
             raise UnclearError(Message("reading.two_winners"), stuck[0][1], plain[0][1])
         return Ending(FALSE, plain[0][0].who if plain else by_stuck, NoMove.ENDS)
     if ends and not special and len(plain) == 1 and plain[0][0].who is Winner.OTHER and restated:
+        ends[0] = _without_ceiling(ends[0][0], restated[0][0]), ends[0][1]
         # «Игра кончается при 65. Кто получил 109 или больше, проигрывает»: a limit beyond the end.
         with blaming(restated[0][1]):
             beyond = _beyond(fields.formula(ends[0][0]), fields.formula(like(restated[0][0], ends[0][0])))
@@ -87,6 +98,15 @@ def _ending(facts: PlacedFacts, fields: GameFields, findings: Findings) -> Endin
             formula = _with_overshoot(formula, fields.formula(like(special[0][0].when, end)))
         formula = any_of(formula, *(fields.formula(like(other, end)) for other, _ in more))
         return Ending(formula, _winner(plain, special, end, fields, facts), no_move)
+
+
+def _without_ceiling(end: Predicate, losing: Predicate) -> Predicate:
+    """«Игра кончается при числе от 40 до 60. Кто получил больше 60, проигрывает»: it ends from 40 up."""
+    match end, losing:
+        case HeapCondition(test=(floor, ceiling)), HeapCondition(test=(limit,)):
+            if loosened(limit) == loosened(op("not", ceiling)):
+                return replace(parts(end)[0], test=(floor,))
+    return end
 
 
 def _beyond(end: Expr, limit: Expr) -> bool:
@@ -136,7 +156,11 @@ def _agreed_end(
     for other, _ in restated:
         end = like(end, other)
     if len(fields.names) > 1 and is_vague(end) and parts(end)[0].test != EMPTY:
-        ways = {None: "reading.way_sum", "any": "reading.way_any_heap", "all": "reading.way_every_heap"}
+        ways: dict[Place, str] = {
+            None: "reading.way_sum",
+            "any": "reading.way_any_heap",
+            "all": "reading.way_every_heap",
+        }
         described = {place: Message(code) for place, code in ways.items()}
         place = findings.choose("assumed_sum", Message("reading.vague_end"), described, span, part=TaskPart.END)
         end = replace(parts(end)[0], place=place, measure=None if place else "sum")

@@ -1,8 +1,8 @@
 """Claims about best play, as conditions on the outcome of a position and its depth."""
 
+from heapbase.language.reading.assembly.game import ReadGame
 from heapbase.language.reading.errors import Span, UnclearError
-from heapbase.language.reading.game import ReadGame
-from heapbase.language.reading.question_facts import Depth, WinClaim
+from heapbase.language.reading.facts.questions import Depth, WinClaim
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.claims import Loses, Wins
 from heapbase_builder.rules.expressions import TRUE, Expr, op

@@ -1,10 +1,16 @@
 """The facts of a question: what it claims of the players, and what it asks for."""
 
 from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import Literal
 
-from heapbase.language.reading.facts import ClaimFact, Fact, Intro, MoveName, QuestionFact, StatedMove, Test
+from heapbase.language.reading.facts.rules import ClaimFact, Fact, Intro, MoveName, QuestionFact, StatedMove, Test
 from heapbase_builder.rules.expressions import Expr
 from heapbase_builder.rules.model import Pick
+
+# A win comes after a "mistake", after "some" move, or just after a "move", which may be any or some.
+Luck = Literal["mistake", "some", "move"]
+Quantifier = Literal["some", "every", "no", "made"]
 
 
 @dataclass(frozen=True)
@@ -19,17 +25,18 @@ class Depth:
 class WinClaim(ClaimFact):
     """A player wins, or does not. `player` is None for the last one named, and 0 for that one's rival.
 
-    `forced`: it is said to be so against any play; `planned`: by a strategy. `after`: it is so after a "mistake", after
-    "some" move or just after a "move", that of number `turn` if it is said.
-    `rival` is whoever is named as the opponent. `never`: a win is denied after every "move" or for every "play".
-    `by_ending`: it is said only that the player ends the game.
+    `forced`: it is said to be so against any play; `planned`: by a strategy. `after`: it is so after the rival's move,
+    that of number `turn` if it is said. `rival` is whoever is named as the opponent. The verb is in the `past`, has
+    «может» (`able`), or says that the player `loses`. `at_once`: the game ends with the rival's move.
+    `ways` is a test on the number of winning moves, and `without` a move that is not used.
+    `never`: a win is denied after every "move" or for every "play". `by_ending`: the player only ends the game.
     """
 
     player: int | None
     wins: bool = True
     depth: Depth | None = None
     forced: bool = False
-    after: str | None = None
+    after: Luck | None = None
     turn: int | None = None
     rival: int | None = None
     past: bool = False
@@ -39,15 +46,17 @@ class WinClaim(ClaimFact):
     at_once: bool = False
     ways: Test = ()
     without: MoveName | None = None
-    never: str | None = None
+    never: Literal["move", "play"] | None = None
     by_ending: bool = False
 
 
 @dataclass(frozen=True)
 class Blunder(ClaimFact):
+    """«Петя ошибся»: the win that another clause claims comes after this."""
+
     player: int | None
     turn: int | None = None
-    kind: str = "mistake"
+    kind: Luck = "mistake"
 
 
 @dataclass(frozen=True)
@@ -66,7 +75,7 @@ class AfterMove(ClaimFact):
     It is his `turn`-th, if that is said. If some `moves` are named, only those count.
     """
 
-    quantifier: str
+    quantifier: Quantifier
     mover: int
     claims: tuple[Fact, ...]
     turn: int | None = None
@@ -142,11 +151,23 @@ class ConditionCount(QuestionFact):
     count: int
 
 
+class CueKind(Enum):
+    """Words that claim nothing themselves, but bear on the clauses around them."""
+
+    KNOWN = auto()  # «Известно, что»
+    REFERENCE = auto()  # «Для игры, описанной в задании 19»
+    FORCED = auto()  # «при любой игре Пети», apart from its claim
+    POSSIBLE = auto()  # «когда такая ситуация возможна»
+    NO_SOONER = auto()  # «и не быстрее»
+    ANY_START = auto()  # «при котором игра имеет смысл»
+    WINNER = auto()  # «запишите 1, если выигрывает Петя»
+
+
 @dataclass(frozen=True)
 class Cue(QuestionFact):
-    """How a sentence joins its neighbours: it is "known" («Известно, что»), a "reference" to the game, and so on."""
+    """A cue, with the `number` of the task or of the player that it names."""
 
-    kind: str
+    kind: CueKind
     number: int | None = None
 
 
@@ -159,5 +180,5 @@ class IfNone(QuestionFact):
 
 def gist(facts: tuple[Fact, ...]) -> frozenset[Fact]:
     """The facts, without the details that only serve checks."""
-    kept = (fact for fact in facts if fact not in (Cue("known"), Cue("possible"), Intro()))
+    kept = (fact for fact in facts if fact not in (Cue(CueKind.KNOWN), Cue(CueKind.POSSIBLE), Intro()))
     return frozenset(replace(fact, rival=None) if isinstance(fact, WinClaim) else fact for fact in kept)

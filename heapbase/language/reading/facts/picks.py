@@ -9,6 +9,7 @@ MIN: Picks = (Pick(PickKind.MIN),)
 MAX: Picks = (Pick(PickKind.MAX),)
 COUNT: Picks = (Pick(PickKind.COUNT),)
 SUM: Picks = (Pick(PickKind.SUM),)
+PRODUCT: Picks = (Pick(PickKind.PRODUCT),)
 WINNER: Picks = (Pick(PickKind.WINNER),)
 ONLY: Picks = (Pick(PickKind.EXACTLY, 1),)
 # «Укажите любое значение»

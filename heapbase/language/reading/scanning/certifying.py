@@ -7,7 +7,8 @@ company where it is known to say nothing. No content word may be passed over eve
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from heapbase.language.reading.facts import (
+from heapbase.language.reading.facts.questions import WinClaim
+from heapbase.language.reading.facts.rules import (
     EndFact,
     ExampleStep,
     Fact,
@@ -19,18 +20,12 @@ from heapbase.language.reading.facts import (
     StatedMove,
     StatedWinner,
 )
-from heapbase.language.reading.question_facts import WinClaim
 from heapbase.language.reading.text.lexicon import analyses, may_be
 from heapbase.language.reading.text.sentences import Sentence, mentions
 from heapbase.language.reading.text.tokens import Token
-from heapbase.language.reading.text.vocabulary import MOVE_WORDS
+from heapbase.language.reading.text.vocabulary import MOVE_WORDS, concepts
 
-
-def _concepts(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-FUNCTION_WORDS = _concepts(
+FUNCTION_WORDS = concepts(
     """, : - ( ) ; ITEM пусто такой так тот этот то в из к с у на по при для который что чем как бы кто он свой сам
     причем а когда быть"""
 )
@@ -39,10 +34,10 @@ _ANY_FRAME = (
 )
 # The words that only name the roles of a frame.
 _ROLE_WORDS: dict[type[Fact], frozenset[str]] = {
-    MoveFact: _concepts(f"{_ANY_FRAME} мочь остаться количество всего координата найденный результат по_выбору решили"),
-    EndFact: _concepts(f"{_ANY_FRAME} остаться количество всего координата найденный результат описать значит"),
-    StartFact: _concepts(f"{_ANY_FRAME} мочь количество всего координата пусть обозначать неизвестный играть решили"),
-    QuestionFact: _concepts(
+    MoveFact: concepts(f"{_ANY_FRAME} мочь остаться количество всего координата найденный результат по_выбору решили"),
+    EndFact: concepts(f"{_ANY_FRAME} остаться количество всего координата найденный результат описать значит"),
+    StartFact: concepts(f"{_ANY_FRAME} мочь количество всего координата пусть обозначать неизвестный играть решили"),
+    QuestionFact: concepts(
         f"""{_ANY_FRAME} мочь остаться всего найденный различный удовлетворять описать пусть ответ ответьте вопрос
         задание
         результат разделитель играть начало давать значит использовать"""
@@ -130,6 +125,12 @@ def _special_case(sentence: Sentence, at: int, frames: set[type[Fact]], facts: t
         return False  # «за игру» limits a move, and «за игроком» is another player
     if token.has("игра", "момент") and mentions(previous, "N") and not mentions(previous, "1"):
         return False
+    if (
+        token.has("сюжет", "эпитет")
+        and frames <= {StartFact}
+        and not mentions(sentence[:at], "N", "VAR", "куча", "NAME")
+    ):
+        return True  # «На школьном дворе лежат две кучи: ...»
     if token.has("включительно"):
         return mentions(sentence[:at], "до", "не", "<=", ">=", "или", "диапазон", "минус")
     if token.has("запас") and frames:

@@ -5,9 +5,15 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from heapbase.language.reading.assembly.examples import check_examples
+from heapbase.language.reading.assembly.game import ReadGame, build_game
+from heapbase.language.reading.assembly.labels import exam_names, is_old_form, old_names
+from heapbase.language.reading.assembly.questions import build_question
+from heapbase.language.reading.assembly.starts import ReadStarts, build_starts
 from heapbase.language.reading.errors import UnclearError
-from heapbase.language.reading.examples import check_examples
-from heapbase.language.reading.facts import (
+from heapbase.language.reading.facts.findings import Findings, Fork, PlacedFacts, blaming, of_kind
+from heapbase.language.reading.facts.picks import ALL, ANY, MIN, WINNER
+from heapbase.language.reading.facts.rules import (
     ExampleStep,
     MistakeMeaning,
     Playthings,
@@ -16,15 +22,9 @@ from heapbase.language.reading.facts import (
     StatedMove,
     part_of,
 )
-from heapbase.language.reading.findings import Findings, Fork, PlacedFacts, blaming, of_kind
-from heapbase.language.reading.game import ReadGame, build_game
-from heapbase.language.reading.labels import exam_names, is_old_form, old_names
-from heapbase.language.reading.layout import QuestionText, may_be_rule, split_questions
-from heapbase.language.reading.picks import ALL, ANY, MIN, WINNER
-from heapbase.language.reading.proposing import ReadSentence
-from heapbase.language.reading.questions import build_question
-from heapbase.language.reading.scanning import ScannedTask
-from heapbase.language.reading.starts import ReadStarts, build_starts
+from heapbase.language.reading.scanning.layout import QuestionText, may_be_rule, split_questions
+from heapbase.language.reading.scanning.proposing import ReadSentence, placed_facts
+from heapbase.language.reading.scanning.scanner import ScannedTask
 from heapbase.results import TaskPart
 from heapbase_builder import limits
 from heapbase_builder.errors import InputError
@@ -46,10 +46,6 @@ class Assembly:
     model: TaskModel
     rules: Findings
     questions: dict[str, Findings]
-
-
-def placed_facts(readings: Sequence[ReadSentence]) -> PlacedFacts:
-    return [(fact, reading.span) for reading in readings for fact in reading.facts or ()]
 
 
 def assemble(scanned: ScannedTask, taken: Mapping[Fork, int]) -> Assembly:

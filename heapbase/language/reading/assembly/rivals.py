@@ -6,10 +6,10 @@ from math import prod
 
 from msgspec.structs import replace
 
-from heapbase.language.reading.assembling import Assembly, assemble
+from heapbase.language.reading.assembly.task import Assembly, assemble
 from heapbase.language.reading.errors import UnclearError
-from heapbase.language.reading.findings import Fork
-from heapbase.language.reading.scanning import ScannedTask
+from heapbase.language.reading.facts.findings import Fork
+from heapbase.language.reading.scanning.scanner import ScannedTask
 from heapbase_builder.rules.model import TaskModel
 
 _MOST_READINGS = 12

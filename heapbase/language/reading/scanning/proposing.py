@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
-from heapbase.language.reading.certifying import unaccounted
 from heapbase.language.reading.errors import Span
-from heapbase.language.reading.facts import Fact, StatedMove
+from heapbase.language.reading.facts.findings import PlacedFacts
+from heapbase.language.reading.facts.rules import ClaimFact, Fact, StatedMove
 from heapbase.language.reading.grammar import parse
+from heapbase.language.reading.scanning.certifying import unaccounted
+from heapbase.language.reading.scanning.rough import CLAIM_WORDS, rough_question
 from heapbase.language.reading.text.lexicon import may_be
 from heapbase.language.reading.text.sentences import Sentence, mentions, span_of
 from heapbase.language.reading.text.tokens import Token
@@ -17,7 +19,7 @@ from heapbase.language.reading.text.vocabulary import MOVE_WORDS
 _WORDS_TO_REPARSE = 1500
 _MOST_RIVALS = 7
 _MOST_MOVES, _LONGEST_MOVE = 8, 14
-_END_WORDS = ("завершаться", "не", "больше", "меньше", "N", "сумма", "произведение", "достигать", "ровно", ">=", "<=")
+_END_WORDS = ("не", "больше", "меньше", "N", "сумма", "произведение", "достигать", "ровно", ">=", "<=")
 _CLAUSE_EDGES = (",", ";", ":", "(", ")", "-", "ITEM")
 # What a strange verb may be, by the prepositions around it.
 _VERB_GUESSES = ("двигать_камни", "увеличить", "достигать", "выиграть")
@@ -56,6 +58,10 @@ class ReadSentence:
         return any(isinstance(fact, kinds) for fact in self.facts or ())
 
 
+def placed_facts(readings: Sequence[ReadSentence]) -> PlacedFacts:
+    return [(fact, reading.span) for reading in readings for fact in reading.facts or ()]
+
+
 def propose(sentence: Sentence, roots: Sequence[str]) -> ReadSentence:
     """The first reading that accounts for every word, or else the one that leaves out fewest.
 
@@ -91,7 +97,12 @@ def repaired(failed: ReadSentence, root: str) -> ReadSentence:
     found = [next(filter(None, attempts), None), _read_part(sentence, _skeleton(sentence), root)]
     found += [_move_by_move(sentence)] if root == "rules" else []
     best = min(filter(None, found), key=lambda reading: len(reading.unread), default=failed)
-    return replace(best, unread=best.unread or failed.unread)
+    best = replace(best, unread=best.unread or failed.unread)
+    if root == "question" and (best.facts is None or mentions(best.unread, *CLAIM_WORDS)):
+        rough = rough_question(sentence)
+        if any(isinstance(fact, ClaimFact) for fact in rough):
+            return ReadSentence(sentence, rough, best.unread or sentence)
+    return best
 
 
 def _read_part(sentence: Sentence, kept: Sentence, root: str) -> ReadSentence | None:
@@ -107,10 +118,10 @@ def _read_part(sentence: Sentence, kept: Sentence, root: str) -> ReadSentence | 
 
 def _skeleton(sentence: Sentence) -> Sentence:
     """Of a sentence on the end of the game, only what says when."""
-    if not mentions(sentence, "завершаться"):
+    verb = next((token for token in sentence if token.has("завершаться", "выиграть", "конец")), None)
+    if not verb or mentions(sentence, "проиграть", "стратегия", "NAME"):
         return ()
-    core = [token for token in sentence if token.has(*_END_WORDS)]
-    return (*core[:1], *(token.as_kind("когда") for token in core[:1]), *core[1:])
+    return verb.as_kind("завершаться"), verb.as_kind("когда"), *(token for token in sentence if token.has(*_END_WORDS))
 
 
 def _move_by_move(sentence: Sentence) -> ReadSentence | None:

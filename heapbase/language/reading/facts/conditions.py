@@ -5,7 +5,7 @@ from functools import reduce
 from itertools import pairwise
 
 from heapbase.language.reading.errors import UnclearError
-from heapbase.language.reading.facts import (
+from heapbase.language.reading.facts.rules import (
     EQUAL_HEAPS,
     IT,
     UNEQUAL_HEAPS,

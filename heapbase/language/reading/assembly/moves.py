@@ -5,10 +5,11 @@ from itertools import groupby
 
 from msgspec import structs
 
-from heapbase.language.reading.changes import action_of, in_turn, is_named, rounding_of, rounds
-from heapbase.language.reading.conditions import EMPTY, GameFields, compared, is_vague, negated, parts
 from heapbase.language.reading.errors import Span, UnclearError
-from heapbase.language.reading.facts import (
+from heapbase.language.reading.facts.changes import action_of, in_turn, is_named, rounding_of, rounds
+from heapbase.language.reading.facts.conditions import EMPTY, GameFields, compared, is_vague, negated, parts
+from heapbase.language.reading.facts.findings import Findings, PlacedFacts, blaming, of_kind
+from heapbase.language.reading.facts.rules import (
     EQUAL_HEAPS,
     End,
     Forbidden,
@@ -19,6 +20,7 @@ from heapbase.language.reading.facts import (
     MustChange,
     OpeningLimit,
     OwnMove,
+    Place,
     Repeats,
     Restriction,
     StatedMove,
@@ -29,7 +31,6 @@ from heapbase.language.reading.facts import (
     Uses,
     field_at,
 )
-from heapbase.language.reading.findings import Findings, PlacedFacts, blaming, of_kind
 from heapbase.results import TaskPart
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name, all_of, op, substitute
@@ -146,10 +147,14 @@ def _with_places(listed: ListedMoves, facts: PlacedFacts, fields: GameFields, fi
     named = [move.place for move, _ in listed if move.place not in (None, "any", "same", "all", "both")]
     if len(fields.names) == 1 or not named:
         return listed
-    placed, latest = [], named[0]
+    placed: ListedMoves = []
+    latest: Place = named[0]
     for move, span in listed:
         if move.place is None and move.kind not in ("pass", "assign"):
-            ways = {latest: Message("reading.way_same_heap"), "any": Message("reading.way_on_any_heap")}
+            ways: dict[Place, Message] = {
+                latest: Message("reading.way_same_heap"),
+                "any": Message("reading.way_on_any_heap"),
+            }
             if not of_kind(facts, Untouched):
                 problem = Message("reading.which_heap")
                 move = replace(move, place=findings.choose("assumed_heap", problem, ways, span, part=TaskPart.MOVES))

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from heapbase.language.reading.conditions import divisor_in, is_vague, negated, parts
 from heapbase.language.reading.errors import Span, UnclearError
-from heapbase.language.reading.facts import MoveName, Restriction, StatedMove, StatedRounding
-from heapbase.language.reading.findings import Findings, PlacedFacts, of_kind
+from heapbase.language.reading.facts.conditions import divisor_in, is_vague, negated, parts
+from heapbase.language.reading.facts.findings import Findings, PlacedFacts, of_kind
+from heapbase.language.reading.facts.rules import MoveName, Restriction, StatedMove, StatedRounding, Way
 from heapbase.results import TaskPart
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.expressions import TRUE, Const, Expr, ceil_div, op, substitute
@@ -52,7 +52,7 @@ def rounds(rounding: StatedRounding, move: StatedMove) -> bool:
 
 def rounding_of(
     move: StatedMove, span: Span, restrictions: list[Restriction], facts: PlacedFacts, findings: Findings
-) -> Rounding:
+) -> Way:
     """How a move that divides the heap rounds what is left."""
     if move.rounding and not rounds(move.rounding, move):
         raise UnclearError(Message("reading.stray_rounding"), span)
@@ -98,14 +98,17 @@ def _sure_divisors(move: StatedMove, restrictions: list[Restriction]) -> list[in
     return [divisor for test in tests for atom in test if (divisor := divisor_in(atom))]
 
 
-def _of_rest(rounding: StatedRounding, move: StatedMove) -> Rounding:
+def _of_rest(rounding: StatedRounding, move: StatedMove) -> Way:
     """The less is taken, the more is left."""
     if move.share and move.kind == "take" and not rounding.of_rest:
-        return {Rounding.DOWN: Rounding.UP, Rounding.UP: Rounding.DOWN}.get(rounding.way, rounding.way)
+        if rounding.way == "nearest" and move.ratio and move.ratio.denominator % 2 == 0:
+            raise UnclearError(Message("reading.what_is_rounded"))
+        opposite: dict[Way, Way] = {Rounding.DOWN: Rounding.UP, Rounding.UP: Rounding.DOWN}
+        return opposite.get(rounding.way, rounding.way)
     return rounding.way
 
 
-def action_of(move: StatedMove, way: Rounding) -> tuple[MoveAction, Expr]:
+def action_of(move: StatedMove, way: Way) -> tuple[MoveAction, Expr]:
     """What the move does, and the guard that exact division needs."""
     if move.ratio is None:
         assert move.action is not None
@@ -117,6 +120,10 @@ def action_of(move: StatedMove, way: Rounding) -> tuple[MoveAction, Expr]:
     top, bottom = map(Const, move.ratio.as_integer_ratio())
     if bottom.value == 1:
         return Multiply(top), TRUE
+    if way == "nearest":
+        return SetHeap(
+            op("//", op("+", op("*", HEAP, top) if top.value > 1 else HEAP, bottom.value // 2), bottom)
+        ), TRUE
     if top.value == 1:
         return Divide(bottom, way), TRUE
     if way is Rounding.UP:
@@ -130,7 +137,7 @@ def size_after(move: StatedMove) -> Expr | None:
     divides = move.ratio is not None and move.ratio.denominator > 1
     if move.guard or move.after or move.when != TRUE or move.amounts or (divides and not move.rounding):
         return None
-    if move.rounding and _may_be_of_either(move.rounding, move):
+    if move.rounding and (_may_be_of_either(move.rounding, move) or (move.share and move.rounding.way == "nearest")):
         return None
     way = _of_rest(move.rounding, move) if move.rounding else Rounding.DOWN
     action, _ = action_of(move, way)

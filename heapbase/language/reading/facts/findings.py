@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from heapbase.language.reading.errors import Span, TextNotice, UnclearError
-from heapbase.language.reading.facts import Fact
+from heapbase.language.reading.facts.rules import Fact
 from heapbase.results import TaskPart
 from heapbase_builder.messages import Message
 

@@ -2,31 +2,32 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
-from heapbase.language.reading.asides import (
-    asks_for_first_move,
-    is_aside,
-    is_example_in_prose,
-    is_key,
-    opens_example,
-    split_request,
-)
-from heapbase.language.reading.facts import (
+from heapbase.language.reading.facts.findings import Findings
+from heapbase.language.reading.facts.questions import Ask, AskFirstMove, Cue, NextPart
+from heapbase.language.reading.facts.rules import (
     ClaimFact,
     End,
+    EndFact,
     ExampleStep,
     FirstMover,
+    MoveFact,
     Playthings,
+    QuestionFact,
     StartFact,
     StatedMove,
     StatedWinner,
+    StepKind,
     Stuck,
 )
-from heapbase.language.reading.findings import Findings
-from heapbase.language.reading.layout import QuestionText, is_intro, is_question, spelt_out
-from heapbase.language.reading.parser import MAX_SENTENCE_TOKENS
-from heapbase.language.reading.proposing import ReadSentence, propose, repaired
-from heapbase.language.reading.question_facts import Ask, AskFirstMove, Cue, NextPart
+from heapbase.language.reading.grammar.parser import MAX_SENTENCE_TOKENS
+from heapbase.language.reading.scanning.asides import is_aside, is_key, is_site_note, split_scenery
+from heapbase.language.reading.scanning.headings import has_strange_words, heading_ends, is_heading
+from heapbase.language.reading.scanning.layout import QuestionText, is_intro, is_question, spelt_out, split_lines
+from heapbase.language.reading.scanning.proposing import ReadSentence, propose, repaired
+from heapbase.language.reading.scanning.prose_examples import is_example_in_prose, opens_example
+from heapbase.language.reading.scanning.requests import asks_for_first_move, split_request
 from heapbase.language.reading.text.cast import Cast, find_cast
 from heapbase.language.reading.text.sentences import (
     CODE_WORDS,
@@ -38,13 +39,10 @@ from heapbase.language.reading.text.sentences import (
     span_of,
     speaks_of_game,
 )
-from heapbase.language.reading.text.tokens import Token
 from heapbase.language.reading.text.vocabulary import MOVE_WORDS
 from heapbase_builder.messages import Message
 
 EXAM_NUMBERS = (19, 20, 21)
-_LONGEST_HEADING = 60
-_MOST_TRIES = 12
 # A repair costs some dozens of parses. A task that needs more than these is not a statement.
 _MOST_REPAIRED = 6
 
@@ -82,29 +80,6 @@ def scan_changes(sentences: Sequence[Sentence], cast: Cast) -> ScannedTask:
     return scanner.run(sentences)
 
 
-def _strange_words(tokens: Sentence) -> bool:
-    unknown = (token for token in tokens if not token.kinds or token.has("MISSPELT"))
-    return any(token.text.islower() and not token.text.isascii() for token in unknown)
-
-
-def _may_open(before: Token, token: Token) -> bool:
-    return bool(token.kinds) and (
-        token.opens_line or token.text[0].isupper() or token.has("2", "двое") or before.has(")")
-    )
-
-
-def _is_heading(tokens: Sentence) -> bool:
-    """Titles, credits and a story's opening: they say nothing of the game, and name both players or neither."""
-    named = {token.value for token in tokens if token.has("NAME")}
-    if len(tokens) == 3 and tokens[0].has("(") and not tokens[1].has("HAZARD"):
-        return True
-    if len(tokens) > _LONGEST_HEADING or speaks_of_game(tokens) or len(named) == 1:
-        return False
-    # «Петя и Ваня играют вслепую» and «Куча тает» are rules.
-    topics = ("играть", "игра", "куча", "условие") if named else ("играть", "куча", "условие")
-    return not (_strange_words(tokens) and mentions(tokens, *topics))
-
-
 class _Scanner:
     def __init__(self, cast: Cast, rule_roots: Sequence[str] = ("rules",)) -> None:
         self.scanned = ScannedTask(cast)
@@ -112,15 +87,16 @@ class _Scanner:
         self.label: QuestionText | None = None
         self.early_questions: list[ReadSentence] = []
         self.repairs_left = _MOST_REPAIRED
-        self.awaits_label = False
+        self.awaits_label = self.awaits_intro = False
         self.begun = self.has_moves = self.has_end = self.in_example = self.in_solution = self.after_topic = False
 
     def run(self, sentences: Sequence[Sentence]) -> ScannedTask:
         first_label = max(
             (at for at, each in enumerate(sentences) if each[0].has("LABEL") and each[0].value == 19), default=0
         )
+        intro = next((at for at, each in enumerate(sentences) if is_intro(each)), 0)
         for at, whole in enumerate(map(self.scanned.cast.mark, sentences)):
-            self.awaits_label = at < first_label
+            self.awaits_label, self.awaits_intro = at < first_label, at < intro
             if whole[0].has("LABEL"):
                 self._labelled(whole[0].value)
             elif whole[0].has("CAPTION"):
@@ -200,9 +176,9 @@ class _Scanner:
         reading = propose(sentence, roots)
         # With no «например» before it, an example must be whole: a position, and what can be got from it.
         steps = [fact.kind for fact in reading.facts or () if isinstance(fact, ExampleStep)]
-        if roots[0] != "example" and steps and steps[:2] != ["given", "options"]:
+        if roots[0] != "example" and steps and steps[:2] != [StepKind.GIVEN, StepKind.OPTIONS]:
             reading = propose(sentence, roots[:-1])
-        elif steps and set(steps) == {"given"} and not mentions(sentence, "например"):
+        elif steps and set(steps) == {StepKind.GIVEN} and not mentions(sentence, "например"):
             reading = propose(sentence, roots[1:])
         if self._is_out_of_place(reading):
             reading = ReadSentence(sentence, None)
@@ -241,41 +217,67 @@ class _Scanner:
 
     def _take_otherwise(self, sentence: Sentence, roots: list[str]) -> bool:
         """What may be done with a sentence that no frame accounts for, short of doubting it."""
-        if not self.begun and self._take_after_heading(sentence):
+        at_top = not self.begun or (not self.has_moves and (self.awaits_intro or is_intro(sentence)))
+        if at_top and self._take_after_heading(sentence):
+            return True
+        if self._take_line_by_line(sentence) or self._take_without_scenery(sentence):
             return True
         if is_furniture(sentence) or is_signature(sentence) or self._take_with_example(sentence, roots):
             return True
         if not self.scanned.chunks and self.has_moves and is_example_in_prose(sentence, goes_on=self.in_example):
             self._pass_example(sentence)
             return True
-        if is_aside(sentence):
+        if is_aside(sentence) or (self.scanned.chunks and is_site_note(sentence)):
             self._passed_over("reading.aside", sentence)
             return True
         return False
 
     def _pass_example(self, sentence: Sentence) -> None:
         self._passed_over("reading.example_in_prose", sentence)
-        self._file(ReadSentence(sentence, (ExampleStep("unread"),)))
+        self._file(ReadSentence(sentence, (ExampleStep(StepKind.UNREAD),)))
 
     def _take_after_heading(self, sentence: Sentence) -> bool:
         """The first sentence of the rules may have a heading stuck to its front."""
-        edges = [
-            at for at in range(1, min(len(sentence), _LONGEST_HEADING)) if _may_open(sentence[at - 1], sentence[at])
-        ]
-        for at in edges[:_MOST_TRIES]:
-            if _is_heading(sentence[:at]) and not mentions(sentence[:at], "NAME"):
+        for at in heading_ends(sentence):
+            if is_heading(sentence[:at], before_intro=is_intro(sentence[at:])):
                 rest = propose(sentence[at:], ["rules"])
                 if rest.is_sure and rest.facts and (speaks_of_game(rest.sentence) or is_intro(rest.sentence)):
                     self._skip_heading(sentence[:at])
                     self._file(rest)
                     return True
-        if _is_heading(sentence):
+        if whole := is_heading(sentence, before_intro=self.awaits_intro):
             self._skip_heading(sentence)
-        return _is_heading(sentence)
+        return whole
 
     def _skip_heading(self, tokens: Sentence) -> None:
-        if _strange_words(tokens) and not is_furniture(tokens):
+        if (has_strange_words(tokens) or speaks_of_game(tokens)) and not is_furniture(tokens):
             self._passed_over("reading.heading", tokens)
+
+    def _take_line_by_line(self, sentence: Sentence) -> bool:
+        """Rules that stand one under another with no full stops, as on a slide."""
+        lines = split_lines(sentence)
+        readings = [propose(line, self.rule_roots) for line in lines] if len(lines) > 1 else []
+        if self.scanned.chunks or not readings:
+            return False
+        titles = [] if self.begun else list(takewhile(lambda each: not each.is_sure, readings))
+        rules = readings[len(titles) :]
+        if not rules or not all(each.is_sure for each in rules):
+            return False
+        if not all(is_heading(each.sentence, before_intro=False) for each in titles):
+            return False
+        for reading in rules:
+            self._file(reading)
+        return True
+
+    def _take_without_scenery(self, sentence: Sentence) -> bool:
+        """«На берегу, где они отдыхают, лежит куча камней»"""
+        kept, scenery = split_scenery(sentence)
+        reading = propose(kept, ["rules"]) if kept and scenery and not self.has_moves else None
+        if not reading or not reading.is_sure or reading.says(MoveFact, EndFact, QuestionFact):
+            return False
+        self._passed_over("reading.aside", scenery)
+        self._file(reading)
+        return True
 
     def _take_with_example(self, sentence: Sentence, roots: list[str]) -> bool:
         """An example at the end of a rule, or in brackets within it."""
@@ -297,6 +299,16 @@ class _Scanner:
             self._pass_example(example.sentence)
         return True
 
+    def _undo_false_start(self) -> None:
+        """The rules go on, so what looked like the beginning of a question, with nothing asked yet, was one of them."""
+        chunks = self.scanned.chunks
+        readings = [reading for chunk in chunks for reading in chunk.readings]
+        if not any(chunk.labelled for chunk in chunks) and not any(
+            each.is_sure and each.says(Ask) for each in readings
+        ):
+            self.scanned.rules += [replace(each, facts=None) for each in readings if each.facts != () or each.unread]
+            chunks.clear()
+
     def _file(self, reading: ReadSentence) -> None:
         for token in reading.sentence if reading.facts is not None else ():
             if token.has("MISSPELT"):
@@ -309,6 +321,8 @@ class _Scanner:
         )
         if says_nothing and not self.label:
             return
+        if reading.is_sure and reading.says(StatedMove, End, StatedWinner):
+            self._undo_false_start()
         asking = (
             reading.says(Ask, AskFirstMove, Cue, ClaimFact) or (bool(self.label) and reading.says(NextPart))
             if reading.facts is not None

@@ -5,15 +5,15 @@ from contextlib import contextmanager, suppress
 
 from msgspec.structs import replace
 
-from heapbase.language.reading.assembling import Assembly, rule_facts, with_questions
-from heapbase.language.reading.conditions import GameFields
-from heapbase.language.reading.endings import build_ending
+from heapbase.language.reading.assembly.endings import build_ending
+from heapbase.language.reading.assembly.game import ReadGame, find_fields
+from heapbase.language.reading.assembly.moves import GameMoves, build_moves
+from heapbase.language.reading.assembly.starts import build_starts
+from heapbase.language.reading.assembly.task import Assembly, rule_facts, with_questions
 from heapbase.language.reading.errors import UnclearError
-from heapbase.language.reading.findings import Findings
-from heapbase.language.reading.game import ReadGame, find_fields
-from heapbase.language.reading.moves import GameMoves, build_moves
-from heapbase.language.reading.scanning import ScannedTask
-from heapbase.language.reading.starts import build_starts
+from heapbase.language.reading.facts.conditions import GameFields
+from heapbase.language.reading.facts.findings import Findings
+from heapbase.language.reading.scanning.scanner import ScannedTask
 from heapbase.language.task_file import to_toml, with_comments
 from heapbase.results import TaskPart
 from heapbase_builder.messages import Message

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from heapbase.language.reading.changes import is_named
-from heapbase.language.reading.conditions import applied
+from heapbase.language.reading.assembly.game import ReadGame
+from heapbase.language.reading.assembly.nested import NESTED_CLAIMS, condition_of
+from heapbase.language.reading.assembly.outcomes import PlacedClaims, labels_of, outcome_of, wins_within
 from heapbase.language.reading.errors import Span, UnclearError
-from heapbase.language.reading.facts import BestPlay
-from heapbase.language.reading.findings import Findings, PlacedFacts, of_kind
-from heapbase.language.reading.game import ReadGame
-from heapbase.language.reading.nested import NESTED_CLAIMS, condition_of
-from heapbase.language.reading.outcomes import PlacedClaims, labels_of, outcome_of, wins_within
-from heapbase.language.reading.question_facts import Blunder, Cue, Depth, Draw, LosersChoice, WinClaim
+from heapbase.language.reading.facts.changes import is_named
+from heapbase.language.reading.facts.conditions import applied
+from heapbase.language.reading.facts.findings import Findings, PlacedFacts, of_kind
+from heapbase.language.reading.facts.questions import Blunder, Cue, CueKind, Depth, Draw, LosersChoice, Luck, WinClaim
+from heapbase.language.reading.facts.rules import BestPlay
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.claims import UNLUCKY, Loses, Wins, claim_of
 from heapbase_builder.rules.expressions import TRUE, Expr, Op, all_of, op
@@ -67,18 +67,18 @@ def _with_play_settled(claims: PlacedClaims, findings: Findings) -> PlacedClaims
     """«Ваня может выиграть первым ходом» does not say whether after any move of Petya's or after some."""
     forced = _forced(claims)
     sure = {claim.player for claim, _ in forced if claim.wins and claim.forced}
-    any_move, some_move = Message("reading.way_any_move"), Message("reading.way_some_move")
+    ways: dict[Luck | None, Message] = {None: Message("reading.way_any_move"), "some": Message("reading.way_some_move")}
     problem = Message("reading.any_or_some")
     settled = []
     for claim, span in claims:
         unsure = (claim, span) in forced and claim.wins and (claim.past or claim.able) and claim.player not in sure
         if unsure and (claim.player, claim.depth) == (2, _FIRST):
-            after = findings.choose("assumed_any_play", problem, {None: any_move, "some": some_move}, span)
+            after = findings.choose("assumed_any_play", problem, ways, span)
             claim = replace(claim, after=after)
         elif unsure and all(other.depth is None for other, _ in forced if other.player == claim.player):
             findings.doubt("assumed_any_play", Message("reading.any_play_taken"), span)
         elif claim.after == "move" and (claim.forced or not claim.past):
-            after = findings.choose("assumed_some_move", problem, {"some": some_move, None: any_move}, span)
+            after = findings.choose("assumed_some_move", problem, dict(reversed(ways.items())), span)
             claim = replace(claim, after=after, forced=after is None)
         settled.append((claim, span))
     return settled
@@ -86,7 +86,7 @@ def _with_play_settled(claims: PlacedClaims, findings: Findings) -> PlacedClaims
 
 def _as_happened(claims: PlacedClaims, facts: PlacedFacts) -> PlacedClaims:
     """«Ваня выиграл первым ходом. Когда это возможно?» asks for some play, not for the best."""
-    possible = any(cue.kind == "possible" for cue, _ in of_kind(facts, Cue)) and not of_kind(facts, BestPlay)
+    possible = any(cue.kind is CueKind.POSSIBLE for cue, _ in of_kind(facts, Cue)) and not of_kind(facts, BestPlay)
     if possible and [claim for claim, _ in claims] == [WinClaim(2, depth=_FIRST, past=True)]:
         return [(replace(claim, after="some"), span) for claim, span in claims]
     return claims
@@ -114,6 +114,11 @@ def _with_short_reply(claims: PlacedClaims, findings: Findings) -> PlacedClaims:
         ]:
             findings.warn("assumed_first_move", Message("reading.at_once"), span)
             return [claims[0], (replace(reply, depth=_FIRST), span)]
+        case [(WinClaim(1, False, Depth() as denied), _), (WinClaim(2, True, None, planned=False) as reply, span)]:
+            # «Петя не выигрывает вторым ходом, а Ваня выигрывает»
+            ways = {denied: Message("reading.way_as_soon"), None: Message("reading.way_at_any_time")}
+            depth = findings.choose("assumed_depth", Message("reading.when_won"), ways, span)
+            return [claims[0], (replace(reply, depth=depth), span)]
     return claims
 
 
@@ -124,13 +129,13 @@ def _resolved(facts: PlacedFacts, findings: Findings) -> PlacedClaims:
     last: int | None = None
     opens_with_denial = any(not claim.wins for claim, _ in of_kind(facts, WinClaim)[:1])
     for fact, span in facts:
-        if isinstance(fact, Cue) and fact.kind == "forced" and claims:
+        if isinstance(fact, Cue) and fact.kind is CueKind.FORCED and claims:
             if claims[-1][0].player == fact.number or claims[-1][0].after:
                 raise UnclearError(Message("reading.which_player"), span)
             claims[-1] = replace(claims[-1][0], forced=True), claims[-1][1]
-        elif isinstance(fact, Cue) and fact.kind == "forced" and opens_with_denial:
+        elif isinstance(fact, Cue) and fact.kind is CueKind.FORCED and opens_with_denial:
             raise UnclearError(Message("reading.what_is_denied"), span)
-        if fact == Cue("no sooner"):
+        if fact == Cue(CueKind.NO_SOONER):
             depth = claims[-1][0].depth if claims and claims[-1][0].wins else None
             if depth is None or depth.low != depth.high:
                 raise UnclearError(Message("reading.claim_not_read"), span)
@@ -156,7 +161,7 @@ def _resolved(facts: PlacedFacts, findings: Findings) -> PlacedClaims:
         if len(gainers) != 1 or claims[gainers[0]][0].forced or claims[gainers[0]][0].turn not in (None, blunder.turn):
             raise UnclearError(Message("reading.claim_not_read"), span)
         claim, where = claims[gainers[0]]
-        after = "mistake" if "mistake" in (claim.after, blunder.kind) else "some"
+        after: Luck = "mistake" if "mistake" in (claim.after, blunder.kind) else "some"
         claims[gainers[0]] = replace(claim, after=after, turn=blunder.turn), where
     return claims
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from heapbase.language.reading.errors import Span
-from heapbase.language.reading.facts import ClaimFact, Playthings, QuestionFact, StartFact
-from heapbase.language.reading.picks import WINNER
-from heapbase.language.reading.proposing import ReadSentence
-from heapbase.language.reading.question_facts import Ask, Cue, NextPart
+from heapbase.language.reading.facts.picks import WINNER
+from heapbase.language.reading.facts.questions import Ask, Cue, CueKind, NextPart
+from heapbase.language.reading.facts.rules import ClaimFact, Playthings, QuestionFact, StartFact
+from heapbase.language.reading.scanning.proposing import ReadSentence
 from heapbase.language.reading.text.sentences import Sentence, mentions, speaks_of_game
 from heapbase.language.reading.text.tokens import Token
 from heapbase.language.reading.text.vocabulary import MOVE_WORDS
@@ -49,7 +49,7 @@ def _opens(reading: ReadSentence) -> bool:
     """It can only be the beginning of a question."""
     if reading.facts is None:
         return reading.sentence[0].has("для") and mentions(reading.sentence, "описать")
-    return any(isinstance(fact, Cue) and fact.kind == "reference" for fact in reading.facts)
+    return any(isinstance(fact, Cue) and fact.kind is CueKind.REFERENCE for fact in reading.facts)
 
 
 def may_be_rule(reading: ReadSentence) -> bool:
@@ -158,6 +158,17 @@ def spelt_out(sentence: Sentence) -> list[Sentence]:
     for first, *rest in items:
         spelt.append((*marks, first, *stem, *rest) if first.has("ITEM") else (*marks, *stem, first, *rest))
     return spelt
+
+
+def split_lines(sentence: Sentence) -> list[Sentence]:
+    """The sentence, cut before each line that opens with a capital. A list after a colon stays whole."""
+    edges = [0]
+    for at, (before, token) in enumerate(pairwise(sentence), 1):
+        first = sentence[at + 1] if token.has("ITEM") and at + 1 < len(sentence) else token
+        if token.opens_line and first.text.istitle() and not first.has("VAR") and not before.has("или", "и", ","):
+            edges.append(at)
+    lines = [sentence[start:end] for start, end in pairwise([*edges, len(sentence)])]
+    return [sentence] if any(line[-1].has(":") for line in lines) else lines
 
 
 def split_questions(chunks: list[QuestionText]) -> list[QuestionText]:

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from heapbase.language.reading.changes import action_of
+from heapbase.language.reading.assembly.game import ReadGame
+from heapbase.language.reading.assembly.outcomes import labels_of, outcome_of
 from heapbase.language.reading.errors import Span, UnclearError
-from heapbase.language.reading.facts import Fact, StatedMove
-from heapbase.language.reading.game import ReadGame
-from heapbase.language.reading.outcomes import labels_of, outcome_of
-from heapbase.language.reading.question_facts import AfterMove, Depth, Draw, EitherClaim, GameOver, WinClaim
+from heapbase.language.reading.facts.changes import action_of
+from heapbase.language.reading.facts.questions import AfterMove, Depth, Draw, EitherClaim, GameOver, WinClaim
+from heapbase.language.reading.facts.rules import Fact, StatedMove
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.expressions import Expr, Op, all_of, any_of, op
 from heapbase_builder.rules.model import Rounding

@@ -1,0 +1,1 @@
+"""What a sentence can say, and what came up in reading it."""

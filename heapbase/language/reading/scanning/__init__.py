@@ -1,0 +1,1 @@
+"""From sentences of words to their facts, sorted into rules and questions."""
