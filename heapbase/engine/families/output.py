@@ -110,7 +110,7 @@ def _encode(table: Any, parameters: list[str]) -> bytes:
         table,
         sink,
         compression="zstd",
-        compression_level=7,
+        compression_level=3,
         column_encoding=dict.fromkeys(deltas, "DELTA_BINARY_PACKED"),
         use_dictionary=[*(name for name in table.column_names if name not in deltas), "answer.list.element"],
         data_page_version="1.0",  # fastparquet reads lists in no other
