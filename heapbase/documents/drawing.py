@@ -44,6 +44,8 @@ class Lettering:
 
 @dataclass(frozen=True)
 class Polyline:
+    """A line through the points."""
+
     points: Sequence[Point]
     colour: str
     dashed: bool = False
@@ -51,6 +53,8 @@ class Polyline:
 
 @dataclass(frozen=True)
 class Polygon:
+    """A filled shape with these corners."""
+
     points: Sequence[Point]
     fill: str
     outline: str | None = None

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from heapbase.documents.model import Document
-from heapbase.files import replacing
+from heapbase.files import write_file
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
 
@@ -20,5 +20,4 @@ def write_document(document: Document, path: str | os.PathLike[str]) -> None:
         from heapbase.documents.pdf import render
     else:
         raise InputError(Message("document.bad_format", file=path))
-    with replacing(path) as partial:
-        partial.write_bytes(render(document))
+    write_file(path, render(document))

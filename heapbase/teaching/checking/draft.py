@@ -42,7 +42,10 @@ class Finding:
 
 
 class DraftTask:
-    """`solution` is that of the likeliest reading, without the reader's doubts. `key` has its sound answers."""
+    """A draft, solved as it is and with alterations.
+
+    `solution` is that of the likeliest reading, without the reader's doubts. `key` has its sound answers.
+    """
 
     def __init__(self, source: Source, solution: Solution, scratch: Store) -> None:
         self.source, self.solution, self._scratch = source, solution, scratch

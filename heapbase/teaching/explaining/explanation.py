@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from heapbase.documents.model import Document, Heading, PageBreak
-from heapbase.files import replacing
+from heapbase.files import write_file
 from heapbase.results import Solution
 from heapbase.teaching.explaining.document import Solved, as_blocks, notation, rules_paragraph
 from heapbase.teaching.explaining.method import Detail
@@ -122,8 +122,7 @@ def save(explanations: Sequence[Explanation], path: Path, *, style: ProgramStyle
             data = method_spreadsheet(first._task, first.solution, first._questions)
         case suffix:
             data = stacked_trees(_trees(first)).render("png" if suffix == ".png" else "svg")
-    with replacing(path) as partial:
-        partial.write_bytes(data)
+    write_file(path, data)
 
 
 def _document(explanations: Sequence[Explanation], *, dense: bool) -> Document:

@@ -3,7 +3,7 @@
 A line is such a position in which one field is the letter itself and the others are numbers. It is a row of a map.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from heapbase_builder.rules.claims import Loses, Wins
@@ -104,8 +104,7 @@ def letter_moves(game: Game, moves: Sequence[Move], position: LetterPosition) ->
     """Those of `single_moves` that the position's numbers do not rule out."""
     found = []
     for move in moves:
-        results: Mapping[Expr, Expr] = {Name(f"to_{name}"): move.result(name) for name in game.names}
-        guard = at_position(game, all_of(move.when, substitute(move.allowed, results)), position)
+        guard = at_position(game, game.needs(move), position)
         if guard != FALSE:
             after = tuple(at_position(game, move.result(name), position) for name in game.names)
             found.append(LetterMove(move.label[0], guard, after))

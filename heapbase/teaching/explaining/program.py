@@ -34,6 +34,8 @@ _LONGEST_LINE = 80
 
 
 class ProgramStyle(Enum):
+    """How a pupil's program is built."""
+
     PLAIN = auto()  # a function for a win, and one for a loss
     SHORT = auto()  # the one function f(s, m) that most tutors teach
 
@@ -97,9 +99,8 @@ def _packed(texts: list[str]) -> str:
 
 def _guard(game: Game, move: Move) -> Expr:
     """Without the parts that hold wherever the game goes on."""
-    results: dict[Expr, Expr] = {Name(f"to_{name}"): move.result(name) for name in game.names}
     bounds = Bounds(assume(op("not", game.end), game.domain) or game.domain)
-    parts = operands("and", all_of(move.when, substitute(move.allowed, results)))
+    parts = operands("and", game.needs(move))
     return all_of(*(part for part in parts if not bounds.truth(part)))
 
 

@@ -8,7 +8,7 @@ from heapbase.language.morphology import capital
 from heapbase.teaching.explaining import words
 from heapbase.teaching.explaining.strategy import MOST_LINES, Piece, moves_grid, reached, strategy_pieces, why
 from heapbase.teaching.explaining.tablebases import TaskTable
-from heapbase_builder.rules.expressions import PROBES, QUANTIFIERS, Const, Expr, Op, all_of, evaluate, operands
+from heapbase_builder.rules.expressions import PROBES, QUANTIFIERS, Const, Expr, Op, evaluate, operands
 from heapbase_builder.rules.game import Game, Position
 from heapbase_builder.rules.task import Part
 from heapbase_queries.strategies import Step, Value
@@ -36,18 +36,13 @@ class Trial:
     def name(self) -> str:
         return ", ".join(f"{name} = {value}" for name, value in zip(self.part.start.names, self.values, strict=True))
 
-    @property
-    def condition(self) -> Expr:
-        part = self.part
-        return part.where if part.first_move is None else all_of(part.where, Op("some_move", (part.first_move,)))
-
     def is_start(self, game: Game) -> bool:
         start, unknowns = self.part.start, self.unknowns
         is_in_range = all(low <= unknowns[key] <= high for key, (low, high) in start.ranges().items())
         return is_in_range and _is_true(start.admits(game), unknowns)
 
     def fits(self, table: TaskTable) -> bool | None:
-        return table.holds(self.condition, [self.position], self.unknowns)[0]
+        return table.holds(self.part.condition, [self.position], self.unknowns)[0]
 
 
 def _probes(expr: Expr) -> Iterator[Op]:

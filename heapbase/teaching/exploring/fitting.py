@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from math import gcd
 
-Answer = tuple[int, ...]
+from heapbase.teaching.explaining.words import signed
+from heapbase.teaching.lesson.key import Answer
+
 # With fewer points, or fewer turns of its rounding, a formula would fit by chance.
 _FEWEST_POINTS, _FEWEST_TURNS = 5, 3
 _LARGEST_DIVISOR, _LARGEST_MODULUS = 256, 64
@@ -30,8 +32,8 @@ class RoundedLine:
     def text(self, name: str) -> str:
         """As a person would write it: ⌈N/2⌉ − 1."""
         if self.slope == 0:
-            return _signed(self(0))
-        term = {1: name, -1: f"−{name}"}.get(self.slope, f"{_signed(self.slope)}·{name}")
+            return signed(self(0))
+        term = {1: name, -1: f"−{name}"}.get(self.slope, f"{signed(self.slope)}·{name}")
         whole, rest = divmod(self.offset, self.divisor)
         if self.divisor == 1:
             rounded = term
@@ -42,10 +44,6 @@ class RoundedLine:
         else:
             rounded = f"⌊({term} + {rest})/{self.divisor}⌋"
         return f"{rounded} {'+' if whole > 0 else '−'} {abs(whole)}" if whole else rounded
-
-
-def _signed(number: int) -> str:
-    return str(number).replace("-", "−")
 
 
 @dataclass(frozen=True)

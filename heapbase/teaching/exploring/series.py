@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from heapbase.tasks import flags, sources
 from heapbase.tasks.sources import TaskArgument
-from heapbase.teaching.exploring.fitting import Answer, FittedFormula, fit_formula
+from heapbase.teaching.exploring.fitting import FittedFormula, fit_formula
 from heapbase.teaching.lesson.given import given_family
+from heapbase.teaching.lesson.key import Answer
 from heapbase.teaching.lesson.members import SweptFamily, sql_value, stored_family, swept_spec
 from heapbase_builder.errors import InputError, LimitError, did_you_mean
 from heapbase_builder.messages import Message
@@ -75,7 +76,7 @@ def family_to_explore(
     entry = sources.load_one(argument)
     given = given_family(entry, ranges)
     if given.original:
-        own = zip(given.spec.parameters, given.original, strict=False)  # the constraint comes last
+        own = zip(given.spec.parameter_names, given.original, strict=True)
         varied = {name.lower() for name in (by, *ranges)}
         given = given_family(entry, {name: str(value) for name, value in own if name not in varied} | dict(ranges))
     return swept_spec(given.spec, given.name, store, progress), {}

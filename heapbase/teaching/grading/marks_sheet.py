@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from heapbase.documents.workbook import Fill, Worksheet, render_csv, render_xlsx
-from heapbase.files import replacing
+from heapbase.files import write_file
 from heapbase.teaching.grading.answer_key import AnswerKey
 from heapbase.teaching.grading.marking import Mark
 from heapbase.teaching.grading.responses import UsedColumns
@@ -24,8 +24,7 @@ def write_marks(marks: Sequence[Mark], key: AnswerKey, used: Sequence[UsedColumn
         data = render_csv(main.header, main.rows)
     else:
         data = render_xlsx([main, _summary(marks, key.questions), *_problems(marks), _columns(used)])
-    with replacing(path) as partial:
-        partial.write_bytes(data)
+    write_file(path, data)
 
 
 def _marks(marks: Sequence[Mark], key: AnswerKey) -> Worksheet:

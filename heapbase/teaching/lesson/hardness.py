@@ -18,6 +18,8 @@ _TOP_OFFSET, _BOTTOM_OFFSET = 20, 2
 
 
 class Likeness(IntEnum):
+    """How near a member's hardness is to the original's."""
+
     CLOSE = 0
     NEAR = 1
     FAR = 2

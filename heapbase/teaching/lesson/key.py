@@ -33,6 +33,8 @@ class QuestionRecord(Struct, frozen=True, omit_defaults=True):
 
 
 class VariantRecord(Struct, frozen=True):
+    """What a set remembers of one variant, for marking it."""
+
     parameters: dict[str, int | str]
     questions: dict[str, QuestionRecord]
 

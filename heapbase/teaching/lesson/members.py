@@ -38,7 +38,7 @@ class SweptFamily:
 
     @property
     def parameters(self) -> list[str]:
-        return [name for name in self.spec.parameters if name != "constraint"]
+        return self.spec.parameter_names
 
     @property
     def questions(self) -> list[str]:
@@ -102,6 +102,12 @@ class SweptFamily:
         query = f"SELECT {self._keys}, [{answers}], guessable FROM {self._tasks(where)} WHERE well_formed"
         rows = self._select(query, where)
         return [Candidate(tuple(values), tuple(map(tuple, key)), guessable) for *values, key, guessable in rows]
+
+    def least_sound_question(self) -> str:
+        """The one whose answer is most often empty or not exact."""
+        unsound = "count(*) FILTER (status != 'exact' OR len(answer) = 0)"
+        query = f"SELECT question FROM {quote(self.name)}.answers GROUP BY ALL ORDER BY {unsound} DESC, question"
+        return str(self._select(query)[0][0])
 
     def count(self, condition: str) -> int:
         """How many members' parameters meet our own SQL condition."""

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from msgspec import structs
 
+from heapbase.engine.scratch import scratch_store
 from heapbase.engine.solving.solver import solve_source
 from heapbase.results import Notice
 from heapbase.tasks.sources import Entry
@@ -107,10 +107,9 @@ def own_set(
         if not entry.source.spec.questions:
             raise InputError(Message("lesson.task_without_questions", task=entry.label))
     tasks = []
-    with TemporaryDirectory(prefix="heapbase-", ignore_cleanup_errors=True) as scratch:
-        for number, entry in enumerate(entries, 1):
-            progress(Message("lesson.solving"), number - 1, len(entries))
-            store = Store(Path(scratch, str(number)))
+    for number, entry in enumerate(entries, 1):
+        progress(Message("lesson.solving"), number - 1, len(entries))
+        with scratch_store() as store:
             item = rows.row(entry, number, store, silent)
             if isinstance(item, UnreadItem) or (mark_inexact and not any(item.answers.values())):
                 rows.warn("left_out", item.label, Message("lesson.left_out"))

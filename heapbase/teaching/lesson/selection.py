@@ -82,7 +82,7 @@ def select(argument: TaskArgument, request: SetRequest, store: Store, progress: 
     families = _families(argument, request.ranges, store, progress)
     offers = (_Offer(given, family, request, seed, progress) for given, family in families)
     offer = next(offers)
-    while key_count(offer.members) < request.count and (wider := next(offers, None)):
+    while offer.is_too_small and (wider := next(offers, None)):
         offer = wider
     selection = offer.selection()
     while offer.is_catching and selection.is_short_of_members and (wider := next(offers, None)):
@@ -130,6 +130,11 @@ class _Offer:
             return self.given.original is not None or bool(choices_of(self.family.spec))
         return self.request.catch is not False
 
+    @property
+    def is_too_small(self) -> bool:
+        """Where no member at all is well formed, the questions are at fault and not the size."""
+        return key_count(self.members) < self.request.count and bool(self._well_formed or self.request.where)
+
     @cached_property
     def _well_formed(self) -> list[Candidate]:
         if not self.family.spec.questions:
@@ -164,6 +169,8 @@ class _Offer:
     def _require_enough(self, members: Sequence[Candidate]) -> None:
         count, where = self.request.count, self.request.where
         if not self._well_formed and not where:
+            if self.given.original:
+                raise InputError(Message("like.none_well_formed", question=self.family.least_sound_question()))
             raise InputError(Message("lesson.none_well_formed", family=self.family.name))
         if (keys := key_count(members)) < count:
             facts = {"count": count, "family": self.family.name, "tasks": len(members), "keys": keys}

@@ -37,6 +37,8 @@ class Colouring(StrEnum):
 
 @dataclass(frozen=True)
 class Axis:
+    """A field that runs along one side of a picture."""
+
     name: str
     low: int
     high: int

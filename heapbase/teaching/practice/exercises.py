@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from heapbase.engine.mistakes.trials import WrongAnswers
+from heapbase.engine.scratch import scratch_store
 from heapbase.engine.solving.solver import solve_source
 from heapbase.results import Notice, Source
 from heapbase.tasks import sources
@@ -35,13 +34,13 @@ class PracticeTasks:
 
     def exercises(self, arguments: Sequence[TaskArgument]) -> list[Exercise]:
         tasks, exercises = list(self._tasks(arguments)), []
-        with TemporaryDirectory(prefix="heapbase-", ignore_cleanup_errors=True) as scratch:
-            for done, (entry, wrong) in enumerate(tasks):
-                self.progress(Message("practice.solving"), done, len(tasks))
-                try:
-                    exercises.append(self._exercise(entry, wrong, Store(Path(scratch, str(done)))))
-                except InputError as error:
-                    raise entry.located(error) from None
+        for done, (entry, wrong) in enumerate(tasks):
+            self.progress(Message("practice.solving"), done, len(tasks))
+            try:
+                with scratch_store() as scratch:
+                    exercises.append(self._exercise(entry, wrong, scratch))
+            except InputError as error:
+                raise entry.located(error) from None
         return exercises
 
     def _tasks(self, arguments: Sequence[TaskArgument]) -> Iterator[tuple[Entry, WrongAnswers | None]]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from heapbase.documents.model import Document, Grid, Paragraph
 from heapbase.documents.workbook import Fill, Worksheet, render_csv, render_xlsx
 from heapbase.documents.writing import DOCUMENT_FORMATS, write_document
-from heapbase.files import replacing
+from heapbase.files import write_file
 from heapbase.language.writing.brief import BRIEF_HEADER, brief
 from heapbase.teaching.sheets.answer_sheet import FLAW_MARKS, NOTE_TITLE, AnswerSheet, Item, UnreadItem
 from heapbase_builder.errors import InputError
@@ -54,8 +54,7 @@ def write_sheet(sheet: AnswerSheet, path: Path) -> None:
         if sheet.remarks:
             worksheets.append(Worksheet("Примечания", [NOTE_TITLE], [[remark] for remark in sheet.remarks]))
         data = render_xlsx(worksheets)
-    with replacing(path) as partial:
-        partial.write_bytes(data)
+    write_file(path, data)
 
 
 def _cells(row: Item | UnreadItem, questions: list[str]) -> list[str | int]:

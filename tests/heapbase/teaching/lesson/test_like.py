@@ -226,6 +226,17 @@ def test_the_least_and_the_greatest_value_are_two(store):
     assert all(least < greatest for member in selection.chosen for least, greatest in member.key[1:])
 
 
+@pytest.mark.parametrize(
+    ("goal", "answer", "reason"), [(10**15, "min", "only for goals up to"), (30, "exactly(25)", "question 20 has no")]
+)
+def test_a_task_that_has_no_likes_is_told_why(goal, answer, reason, tmp_path):
+    questions = f'[questions]\n19 = {{ where = "wins_in(1)" }}\n20 = {{ where = "loses_in(1)", answer = "{answer}" }}'
+    text = f'[game]\nmoves = ["+1", "*2"]\nend = "s >= {goal}"\n[start]\nS = "1..{goal - 1}"\n{questions}'
+    (tmp_path / "a.toml").write_text(text)
+    with pytest.raises(heapbase.InputError, match=reason):
+        heapbase.variants(tmp_path / "a.toml", out=tmp_path / "set")
+
+
 def test_a_set_waits_for_another_command_s_sweep(store):
     request, waits = SetRequest(count=1, seed=1, ranges={"goal": "120..123", "step": "1"}, catch=False), []
     with ExitStack() as other:
