@@ -13,6 +13,7 @@ from heapbase.tasks.passages import GAME_NUMBERS, LATER_NUMBERS, MARKS, Opening,
 from heapbase.tasks.vocabulary import PAGES_LEFT_OUT, GameTopic, describes_game, topics
 
 _SAME_OPENING = 300
+_REQUESTS_OF_A_WHOLE_TASK = 3
 _MOST_SENTENCES_THAT_ASK = 10
 
 
@@ -87,7 +88,13 @@ class _GameText:
         if passage.opens_game:
             # Some sites print the rules anew above each question, and number the three as they please.
             repeated = passage.rules[:_SAME_OPENING] == self.opening_rules
-            return repeated and self.last_number < 21 and all(each.questions < 3 for each in self.passages)
+            is_reprint = bool(passage.label) and passage.label == self.passages[0].label
+            return (
+                repeated
+                and not is_reprint
+                and self.last_number < 21
+                and len(passage.requests) < _REQUESTS_OF_A_WHOLE_TASK
+            )
         if passage.refers_back:
             return True
         may_be_solution = self.solutions and not passage.label and not passage.begins_by_asking

@@ -60,15 +60,16 @@ def _text(document: pdfium.PdfDocument) -> tuple[str, tuple[int, ...]]:
     if not numbers:
         raise InputError(_why_no_game(rough))
     scans = [number for number, text in enumerate(rough) if _is_scan(document, number, text)]
-    logos, pages = _logos(document, numbers), []
+    logos, pages, rules = _logos(document, numbers), [], {}
     for number in numbers:
         with closing(document[number]) as page:
-            pages.append(_pieces(page, logos, old_codes=old_codes))
+            pieces, rules[number] = _pieces_and_rules(page, logos, old_codes=old_codes)
+            pages.append(pieces)
     lines = []
     for number, pieces in zip(numbers, without_running_heads(pages), strict=True):
         ending = RECOGNISED if any(piece.unseen for piece in pieces) else ""
         if pieces:
-            lines += [line + ending for line in page_lines(pieces)]
+            lines += [line + ending for line in page_lines(pieces, rules[number])]
         if number in scans and PICTURE not in (piece.text for piece in pieces):
             lines.append(PICTURE)  # the statement may go on there
         if number + 1 not in wanted:
@@ -113,12 +114,12 @@ def _why_no_game(pages: list[str]) -> Message:
     return Message("documents.partly_scan", blank=blank, pages=len(pages)) if blank else Message("documents.no_game")
 
 
-def _pieces(page: pdfium.PdfPage, logos: set[ImageKey], *, old_codes: bool) -> list[Piece]:
+def _pieces_and_rules(page: pdfium.PdfPage, logos: set[ImageKey], *, old_codes: bool) -> tuple[list[Piece], list[Box]]:
     """The page's text and the pictures among it, without watermarks: those are slanted, huge or pale."""
     letters = page.get_textpage()
     glyphs = list(glyphs_on(page, letters, old_codes=old_codes))
     if not glyphs:
-        return []
+        return [], []
     angle = _angle_of_text(glyphs)
     size = median(glyph.size for glyph in glyphs if glyph.angle == angle)
     glyphs = [glyph for glyph in glyphs if glyph.angle == angle and glyph.size < 3 * size]
@@ -134,8 +135,8 @@ def _pieces(page: pdfium.PdfPage, logos: set[ImageKey], *, old_codes: bool) -> l
     seen = [piece for piece in pieces if not piece.unseen]
     # Mostly unseen text is what a program recognised in a scan.
     if 2 * sum(len(piece.text) for piece in seen) < sum(len(piece.text) for piece in pieces):
-        return pieces
-    return seen + list(marks_of(drawings, seen, size))
+        return pieces, rules
+    return seen + list(marks_of(drawings, seen, size)), rules
 
 
 def _angle_of_text(glyphs: list[PlacedCharacter]) -> int:
@@ -147,6 +148,8 @@ def _angle_of_text(glyphs: list[PlacedCharacter]) -> int:
 def _without_pale_watermarks(pieces: list[Piece], size: float) -> list[Piece]:
     """Pale text is one if it is large, or if it lies across other text anywhere on the page."""
     plain = [piece.box for piece in pieces if not piece.pale]
+    if not any(piece.is_prose for piece in pieces if not piece.pale):
+        return pieces  # the page is dark
     stamps = {
         piece.text
         for piece in pieces

@@ -14,6 +14,8 @@ _MOST_GUTTERS_TRIED = 200
 _TASK_NUMBER = re.compile(r"№? ?(\d\d?(?: ?[-–] ?\d\d)?)\.?")
 _BEGINS_ANEW = re.compile(r"[-–—−•\uf000-\uf0ff]|\w\) |(Задани|Задач|Вопрос|Ответ|Решени)")
 _FOOTNOTE_MARK = re.compile(r"(?<=[а-яё][а-яё.,;:)])[⁰¹²³⁴-⁹]+")
+_TITLE = re.compile("(?i)задани|задач|вариант")
+_PIECES_OF_A_TITLE = 3
 _BLANK = re.compile(r"(Ответ|Баллы?):?[ _.]*")
 _KEEPS_HYPHEN = re.compile(r"\b((как\w*|к[ое][гм]\w*|кто|что)-(то|либо|нибудь)|из-за|кол-в\w+)\b", re.IGNORECASE)
 
@@ -83,14 +85,14 @@ def turned_box(left: float, bottom: float, right: float, top: float, angle: int)
     return Box(min(x1, x2), max(x1, x2), min(y1, y2), max(y1, y2))
 
 
-def page_lines(pieces: list[Piece]) -> Iterator[str]:
+def page_lines(pieces: list[Piece], rules: list[Box]) -> Iterator[str]:
     """Column by column, with wrapped lines joined, and a number in the margin as «Задание 19.» before its task."""
     for column in _columns(pieces):
         prose = [piece for piece in column if piece.is_prose]
         numbers = {piece for piece in column if _is_in_margin(piece, prose, column)}
         lines = [merged(_without_blanks(row)) for row in rows([piece for piece in column if piece not in numbers])]
         lines, footnotes = _footnotes_apart(lines)
-        for paragraph in _paragraphs(lines, _labels(numbers, lines)):
+        for paragraph in _paragraphs(lines, _labels(numbers, lines, rules)):
             yield from _with_footnotes(paragraph, footnotes)
 
 
@@ -195,17 +197,28 @@ def _bands(ordered: list[Piece], gutter: Box) -> list[tuple[list[Piece], list[Pi
         stretches[-1].append(piece)
         was_wide = is_wide
     bands: list[tuple[list[Piece], list[Piece]]] = []
-    for stretch in filter(None, stretches):
+    for stretch in filter(None, _with_titles_moved_down(stretches, gutter)):
         left = [piece for piece in stretch if piece.box.left < gutter.left]
         right = [piece for piece in stretch if piece.box.left >= gutter.left]
         prose = [sum(1 for piece in side if piece.is_prose) for side in (left, right)]
-        if min(prose) >= 1 and max(prose) >= 3 and not any(box.shares_rows(stretch[0].box) for box in crossing):
+        if min(prose) >= 1 and max(prose) >= 3 and not any(box.shares_rows(stretch[-1].box) for box in crossing):
             bands.append((left, right))
         elif bands and not bands[-1][1]:
             bands[-1][0].extend(stretch)
         else:
             bands.append((stretch, []))
     return bands
+
+
+def _with_titles_moved_down(stretches: list[list[Piece]], gutter: Box) -> list[list[Piece]]:
+    """A short title under two columns leaves the gutter free, but belongs to the text of full width below it."""
+    for above, below in pairwise(stretches):
+        for at in range(max(0, len(above) - _PIECES_OF_A_TITLE), len(above)):
+            if _TITLE.match(above[at].text) and all(piece.box.left < gutter.left for piece in above[at:]):
+                below[:0] = above[at:]
+                del above[at:]
+                break
+    return stretches
 
 
 def _is_in_margin(piece: Piece, prose: list[Piece], column: list[Piece]) -> bool:
@@ -221,7 +234,7 @@ def _is_in_margin(piece: Piece, prose: list[Piece], column: list[Piece]) -> bool
     return len(near) > 1 and bool(below) and all(other.box.left > piece.box.right for other in below)
 
 
-def _labels(numbers: set[Piece], lines: list[Piece]) -> dict[int, str]:
+def _labels(numbers: set[Piece], lines: list[Piece], rules: list[Box]) -> dict[int, str]:
     """By the line that each stands before. Numbers stacked in the margin, 19, 20 and 21, label one text."""
     labels: dict[int, str] = {}
     previous = None
@@ -230,11 +243,23 @@ def _labels(numbers: set[Piece], lines: list[Piece]) -> dict[int, str]:
         if previous and piece.baseline - previous.baseline < 2.2 * piece.size:
             at = max(labels)
             labels[at] = f"{labels[at].partition('-')[0]}-{number}"
+        elif (top := _top_of_cell(piece, rules)) is not None:
+            labels[min(range(len(lines)), key=lambda at: (lines[at].baseline < top, lines[at].baseline))] = number
         else:
             at = min(range(len(lines)), key=lambda at: abs(lines[at].baseline + 0.2 * piece.size - piece.baseline))
             labels[_task_start(lines, at)] = number
         previous = piece
     return {at: f"Задание {number}." for at, number in labels.items()}
+
+
+def _top_of_cell(number: Piece, rules: list[Box]) -> float | None:
+    """The border above the number, if it is in the middle of a table's cell."""
+    borders = [rule.top for rule in rules if rule.shares_columns(number.box)]
+    top = max((level for level in borders if level < number.box.top), default=None)
+    bottom = min((level for level in borders if level > number.baseline), default=None)
+    if top is None or bottom is None or bottom - top < 3 * number.size:
+        return None
+    return top if abs(top + bottom - number.box.top - number.baseline) < number.size else None
 
 
 def _task_start(lines: list[Piece], at: int) -> int:

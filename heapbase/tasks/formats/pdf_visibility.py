@@ -113,16 +113,15 @@ class PagePaint:
     def mark(self, glyph: PlacedCharacter) -> None:
         """Say whether it is `unseen` or `pale`."""
         fill, is_painted, patches_below = self._inks.get(glyph.drawn_by, (_Fill.PLAIN, True, _MOST_PATCHES))
-        if fill is not _Fill.PLAIN and any(map(glyph.box.overlaps, self._backgrounds)):
-            fill = _Fill.PLAIN
+        is_blank = fill is _Fill.WHITE and not any(map(glyph.box.overlaps, self._backgrounds))
         # A number is corrected in a finished PDF by painting a white patch over it.
         is_covered = any(patch.holds_middle_of(glyph.box) for patch in self._patches[patches_below:])
         glyph.pale = fill is _Fill.PALE
-        glyph.unseen = not is_painted or is_covered or fill is _Fill.WHITE or glyph.size < _SMALLEST_SHARE * self._size
+        glyph.unseen = not is_painted or is_covered or is_blank or glyph.size < _SMALLEST_SHARE * self._size
 
     @cached_property
     def _backgrounds(self) -> list[Box]:
-        """What light letters would show against."""
+        """What white letters would show against."""
         kinds = [raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_SHADING, raw.FPDF_PAGEOBJ_PATH]
         return [
             box_of(drawn, self._angle)

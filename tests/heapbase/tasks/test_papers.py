@@ -148,6 +148,12 @@ def test_a_collection_may_be_ordered_by_question():
     assert_games(page("".join(f"Тип {number}\n{one}\nТип {number}\n{two}\n" for number, one, two in both)), 47, 53)
 
 
+def test_the_older_task_26_is_printed_again_with_its_criteria():
+    task = f"26. {game()[0]}\n27. {OTHER_TASKS[22]}"
+    criteria = task.replace("27. ", "Содержание верного ответа\nЗадание 1\nАня выиграет ходом в кучу 7.\n27. ")
+    assert paper_contents(f"{task}\nКритерии оценивания\n{criteria}").games == paper_contents(task).games
+
+
 def test_a_solved_example_is_no_reprint_of_a_game_that_only_begins_alike():
     example, exercise = (EXAM.replace("47", goal).replace("\nЗапас", "\n1. Запас") for goal in ("47", "53"))
     assert len(paper_contents(f"{example}\nРешение.\nЗадача 2\n{exercise}").games) == 2

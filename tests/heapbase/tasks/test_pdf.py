@@ -160,6 +160,11 @@ def test_a_place_for_the_answer_may_stand_beside_the_task():
     assert_games(printed(f"#table(columns: (1fr, 2cm), inset: 8pt, {cells})", 'paper: "a4"'), 47)
 
 
+def test_a_number_in_the_middle_of_a_cell_labels_all_its_paragraphs():
+    cells = "".join(f"[{number}], [{text.replace(chr(10), chr(10) * 2)}], " for number, text in tasks().items())
+    assert_games(printed(f"#table(columns: 2, align: (horizon, left), {cells})", 'paper: "a4"'), 47)
+
+
 def test_what_is_cropped_away_is_not_read():
     def keep_left(writer):
         writer.pages[0].cropbox.right /= 2
