@@ -11,6 +11,10 @@ from dataclasses import dataclass
 from heapbase.tasks.formats.signs import PICTURE
 from heapbase.tasks.passages import GAME_NUMBERS, LATER_NUMBERS, MARKS, Opening, Passage, passages_of
 from heapbase.tasks.vocabulary import PAGES_LEFT_OUT, GameTopic, describes_game, topics
+from heapbase_builder.errors import LimitError
+from heapbase_builder.messages import Message
+
+MAX_GAMES = 1_000
 
 _SAME_OPENING = 300
 _REQUESTS_OF_A_WHOLE_TASK = 3
@@ -83,7 +87,8 @@ class _GameText:
         if passage.number in (20, 21):
             is_due = passage.number > self.last_number or (passage.refers_back and passage.number not in self.numbers)
             return is_due and passage.questions > 0 and len(topics(passage.text)) >= 2
-        if passage.number == 19 or passage.opening is Opening.SOLUTION or self.asking_passages >= 3:
+        is_first = passage.number == 19 and not passage.cites_nineteen
+        if is_first or passage.opening is Opening.SOLUTION or self.asking_passages >= 3:
             return False
         if passage.opens_game:
             # Some sites print the rules anew above each question, and number the three as they please.
@@ -134,6 +139,8 @@ class _Paper:
             has_lead = before and not passage.label and _leads_in(before)
             self._current = _GameText(before, passage) if before and has_lead else _GameText(passage)
             self.games.append(self._current)
+            if len(self.games) > MAX_GAMES:
+                raise LimitError(Message("documents.too_many_games", limit=MAX_GAMES))
             self._by_rules[passage.rules].append(self._current)
         elif game and game.open and not game.ends_at(passage):
             game.add(passage)
@@ -201,11 +208,21 @@ def _without_ending(question: str) -> str:
     return question[:end] if end and is_empty else question
 
 
+def _are_the_three_questions(asking: list[Passage]) -> bool:
+    """Their order then names them: a collection has numbers of its own, and a copy may put each after its task."""
+    if len(asking) != len(GAME_NUMBERS):
+        return False
+    first, *others = asking
+    follow_first = all(each.cites_nineteen or (each.opens_game and each.rules == first.rules) for each in others)
+    printed = [each.number if each.number in GAME_NUMBERS else None for each in asking]
+    is_out_of_order = any(number and number > due for number, due in zip(printed, GAME_NUMBERS, strict=True))
+    return follow_first and not is_out_of_order and len(first.requests) < _REQUESTS_OF_A_WHOLE_TASK
+
+
 def _labels(passages: list[Passage]) -> list[str]:
     """What the reader is to see before each passage. The number of a whole task is left out: it labels no question."""
     asking = [passage for passage in passages if passage.questions]
-    repeats_rules = len(asking) == 3 and all(each.opens_game and each.rules == asking[0].rules for each in asking)
-    if repeats_rules and not any(passage.number in GAME_NUMBERS for passage in passages):
+    if _are_the_three_questions(asking):
         numbers = iter(GAME_NUMBERS)
         return [f"Задание {next(numbers)}." if passage.questions else "" for passage in passages]
     last_nineteen = max((at for at, passage in enumerate(passages) if passage.number == 19), default=0)

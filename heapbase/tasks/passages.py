@@ -119,6 +119,10 @@ class Passage:
         return any(map(_REFERENCE.match, self.lines[:2]))
 
     @property
+    def cites_nineteen(self) -> bool:
+        return self.text.startswith("Для игры, описанной в задании 19")
+
+    @property
     def is_only_title(self) -> bool:
         """A label with a few words after it, which stays with what follows."""
         return bool(self.label) and len(self.lines) == 1 and not self.is_long and not self.questions
@@ -212,8 +216,6 @@ def _cut(lines: list[str]) -> Iterator[Passage]:
         plain = line.removesuffix(RECOGNISED)
         if plain.isdecimal() and passage.label and not passage.lines and _REFERENCE.match(after):
             continue  # a page number between a label and its question
-        if plain == "19" and after.startswith("Для игры, описанной в задании 19"):
-            continue  # a copy from a PDF puts the margin's number after its task
         interrupts = bool(_GOES_ON.match(after))
         if interrupts and _HEADING.fullmatch(plain):
             continue  # a running head

@@ -8,16 +8,14 @@ from heapbase.language.reading.errors import TextNotice
 from heapbase.language.reading.reader import read_statements
 from heapbase.results import Source
 from heapbase.tasks.documents import FileText
-from heapbase.tasks.formats.signs import FORMULA, PICTURE, RECOGNISED, UNKNOWN
+from heapbase.tasks.formats.signs import FORMULA, MAX_CHARACTERS, PICTURE, RECOGNISED, UNKNOWN
 from heapbase.tasks.papers import PaperContents, paper_contents
 from heapbase.tasks.passages import GAME_NUMBERS
 from heapbase.tasks.vocabulary import PAGES_LEFT_OUT, topics
 from heapbase_builder.errors import InputError, LimitError
 from heapbase_builder.messages import Message
 
-MAX_CHARACTERS = 2_000_000
-
-# A raised number after a word cites a footnote, which a PDF keeps at the foot of the page.
+# A raised number after a word cites a footnote, whose text was not found.
 _LOST = re.compile(rf"{re.escape(FORMULA)}|{re.escape(PICTURE)}|{UNKNOWN}+|(?<=[а-яё][а-яё.,;:])\^\d+")
 _QUOTED_AROUND = 30
 # A longer text is not worth the reader's time: the data files of other tasks have millions of characters.

@@ -14,17 +14,23 @@ import pypdfium2.raw as raw
 
 from heapbase.tasks.formats.pdf_drawings import ImageKey, drawings_on, image_keys, is_mostly_pictures, marks_of
 from heapbase.tasks.formats.pdf_layout import Box, Piece, page_lines
-from heapbase.tasks.formats.pdf_letters import OLD_CODES, PlacedCharacter, glyphs_on, has_old_codes, without_overprint
+from heapbase.tasks.formats.pdf_letters import (
+    Codes,
+    PlacedCharacter,
+    glyphs_on,
+    recoded_text,
+    russian_codes,
+    without_overprint,
+)
 from heapbase.tasks.formats.pdf_margins import without_running_heads
 from heapbase.tasks.formats.pdf_visibility import PagePaint, with_annotations, without_struck
-from heapbase.tasks.formats.signs import PICTURE, RECOGNISED
+from heapbase.tasks.formats.signs import MAX_CHARACTERS, PICTURE, RECOGNISED
 from heapbase.tasks.vocabulary import PAGES_LEFT_OUT, topics
 from heapbase_builder.errors import InputError, LimitError
 from heapbase_builder.messages import Message
 
 MAX_PAGES = 500
 MAX_PAGE_CHARACTERS = 30_000
-MAX_CHARACTERS = 2_000_000
 
 _FEWEST_LETTERS = 100
 _MOST_PAGES_WITHOUT_COVER = 4
@@ -51,9 +57,9 @@ def pdf_text(data: bytes) -> tuple[str, tuple[int, ...]]:
 def _text(document: pdfium.PdfDocument) -> tuple[str, tuple[int, ...]]:
     if len(document) > MAX_PAGES:
         raise LimitError(Message("documents.too_many_pages", pages=len(document), limit=MAX_PAGES))
-    rough = list(_rough_texts(document))
-    if old_codes := has_old_codes("".join(rough)):
-        rough = [text.translate(OLD_CODES) for text in rough]
+    rough = list(_rough_texts(document, {}))
+    if codes := russian_codes("".join(rough)):
+        rough = list(_rough_texts(document, codes))
     # Laying out is the slow part, and only a few pages of a paper need it.
     wanted = {at + step for at, text in enumerate(rough) if len(topics(text)) >= 3 for step in (-1, 0, 1)}
     numbers = [number for number in range(len(rough)) if number in wanted]
@@ -63,7 +69,7 @@ def _text(document: pdfium.PdfDocument) -> tuple[str, tuple[int, ...]]:
     logos, pages, rules = _logos(document, numbers), [], {}
     for number in numbers:
         with closing(document[number]) as page:
-            pieces, rules[number] = _pieces_and_rules(page, logos, old_codes=old_codes)
+            pieces, rules[number] = _pieces_and_rules(page, logos, codes)
             pages.append(pieces)
     lines = []
     for number, pieces in zip(numbers, without_running_heads(pages), strict=True):
@@ -94,7 +100,7 @@ def _is_scan(document: pdfium.PdfDocument, number: int, text: str) -> bool:
         return is_mostly_pictures(page)
 
 
-def _rough_texts(document: pdfium.PdfDocument) -> Iterator[str]:
+def _rough_texts(document: pdfium.PdfDocument, codes: Codes) -> Iterator[str]:
     total = 0
     for number in range(len(document)):
         with closing(document[number]) as page:
@@ -102,7 +108,7 @@ def _rough_texts(document: pdfium.PdfDocument) -> Iterator[str]:
             total += letters.count_chars()
             if letters.count_chars() > MAX_PAGE_CHARACTERS or total > MAX_CHARACTERS:
                 raise LimitError(Message("documents.too_much_text", page=MAX_PAGE_CHARACTERS, limit=MAX_CHARACTERS))
-            yield letters.get_text_range()
+            yield recoded_text(letters, codes) if codes else letters.get_text_range()
 
 
 def _why_no_game(pages: list[str]) -> Message:
@@ -114,10 +120,10 @@ def _why_no_game(pages: list[str]) -> Message:
     return Message("documents.partly_scan", blank=blank, pages=len(pages)) if blank else Message("documents.no_game")
 
 
-def _pieces_and_rules(page: pdfium.PdfPage, logos: set[ImageKey], *, old_codes: bool) -> tuple[list[Piece], list[Box]]:
+def _pieces_and_rules(page: pdfium.PdfPage, logos: set[ImageKey], codes: Codes) -> tuple[list[Piece], list[Box]]:
     """The page's text and the pictures among it, without watermarks: those are slanted, huge or pale."""
     letters = page.get_textpage()
-    glyphs = list(glyphs_on(page, letters, old_codes=old_codes))
+    glyphs = list(glyphs_on(page, letters, codes))
     if not glyphs:
         return [], []
     angle = _angle_of_text(glyphs)

@@ -277,7 +277,7 @@ def _paragraphs(lines: list[Piece], labels: dict[int, str]) -> list[str]:
     for at, line in enumerate(lines):
         if at in labels:
             paragraphs += [labels[at], line.text]
-        elif at > 0 and re.search("[а-яё]-$", paragraphs[-1]) and line.text[0].islower():
+        elif at > 0 and re.search("[а-яё][-‐]$", paragraphs[-1]) and line.text[0].islower():
             word = paragraphs[-1].split()[-1] + line.text.split()[0]
             paragraphs[-1] = (paragraphs[-1] if _KEEPS_HYPHEN.search(word) else paragraphs[-1][:-1]) + line.text
         elif at > 0 and _wraps(lines[at - 1], line, edge):

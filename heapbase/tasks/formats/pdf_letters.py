@@ -13,20 +13,15 @@ import pypdfium2.raw as raw
 from heapbase.tasks.formats.pdf_layout import Box, turned, turned_box
 from heapbase.tasks.formats.signs import UNKNOWN, symbol
 
+# What the codes of a font stand for, where the font does not say.
+Codes = dict[int, str]
+
 # Old fonts keep their Russian letters at the codes of cp1251, which then read as «Ïåòÿ». So does TeX, with more signs.
-OLD_CODES = {code: bytes([code]).decode("cp1251") for code in (0xA8, 0xB8, *range(0xC0, 0x100))}
-OLD_CODES |= {
-    0x10: "“",
-    0x11: "”",
-    0x15: "–",
-    0x16: "—",
-    0x88: "•",
-    0x9C: "Ё",
-    0x9D: "№",
-    0xBC: "ё",
-    0xBE: "«",
-    0xBF: "»",
-}
+_CP1251 = {code: bytes([code]).decode("cp1251") for code in (*range(0x20, 0x7F), 0xA8, 0xB8, *range(0xC0, 0x100))}
+_CP1251 |= dict(zip(b"\x10\x11\x15\x16\x88\x9c\x9d\xbc\xbe\xbf", "“”–—•Ё№ё«»", strict=True))
+# A font that lost its table leaves the numbers of its glyphs. Those of Times New Roman and Arial read as «ɉɟɬɹ».
+_GLYPH_NUMBERS = {code - 29: chr(code) for code in range(0x20, 0x7F)} | {570 + at: chr(0x410 + at) for at in range(64)}
+_GLYPH_NUMBERS |= dict(zip((135, 148, 149, 169, 170, 177, 178, 237, 634, 651), "•≤≥«»–—−ё№", strict=True))
 # TeX's fonts of signs, which need not say what they draw: «1 ⩽ S» has the codes of «1 6 S».
 _TEX_SIGNS = {"MSAM": {0x36: "≤", 0x3E: "≥"}, "CMSY": {0x00: "−", 0x01: "·", 0x0F: "•", 0x14: "≤", 0x15: "≥"}}
 # In font sizes, and in points.
@@ -52,17 +47,24 @@ class PlacedCharacter:
     pale: bool = False
 
 
-def has_old_codes(text: str) -> bool:
-    return len(re.findall("[à-ÿ]", text)) > len(re.findall("[a-zа-я]", text))
+def russian_codes(text: str) -> Codes:
+    """The table that makes Russian of a document's text; an empty one if most of it needs none."""
+    letters: dict[str, Codes] = {"[a-zа-я]": {}, "[à-ÿ]": _CP1251, "[ɚ-ɹ]": _GLYPH_NUMBERS}
+    return letters[max(letters, key=lambda pattern: len(re.findall(pattern, text)))]
 
 
-def glyphs_on(page: pdfium.PdfPage, letters: pdfium.PdfTextPage, *, old_codes: bool) -> Iterator[PlacedCharacter]:
+def recoded_text(letters: pdfium.PdfTextPage, codes: Codes) -> str:
+    """PDFium's own text lacks the lowest codes, which may stand for spaces."""
+    return "".join(_character(letters, index, codes) for index in range(letters.count_chars()))
+
+
+def glyphs_on(page: pdfium.PdfPage, letters: pdfium.PdfTextPage, codes: Codes) -> Iterator[PlacedCharacter]:
     """Without those that are cropped away, as when a sheet of two pages was cut in two."""
     x, y, matrix, box, handle = c_double(), c_double(), raw.FS_MATRIX(), raw.FS_RECTF(), letters.raw
     page_left, page_bottom, page_right, page_top = page.get_bbox()
     after_space = False
     for index in range(letters.count_chars()):
-        text = _character(letters, index, old_codes=old_codes)
+        text = _character(letters, index, codes)
         if text.isspace():
             # PDFium's own guess puts spaces between spread letters too.
             after_space |= not raw.FPDFText_IsGenerated(handle, index)
@@ -77,6 +79,8 @@ def glyphs_on(page: pdfium.PdfPage, letters: pdfium.PdfTextPage, *, old_codes: b
             angle = round(math.degrees(math.atan2(matrix.b, matrix.a)) / 10) * 10 % 360
             left, baseline = turned(x.value, y.value, angle)
             around = turned_box(box.left, box.bottom, box.right, box.top, angle)
+            if around.width > 3 * size and not _font_name(letters, index):
+                size = around.height  # a bitmap font may have a scale of its own
             # The box of a slanted letter leans over the space after it.
             slant = (matrix.a * matrix.c + matrix.b * matrix.d) / scale**2
             right = around.right - max(0.0, slant) * (baseline - around.top)
@@ -104,30 +108,35 @@ def without_overprint(glyphs: list[PlacedCharacter]) -> list[PlacedCharacter]:
     return kept
 
 
-def _character(letters: pdfium.PdfTextPage, index: int, *, old_codes: bool) -> str:
+def _character(letters: pdfium.PdfTextPage, index: int, codes: Codes) -> str:
     code = raw.FPDFText_GetUnicode(letters.raw, index)
-    if 0x410 <= code <= 0x451 or code == 0x20:
+    if 0x410 <= code <= 0x451 or (code == 0x20 and codes is not _GLYPH_NUMBERS):
         return chr(code)
     if code in (0xF020, 0x200B, 0xFEFF):
         return " "
     if code == 0xAD or raw.FPDFText_IsHyphen(letters.raw, index) == 1:
         return "-"
     is_unexplained = code > 0x10FFFF or raw.FPDFText_HasUnicodeMapError(letters.raw, index) == 1
-    if is_unexplained or 0xA0 < code < 0x100:
-        family = _font_family(letters, index)
-        if family == "Symbol" and code < 0x100 and chr(code) not in "×÷·":
-            return symbol(code)
-        if family in _TEX_SIGNS and is_unexplained:
-            return _TEX_SIGNS[family].get(code, UNKNOWN)
-    if old_codes and code < 0x100:
-        return OLD_CODES.get(code, chr(code))
+    family = _font_family(letters, index) if is_unexplained or 0xA0 < code < 0x100 else ""
+    if family == "Symbol" and 0xA0 < code < 0x100 and chr(code) not in "×÷·":
+        return symbol(code)
+    if not is_unexplained:
+        return codes.get(code, chr(code)) if codes is _CP1251 or code > 0xFF else chr(code)
+    if family in _TEX_SIGNS:
+        codes = _TEX_SIGNS[family]
+    elif codes is _GLYPH_NUMBERS and code <= 0xFF and family not in ("Times", "Arial"):
+        codes = {3: " "}
     # A code that the font does not explain may well look like a digit.
-    return UNKNOWN if is_unexplained else chr(code)
+    return codes.get(code, UNKNOWN)
 
 
 def _font_family(letters: pdfium.PdfTextPage, index: int) -> str:
     """One of those whose codes we know, or nothing."""
+    family = re.search(rb"(?:^|\+)(Symbol|MSAM|CMSY|Times|Arial)", _font_name(letters, index))
+    return family[1].decode() if family else ""
+
+
+def _font_name(letters: pdfium.PdfTextPage, index: int) -> bytes:
     name = create_string_buffer(128)
     raw.FPDFText_GetFontInfo(letters.raw, index, name, len(name), None)
-    family = re.search(rb"(?:^|\+)(Symbol|MSAM|CMSY)", name.value)
-    return family[1].decode() if family else ""
+    return name.value

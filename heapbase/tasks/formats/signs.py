@@ -4,6 +4,8 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+MAX_CHARACTERS = 2_000_000
+
 # These stand where the document says something that could not be extracted for sure.
 FORMULA = "[формула]"
 PICTURE = "[рисунок]"
@@ -24,6 +26,8 @@ _RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _RAISE, _LOWER = str.maketrans("0123456789", _RAISED_DIGITS), str.maketrans(_RAISED_DIGITS, "0123456789")
 # What some exporters write in place of Russian letters.
 _LOOK_ALIKES = str.maketrans("ѐĸ", "ёк")
+# A picture or an unknown sign that begins a list's item, before «добавить», «Петя» or «у Вани».
+_UNKNOWN_BULLET = re.compile(rf"([:;] *+\n\s*+)(?:{UNKNOWN}|{re.escape(FORMULA)}) *+(?=[А-Я][а-я]|у |[а-я]+[аи]ть\b)")
 
 
 @dataclass(frozen=True)
@@ -100,4 +104,4 @@ def tidied(text: str) -> str:
     # Word's PDFs hold each letter of a formula twice.
     text = re.sub("([\U0001d400-\U0001d6a3])\\1?", lambda letter: unicodedata.normalize("NFKC", letter[1]), text)
     text = re.sub("[\0-\x08\x0e-\x1f\ud800-\uf8ff]", UNKNOWN, re.sub("\xad(?!\n)|[\u200b\ufeff]", "", text))
-    return unicodedata.normalize("NFC", text).translate(_LOOK_ALIKES)
+    return _UNKNOWN_BULLET.sub(r"\1– ", unicodedata.normalize("NFC", text).translate(_LOOK_ALIKES))

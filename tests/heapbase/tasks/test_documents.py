@@ -228,6 +228,11 @@ def test_what_was_not_extracted_leaves_nothing_exact(mark, place):
     assert isinstance(entry.content, InputError) or set(entry.source.doubts) == {"19", "20", "21"}
 
 
+def test_a_list_s_bullet_need_not_be_known():
+    lines = document_text("<p>может:<br>\ufffd убрать один;<br>\ufffd камня".encode()).splitlines()
+    assert lines == ["может:", "– убрать один;", "\ufffd камня"]
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [

@@ -7,9 +7,9 @@ import unicodedata
 import pytest
 
 import heapbase
-from heapbase.tasks import sources
+from heapbase.tasks import papers, sources
 from heapbase.tasks.papers import paper_contents
-from heapbase_builder.errors import InputError
+from heapbase_builder.errors import InputError, LimitError
 from tests.heapbase.language.reading.samples import EXAM, read_one
 
 RULES, *QUESTIONS = re.split(r"Задание \d\d\. ", EXAM.replace("выиграть\n", "выиграть "))
@@ -130,7 +130,13 @@ def test_what_stands_around_a_task_is_left_out(template):
 def test_a_margin_s_number_may_be_copied_after_its_task():
     first, *others = game()
     referring = [question.replace("Найдите", "Для игры, описанной в задании 19, найдите") for question in others]
-    assert_games(page("\n".join([first, "Ответ: ___", "19", *referring])), 47)
+    assert_games(page(numbered("{text}\nОтвет: ___\n{number}", [first, *referring])), 47)
+
+
+def test_the_number_of_games_is_limited(monkeypatch):
+    monkeypatch.setattr(papers, "MAX_GAMES", 1)
+    with pytest.raises(LimitError, match="more games"):
+        paper_contents(EXAM + EXAM)
 
 
 def test_an_instruction_is_no_solution():

@@ -176,7 +176,7 @@ def test_what_is_cropped_away_is_not_read():
 LINE = "Игрок за ход берёт из кучи"
 
 
-def drawn(operators, annotation=None):
+def drawn(operators, annotation=None, opening=None):
     """A page that begins with `LINE` as TeX's bitmap fonts keep it. Each sign is 5 points wide, from (10, 100)."""
     writer, file = pypdf.PdfWriter(), io.BytesIO()
     page = writer.add_blank_page(400, 200)
@@ -192,19 +192,28 @@ def drawn(operators, annotation=None):
     def numbers(*values):
         return ArrayObject(map(FloatObject, values))
 
-    def font(**own):
+    def font(scale=0.001, **own):
         shapes = {f"a{code}": writer._add_object(stream(b"500 0 d0 0 0 400 600 re f")) for code in range(256)}
         names = ArrayObject([NumberObject(0), *(NameObject(f"/{name}") for name in shapes)])
         return entries(
-            **{"Type": NameObject("/Font"), "Subtype": NameObject("/Type3"), "FirstChar": NumberObject(0)},
-            **{"FontMatrix": numbers(0.001, 0, 0, 0.001, 0, 0), "FontBBox": numbers(0, 0, 500, 700)},
-            **{"Widths": numbers(*[500] * 256), "CharProcs": entries(**shapes), "Encoding": entries(Differences=names)},
+            Subtype=NameObject("/Type3"),
+            FirstChar=NumberObject(0),
+            FontMatrix=numbers(scale, 0, 0, scale, 0, 0),
+            FontBBox=numbers(0, -200, 500, 800),
+            Widths=numbers(*[500] * 256),
+            CharProcs=entries(**shapes),
+            Encoding=entries(Differences=names),
             **own,
         )
 
-    page[NameObject("/Resources")] = entries(Font=entries(Text=font(), Signs=font(BaseFont=NameObject("/AB+MSAM10"))))
-    opening = LINE.replace("ё", "ј").encode("cp1251")
-    page.replace_contents(stream(b"BT /Text 10 Tf 10 100 Td (%s ) Tj %s ET" % (opening, operators)))
+    name = NameObject("/TimesNewRomanPSMT")
+    glyphs = entries(Subtype=NameObject("/CIDFontType2"), BaseFont=name, DW=NumberObject(500))
+    times = entries(Subtype=NameObject("/Type0"), BaseFont=name, Encoding=NameObject("/Identity-H"))
+    times[NameObject("/DescendantFonts")] = ArrayObject([glyphs])
+    fonts = entries(Text=font(), Scaled=font(0.1), Signs=font(BaseFont=NameObject("/AB+MSAM10")), Times=times)
+    page[NameObject("/Resources")] = entries(Font=fonts)
+    opening = opening or b"/Text 10 Tf (%s ) Tj" % LINE.replace("ё", "ј").encode("cp1251")
+    page.replace_contents(stream(b"BT 10 100 Td %s %s ET" % (opening, operators)))
     if annotation:
         writer.add_annotation(0, annotation)
     writer.write(file)
@@ -215,14 +224,20 @@ def drawn(operators, annotation=None):
     ("operators", "text"),
     [
         (b"(1 ) Tj /Signs 10 Tf (6) Tj /Text 10 Tf ( S) Tj", "1 ≤ S"),
+        (b"(4) Tj /Scaled 0.1 Tf (7) Tj", "47"),
         (b"[(3) -170 (9)] TJ", "39"),
         (b"(47 a b c d e) Tj 1 0 0 1 145.3 100 Tm (4) Tj", "47 a b c d e"),
         (b"1 0 0.3 1 145 100 Tm [(S) -250 (x)] TJ", "S x"),
     ],
-    ids=["signs of TeX", "spread digits", "drawn twice", "slanted"],
+    ids=["signs of TeX", "own scale", "spread digits", "drawn twice", "slanted"],
 )
 def test_letters_as_programs_draw_them(operators, text):
     assert drawn(operators) == f"{LINE} {text}"
+
+
+def test_a_font_that_lost_its_table_of_letters():
+    glyphs = "ɂɝɪɨɤ\x03ɡɚ\x03ɯɨɞ\x03ɛɟɪɺɬ\x03ɢɡ\x03ɤɭɱɢ\x03\x14\x1b\x03±\x036".encode("utf-16-be").hex().encode()
+    assert drawn(b"", opening=b"/Times 10 Tf <%s> Tj" % glyphs) == f"{LINE} 18 – S"
 
 
 def test_what_was_corrected_in_a_viewer():
