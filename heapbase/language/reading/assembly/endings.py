@@ -67,6 +67,8 @@ def _ending(facts: PlacedFacts, fields: GameFields, findings: Findings) -> Endin
     ends = [(end.condition, span) for end, span in of_kind(facts, End) if end.condition and not end.also]
     more = [(end.condition, span) for end, span in of_kind(facts, End) if end.condition and end.also]
     restated = [(winner.reaching, span) for winner, span in plain if winner.reaching]
+    if special and (losing := special[0][0].when):
+        restated = [(_without_ceiling(reached, losing), span) for reached, span in restated]
     stuck = of_kind(facts, Stuck)
     if len({fact.loses for fact, _ in stuck}) > 1:
         raise UnclearError(Message("reading.two_winners"), *(span for _, span in stuck))

@@ -17,6 +17,7 @@ from heapbase.language.reading.grammar.common import GRAMMAR, phrase, rule
 from heapbase.language.reading.grammar.parser import Parse, flat
 from heapbase.language.reading.text.lexicon import Meaning
 from heapbase.language.reading.text.sentences import Sentence
+from heapbase.language.reading.text.vocabulary import concepts
 
 # Words that a frame need not use. Whether they then say nothing is for certifying.py to judge.
 _LIGHT = """, : - ( ) пусто такой так тот этот то в из к с за при для перед который что чем как бы кто он свой сам
@@ -24,23 +25,20 @@ _LIGHT = """, : - ( ) пусто такой так тот этот то в из 
     включительно целый примечание мера по_выбору"""
 _RULES_LIGHT = f"{_LIGHT} причем количество пара тройка всего координата"
 LIGHT = {
-    "rules": frozenset(_RULES_LIGHT.split()),
-    "new_goal": frozenset(_RULES_LIGHT.split()),
-    "example": frozenset(f"{_RULES_LIGHT} а у ; ITEM".split()),
-    "question": frozenset(f"{_LIGHT} у когда известно найденный различный удовлетворять всего".split()),
+    "rules": concepts(_RULES_LIGHT),
+    "new_goal": concepts(_RULES_LIGHT),
+    "example": concepts(f"{_RULES_LIGHT} а у ; ITEM"),
+    "question": concepts(f"{_LIGHT} у когда известно найденный различный удовлетворять всего"),
 }
 LIGHT["remark"] = LIGHT["question"] - {"мочь", "остаться", "камень", "игрок", "игра", "позиция", "следующий"}
 # Words that have a use elsewhere in the grammar. They are let go only at a second try.
 _IDLE = "известно говорить описать условие пусть найденный ответ ответьте вопрос задание результат решили разделитель"
 IDLE = {
-    "rules": frozenset(
-        f"{_IDLE} играть фишка точка обозначать значит давать неизвестный запас новый единственный".split()
-    ),
+    "rules": concepts(f"""{_IDLE} играть фишка точка обозначать значит давать неизвестный запас новый единственный
+        удовлетворять"""),
     "new_goal": frozenset(),
-    "example": frozenset(
-        f"{_IDLE} играть фишка точка обозначать начало начинать на после ходить действие различный".split()
-    ),
-    "question": frozenset(f"{_IDLE} играть фишка точка начало начинать на по давать значит использовать пара".split()),
+    "example": concepts(f"{_IDLE} играть фишка точка обозначать начало начинать на после ходить действие различный"),
+    "question": concepts(f"{_IDLE} играть фишка точка начало начинать на по давать значит использовать пара"),
     "remark": frozenset(),
 }
 

@@ -173,7 +173,7 @@ def _claim(*, fact: Fact | None = None, which: bool = False, **slots: Any) -> tu
     """(после ~тот ~','? ~как | потому)? subject_player? специально? (turn:ORD ход)?
         (ошибиться ~OBLIQUE? | ошибка | turn:ORD? неудачный turn:ORD? ход
     | (ходить | играть) неудачный | неудачный (ходить | играть))
-    (на? turn:ORD ход)?""",
+    (на? turn:ORD ход)? (после ~который)?""",
 )
 @rule("claim", "subject_player ((делать turn:1й? ход | ходить) так что | ~делать ход после ~который) @kind=some")
 @rule(

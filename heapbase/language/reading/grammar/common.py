@@ -175,7 +175,7 @@ phrase("axis", "ордината", lambda: 2)
 phrase("origin", "начало ~координата | точка? '(' 0 (',' | ';') 0 ')'")
 phrase(
     "measure",
-    """(сумма | всего) @measure=sum | произведение @measure=product
+    """(сумма | всего) @measure=sum | произведение (1й ~куча на heaps:2й куча?)? @measure=product
     | модуль? разность между? @measure=difference
     | (квадрат @measure=square | @measure=distance) расстояние (от (фишка | он | точка)?)? (до | от) origin""",
 )

@@ -116,7 +116,7 @@ phrase("alternatives", "group ((',' | или | а)+ group)+", lambda group=(): s
 phrase("guard", "if condition", lambda condition: condition)
 phrase("guard", "только? при ~condition", lambda condition: condition if is_about_remainders(condition) else None)
 phrase("guard", "пока condition | только из ~куча ~','? ~(с | в ~который) condition", lambda condition: condition)
-phrase("otherwise", "(';' | а)* (иначе | если (нет | не так))")
+phrase("otherwise", "(';' | а)* (иначе | если (нет | не так | не кратный ^на ^N ^нацело))")
 phrase("only_if", "(',' | '(')? (ход | действие)? guard")
 
 

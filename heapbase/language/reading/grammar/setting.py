@@ -20,7 +20,7 @@ from heapbase_builder.rules.expressions import MIRRORED, TRUE, Const, Expr, Name
 
 _NATURAL, _WHOLE = (compared(">=", Const(1)),), (TRUE,)
 
-phrase("both_players", "(2 | двое) ~игрок | двое | NAME ~','? ~(и | с) NAME")
+phrase("both_players", "(2 | двое) ~игрок | двое | первый_он ~и ~первый_он | NAME ~','? ~(и | с) NAME")
 phrase("by_turns", "строго? (по_очереди | по ~очередь)")
 phrase(
     "in_turns",
@@ -52,6 +52,7 @@ phrase(
     "opening",
     """гарантированно? moves_first гарантированно? player | player гарантированно? moves_first
     | 1й ~игрок? player | сначала ходить? player
+    | 1й ~(добавить | убрать | двигать_камни) ~player | начинать ~player:первый_он ^ход ^игрок
     | player ~'-'? ~1й ^ход ^игрок | очередь? 1й ход у ~player""",
     lambda player: FirstMover(player),
 )

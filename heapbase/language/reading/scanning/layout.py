@@ -183,7 +183,8 @@ def split_questions(chunks: list[QuestionText]) -> list[QuestionText]:
         for reading in reversed(chunk.readings):
             askers.append(reading if _asks(reading) else askers[-1])
         for reading, asker in zip(chunk.readings, reversed(askers), strict=False):
-            if asked and claimed and asker and not in_parts and _begins_question(reading, asker):
+            may_end = asked and claimed and not in_parts
+            if may_end and asker and (_has_next_mark(reading, current) or _begins_question(reading, asker)):
                 texts.append(current)
                 current, asked, claimed = QuestionText(), False, False
             if not asked and not claimed:
@@ -203,6 +204,13 @@ def _take_marks(text: QuestionText, sentence: Sentence) -> None:
             text.number = text.number if text.number in (19, 20, 21) else mark.value
         elif mark.value and mark.value.isalpha():
             text.letter = mark.value
+
+
+def _has_next_mark(reading: ReadSentence, question: QuestionText) -> bool:
+    """«б)» after the question «а)», or «2.» after «1.»"""
+    marks = [mark.value for mark in takewhile(lambda token: token.has("ITEM"), reading.sentence)]
+    next_letter = bool(question.letter) and any(isinstance(mark, str) and mark.isalpha() for mark in marks)
+    return next_letter or (question.number is not None and not question.labelled and question.number + 1 in marks)
 
 
 def _begins_question(reading: ReadSentence, asker: ReadSentence) -> bool:

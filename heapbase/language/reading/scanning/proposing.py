@@ -6,7 +6,16 @@ from itertools import islice, pairwise
 
 from heapbase.language.reading.errors import Span
 from heapbase.language.reading.facts.findings import PlacedFacts
-from heapbase.language.reading.facts.rules import ClaimFact, Fact, StatedMove
+from heapbase.language.reading.facts.rules import (
+    ClaimFact,
+    End,
+    Fact,
+    Repeats,
+    Restriction,
+    StatedMove,
+    StatedWinner,
+    Uses,
+)
 from heapbase.language.reading.grammar import parse
 from heapbase.language.reading.scanning.certifying import unaccounted
 from heapbase.language.reading.scanning.rough import CLAIM_WORDS, rough_question
@@ -20,6 +29,7 @@ _WORDS_TO_REPARSE = 1500
 _MOST_RIVALS = 7
 _MOST_MOVES, _LONGEST_MOVE = 8, 14
 _END_WORDS = ("не", "больше", "меньше", "N", "сумма", "произведение", "достигать", "ровно", ">=", "<=")
+_WHOLE_RULES = (Repeats, Uses, Restriction, End, StatedWinner)
 _CLAUSE_EDGES = (",", ";", ":", "(", ")", "-", "ITEM")
 # What a strange verb may be, by the prepositions around it.
 _VERB_GUESSES = ("двигать_камни", "увеличить", "достигать", "выиграть")
@@ -92,6 +102,10 @@ def repaired(failed: ReadSentence, root: str) -> ReadSentence:
     sentence = failed.sentence
     if parse(root, tuple(token for token in sentence if not token.is_stranger), lenient=True).too_hard:
         return failed
+    # What follows a colon often only spells out the rule before it.
+    colon = next((at for at, token in enumerate(sentence) if token.has(":")), 0)
+    if root == "rules" and colon and (head := propose(sentence[:colon], [root])).is_sure and head.says(*_WHOLE_RULES):
+        return ReadSentence(sentence, head.facts, sentence[colon + 1 :] or sentence)
     repairs = islice(_repairs(sentence, root), _WORDS_TO_REPARSE // len(sentence))
     attempts = (_read_part(sentence, kept, root) for kept in repairs)
     found = [next(filter(None, attempts), None), _read_part(sentence, _skeleton(sentence), root)]

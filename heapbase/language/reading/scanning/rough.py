@@ -19,7 +19,12 @@ _LONGEST_ASK = 12
 def rough_question(sentence: Sentence) -> tuple[Fact, ...]:
     """What is asked, and who wins by which move."""
     clauses = _clauses(tuple(token for token in sentence if not token.is_stranger))
-    return (*(fact for clause in clauses for fact in _asked_in(clause)), *_claim(clauses))
+    asked = [fact for clause in clauses for fact in _asked_in(clause)]
+    if clauses and not any(isinstance(fact, Ask) for fact in asked):
+        # «Наименьшее S, при котором ...»
+        first = tuple(token for token in clauses[0] if not token.has("ITEM"))
+        asked += _asked_in((sentence[0].as_kind("найти"), *first))
+    return (*asked, *_claim(clauses))
 
 
 def _clauses(sentence: Sentence) -> list[Sentence]:

@@ -22,6 +22,7 @@ class Cast:
     """What one statement calls its players and its stones.
 
     `names` are the players in the order of play, each as the words of the name; `role` is what both are.
+    `thing` lies in heaps, and `holder` is a heap: «алмазы» in a «тележка».
 
     `has_heaps`: the text speaks of heaps, so a bag or a box in it is only where stones are kept.
     `colour_matters`: it names several colours, or names one first in a rule.
@@ -29,6 +30,7 @@ class Cast:
 
     names: tuple[Name, Name]
     thing: str | None
+    holder: str | None
     role: str | None
     has_heaps: bool
     colour_matters: bool
@@ -46,6 +48,8 @@ class Cast:
         for token in (piece for whole in sentence for piece in self._unglued(whole)):
             if self.thing and (_is_noun(token) or token.has("тара")) and self.thing in _lemmas(token.word):
                 token = token.as_kind("камень", *(["один_камень"] if may_be(token.word, "sing", "accs") else []))
+            elif self.holder and _is_noun(token) and self.holder in _lemmas(token.word):
+                token = token.as_kind("куча", *([] if may_be(token.word, "sing") else ["кучи"]))
             elif self.role and _is_noun(token) and self.role in _lemmas(token.word):
                 token = token.as_kind("игрок")
             elif token.has("тара") and self.has_heaps:
@@ -125,9 +129,11 @@ def find_cast(sentences: Sequence[Sentence]) -> Cast:
     tokens = [token for sentence in sentences for token in sentence]
     colours = {lemma_of(token.word) for token in tokens if token.has("цвет")}
     coloured = [sentence for sentence in sentences if mentions(sentence, "цвет")]
+    thing = _find_thing(sentences)
     return Cast(
         _find_names(sentences),
-        _find_thing(sentences),
+        thing,
+        _find_holder(sentences, thing) if not mentions(tokens, "куча", "тара") else None,
         _find_role(sentences),
         has_heaps=sum(token.has("куча") for token in tokens) > 2 * sum(token.has("тара") for token in tokens),
         colour_matters=len(colours) > 1 or any(mentions(sentence, "N") for sentence in coloured[:1]),
@@ -206,6 +212,17 @@ def _find_role(sentences: Sequence[Sentence]) -> str | None:
             case [noun, name, joiner, *_] if _is_plural_role(noun) and _may_be_name(name) and joiner.has("и"):
                 return lemma_of(noun.word)
     return None
+
+
+def _find_holder(sentences: Sequence[Sentence], thing: str | None) -> str | None:
+    """The noun that things are again and again put in or counted in, where the text names no heap."""
+    counted: Counter[str] = Counter()
+    for sentence in (each for each in sentences if mentions(each, "N", "VAR")):
+        words = [token for token in sentence if not token.has("ORD", "N", "любой", "каждый", "оба", "этот")]
+        for before, token in pairwise(words):
+            if before.has("в", "из") and not token.kinds and _is_noun(token) and token.text.islower():
+                counted.update(lemma for lemma in _lemmas(token.word) if lemma != thing)
+    return next((lemma for lemma, count in counted.most_common(1) if count > 2), None)
 
 
 def _find_thing(sentences: Sequence[Sentence]) -> str | None:

@@ -41,7 +41,7 @@ _BLANKS = re.compile(
     | Статус[ ]задания:[ ]?(?:НЕ[ ])?(?:РЕШЕНО|ВЕРНО|НЕВЕРНО)
     | \([Сс]м\.[ ]?(?:выше|ниже|задание[ ]\d{1,2})\) | \(задание[ ](?:19|20|21)\)
     | \((?:ход|команда|действие)[ ](?:[АБВГABCD]|№[ ]?\d)\)  # a name given to a move
-    | ^(?:Впишите|Введите|Запишите)[ ]ответ:?$
+    | ^(?:Впишите|Введите|Запишите)[ ]ответ:?$ | ^[ ]{0,3}i(?=[ ]{0,3}(?:$|Номер))  # the icon of a hint
     | Федеральная\s{1,3}служба\s{1,3}по\s{1,3}надзору[\sа-я]{1,40}науки(?:\s{1,3}Российской\s{1,3}Федерации)?
     | (?:Ваш[ ]о|Правильный[ ]о|Верный[ ]о|О)твет(?:[ ]?:[ \d_,;]{0,80}\.?|[ ]?\.?(?=[ ]{0,9}$))""",
     re.VERBOSE | re.MULTILINE,
@@ -59,6 +59,7 @@ _BULLET_PICTURE = re.compile(
     rf"^([ ]{{0,8}}){_PICTURE.pattern}(?![ ]{{0,3}}(?:Задани|Задач|Вопрос|№|\d\d[.)]))", re.MULTILINE
 )
 _CHAT_LINE = re.compile(r"^\[\d[\d.,: ]{4,24}\] [^\n:]{1,40}:", re.MULTILINE)
+_QUOTE_MARK = re.compile(r"^>(?=\s)", re.MULTILINE)
 _SCANNED_ZA = re.compile(r"(?<!\w)3(?=а[ ](?:один|свой|каждый|ход)\b)")
 _LATIN_LINE = re.compile(r"^[ \f]{0,9}[a-z][a-z. ]{1,60}$", re.MULTILINE)
 # Stands where furniture was: whatever else is on that line may be furniture too.
@@ -130,6 +131,8 @@ def _without_furniture(text: str) -> str:
     text = _BLOCK_COMMENT.sub(lambda comment: _COMMENT_STARS.sub(_blank, comment[0]), text)
     text = _PICTURE.sub(_blank, _BULLET_PICTURE.sub(r"\1•", _SCANNED_ZA.sub("З", text)))
     text = _CHAT_LINE.sub(lambda found: ".".ljust(len(found[0])), text)
+    if len(_QUOTE_MARK.findall(text)) > 2:  # One or two may be signs of comparison that were wrapped.
+        text = _QUOTE_MARK.sub(_blank, text)
     text = _EMPHASIS.sub(lambda found: found[0].replace("*", " "), text)
     text = _BLANKS.sub(_blank, text)
     addresses = " ".join(list(dict.fromkeys(_ADDRESS.findall(text)))[:20]).replace(".", " ")

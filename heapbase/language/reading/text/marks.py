@@ -74,7 +74,7 @@ def _item(before: Token, token: Token, after: Token, beyond: Token, *, in_bracke
         return token.as_kind("ITEM", value=after.text), 3
     if token.text in tuple("123456789") and after.text in tuple("абвг") and not after.gap and beyond.text in (")", "."):
         return token.as_kind("ITEM", value=after.text), 3
-    is_letter = token.opens_line and token.text in tuple("абвгabcd")
+    is_letter = token.opens_line and token.word in tuple("абвгabcd") and (token.text.islower() or beyond.text.islower())
     if is_letter and after.text == "." and beyond.gap and not beyond.opens_line and not before.has("и", "или", "="):
         return token.as_kind("ITEM", value=token.word), 2
     short, fresh = token.text.isdecimal() and len(token.text) < 3, _is_fresh(before)

@@ -93,6 +93,8 @@ def _begins_anew(before: Token, token: Token) -> bool:
     if token.opens_line and token.text in CODE_WORDS:
         return True
     after_clause = token.text.istitle() and before.has("N", "камень", "ход", "раз", ",")
+    if token.has("ORD") and not token.opens_line and not token.word.endswith("ым"):
+        return False  # The players may be called Первый and Второй.
     capital = (
         (token.opens_line or after_clause)
         and token.text[0].isupper()
