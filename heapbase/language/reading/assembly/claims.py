@@ -1,6 +1,6 @@
 """A question's `where`, from what it claims of the players."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from heapbase.language.reading.assembly.game import ReadGame
 from heapbase.language.reading.assembly.nested import NESTED_CLAIMS, condition_of

@@ -1,6 +1,7 @@
 """When a game ends and who has won it, from the facts of a statement."""
 
-from dataclasses import dataclass, replace
+from msgspec import Struct
+from msgspec.structs import replace
 
 from heapbase.language.reading.errors import Span, UnclearError
 from heapbase.language.reading.facts.conditions import (
@@ -37,8 +38,7 @@ PlacedWinners = list[tuple[StatedWinner, Span]]
 PlacedEnds = list[tuple[Predicate, Span]]
 
 
-@dataclass(frozen=True)
-class Ending:
+class Ending(Struct, frozen=True):
     end: Expr
     winner: Winner | WinnerChoice
     no_move: NoMove

@@ -1,6 +1,6 @@
 """The rules of a game, from the facts of a statement."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from heapbase.language.reading.assembly.endings import build_ending
 from heapbase.language.reading.assembly.moves import build_moves, direction
@@ -28,8 +28,7 @@ _MOST_HEAPS = 6
 _PLANE = ("x", "y")
 
 
-@dataclass(frozen=True)
-class ReadGame:
+class ReadGame(Struct, frozen=True):
     """A game's `rules`, with what its questions need too: what each move was made from, and the rules' `letters`.
 
     `least` is the lowest value that an unknown has if no range is given.

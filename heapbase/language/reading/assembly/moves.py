@@ -1,9 +1,9 @@
 """The moves of a game, from the moves and limits that a statement names."""
 
-from dataclasses import dataclass, replace
 from itertools import groupby
 
-from msgspec import structs
+from msgspec import Struct
+from msgspec.structs import replace
 
 from heapbase.language.reading.errors import Span, UnclearError
 from heapbase.language.reading.facts.changes import action_of, in_turn, is_named, rounding_of, rounds
@@ -62,8 +62,7 @@ ListedMoves = list[tuple[StatedMove, Span]]
 _UP_TO_HALF = AmountRange(Const(1), op("//", HEAP, 2))
 
 
-@dataclass(frozen=True)
-class GameMoves:
+class GameMoves(Struct, frozen=True):
     """A game's moves as the model's `rules`, with what each was `stated` as. `when` guards them all."""
 
     stated: tuple[StatedMove, ...]
@@ -95,7 +94,7 @@ def build_moves(facts: PlacedFacts, fields: GameFields, findings: Findings) -> G
         for limit, where in own:
             rule = _limited(rule, limit, len(built) + 1, where, findings)
         if rule.action == Take(ANY_AMOUNT) and (rule.amounts, rule.when) == (_UP_TO_HALF, TRUE) and _must_empty(facts):
-            rule = structs.replace(rule, amounts=AmountRange(Const(1), op("max", 1, _UP_TO_HALF.high)))
+            rule = replace(rule, amounts=AmountRange(Const(1), op("max", 1, _UP_TO_HALF.high)))
         for _, where in of_kind(facts, MustChange)[:1]:
             rule = _changing(rule, where)
         built.setdefault(rule, move)
@@ -189,14 +188,14 @@ def _limited(rule: MoveRule, limit: MoveLimit, number: int, span: Span, findings
     """`number` is the move's own, by which the game remembers it."""
     match limit:
         case OpeningLimit(only=only):
-            return structs.replace(rule, turn=MoveTime.FIRST if only else MoveTime.LATER)
+            return replace(rule, turn=MoveTime.FIRST if only else MoveTime.LATER)
         case OwnMove(player=player):
-            return structs.replace(rule, player=Seat(player))
+            return replace(rule, player=Seat(player))
         case Repeats(whose=whose, allowed=False):
             if rule.otherwise:
                 raise UnclearError(Message("reading.either_or"), span)
             remembered = "previous_move" if (whose or _whose(span, findings)) == "own" else "last_move"
-            return structs.replace(rule, when=all_of(rule.when, op("!=", Name(remembered), number)))
+            return replace(rule, when=all_of(rule.when, op("!=", Name(remembered), number)))
     return rule
 
 
@@ -230,9 +229,9 @@ def _changing(rule: MoveRule, span: Span) -> MoveRule:
             case Add(Const(amount)) | Take(Const(amount)) if amount > 0:
                 return rule
             case Divide(Const(), Rounding.UP):
-                return structs.replace(rule, when=all_of(rule.when, op(">", HEAP, 1)))
+                return replace(rule, when=all_of(rule.when, op(">", HEAP, 1)))
             case Multiply(Const()) | Divide(Const()):
-                return structs.replace(rule, when=all_of(rule.when, op(">", HEAP, 0)))
+                return replace(rule, when=all_of(rule.when, op(">", HEAP, 0)))
     raise UnclearError(Message("reading.must_change"), span)
 
 

@@ -1,6 +1,6 @@
 """Claims about the position after some moves: «Петя может сделать ход так, что после него ...»."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from heapbase.language.reading.assembly.game import ReadGame
 from heapbase.language.reading.assembly.outcomes import labels_of, outcome_of

@@ -1,9 +1,8 @@
 """One question of a task, from the facts of its sentences."""
 
-from dataclasses import replace
 from itertools import pairwise
 
-from msgspec import structs
+from msgspec.structs import replace
 
 from heapbase.language.reading.assembly.claims import build_where
 from heapbase.language.reading.assembly.game import ReadGame
@@ -111,7 +110,7 @@ def _ranked(part: QuestionPart, ranking: Ranking, starts: ReadStarts, span: Span
     if letters_in(*keys) or len(values) < 2:
         raise UnclearError(Message("reading.pair_order"), span)
     by = keys[: -len(values)] if keys[-len(values) :] == values else keys
-    return structs.replace(part, picks=ranking.picks or part.picks, by=by)
+    return replace(part, picks=ranking.picks or part.picks, by=by)
 
 
 def _first_move(part: QuestionPart, starts: ReadStarts, game: ReadGame, span: Span, findings: Findings) -> QuestionPart:
@@ -119,14 +118,14 @@ def _first_move(part: QuestionPart, starts: ReadStarts, game: ReadGame, span: Sp
     after = tuple(Name(f"to_{name}") for name in game.fields.names)
     claim = claim_of(part.where)
     quickest = Loses(claim.depth - 1, claim.within) if isinstance(claim, Wins) and claim.depth else Loses()
-    part = structs.replace(part, first_move=quickest.condition, of=after)
+    part = replace(part, first_move=quickest.condition, of=after)
     if not starts.free:
-        return structs.replace(part, picks=ALL)
+        return replace(part, picks=ALL)
     if len(starts.free) > 1 or part.picks not in (MIN, MAX) or not isinstance(claim, Wins):
         raise UnclearError(Message("reading.start_incomplete"), span)
     ways = {1: Message("reading.way_one_move"), -1: Message("reading.way_another_move")}
     sign = findings.choose("any_value", Message("reading.several_moves_win"), ways, span)
-    return structs.replace(part, by=(*starts.free.values(), *(op("*", sign, field) for field in after)))
+    return replace(part, by=(*starts.free.values(), *(op("*", sign, field) for field in after)))
 
 
 def _check_counts(facts: PlacedFacts, game: ReadGame) -> None:

@@ -1,9 +1,9 @@
 """Take every fork of a statement in every way: one reading is the task, and the others are its rivals."""
 
-from dataclasses import dataclass, field
 from itertools import islice, product
 from math import prod
 
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from heapbase.language.reading.assembly.task import Assembly, assemble
@@ -16,8 +16,7 @@ _MOST_READINGS = 12
 Taken = dict[Fork, int]
 
 
-@dataclass(frozen=True)
-class OtherReading:
+class OtherReading(Struct, frozen=True):
     """A model that differs from the best one in these `questions`, by taking some forks in other ways."""
 
     model: TaskModel
@@ -25,8 +24,7 @@ class OtherReading:
     departures: Taken
 
 
-@dataclass
-class AllReadings:
+class AllReadings(Struct):
     """The `best` reading of a task, and its `others`.
 
     `decided` are the forks that the statement's own example settles. `unsettled` are those whose other ways could not

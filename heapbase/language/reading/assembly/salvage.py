@@ -1,8 +1,9 @@
 """Get a task out of a statement in which the guesses at some sentences have spoilt the rest."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
+
+from msgspec.structs import replace
 
 from heapbase.language.reading.assembly.task import assemble
 from heapbase.language.reading.errors import UnclearError

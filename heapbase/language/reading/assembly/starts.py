@@ -1,6 +1,6 @@
 """A set of starts, from what the statement and one of its questions say of it."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from heapbase.language.reading.assembly.game import ReadGame
 from heapbase.language.reading.errors import UnclearError
@@ -12,8 +12,7 @@ from heapbase_builder.rules.expressions import TRUE, Const, Expr, Name, Op, all_
 from heapbase_builder.rules.model import StartSet, Unknown
 
 
-@dataclass(frozen=True)
-class ReadStarts:
+class ReadStarts(Struct, frozen=True):
     """The starts that a statement gives. `unsaid` are the unknowns that stand for heaps that it does not."""
 
     start: StartSet

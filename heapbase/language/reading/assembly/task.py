@@ -1,8 +1,8 @@
 """Put the facts of one task together into its model, taking each fork in one given way."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from heapbase.language.reading.assembly.examples import check_examples
@@ -39,8 +39,7 @@ Parts = tuple[QuestionPart, ...]
 _WHO_WINS: dict[str, Parts] = {"winner": (QuestionPart(picks=WINNER),)}
 
 
-@dataclass(frozen=True)
-class Assembly:
+class Assembly(Struct, frozen=True):
     """One reading of a whole task, with what came up in its `rules` and in each question, read or not."""
 
     model: TaskModel

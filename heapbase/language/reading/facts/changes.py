@@ -1,7 +1,8 @@
 """What one stated move does to a heap: how it rounds, and how two steps make one move."""
 
-from dataclasses import replace
 from fractions import Fraction
+
+from msgspec.structs import replace
 
 from heapbase.language.reading.errors import Span, UnclearError
 from heapbase.language.reading.facts.conditions import divisor_in, is_vague, negated, parts

@@ -1,8 +1,10 @@
 """Tests on a number, and conditions on heaps as formulas, once it is known how many heaps there are."""
 
-from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import pairwise
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from heapbase.language.reading.errors import UnclearError
 from heapbase.language.reading.facts.rules import (
@@ -114,8 +116,7 @@ def _folded(sign: str, terms: list[Expr]) -> Expr:
     return reduce(lambda left, right: op(sign, left, right), terms)
 
 
-@dataclass(frozen=True)
-class GameFields:
+class GameFields(Struct, frozen=True):
     """The names of the heaps. `grows` is True if all moves add, False if all take, and None otherwise."""
 
     names: tuple[str, ...]

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from typing import TypeVar
+
+from msgspec import Struct, field
 
 from heapbase.language.reading.errors import Span, TextNotice, UnclearError
 from heapbase.language.reading.facts.rules import Fact
@@ -29,16 +30,14 @@ def blaming(span: Span) -> Iterator[None]:
         raise
 
 
-@dataclass(frozen=True)
-class Fork:
+class Fork(Struct, frozen=True):
     """Words that can be taken in several `ways`, the likeliest first. A way with no description is None."""
 
     notice: TextNotice
     ways: tuple[Message | None, ...]
 
 
-@dataclass
-class Findings:
+class Findings(Struct):
     """What came up in reading the rules or one question, with each fork taken in the way that `taken` numbers.
 
     `doubtful`: some words are not accounted for, so no answer that rests on them is exact.

@@ -1,8 +1,10 @@
 """The facts of a question: what it claims of the players, and what it asks for."""
 
-from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from heapbase.language.reading.facts.rules import ClaimFact, Fact, Intro, MoveName, QuestionFact, StatedMove, Test
 from heapbase_builder.rules.expressions import Expr
@@ -13,16 +15,14 @@ Luck = Literal["mistake", "some", "move"]
 Quantifier = Literal["some", "every", "no", "made"]
 
 
-@dataclass(frozen=True)
-class Depth:
+class Depth(Struct, frozen=True):
     """The winner makes from `low` to `high` moves; no `high` means any number."""
 
     low: int
     high: int | None
 
 
-@dataclass(frozen=True)
-class WinClaim(ClaimFact):
+class WinClaim(ClaimFact, frozen=True):
     """A player wins, or does not. `player` is None for the last one named, and 0 for that one's rival.
 
     `forced`: it is said to be so against any play; `planned`: by a strategy. `after`: it is so after the rival's move,
@@ -50,8 +50,7 @@ class WinClaim(ClaimFact):
     by_ending: bool = False
 
 
-@dataclass(frozen=True)
-class Blunder(ClaimFact):
+class Blunder(ClaimFact, frozen=True):
     """«Петя ошибся»: the win that another clause claims comes after this."""
 
     player: int | None
@@ -59,8 +58,7 @@ class Blunder(ClaimFact):
     kind: Luck = "mistake"
 
 
-@dataclass(frozen=True)
-class LosersChoice(ClaimFact):
+class LosersChoice(ClaimFact, frozen=True):
     """The loser can choose by which move the winner wins."""
 
     loser: int
@@ -68,8 +66,7 @@ class LosersChoice(ClaimFact):
     depth: Depth | None = None
 
 
-@dataclass(frozen=True)
-class AfterMove(ClaimFact):
+class AfterMove(ClaimFact, frozen=True):
     """The `claims` hold after "some", "every" or "no" move of the `mover`, or after the move that he "made".
 
     It is his `turn`-th, if that is said. If some `moves` are named, only those count.
@@ -82,29 +79,25 @@ class AfterMove(ClaimFact):
     moves: tuple[StatedMove, ...] = ()
 
 
-@dataclass(frozen=True)
-class EitherClaim(ClaimFact):
+class EitherClaim(ClaimFact, frozen=True):
     """«либо ..., либо ...»: all the claims of some one of the `options` hold; or, if `denied`, of none."""
 
     options: tuple[tuple[Fact, ...], ...]
     denied: bool = False
 
 
-@dataclass(frozen=True)
-class GameOver(ClaimFact):
+class GameOver(ClaimFact, frozen=True):
     """After a move, the game `is_over` or is not."""
 
     is_over: bool
     winner: int | None = None
 
 
-@dataclass(frozen=True)
-class Draw(ClaimFact):
+class Draw(ClaimFact, frozen=True):
     """Neither player can force a win."""
 
 
-@dataclass(frozen=True)
-class Ask(QuestionFact):
+class Ask(QuestionFact, frozen=True):
     """What to give. `of` is a letter, letters, a heap's number, "stones" or "sum".
 
     `if_many`: only if several values fit. `sequence`: worded as «сначала ..., затем ...», which may be just an order.
@@ -119,33 +112,28 @@ class Ask(QuestionFact):
     after_move: bool = False
 
 
-@dataclass(frozen=True)
-class AskFirstMove(QuestionFact):
+class AskFirstMove(QuestionFact, frozen=True):
     """The position after the first player's winning move is to be given."""
 
 
-@dataclass(frozen=True)
-class Ranking(QuestionFact):
+class Ranking(QuestionFact, frozen=True):
     """Pairs are compared by these formulas in turn. With `picks`, that says which pair is wanted."""
 
     keys: tuple[Expr, ...]
     picks: tuple[Pick, ...] | None = None
 
 
-@dataclass(frozen=True)
-class NextPart(QuestionFact):
+class NextPart(QuestionFact, frozen=True):
     """«Часть 2»: the answers to a question's parts are written in a row."""
 
     number: int
 
 
-@dataclass(frozen=True)
-class AnswerOrder(QuestionFact):
+class AnswerOrder(QuestionFact, frozen=True):
     descending: bool
 
 
-@dataclass(frozen=True)
-class ConditionCount(QuestionFact):
+class ConditionCount(QuestionFact, frozen=True):
     """«... выполняются два условия:»"""
 
     count: int
@@ -163,16 +151,14 @@ class CueKind(Enum):
     WINNER = auto()  # «запишите 1, если выигрывает Петя»
 
 
-@dataclass(frozen=True)
-class Cue(QuestionFact):
+class Cue(QuestionFact, frozen=True):
     """A cue, with the `number` of the task or of the player that it names."""
 
     kind: CueKind
     number: int | None = None
 
 
-@dataclass(frozen=True)
-class IfNone(QuestionFact):
+class IfNone(QuestionFact, frozen=True):
     """«Если таких значений нет, запишите 0»"""
 
     value: int

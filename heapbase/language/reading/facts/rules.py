@@ -3,10 +3,11 @@
 In a fact's formulas IT is the number that is spoken of, and a statement's letter is a Name in capitals.
 """
 
-from dataclasses import dataclass
 from enum import Enum, auto
 from fractions import Fraction
 from typing import Literal
+
+from msgspec import Struct
 
 from heapbase.results import TaskPart
 from heapbase_builder.rules.expressions import TRUE, Expr, Name
@@ -35,37 +36,35 @@ EQUAL_HEAPS: Test = (Name("heaps are equal"),)
 UNEQUAL_HEAPS: Test = (Name("heaps differ"),)
 
 
-@dataclass(frozen=True)
-class Fact:
+class Fact(Struct, frozen=True):
     """One thing that a statement says."""
 
 
-class SettingFact(Fact):
+class SettingFact(Fact, frozen=True):
     """Of the players and what they play with."""
 
 
-class MoveFact(Fact):
+class MoveFact(Fact, frozen=True):
     """Of the moves and their limits."""
 
 
-class EndFact(Fact):
+class EndFact(Fact, frozen=True):
     """Of the end and the winner."""
 
 
-class StartFact(Fact):
+class StartFact(Fact, frozen=True):
     """Of the first position."""
 
 
-class QuestionFact(Fact):
+class QuestionFact(Fact, frozen=True):
     """Of what is asked."""
 
 
-class ClaimFact(QuestionFact):
+class ClaimFact(QuestionFact, frozen=True):
     """Of how the players fare from the starts that are asked for."""
 
 
-@dataclass(frozen=True)
-class HeapCondition:
+class HeapCondition(Struct, frozen=True):
     """A test on the heaps. `heaps` is a count of them that is named in passing."""
 
     test: Test
@@ -74,8 +73,7 @@ class HeapCondition:
     heaps: int | None = None
 
 
-@dataclass(frozen=True)
-class JoinedConditions:
+class JoinedConditions(Struct, frozen=True):
     joiner: Literal["and", "or"]
     parts: tuple[HeapCondition, ...]
 
@@ -83,8 +81,7 @@ class JoinedConditions:
 Predicate = HeapCondition | JoinedConditions
 
 
-@dataclass(frozen=True)
-class StatedRounding(MoveFact):
+class StatedRounding(MoveFact, frozen=True):
     """How a division rounds.
 
     `of_rest`: it is said of what stays in the heap, not of a share that is moved; None if it may be either.
@@ -104,8 +101,7 @@ class Link(Enum):
     UNSAID = auto()
 
 
-@dataclass(frozen=True)
-class StatedMove(MoveFact):
+class StatedMove(MoveFact, frozen=True):
     """A move as it is worded. It has an `action`, unless it has a `ratio`.
 
     `ratio` is the heap after the move to the heap before it; `share` says that it was worded as a part of the heap,
@@ -142,8 +138,7 @@ def field_at(index: int) -> Name:
     return Name(f"#{index}")
 
 
-@dataclass(frozen=True)
-class MoveName:
+class MoveName(Struct, frozen=True):
     """A mention of moves that were defined before: «удвоение», «убирать 5 камней».
 
     No `kind` means any move; "listed" is the move of that number in the list, and "latest" the one just named.
@@ -153,13 +148,11 @@ class MoveName:
     amount: int | str | None = None
 
 
-@dataclass(frozen=True)
-class MoveCount(MoveFact):
+class MoveCount(MoveFact, frozen=True):
     count: int
 
 
-@dataclass(frozen=True)
-class Restriction(MoveFact):
+class Restriction(MoveFact, frozen=True):
     """The moves are made only where `condition` holds, or, if `banned`, never where it holds."""
 
     moves: MoveName
@@ -168,31 +161,27 @@ class Restriction(MoveFact):
     after: bool = False
 
 
-@dataclass(frozen=True)
-class Uses(MoveFact):
+class Uses(MoveFact, frozen=True):
     moves: MoveName
     count: int
     each: bool | None = None
 
 
-@dataclass(frozen=True)
-class OpeningLimit(MoveFact):
+class OpeningLimit(MoveFact, frozen=True):
     """The moves are made `only` as the first of the game, or else never as the first."""
 
     moves: MoveName
     only: bool
 
 
-@dataclass(frozen=True)
-class OwnMove(MoveFact):
+class OwnMove(MoveFact, frozen=True):
     """Only this player has the moves."""
 
     moves: MoveName
     player: int
 
 
-@dataclass(frozen=True)
-class Repeats(MoveFact):
+class Repeats(MoveFact, frozen=True):
     """Whose latest move may or may not be repeated, if that is said. "older" are the moves before it."""
 
     whose: Whose | Literal["older"] | None
@@ -200,42 +189,35 @@ class Repeats(MoveFact):
     moves: MoveName = MoveName()
 
 
-@dataclass(frozen=True)
-class Untouched(MoveFact):
+class Untouched(MoveFact, frozen=True):
     """This heap may not be changed."""
 
     place: Place
 
 
-@dataclass(frozen=True)
-class Forbidden(MoveFact):
+class Forbidden(MoveFact, frozen=True):
     """«Пропускать ход нельзя»: no listed move may be such."""
 
     moves: MoveName
 
 
-@dataclass(frozen=True)
-class MustChange(MoveFact):
+class MustChange(MoveFact, frozen=True):
     """A move that changes nothing is no move."""
 
 
-@dataclass(frozen=True)
-class Intro(SettingFact):
+class Intro(SettingFact, frozen=True):
     """«... играют в следующую игру»"""
 
 
-@dataclass(frozen=True)
-class BestPlay(QuestionFact):
+class BestPlay(QuestionFact, frozen=True):
     """«Оба игрока играют оптимально»"""
 
 
-@dataclass(frozen=True)
-class FirstMover(SettingFact):
+class FirstMover(SettingFact, frozen=True):
     player: int
 
 
-@dataclass(frozen=True)
-class Playthings(SettingFact):
+class Playthings(SettingFact, frozen=True):
     """What is played with. `least` is the lowest value at the start."""
 
     kind: BoardKind | None = None
@@ -243,23 +225,20 @@ class Playthings(SettingFact):
     least: int | None = None
 
 
-@dataclass(frozen=True)
-class End(EndFact):
+class End(EndFact, frozen=True):
     """When the game ends; with no condition, when there is no move. `also`: it is one more way for it to end."""
 
     condition: Predicate | None
     also: bool = False
 
 
-@dataclass(frozen=True)
-class NewGoal(EndFact):
+class NewGoal(EndFact, frozen=True):
     """«Та же игра, но до 61»"""
 
     goal: int
 
 
-@dataclass(frozen=True)
-class StatedWinner(EndFact):
+class StatedWinner(EndFact, frozen=True):
     """A rule on who wins.
 
     `who` wins if `when`, or `otherwise`, or always. `reaching` is the end of the game, as this sentence gives it.
@@ -271,23 +250,20 @@ class StatedWinner(EndFact):
     reaching: Predicate | None = None
 
 
-@dataclass(frozen=True)
-class Stuck(EndFact):
+class Stuck(EndFact, frozen=True):
     """A player with no move `loses`, or wins; None: the game ends, and is judged as usual."""
 
     loses: bool | None
 
 
-@dataclass(frozen=True)
-class FoulCounts(EndFact):
+class FoulCounts(EndFact, frozen=True):
     """A last move that loses counts as a move of the winner; to the `goal`, if that is said."""
 
     goal: int | None = None
     counts: bool = True
 
 
-@dataclass(frozen=True)
-class Holds(StartFact):
+class Holds(StartFact, frozen=True):
     """A heap's size at the start. `place` is its number, "all", "next", or None for the only heap.
 
     In `value`, IT is the size of the first heap.
@@ -297,28 +273,24 @@ class Holds(StartFact):
     value: Expr
 
 
-@dataclass(frozen=True)
-class StartsAt(StartFact):
+class StartsAt(StartFact, frozen=True):
     position: tuple[Expr, ...]
 
 
-@dataclass(frozen=True)
-class StartBound(StartFact):
+class StartBound(StartFact, frozen=True):
     """A test on an unknown, or on a formula of unknowns."""
 
     subject: Expr
     test: Test
 
 
-@dataclass(frozen=True)
-class ListedStarts(StartFact):
+class ListedStarts(StartFact, frozen=True):
     """«при S = 22, 21, 20»: the question is asked of each in turn."""
 
     starts: tuple[StartFact, ...]
 
 
-@dataclass(frozen=True)
-class MistakeMeaning(QuestionFact):
+class MistakeMeaning(QuestionFact, frozen=True):
     """The statement's own meaning of «неудачный ход»: what must hold before the move."""
 
     before: Expr
@@ -338,8 +310,7 @@ class StepKind(Enum):
     UNREAD = auto()
 
 
-@dataclass(frozen=True)
-class ExampleStep(Fact):
+class ExampleStep(Fact, frozen=True):
     """A part of a worked example."""
 
     kind: StepKind

@@ -1,9 +1,10 @@
 """What one move does: a verb, an amount and a heap, in any order."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from fractions import Fraction
 from typing import Literal
+
+from msgspec.structs import replace
 
 from heapbase.language.reading.facts.rules import MoveKind, Place, StatedMove, StatedRounding, Way, field_at
 from heapbase.language.reading.grammar.common import phrase, rule

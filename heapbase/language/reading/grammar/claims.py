@@ -1,6 +1,5 @@
 """What a question says of the players: who wins, how soon, and against what play."""
 
-from dataclasses import fields
 from typing import Any
 
 from heapbase.language.reading.facts.conditions import compared
@@ -22,7 +21,7 @@ from heapbase.language.reading.grammar.common import phrase, rule
 from heapbase.language.reading.grammar.parser import flat
 from heapbase_builder.rules.expressions import Const
 
-_CLAIM_FIELDS = {field.name for field in fields(WinClaim)}
+_CLAIM_FIELDS = set(WinClaim.__struct_fields__)
 
 
 def _run_of(n: tuple[int, ...] = ()) -> Depth | None:

@@ -1,6 +1,6 @@
 """When the game is over, and who has won."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from heapbase.language.reading.facts.conditions import EMPTY, REACHES, bound_in, compared, negated, parts
 from heapbase.language.reading.facts.rules import (

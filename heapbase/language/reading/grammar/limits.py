@@ -1,6 +1,6 @@
 """Sentences that limit moves which were named before."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from heapbase.language.reading.facts.conditions import compared, negated
 from heapbase.language.reading.facts.rules import (

@@ -1,7 +1,8 @@
 """Lists of moves, with the conditions that stand beside them."""
 
-from dataclasses import replace
 from fractions import Fraction
+
+from msgspec.structs import replace
 
 from heapbase.language.reading.facts.changes import amount_of, in_turn, size_after
 from heapbase.language.reading.facts.conditions import divisor_in, leaves, negated, parts

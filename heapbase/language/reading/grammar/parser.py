@@ -25,9 +25,10 @@ that are as good are kept. The parser only proposes: it reports the words that i
 import inspect
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar
+
+from msgspec import Struct
 
 from heapbase.language.reading.text.lexicon import SHADES, Meaning
 
@@ -47,15 +48,18 @@ Action = TypeVar("Action", bound=Callable[..., Hashable])
 
 
 class _Pattern:
-    """A node of a pattern. Once it is `prepared`, it knows the words that it can begin with, and if it may be empty."""
+    """A node of a pattern. Once it is `prepared`, it knows the words that it can begin with, and if it may be empty.
 
-    __slots__ = ("action", "first", "op", "optional", "parts", "prepared", "text")
+    `is_mute`: when it is empty it does nothing, such as fill a slot.
+    """
+
+    __slots__ = ("action", "first", "is_mute", "op", "optional", "parts", "prepared", "text")
 
     def __init__(self, op: str, text: str, parts: list["_Pattern"]) -> None:
         self.op, self.text, self.parts = op, text, parts
         self.action: _Builder | None = None
         self.first: frozenset[str] = frozenset()
-        self.optional = self.prepared = False
+        self.optional = self.is_mute = self.prepared = False
 
     def prepare(self) -> None:
         """This is put off until the node is tried: most statements need a small part of the grammar."""
@@ -71,6 +75,7 @@ class _Pattern:
             elif not part.optional:
                 self.optional = False
                 break
+        self.is_mute = self.op in ("?", "*") and not self.parts[0].optional
 
 
 class _Builder:
@@ -95,8 +100,7 @@ class _Builder:
         return self.function(**arguments) if all(name in arguments or name == _ANY_SLOT for name in needed) else None
 
 
-@dataclass(frozen=True)
-class Parse:
+class Parse(Struct, frozen=True):
     """The best readings, and the indexes of the words that the first leaves `unused`.
 
     If there is none, `stuck_at` is the first word that no reading got past, unless the words were `too_hard` to
@@ -284,7 +288,12 @@ class _Matcher:
 
     def _extend(self, readings: Readings, node: _Pattern) -> Readings:
         result: Readings = {}
+        if not node.prepared:
+            node.prepare()
         for (at, slots), score in readings.items():
+            if node.is_mute and node.first.isdisjoint(self.reach[at]):
+                _keep(result, (at, slots), score)
+                continue
             more = self.match(node, at)
             self.steps -= (1 + len(more)) * (1 + len(slots) // _USUAL_SLOTS) ** 2
             for (end, added), gain in more.items():

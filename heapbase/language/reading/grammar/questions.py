@@ -1,6 +1,6 @@
 """What a question asks for, and how its parts are joined."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from heapbase.language.reading.facts.picks import ALL, ANY, ONLY, WINNER, Picks, exactly, size_of
 from heapbase.language.reading.facts.questions import (

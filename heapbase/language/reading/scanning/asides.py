@@ -1,7 +1,8 @@
 """Sentences that no frame fits and that cost a task nothing: scenery, and a key that was copied along."""
 
-from dataclasses import dataclass
 from itertools import pairwise
+
+from msgspec import Struct
 
 from heapbase.language.reading.scanning.certifying import FUNCTION_WORDS, is_unmarked
 from heapbase.language.reading.text.lexicon import may_be
@@ -66,8 +67,7 @@ def is_aside(sentence: Sentence) -> bool:
     return True
 
 
-@dataclass(frozen=True)
-class _Scene:
+class _Scene(Struct, frozen=True):
     """The signs by which a sentence is told from a rule."""
 
     sentence: Sentence

@@ -5,7 +5,8 @@ company where it is known to say nothing. No content word may be passed over eve
 """
 
 from collections.abc import Collection
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from heapbase.language.reading.facts.questions import WinClaim
 from heapbase.language.reading.facts.rules import (
@@ -49,8 +50,7 @@ _THINGS = """игра камень куча игрок стол условие �
     гарантированно"""
 
 
-@dataclass(frozen=True)
-class _Company:
+class _Company(Struct, frozen=True):
     """A word says nothing just `before` one of these concepts, or just `after` one of those."""
 
     before: str = ""

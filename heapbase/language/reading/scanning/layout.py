@@ -1,8 +1,9 @@
 """Where a text's tasks begin, and which sentences make up each question."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
+
+from msgspec import Struct, field
 
 from heapbase.language.reading.errors import Span
 from heapbase.language.reading.facts.picks import WINNER
@@ -14,8 +15,7 @@ from heapbase.language.reading.text.tokens import Token
 from heapbase.language.reading.text.vocabulary import MOVE_WORDS
 
 
-@dataclass
-class QuestionText:
+class QuestionText(Struct):
     """The sentences of one question, with the number and the letter that are printed before it."""
 
     readings: list[ReadSentence] = field(default_factory=list)

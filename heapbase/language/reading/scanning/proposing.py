@@ -1,8 +1,10 @@
 """The best reading of one sentence, however little of it fits a frame. certifying.py says which words it leaves out."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import islice, pairwise
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from heapbase.language.reading.errors import Span
 from heapbase.language.reading.facts.findings import PlacedFacts
@@ -35,8 +37,7 @@ _CLAUSE_EDGES = (",", ";", ":", "(", ")", "-", "ITEM")
 _VERB_GUESSES = ("двигать_камни", "увеличить", "достигать", "выиграть")
 
 
-@dataclass(frozen=True)
-class ReadSentence:
+class ReadSentence(Struct, frozen=True):
     """One sentence, with its `facts` if a frame fits it. `rivals` are other readings that are just as good.
 
     `unread` are the words that the facts do not account for; with no facts, those at fault.

@@ -1,7 +1,8 @@
 """The likeliest sense of a question that no frame fits, from its key words alone. It never makes an answer exact."""
 
-from dataclasses import dataclass, field
 from itertools import pairwise
+
+from msgspec import Struct, field
 
 from heapbase.language.reading.facts.questions import Ask, Depth, WinClaim
 from heapbase.language.reading.facts.rules import Fact, StartFact
@@ -47,8 +48,7 @@ def _asked_in(clause: Sentence) -> tuple[Fact, ...]:
     return ()
 
 
-@dataclass
-class _Said:
+class _Said(Struct):
     """The `moves` by which a player is said to win, or not to."""
 
     player: int

@@ -1,8 +1,10 @@
 """Read each sentence of one task, and sort them into its heading, its rules and its questions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
 from itertools import takewhile
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from heapbase.language.reading.facts.findings import Findings
 from heapbase.language.reading.facts.questions import Ask, AskFirstMove, Cue, NextPart
@@ -47,8 +49,7 @@ EXAM_NUMBERS = (19, 20, 21)
 _MOST_REPAIRED = 6
 
 
-@dataclass
-class ScannedTask:
+class ScannedTask(Struct):
     """The sentences of one task, read and sorted into its rules and its questions.
 
     `heading` is the exam's number, if a label before the rules gives one. `explains`: reasons are asked for.

@@ -1,7 +1,8 @@
 """«Вариант 2. Та же игра, но ...»: a task that is the one before it, with some rules changed."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from heapbase.language.reading.facts.conditions import bound_in, compared, parts
 from heapbase.language.reading.facts.rules import (

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from heapbase.language.reading.text.lexicon import MAX_WORD, analyses, lemma_of, may_be, meaning
 from heapbase.language.reading.text.sentences import Sentence, mentions
@@ -17,8 +19,7 @@ USUAL_NAMES: tuple[Name, Name] = (("Петя",), ("Ваня",))
 _ENDINGS = frozenset(["", "а", "я", "у", "ю", "е", "и", "ы", "ой", "ей", "ом", "ем", "ин"])
 
 
-@dataclass(frozen=True)
-class Cast:
+class Cast(Struct, frozen=True):
     """What one statement calls its players and its stones.
 
     `names` are the players in the order of play, each as the words of the name; `role` is what both are.

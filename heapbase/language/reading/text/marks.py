@@ -1,6 +1,6 @@
 """Tell labels, list marks and minus signs from the numbers, letters and dashes that they look like."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from heapbase.language.reading.text.tokens import Token
 from heapbase.language.reading.text.vocabulary import MOVE_WORDS

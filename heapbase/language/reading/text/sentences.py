@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from heapbase.language.reading.text.lexicon import may_be
 from heapbase.language.reading.text.marks import with_marks

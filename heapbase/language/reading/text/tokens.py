@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from fractions import Fraction
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from heapbase.language.reading.text import lexicon, spelling
 from heapbase.language.reading.text.cleaning import clean
 from heapbase.language.reading.text.lexicon import MAX_WORD, SCENERY, Meaning, in_dictionary, meaning
 
 
-@dataclass(frozen=True, slots=True)
-class Token:
+class Token(Struct, frozen=True):
     """A word, a number or a sign of a statement.
 
     `kinds` are the grammar's terminals that it matches; an unknown word has none. `gap` is the space before it.
