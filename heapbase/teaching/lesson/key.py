@@ -7,9 +7,10 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from heapbase.engine.mistakes.guesses import Answer as Answer
+
 KEY_FILE, RECORD_FILE = "key.csv", "set.json"
 CODE_TITLE = "Код набора"
-Answer = tuple[int, ...]
 
 
 class QuestionRecord(Struct, frozen=True, omit_defaults=True):

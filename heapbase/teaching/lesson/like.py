@@ -246,21 +246,24 @@ class _Generalising:
 
     def _range(self, unknown: Unknown, start: StartSet, rules: GameRules) -> Unknown:
         """The end of the range that faces the goal stays as far from the finished starts as it was."""
+        scaled = replace(unknown, high=self._scaled(unknown.high.value)) if isinstance(unknown.high, Const) else unknown
         edge = last_unfinished(unknown, start, rules)
-        if edge is not None and self._threshold is not None:
-            was = evaluate(edge, {name.name: number.value for name, number in self._numbers.items()})
-            is_alone = sum(one.low != one.high for one in start.unknowns) == 1
-            rises = self._threshold.is_reached_from_below
-            match unknown:
-                case Unknown(high=Const(high)) if rises and abs(high - was) <= _NEXT_TO:
-                    return replace(unknown, high=_shifted(edge, min(high - was, 0) if is_alone else high - was))
-                case Unknown(high=Const(high)) if rises and is_alone and (high < was or self._threshold.sign != "=="):
-                    return replace(unknown, high=op("//", op("*", edge, high), was) if 0 < high < was else edge)
-                case Unknown(low=Const(low)) if not rises and abs(low - was) <= _NEXT_TO:
-                    unknown = replace(unknown, low=_shifted(edge, max(low - was, 0) if is_alone else low - was))
-        if isinstance(unknown.high, Const):
-            return replace(unknown, high=self._scaled(unknown.high.value))
-        return unknown
+        if edge is None or self._threshold is None:
+            return scaled
+        old_edge = evaluate(edge, {name.name: number.value for name, number in self._numbers.items()})
+        # A lone unknown's range is also trimmed of its finished starts.
+        is_alone = sum(one.low != one.high for one in start.unknowns) == 1
+        if not self._threshold.is_reached_from_below:
+            if isinstance(unknown.low, Const) and abs(gap := unknown.low.value - old_edge) <= _NEXT_TO:
+                return replace(scaled, low=_shifted(edge, max(gap, 0) if is_alone else gap))
+        elif isinstance(unknown.high, Const):
+            high, gap = unknown.high.value, unknown.high.value - old_edge
+            if abs(gap) <= _NEXT_TO:
+                return replace(unknown, high=_shifted(edge, min(gap, 0) if is_alone else gap))
+            # Starts beyond a goal that must be hit exactly are not finished.
+            if is_alone and (gap < 0 or self._threshold.sign != "=="):
+                return replace(unknown, high=op("//", op("*", edge, high), old_edge) if 0 < high < old_edge else edge)
+        return scaled
 
     def _fit_radii(self) -> None:
         """Widen the small numbers of a family that has few members, and narrow all in one that has too many."""
