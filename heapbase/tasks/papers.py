@@ -16,6 +16,7 @@ from heapbase_builder.messages import Message
 
 MAX_GAMES = 1_000
 
+_MOST_AMENDMENTS = 20
 _SAME_OPENING = 300
 _REQUESTS_OF_A_WHOLE_TASK = 3
 _MOST_SENTENCES_THAT_ASK = 10
@@ -39,9 +40,11 @@ def paper_contents(text: str) -> PaperContents:
     for passage in passages_of(text):
         paper.take(passage)
     games = _without_reprints(paper.games)
-    amendments = dict.fromkeys(line for passage in paper.passages_beside_games for line in passage.amendments)
+    amendments = list(dict.fromkeys(paper.amendments))[:_MOST_AMENDMENTS]
     texts = {
-        game: "\n".join([text, *amendments]) for game in games if describes_game(text := _statement(game.passages))
+        game: "\n".join([text, *(line for line in amendments if line not in text)])
+        for game in games
+        if describes_game(text := _statement(game.passages))
     }
     lookalikes = {text for game, text in texts.items() if not game.is_surely_game}
     has_others = any(other.is_other_task and other.is_long for other in paper.others)
@@ -116,22 +119,21 @@ class _GameText:
 
 
 class _Paper:
-    """Sorts passages, in their order, into `games` and `others`."""
+    """Sorts passages, in their order, into `games` and `others`. `amendments` are lines that bear on every game."""
 
     def __init__(self) -> None:
         self.games: list[_GameText] = []
         self.others: list[Passage] = []
+        self.amendments: list[str] = []
         self._by_rules: dict[str, list[_GameText]] = defaultdict(list)
         self._current: _GameText | None = None
         self._just_passed: Passage | None = None
 
-    @property
-    def passages_beside_games(self) -> list[Passage]:
-        prefaces = [game for game in self.games if not game.questions and len(self.games) > 1]
-        return [*self.others, *(passage for game in prefaces for passage in game.passages)]
-
     def take(self, passage: Passage) -> None:
         before, self._just_passed = self._just_passed, None
+        # Later, such words are a solution's.
+        if not passage.has_intro and not any(game.questions for game in self.games[:2]):
+            self.amendments += passage.general_rules
         game = self._current = self._with_same_rules(passage) or self._current
         if game and game.awaits(passage):
             game.add(passage)
@@ -146,6 +148,7 @@ class _Paper:
             game.add(passage)
         else:
             self.others.append(passage)
+            self.amendments += passage.errata
             self._just_passed = passage
             if game:
                 if game.open and passage.begins_solution:

@@ -16,12 +16,15 @@ MARKS = rf"(?:{re.escape(PICTURE)}|{re.escape(FORMULA)}|\s)"
 
 _LABEL = re.compile(
     r"""[#* ]*
-    (?: (?:(?:\d{1,3}\.\s*+)?(?:Задани[ея]|ЗАДАНИ[ЕЯ]|Задач[аи]|ЗАДАЧ[АИ]|Тип|Номер)\s*+(?:№|No|N)?|№)
-        \s*+(?P<named>\d\d?)
+    (?: (?: (?:\d{1,3}\.\s*+)? (?:Задани[ея]|ЗАДАНИ[ЕЯ]|Задач[аи]|ЗАДАЧ[АИ]|Тип|Номер|Вопрос(?=\ \d\d)) \s*+(?:№|No|N)?
+          | № | [АВAB](?=\d\d?\.\ [А-Я]) ) \s*+(?P<named>\d\d?)
       | (?P<ordinal>\d\d?)(?:-?о?е)?\ (?:задание|ЗАДАНИЕ)\b
-      | (?P<bare>\d\d?)(?=\s*+[.)]?(?:\s*+$|\s*+[А-ЯЁ(№]|\s*+[-–—]\s*+21\b)) )
-    (?!\d) (?P<last>\s*+[-–—]\s*+2[01]|,\s*+20\s*+[,и]\s*+21)? (?:\.\d\d?\b)? [.):*\s]*
-    (?:(?:\d\ ?вар\.|[№\#|_]\s*+\d{3,}(?:\s+i\b)?|\(№\s*+\d+\))[.\s]*)*""",
+      | (?P<bare>\d\d?)(?=\s*+[.)]?(?:\s*+$|\s*+[А-ЯЁ(№]|\s*+[-–—]\s*+21\b)|\.\d\d?\.?\ [А-Я(]) )
+    (?!\d)
+    (?P<last> \s*+[-–—]\s*+(?:2[01]|\d{1,3}(?=[.:)]|$)) | [-–—]\d{1,3} | ,\s*+20\s*+[,и]\s*+21 )?
+    (?:[./]\d{1,3}\b)* [.):*\s]*
+    (?:(?:\d\ ?вар\.|[№\#|_]\s*+\d{3,}(?:\s+i\b)?|\(№\s*+\d+\)|тип\ \d\d?)[.\s]*)*  # the task's number in a bank
+    """,
     re.VERBOSE,
 )
 _TOPIC = re.compile(r"(?:(?:Теория игр|Выигрышная стратегия)[. ]*)+(?:Задание \d\.?)?")
@@ -30,21 +33,21 @@ _SPREAD_NUMBER = re.compile(r"^([12]) (\d) ?(?=\. [А-Я])")
 _HEAPED_NUMBERS = re.compile(r"^(?:(?:19|2[0-7])$\n?){2,}", re.MULTILINE)
 _ANSWER = re.compile(
     r"(?:(?:Ваш|Твой|Правильный|Верный|Введите(?: ваш)?) [Оо]твет|О ?т ?в ?е ?т|ОТВЕТ) ?"
-    r"(?:[:.—–](?:[А-Я][а-я]{2,4}\b|\bи\b|[^а-яё])*+|[_ ]*)"
+    r"(?:[:.—–](?:[А-Я][а-я]{2,4}\b|\bи\b|[^а-яё])*+|[_ ]*)|Ваш ответ: .*Правильный ответ: .*"
 )
 _SOLUTION = re.compile(
     r"""[#* ]*(?:(?:аналитическое|программное|ручное|подробное|возможное)\ )?
     (?: (?:решени[ея]|(?:видео)?разбор)(?:\ (?!\w+ите\b)[\w№–-]+){0,3}
       | (?:пояснени[ея]|ответы|ключи?)(?:\ (?:(?:к\ )?задани\w+[-–\d\ ]*|(?:и|для)\ \w+))?
       | способ\ №?\d | \d\ способ )
-    (?:\ \([^()]*\))? \**(?:[.:]|$)
+    (?:\ \([^()]*\))? \**(?:[.:]|\W*$)
     | (?:система|критерии)\ оцен(?:ивания|ки) | содержание\ верного\ ответа
     | (?:спрятать|скрыть|показать)\ (?:решение|ответ)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _CODE = re.compile(r"def \w+ ?\(|from \w+ import |import \w+$|for \w+ in |#include")
 _HEADING = re.compile(
-    r"[#* ]*(?:(?:Вариант|ВАРИАНТ|Часть|ЧАСТЬ|Карточка|Билет)\s*№?\s*\d+|(?:\d\d?|[IV]{1,3}) (?i:вариант)\b"
+    r"[#* ]*(?:(?:Вариант|ВАРИАНТ|Часть|ЧАСТЬ|Карточка|Билет|В-)\s*№?\s*\d+|(?:\d\d?|[IV]{1,3}) (?i:вариант)\b"
     r"|(?:Пример задани[яй]|Задачи для \w+ ?\w*|Домашнее задание)[.:]?$)"
 )
 _INTRO = re.compile(r"\b(?:Два|Двое)\s+игрок|\bигра(?:ют|ли)\s+в\b|\bрешили\s+(?:по|сы)играть")
@@ -60,7 +63,7 @@ _WINNING = re.compile(
 )
 _AFTER_RULES = re.compile(rf"{_QUESTION.pattern}|Известно|Будем\s+говорить|Говорят|Ответьте")
 _REFERENCE = re.compile(r"Для (?:\w+ )?игры|Вопрос \d")
-_FOR_ALL_GAMES = re.compile(r"\b[Вв]о?\s+(?:всех|каждо[йм]|обоих|обеих)\s+(?:задач|задани|вариант|игр)")
+_FOR_ALL_GAMES = re.compile(r"\b[Вв]о?\s+(?:всех|каждо[йм]|обоих|обеих)\s+(?:задач|задани|вариант\w++(?! ход)|играх)")
 _GENERAL_RULE = re.compile(r"\bкуч|\bкам(?:ень|н)|\bход(?!е\b)|выигрыва|проигрыва|побед")
 _ERRATUM = re.compile(r"(?=.*\b(?:19|2[01])\b).*(?:[Оо]печатк|[Ии]справлени|следует читать)")
 _NOTE = re.compile("Примечание|Замечание|Уточнение|Внимание")
@@ -120,7 +123,7 @@ class Passage:
 
     @property
     def cites_nineteen(self) -> bool:
-        return self.text.startswith("Для игры, описанной в задании 19")
+        return any(line.startswith("Для игры, описанной в задании 19") for line in self.lines[:2])
 
     @property
     def is_only_title(self) -> bool:
@@ -156,13 +159,13 @@ class Passage:
         return bool(_OTHER_TASK.search(self.text))
 
     @property
-    def amendments(self) -> list[str]:
-        """Its lines that bear on games printed elsewhere: «Во всех задачах проигрывает тот, кто ...», or an erratum."""
-        return [
-            line
-            for line in self.lines
-            if _ERRATUM.match(line) or (_FOR_ALL_GAMES.search(line) and _GENERAL_RULE.search(line))
-        ]
+    def general_rules(self) -> list[str]:
+        """Lines such as «Во всех задачах проигрывает тот, кто ...»."""
+        return [line for line in self.lines if _FOR_ALL_GAMES.search(line) and _GENERAL_RULE.search(line)]
+
+    @property
+    def errata(self) -> list[str]:
+        return [line for line in self.lines if _ERRATUM.match(line)]
 
     @property
     def rules(self) -> str:
@@ -275,7 +278,7 @@ def _opening(line: str, passage: Passage) -> Opening | None:
 def _lines(text: str) -> list[str]:
     """Without imprints, and without the numbers of a page's margin, which a copy from a PDF heaps together."""
     text = unicodedata.normalize("NFC", re.sub("\xad(?!\n)", "", text))
-    pages = [[line.strip() for line in page.splitlines() if line.strip()] for page in text.split("\f")]
+    pages = [[" ".join(line.split()) for line in page.splitlines() if line.strip()] for page in text.split("\f")]
     lines = [_LEADING_PICTURES.sub(r"\1", _SPREAD_NUMBER.sub(r"\1\2", line)) for line in _without_margins(pages)]
     lines = [line for line in lines if line and (_LABEL.match(line) or not is_imprint(line))]
     return _HEAPED_NUMBERS.sub("", "\n".join(lines)).splitlines()

@@ -114,13 +114,17 @@ def test_a_game_that_is_not_understood_is_still_named():
     "template",
     [
         "ЗАДАНИЕ №{number} | 8178\n{text}\nТвой ответ:\n[рисунок]",
+        "{number}.2. {text}\n- - - - - - - - - - - -",
+        "В{number}. {text}",
+        "Вопрос {number}\nПока нет ответа\nБалл: 1,00\n{text}",
+        "Задание {number} № 27416 тип {number}\n{text}\nРешение ·\nАня выиграет ходом в кучу 7.",
         "{number} задание\nПовышенный уровень\n{text}\nВведите ответ",
         "Задание {number}. Выигрышная стратегия. Задание 1\n{text}\nИсточник: пробник",
         "Задание {number}. Игра с камнями\n{text}\n14.03.2024, 12:01",
         "№{number}\n{text}\nОтвет: 12 (Аня)\nЗаметим, что ход в кучу 7 выигрывает.",
         "№{number}\n{text}\ndef f(s):\n# ход противника\nreturn 5",
         "№{number}\n{text}\nСпособ 1. Руками\nАня выиграет ходом в кучу 7.",
-        "№{number}\n{text}\nРешение программой\nАня выиграет ходом в кучу 7.",
+        "№{number}\n{text}\nРешение программой\nВо всех вариантах Аня выигрывает ходом в кучу 7.",
     ],
 )
 def test_what_stands_around_a_task_is_left_out(template):
@@ -130,13 +134,18 @@ def test_what_stands_around_a_task_is_left_out(template):
 def test_a_margin_s_number_may_be_copied_after_its_task():
     first, *others = game()
     referring = [question.replace("Найдите", "Для игры, описанной в задании 19, найдите") for question in others]
-    assert_games(page(numbered("{text}\nОтвет: ___\n{number}", [first, *referring])), 47)
+    assert_games(page(numbered("{text}\nОтвет: ___\n{number}\n8 / 10", [first, *referring])), 47)
 
 
 def test_the_number_of_games_is_limited(monkeypatch):
     monkeypatch.setattr(papers, "MAX_GAMES", 1)
     with pytest.raises(LimitError, match="more games"):
         paper_contents(EXAM + EXAM)
+
+
+@pytest.mark.parametrize("label", ["Задачи 1–3", "Задачи 1 - 3.", "Задание 19-1", "Задача 5/2", "Задача 1.2.3"])
+def test_no_part_of_a_label_is_left_to_be_read_as_a_move(label):
+    assert paper_contents(f"{label}\n{EXAM}").games == paper_contents(EXAM).games
 
 
 def test_an_instruction_is_no_solution():
