@@ -97,12 +97,8 @@ class _GameText:
             # Some sites print the rules anew above each question, and number the three as they please.
             repeated = passage.rules[:_SAME_OPENING] == self.opening_rules
             is_reprint = bool(passage.label) and passage.label == self.passages[0].label
-            return (
-                repeated
-                and not is_reprint
-                and self.last_number < 21
-                and len(passage.requests) < _REQUESTS_OF_A_WHOLE_TASK
-            )
+            is_whole_task = len(passage.requests) >= _REQUESTS_OF_A_WHOLE_TASK
+            return repeated and self.last_number < 21 and not is_reprint and not is_whole_task
         if passage.refers_back:
             return True
         may_be_solution = self.solutions and not passage.label and not passage.begins_by_asking
@@ -166,7 +162,7 @@ class _Paper:
         last = self._current
         if last and last.open and not last.questions:
             is_headed = passage.number == 19 or last.passages[-1].opening is Opening.HEADING
-            return passage.has_intro and (is_headed or any(each.has_intro for each in last.passages))
+            return passage.has_intro and (is_headed or last.is_surely_game)
         # Notes may give the rules in shorthand.
         is_expected = last is None or (passage.number == 19 and passage.questions and passage.opening is Opening.LABEL)
         has_rules = describes_game(passage.text) and GameTopic.HEAP in topics(passage.text)

@@ -29,6 +29,7 @@ _LABEL = re.compile(
 )
 _TOPIC = re.compile(r"(?:(?:Теория игр|Выигрышная стратегия)[. ]*)+(?:Задание \d\.?)?")
 _LEADING_PICTURES = re.compile(rf"^(\(?){MARKS}++(?=\(?№|\d\d\b|Зада|Два игрока)")
+_PAGE_NUMBER = re.compile(r"\d+(?: ?/ ?\d+)?")
 _SPREAD_NUMBER = re.compile(r"^([12]) (\d) ?(?=\. [А-Я])")
 _HEAPED_NUMBERS = re.compile(r"^(?:(?:19|2[0-7])$\n?){2,}", re.MULTILINE)
 _ANSWER = re.compile(
@@ -217,7 +218,7 @@ def _cut(lines: list[str]) -> Iterator[Passage]:
     passage = Passage(Opening.TEXT)
     for line, after in zip(lines, [*lines[1:], ""], strict=False):
         plain = line.removesuffix(RECOGNISED)
-        if plain.isdecimal() and passage.label and not passage.lines and _REFERENCE.match(after):
+        if _PAGE_NUMBER.fullmatch(plain) and passage.label and not passage.lines and _REFERENCE.match(after):
             continue  # a page number between a label and its question
         interrupts = bool(_GOES_ON.match(after))
         if interrupts and _HEADING.fullmatch(plain):

@@ -148,6 +148,11 @@ def test_no_part_of_a_label_is_left_to_be_read_as_a_move(label):
     assert paper_contents(f"{label}\n{EXAM}").games == paper_contents(EXAM).games
 
 
+def test_a_game_may_be_introduced_twice():
+    opening = "Два игрока договорились не повторяться."
+    assert paper_contents(f"{opening}\n{EXAM}").games[0].startswith(opening)
+
+
 def test_an_instruction_is_no_solution():
     instruction = "Решение запишите так:\nсначала большее число."
     assert paper_contents(f"{EXAM}{instruction}").games[0].endswith(instruction)
