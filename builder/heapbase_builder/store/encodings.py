@@ -1,22 +1,19 @@
 """Parquet's encodings of integers, in the forms that whole-array operations can write."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from heapbase_builder.solvers.jit import Compiled, Kernel
-from heapbase_builder.solvers.lanes import Lanes
 from heapbase_builder.solvers.rows import Integers
 from heapbase_builder.solvers.stretches import Stretches
 from heapbase_builder.store.thrift import signed_varint, varint
 
 _BLOCK, _SHORT_BLOCK, _LEAST_BLOCK = 1 << 13, 1 << 10, 128
-_COMPILE_FROM_VALUES, _LANES = 1 << 20, 32
 # fastparquet misreads wider differences.
 WIDEST_DIFFERENCE_BITS = 24
-_WIDTHS = (0, 1, 2, 4, 8, 16, WIDEST_DIFFERENCE_BITS)
+_WIDTHS = np.array([0, 1, 2, 4, 8, 16, WIDEST_DIFFERENCE_BITS])
 
 
 def delta_packed(values: Integers) -> bytes | None:
@@ -28,19 +25,11 @@ def delta_packed(values: Integers) -> bytes | None:
     if count < 1:
         return None
     size = _block_size(count, _BLOCK)
-    blocks = []
-    for start, (least, most) in zip(range(0, count, size), _ranges_of_differences(values, size), strict=True):
-        if (most - least) >> WIDEST_DIFFERENCE_BITS:
-            return None
-        blocks.append(header := _block_header(least, most))
-        if least < most:
-            block = values[start : start + size + 1]
-            above_least = block[1:] - block[:-1]
-            above_least -= least
-            if len(above_least) < size:
-                above_least = np.pad(above_least, (0, size - len(above_least)))
-            blocks.append(_packed(above_least, width=header[-1]))
-    return _delta_page(blocks, size, len(values), int(values[0]))
+    differences = np.empty(-(-count // size) * size, values.dtype)
+    np.subtract(values[1:], values[:-1], out=differences[:count])
+    differences[count:] = differences[count - 1]
+    blocks = _packed_blocks(differences.reshape(-1, size))
+    return None if blocks is None else _delta_page(blocks, size, len(values), int(values[0]))
 
 
 def delta_packed_stretches(values: Stretches) -> bytes | None:
@@ -55,14 +44,11 @@ def delta_packed_stretches(values: Stretches) -> bytes | None:
     uneven, rows = np.unique(numbers, return_inverse=True)
     differences = np.full((len(uneven), size), values.step, values.heads.dtype)
     differences[rows, places] = values.heads[1:] - values.tails[:-1]
-    leasts, mosts = differences.min(axis=1), differences.max(axis=1)
-    differences -= leasts[:, None]
-    blocks = [_block_header(values.step, values.step)] * -(-count // size)
-    for number, above_least, least, most in zip(uneven, differences, leasts.tolist(), mosts.tolist(), strict=True):
-        if (most - least) >> WIDEST_DIFFERENCE_BITS:
-            return None
-        header = _block_header(least, most)
-        blocks[number] = header + _packed(above_least, width=header[-1]) if least < most else header
+    if (packed := _packed_blocks(differences)) is None:
+        return None
+    blocks = [_block_header(values.step, 0)] * -(-count // size)
+    for number, block in zip(uneven.tolist(), packed, strict=True):
+        blocks[number] = block
     return _delta_page(blocks, size, len(values), int(values.heads[0]))
 
 
@@ -75,37 +61,31 @@ def _delta_page(blocks: list[bytes], size: int, count: int, first: int) -> bytes
     return b"".join([varint(size), varint(one_miniblock), varint(count), signed_varint(first), *blocks])
 
 
-def _ranges_of_differences(values: Integers, size: int) -> list[list[int]]:
-    """The least and the greatest difference in each block. Most blocks of a large table need nothing more."""
-    ranges = np.empty((-(-(len(values) - 1) // size), 2), values.dtype)
-    compiled = len(ranges) - 1 if len(values) >= _COMPILE_FROM_VALUES else 0
-    if compiled:
-        _range_kernel(8 * values.itemsize)(values=np.ascontiguousarray(values), blocks=compiled, ranges=ranges)
-    rest = np.diff(values[compiled * size :])
-    for column, extreme in enumerate((np.minimum, np.maximum)):
-        ranges[compiled:, column] = extreme.reduceat(rest, np.arange(0, len(rest), size))
-    return list(ranges.tolist())
+def _packed_blocks(differences: Integers) -> list[bytes] | None:
+    """A block for each row, unless one spreads too wide.
 
-
-@cache
-def _range_kernel(bits: int) -> Compiled:
-    kernel = Kernel(values=f"i{bits}*", blocks="i64", ranges=f"i{bits}*")
-    lanes, values = Lanes(kernel, _LANES, bits), kernel.array("values")
-    with kernel.range(0, kernel.number("blocks")) as block:
-        least = kernel.variable(lanes.filled(2 ** (bits - 1) - 1, bits))
-        most = kernel.variable(lanes.filled(-(2 ** (bits - 1)), bits))
-        with kernel.range(block * _BLOCK, (block + 1) * _BLOCK, _LANES) as place:
-            differences = lanes.load(values, place + 1) - lanes.load(values, place)
-            least.value, most.value = kernel.min(least.value, differences), kernel.max(most.value, differences)
-        kernel.array("ranges")[2 * block] = lanes.least(least.value)
-        kernel.array("ranges")[2 * block + 1] = lanes.greatest(most.value)
-    return kernel.compile(hand_tuned=True)
+    All of one width are packed at once: many short calls would keep the writing threads waiting for the GIL.
+    """
+    leasts = differences.min(axis=1)
+    spreads = (differences.max(axis=1) - leasts).view(f"u{differences.itemsize}")
+    if (spreads >> WIDEST_DIFFERENCE_BITS).any():
+        return None
+    widths = _WIDTHS[np.searchsorted(1 << _WIDTHS, spreads, "right")]
+    blocks = list(map(_block_header, leasts.tolist(), widths.tolist()))
+    for width in set(widths.tolist()) - {0}:
+        numbers = np.flatnonzero(widths == width)
+        above_least = differences[numbers]
+        above_least -= leasts[numbers, None]
+        packed, length = _packed(above_least.ravel(), width), differences.shape[1] * width // 8
+        for start, number in zip(range(0, len(packed), length), numbers.tolist(), strict=True):
+            blocks[number] += packed[start : start + length]
+    return blocks
 
 
 @lru_cache(maxsize=4096)
-def _block_header(least: int, most: int) -> bytes:
+def _block_header(least: int, width: int) -> bytes:
     """The least difference, and then a byte with the width of the rest."""
-    return signed_varint(least) + bytes([next(width for width in _WIDTHS if most - least < 1 << width)])
+    return signed_varint(least) + bytes([width])
 
 
 def _packed(values: NDArray[Any], width: int) -> bytes:

@@ -34,8 +34,7 @@ def as_list(column):
 
 
 @pytest.mark.parametrize("counts", [[1], [2, 128, 129, 130], [8193, 20_001]])
-def test_every_reader_gets_the_values(counts, tmp_path, monkeypatch):
-    monkeypatch.setattr("heapbase_builder.store.encodings._COMPILE_FROM_VALUES", 10_000)
+def test_every_reader_gets_the_values(counts, tmp_path):
     encoder, expected, path = ParquetEncoder(), {}, tmp_path / "file.parquet"
     for count in counts:
         encoder.add_group(group := list(columns(count)))
