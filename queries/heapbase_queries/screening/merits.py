@@ -39,7 +39,7 @@ class MeritScale:
         if plies.max() >= self.top // PLY - 2 or ((plies >= 0) != has_value).any():
             raise UnscreenableError
         merits = self.top - PLY * plies.astype(self.kind, copy=False)
-        merits = np.where(rows.outcome == WIN, merits, -merits)
+        merits *= 2 * (rows.outcome == WIN).view(np.int8) - 1  # a sign; np.where takes several times as long
         if rows.exact is None and rows.outcome.max() < DRAW:
             return merits
         if rows.exact is None or (rows.exact & (rows.outcome >= DRAW)).any():
@@ -68,7 +68,8 @@ class FileIndex:
             ascends = ranks[0] > previous and (ranks[1:] > ranks[:-1]).all()
             if not (ascends and self._inside(rows.fields, box_of(rows)).all()) or done + len(rows) > file.rows:
                 raise UnscreenableError
-            places = ranks if is_dense else slice(done, done + len(rows))
+            # numpy scatters twice as fast by places of its own type.
+            places = ranks.astype(np.intp) if is_dense else slice(done, done + len(rows))
             self._merits[places] = scale.of(rows)
             if grundy and rows.grundy is not None:
                 self._nimbers[places] = rows.grundy

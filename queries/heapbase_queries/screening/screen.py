@@ -25,8 +25,8 @@ from heapbase_queries.screening.merits import (
     box_of,
 )
 
-# This many rows' arrays stay in the processor's cache.
-_ROWS_AT_ONCE = 1 << 17
+# More rows' arrays leave the processor's cache, and with fewer the threads keep waiting for the GIL.
+_ROWS_AT_ONCE = 1 << 18
 _GREATEST_NIMBER = 61
 
 
