@@ -72,7 +72,8 @@ def _with_play_settled(claims: PlacedClaims, findings: Findings) -> PlacedClaims
     settled = []
     for claim, span in claims:
         unsure = (claim, span) in forced and claim.wins and (claim.past or claim.able) and claim.player not in sure
-        if unsure and (claim.player, claim.depth) == (2, _FIRST):
+        happened = claim.past and claim.depth == Depth(2, 2)
+        if unsure and ((claim.player, claim.depth) == (2, _FIRST) or happened):
             after = findings.choose("assumed_any_play", problem, ways, span)
             claim = replace(claim, after=after)
         elif unsure and all(other.depth is None for other, _ in forced if other.player == claim.player):

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from heapbase.language.reading.errors import Span, UnclearError
-from heapbase.language.reading.facts.changes import action_of, in_turn, is_named, rounding_of, rounds
+from heapbase.language.reading.facts.changes import action_of, in_turn, is_named, rounding_of, rounds, when_stuck
 from heapbase.language.reading.facts.conditions import EMPTY, GameFields, compared, is_vague, negated, parts
 from heapbase.language.reading.facts.findings import Findings, PlacedFacts, blaming, of_kind
 from heapbase.language.reading.facts.rules import (
@@ -26,6 +26,7 @@ from heapbase.language.reading.facts.rules import (
     StatedMove,
     StatedRounding,
     StatedWinner,
+    StepWhenStuck,
     Stuck,
     Untouched,
     Uses,
@@ -78,7 +79,7 @@ def direction(facts: PlacedFacts) -> bool | None:
 
 
 def build_moves(facts: PlacedFacts, fields: GameFields, findings: Findings) -> GameMoves:
-    listed = _with_places(_with_uses(_listed(facts, findings), facts), facts, fields, findings)
+    listed = _with_places(_with_uses(_listed(facts, findings), facts, findings), facts, fields, findings)
     if {move.player for move, _ in listed} in ({1}, {2}):
         findings.doubt("unread_rule", Message("reading.one_mover"), listed[0][1], part=TaskPart.MOVES)
         listed = [(replace(move, player=None), span) for move, span in listed]
@@ -109,9 +110,7 @@ def _listed(facts: PlacedFacts, findings: Findings) -> ListedMoves:
     for span, group in groupby(of_kind(facts, StatedMove), key=lambda placed: placed[1]):
         moves = [_with_guard_settled(move, span, findings) for move, _ in group]
         link = moves[0].link if listed else Link.OR
-        if link is Link.UNSAID and (
-            of_kind(facts, MoveCount) or listed[0][0].link is Link.UNSAID or listed[0][0].player
-        ):
+        if link is Link.UNSAID and (of_kind(facts, MoveCount) or listed[0][0].player):
             link = Link.OR
         if link in (Link.UNSAID, Link.MAYBE_THEN):
             ways = {Link.OR: "reading.way_other_move", Link.THEN: "reading.way_second_step"}
@@ -130,6 +129,9 @@ def _listed(facts: PlacedFacts, findings: Findings) -> ListedMoves:
         if any(move is None for move, _ in joined):
             raise UnclearError(Message("reading.second_step"), span)
         listed = [*(listed if link is Link.MAYBE_THEN else []), *((move, where) for move, where in joined if move)]
+    for fallback, span in of_kind(facts, StepWhenStuck):
+        with blaming(span):
+            listed += [(move, span) for move in when_stuck(fallback.step, [move for move, _ in listed])]
     return [(replace(move, number=at, link=Link.OR), span) for at, (move, span) in enumerate(listed, 1)]
 
 
@@ -235,7 +237,7 @@ def _changing(rule: MoveRule, span: Span) -> MoveRule:
     raise UnclearError(Message("reading.must_change"), span)
 
 
-def _with_uses(listed: ListedMoves, facts: PlacedFacts) -> ListedMoves:
+def _with_uses(listed: ListedMoves, facts: PlacedFacts, findings: Findings) -> ListedMoves:
     limits = [(replace(uses, moves=_resolved(uses.moves, span, listed)), span) for uses, span in of_kind(facts, Uses)]
     for uses, span in limits:
         if uses.moves.kind == "pass" and not any(move.kind == "pass" for move, _ in listed):
@@ -246,7 +248,11 @@ def _with_uses(listed: ListedMoves, facts: PlacedFacts) -> ListedMoves:
         if len(named) != 1 or disagree:
             raise UnclearError(Message("reading.which_move"), span)
         move, where = listed[named[0]]
-        listed[named[0]] = replace(move, uses=UseLimit(uses.count, any(other.each for other in same))), where
+        each = next((other.each for other in same if other.each is not None), None)
+        if each is None:
+            ways = {False: Message("reading.way_uses_shared"), True: Message("reading.way_uses_each")}
+            each = findings.choose("assumed_uses", Message("reading.whose_uses"), ways, span, part=TaskPart.MOVES)
+        listed[named[0]] = replace(move, uses=UseLimit(uses.count, each)), where
     return listed
 
 

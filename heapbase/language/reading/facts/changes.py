@@ -10,7 +10,7 @@ from heapbase.language.reading.facts.findings import Findings, PlacedFacts, of_k
 from heapbase.language.reading.facts.rules import MoveName, Restriction, StatedMove, StatedRounding, Way
 from heapbase.results import TaskPart
 from heapbase_builder.messages import Message
-from heapbase_builder.rules.expressions import TRUE, Const, Expr, ceil_div, op, substitute
+from heapbase_builder.rules.expressions import TRUE, Const, Expr, all_of, ceil_div, op, substitute
 from heapbase_builder.rules.model import (
     HEAP,
     Add,
@@ -143,6 +143,19 @@ def size_after(move: StatedMove) -> Expr | None:
     way = _of_rest(move.rounding, move) if move.rounding else Rounding.DOWN
     action, _ = action_of(move, way)
     return new_size(action) if isinstance(action, HeapAction) and way is not Rounding.EXACT else None
+
+
+def when_stuck(step: StatedMove, moves: list[StatedMove]) -> list[StatedMove]:
+    """Each of the moves with the `step` before it, for a heap that allows none of them at once."""
+    halfway = size_after(step)
+    stuck = all_of(*(op("not", move.when) for move in moves))
+    longer = []
+    for move in moves:
+        both = in_turn(step, replace(move, when=TRUE))
+        if halfway is None or both is None or move.when == TRUE:
+            raise UnclearError(Message("reading.second_step"))
+        longer.append(replace(both, when=all_of(stuck, both.when, substitute(move.when, {HEAP: halfway}))))
+    return longer
 
 
 def in_turn(first: StatedMove, second: StatedMove) -> StatedMove | None:

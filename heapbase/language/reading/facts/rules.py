@@ -148,6 +148,12 @@ class MoveName(Struct, frozen=True):
     amount: int | str | None = None
 
 
+class StepWhenStuck(MoveFact, frozen=True):
+    """A player who has none of the listed moves takes this `step`, and then makes one of them."""
+
+    step: StatedMove
+
+
 class MoveCount(MoveFact, frozen=True):
     count: int
 

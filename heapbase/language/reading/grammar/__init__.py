@@ -1,4 +1,4 @@
-"""The phrases of a statement. parser.py explains the notation, and text/vocabulary.py has the words."""
+"""The phrases of a statement. parser.py explains the notation, and data/vocabulary.txt has the words."""
 
 from collections.abc import Hashable
 

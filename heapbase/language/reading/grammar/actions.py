@@ -27,6 +27,7 @@ from heapbase_builder.rules.model import (
 from heapbase_builder.rules.plain import plain_action
 
 StatedMoves = tuple[StatedMove, ...]
+_MOST_DIVISORS = 20
 _KINDS: dict[type, MoveKind] = {Add: "add", Take: "take"}
 
 phrase(
@@ -42,8 +43,8 @@ phrase("by_divisor", "на divisor:N | divisor:N ~раз | divisor:TIMES | по�
 phrase("indivisible", "(некратный | не кратный) evenly? divisor? evenly? | не целый | дробный | нечетный @half куча?")
 phrase(
     "about_dividing",
-    """(on_dividing | by_divisor | если (куча | результат | получить | разделить)* indivisible | (остаться
-    | остаток ~куча) @of_rest)*""",
+    """(on_dividing | by_divisor | если (куча | результат | получить | разделить)* indivisible
+            | (остаться | остаток ~куча) @of_rest)*""",
 )
 phrase("a_half", "~часть | ~divisor:PART")
 phrase("to_whole", "до ближайший? целый")
@@ -58,7 +59,7 @@ phrase("to_whole", "до ближайший? целый")
 @rule(
     "rounding",
     """about_dividing (равно | убрать)? результат? (нацело разделить | разделить нацело | целый ~часть)
-    about_dividing @way=down""",
+        about_dividing @way=down""",
 )
 @rule("rounding", "about_dividing остаться куча? на 1 (больше @way=up | меньше @way=down) чем убрать @half @of_rest")
 @rule("rounding", "about_dividing убрать на 1 (больше @way=down | меньше @way=up) чем остаться @half @of_rest")
@@ -68,7 +69,7 @@ phrase("to_whole", "до ближайший? целый")
 @rule(
     "rounding",
     """если about_dividing сначала куча? (убрать @way=down | добавить @way=up) куча? 1 (и | а)? затем
-    (уменьшить | разделить) about_dividing @half @of_rest""",
+        (уменьшить | разделить) about_dividing @half @of_rest""",
 )
 def _rounding(
     *,
@@ -99,8 +100,7 @@ phrase("any_number", "любой (натуральный | не 0)? количе
 
 @rule(
     "amount",
-    """any_number? (от low:N до high:up_to | low:N ~минус ~high:up_to | до high:up_to (хотя_бы low:N)?)
-        any_number?""",
+    "any_number? (от low:N до high:up_to | low:N ~минус ~high:up_to | до high:up_to (хотя_бы low:N)?) any_number?",
 )
 @rule(
     "amount",
@@ -131,7 +131,7 @@ phrase("not_divisor", "(кроме | ни | и | не равно | различ�
 @rule(
     "moves",
     """если куча? size:VAR и size:VAR кратный letter:VAR (letter:VAR '>' 1 @not_itself)? lead*
-    (добавить @verb=add | убрать @verb=take) target? size:VAR ~'/' ~letter:VAR""",
+        (добавить @verb=add | убрать @verb=take) target? size:VAR ~'/' ~letter:VAR""",
 )
 @rule("moves", "(добавить @verb=add | убрать @verb=take) target? divisor_of not_divisor* target?")
 @rule("moves", "(увеличить @verb=add | уменьшить @verb=take) target? на divisor_of not_divisor*")
@@ -151,6 +151,23 @@ def _by_divisor(
     return (_by_amount(StatedMove(verb, place=place, when=divides), amounts),)
 
 
+phrase("letter_range", "low:N ~'<=' ~letter:VAR ~'<=' ~high:N | от low:N до high:N")
+
+
+@rule(
+    "moves",
+    """если куча? кратный на натуральный? letter:VAR letter_range lead* (добавить @verb=add | убрать @verb=take)
+        target? letter:VAR""",
+)
+def _by_listed_divisor(
+    *, verb: MoveKind, letter: str, low: int, high: int, into: bool = False, out: bool = False
+) -> StatedMoves | None:
+    """«Если число камней делится на k (2 ≤ k ≤ 9), можно убрать k камней» is one move for each k."""
+    if not 0 < low <= high < low + _MOST_DIVISORS:
+        return None
+    return tuple(_by_amount(StatedMove(verb, when=op("==", op("%", HEAP, k), 0)), k) for k in range(low, high + 1))
+
+
 phrase(
     "share",
     "ровно? top:N? (bottom:PART часть? | bottom:ORD ~часть) (от? (быть | все | сумма))?",
@@ -165,8 +182,9 @@ phrase(
 )
 phrase(
     "target",
-    """сразу? ((в | к) @into ~(place | bare_place | куча) | из @out (~place | ~куча) | %из (place | куча | bare_place))
-    (~'(' ~любой ~')' @place=any)? сразу?""",
+    """сразу?
+        ((в | к) @into ~(place | bare_place | куча) | из @out (~place | ~куча) | %из (place | куча | bare_place))
+        (~'(' ~любой ~')' @place=any)? сразу?""",
 )
 phrase("target", "((в | из @out | к) ~он | туда @into) @place=same")
 phrase("target", "(в | из @out)? не ~пустой ~куча @nonempty")
@@ -182,17 +200,18 @@ phrase(
     | target? (увеличить @verb=add | уменьшить @verb=take @lessens) detail*
         (или? на (amounts | amount | share) | пополам @half) detail*
     | target? factors? (увеличить @verb=multiply | уменьшить @verb=divide) detail* factors? detail*
-    | делать detail* (factors (больше @verb=multiply | меньше @verb=divide)
-        | (больше @verb=multiply | меньше @verb=divide) factors
-        | (больше @verb=add | меньше @verb=take) на amounts | на amounts (больше @verb=add | меньше @verb=take)) detail*
+    | делать detail*
+        (factors (больше @verb=multiply | меньше @verb=divide)
+            | (больше @verb=multiply | меньше @verb=divide) factors
+            | (больше @verb=add | меньше @verb=take) на amounts | на amounts (больше @verb=add | меньше @verb=take))
+        detail*
     | plain_amount target? (добавить @verb=add | убрать @verb=take) detail* ! !
     | target? (умножить @verb=multiply | (нацело @whole)? разделить @verb=divide) (detail | нацело @whole)*
         (на factor:(N | DECIMAL | fraction) (comma_or ~на? ~factor:N)* | factors | пополам @half)
-            (detail | нацело @whole)*
+        (detail | нацело @whole)*
     | target? factor:SCALE (~он @place=same | ~place:ORD ^куча ^ход ^число)? (comma_or ~factor:SCALE)? detail*
         @verb=multiply
-    | target? кратный на factor:N rounding @verb=divide
-    | оставить target? только? share detail* @verb=keep""",
+    | target? кратный на factor:N rounding @verb=divide | оставить target? только? share detail* @verb=keep""",
 )
 
 
@@ -286,7 +305,7 @@ _FIXED_MOVES = {
     "возвести target? (квадрат | 2й степень) target?": StatedMove("power", Power(Const(2))),
     "возвести target? (куб | 3й степень) target?": StatedMove("power", Power(Const(3))),
     "убрать target? все target?": StatedMove("take", SetHeap(Const(0)), when=op(">", HEAP, 0)),
-    "пропустить ход": StatedMove("pass", Pass()),
+    "пропустить ход | перейти ~ход ~соперник": StatedMove("pass", Pass()),
 }  # fmt: skip
 for pattern, fixed in _FIXED_MOVES.items():
     phrase("moves", pattern, _fixed(fixed))
@@ -334,7 +353,7 @@ def _transfer(
 @rule(
     "moves",
     """изменить target? на amounts (должен | только)? в сторона (к | до)? goal:N
-    (если куча? больше goal:N убрать куча? а? если куча? меньше goal:N добавить куча?)?""",
+        (если куча? больше goal:N убрать куча? а? если куча? меньше goal:N добавить куча?)?""",
 )
 def _towards(goal: int, amount: tuple[int, ...] = (), into: bool = False) -> StatedMoves:
     up = [_by_amount(StatedMove("add", when=op("<", HEAP, goal)), each) for each in amount]
@@ -347,9 +366,8 @@ phrase("goals", "((1 | любой) из count:N? точка?)? ((ITEM | или |
 @rule(
     "moves",
     """(из точка? letter:VAR (переместить фишка? | получить) | (делать | получить) из letter:VAR
-    | заменить letter:VAR на
-    | letter:VAR заменить на)
-    или? точка? goal:formula (comma_or на? точка? goal:formula)*""",
+            | заменить letter:VAR на | letter:VAR заменить на) или? точка? goal:formula
+        (comma_or на? точка? goal:formula)*""",
 )
 def _to_numbers(letter: str, goal: tuple[Expr, ...] = ()) -> StatedMoves | None:
     """«из x можно перейти в x + 1 или 2x»"""

@@ -53,21 +53,20 @@ phrase("before_no", "any_first_move ~subject_player @never=move @forced")
 phrase("before_no", "(любой | каждый) 1й? ход rival позволять @never=move @forced")
 phrase(
     "any_play",
-    """(при | после | на | для) (любой | каждый | все) 1й? %свой play rival?
-    | любой 1й? ход rival получить
-    | независимо от? (как (ходить | играть) acting_rival | как acting_rival (ходить | играть)
-        | (какой | 1й | любой)* play (rival | (делать | выбрать) rival:SUBJECT | ~он)
-        | (какой | что) делать rival:SUBJECT | какой 1й? ход rival:SUBJECT (делать | выбрать))
+    """(при | после | на | для) (любой | каждый | все) 1й? %свой play rival? | любой 1й? ход rival получить
+    | независимо от?
+        (как (ходить | играть) acting_rival | как acting_rival (ходить | играть)
+            | (какой | 1й | любой)* play (rival | (делать | выбрать) rival:SUBJECT | ~он)
+            | (какой | что) делать rival:SUBJECT | какой 1й? ход rival:SUBJECT (делать | выбрать))
     | (как | что) бы (ни | не) (ходить | играть | делать) (перед ~этот)? (~acting_rival | !)
-    | какой бы ни быть 1й? play rival
-    | (как | что) бы acting_rival (ни | не) (ходить | играть | делать)
-    | какой бы 1й? ход ((ни | не) (делать | выбрать) (~acting_rival | !)
-        | (acting_rival | он) ни (делать | выбрать))""",
+    | какой бы ни быть 1й? play rival | (как | что) бы acting_rival (ни | не) (ходить | играть | делать)
+    | какой бы 1й? ход
+        ((ни | не) (делать | выбрать) (~acting_rival | !) | (acting_rival | он) ни (делать | выбрать))""",
 )
 phrase(
     "best_play",
     """правильный (игра | стратегия) (оба | сторона | rival)*
-    | (оба игрок | игрок)? (играть правильный | не ошибиться) | гарантированно""",
+    | (оба игрок | игрок)? (играть правильный | не ошибиться) | гарантированно ^не""",
 )
 phrase("against_any", "any_play | best_play")
 phrase(
@@ -87,39 +86,38 @@ phrase(
 phrase("manner", "plain_manner | any_play @forced")
 phrase("no_play", "ни (при | после) (какой | 1) 1й? play rival? @never=move")
 # Before a negation, «при любом ходе» is outside it.
+phrase("before_no", "гарантированно ^мочь ^выиграть @never=play @forced !")
 phrase("before_no", "plain_manner | ! (any_first_move @never=move | ! any_play @never=play) @forced | no_play")
 phrase(
     "winning",
-    """выиграл @past выиграть? | %найти выиграть выиграть? | завершаться? выиграть ~player:OBLIQUE | проиграть @loses
-    | ! завершаться ~игра @by_ending""",
+    """выиграл @past выиграть? | %найти выиграть выиграть? | завершаться? выиграть ~player:OBLIQUE
+    | проиграть @loses | ! завершаться ~игра @by_ending""",
 )
 phrase("strategy", "гарантированно? (выигрышный стратегия | стратегия выиграть?) @forced @planned")
 phrase("allowing", "позволять ~player:OBLIQUE?")
 phrase(
     "predicate",
     """allowing? manner* winning manner*
-    | allowing? before_no* %мочь не @no (мочь @able | against_any @forced | depth | позволять @forced)*
-        winning (manner | no_play)*
-    | subject_player? нет @no (выигрышный 1й ход @first
-        | гарантированно @forced (subject_player | depth)* winning manner*)
+    | allowing? before_no* %мочь не @no (мочь @able | against_any @forced | depth | позволять @forced)* winning
+        (manner | no_play)*
+    | subject_player? нет @no
+        (выигрышный 1й ход @first | гарантированно @forced (subject_player | depth)* winning manner*)
     | rival:SUBJECT мочь избежать (он | player:OBLIQUE) выиграть depth @no @forced
     | выиграть depth (он | player:OBLIQUE)? не @no гарантированно @forced
-    | (player:OBLIQUE | для (гарантированно @forced)? выиграть)* (depth player:OBLIQUE? не хватать | не хватать depth)
-        (для (гарантированно @forced)? выиграть)? @no @able
+    | (player:OBLIQUE | для (гарантированно @forced)? выиграть)*
+        (depth player:OBLIQUE? не хватать | не хватать depth) (для (гарантированно @forced)? выиграть)? @no @able
     | иногда (depth (он | player:OBLIQUE)? не хватать | (он | player:OBLIQUE)? не хватать depth) @no @forced
     | любой 1й? (ход rival | он 1й? ход) позволять ~player:OBLIQUE manner* winning manner* @forced
     | bad_move rival? позволять ~player:OBLIQUE manner* winning manner* @moved @some
-    | manner* game_ends depth ~player:OBLIQUE manner* @by_ending
-    | manner* depth и winning manner*
+    | manner* game_ends depth ~player:OBLIQUE manner* @by_ending | manner* depth и winning manner*
     | (manner* | before_no* (нет | не ~быть) @no) subject_player? strategy (нет @no)? manner*
         (allowing? manner* выиграть manner*)?
     | strategy allowing? manner* выиграть manner* (у ~он | subject_player) нет @no
     | нет @no такой ~','? ~который allowing? manner* winning manner* @forced
     | гарантированно @forced выиграть depth subject_player? (у ~он)? (нет | не ~быть) @no
-    | before_no* нет @no manner* winning manner* @able
-    | manner* winning manner* не ~мочь @no @able
-    | (player:OBLIQUE для (гарантированно @forced)? выиграть | для (гарантированно @forced)? выиграть player:OBLIQUE?)
-        должен manner+
+    | before_no* нет @no manner* winning manner* @able | manner* winning manner* не ~мочь @no @able
+    | (player:OBLIQUE для (гарантированно @forced)? выиграть
+            | для (гарантированно @forced)? выиграть player:OBLIQUE?) должен manner+
     | subject_player? проиграть @loses ((при любой | независимо от) ~свой play | как бы он? ни (ходить | играть))
         @forced
     | manner* depth после game_ends @at_once и subject_player winning""",
@@ -128,8 +126,7 @@ phrase(
 
 @rule(
     "claim",
-    """subject_player? (ровно @exactly)? count:N различный? (1й ход позволять выиграть
-    | различный? выигрышный 1й? ход)""",
+    "subject_player? (ровно @exactly)? count:N различный? (1й ход позволять выиграть | различный? выигрышный 1й? ход)",
 )
 def _winning_moves(count: int, player: int | None = None, exactly: bool = False) -> WinClaim:
     return WinClaim(player, planned=True, ways=(compared("==" if exactly else ">=", Const(count)),))
@@ -144,7 +141,7 @@ def _winning_moves(count: int, player: int | None = None, exactly: bool = False)
 @rule(
     "claim",
     """(быть такой? 1й? ход rival | у ~rival:NAME такой? 1й? ход) после ~который player:SUBJECT не мочь? выиграть
-    ((1й | 1) ход | сразу) @no @forced @first""",
+        ((1й | 1) ход | сразу) @no @forced @first""",
 )
 @rule("claim", "(причем | а) (best_play @forced)* depth (best_play @forced)? мочь @able")
 @rule("claim", "(причем | и | а) depth не ~гарантированно @no @forced")
@@ -170,9 +167,8 @@ def _claim(*, fact: Fact | None = None, which: bool = False, **slots: Any) -> tu
 @rule(
     "claim",
     """(после ~тот ~','? ~как | потому)? subject_player? специально? (turn:ORD ход)?
-        (ошибиться ~OBLIQUE? | ошибка | turn:ORD? неудачный turn:ORD? ход
-    | (ходить | играть) неудачный | неудачный (ходить | играть))
-    (на? turn:ORD ход)? (после ~который)?""",
+        (ошибиться ~OBLIQUE? | ошибка | turn:ORD? неудачный turn:ORD? ход | (ходить | играть) неудачный
+            | неудачный (ходить | играть)) (на? turn:ORD ход)? (после ~который)?""",
 )
 @rule("claim", "subject_player ((делать turn:1й? ход | ходить) так что | ~делать ход после ~который) @kind=some")
 @rule(
@@ -205,14 +201,14 @@ phrase("so_then", "claim (~',' ~и ~причем claim)*", lambda claim=(): tupl
 @rule(
     "claim",
     """mover:SUBJECT мочь turn:ORD ход moves:group ((',' | или)+ moves:group)* так что после ~этот so_then
-    @quantifier=some""",
+        @quantifier=some""",
 )
 @rule("claim", "mover:SUBJECT ~делать turn:1й ход так что после ~он so_then @quantifier=made")
 @rule("claim", "у ~mover:NAME нет ход после ~который so_then @quantifier=no")
 @rule(
     "claim",
     """(mover:SUBJECT мочь делать ход и)? каждый ~мочь turn:ORD ход mover:OBLIQUE позволять позиция что so_then
-    @quantifier=every""",
+        @quantifier=every""",
 )
 def _after_move(
     quantifier: Quantifier,

@@ -87,32 +87,28 @@ phrase("side", "левый", lambda: 1)
 phrase("side", "правый", lambda: 2)
 phrase(
     "place",
-    """(хотя_бы ~в? ~из?)? any_one (~heap_noun | of_heaps) @place=any
-    | place:side (~heap_noun | of_heaps)
-    | любой ~куча ~из ~heaps:N @place=any
-    | каждый (~heap_noun | of_heaps) @place=all
-    | все ~heaps:N? ~куча @place=both
-    | оба ~heap_noun @place=both
+    """(хотя_бы ~в? ~из?)? any_one (~heap_noun | of_heaps) @place=any | place:side (~heap_noun | of_heaps)
+    | любой ~куча ~из ~heaps:N @place=any | каждый (~heap_noun | of_heaps) @place=all
+    | все ~heaps:N? ~куча @place=both | оба ~heap_noun @place=both
     | (place:ORD | (самый)? (больше | максимальный) @place=larger | (самый)? (меньше | минимальный) @place=smaller)
         (~(по ~количество ~камень?)? ~heap_noun | of_heaps)
     | куча ~с (больше @place=larger | меньше @place=smaller) ~количество
-    | куча ~','? ~в? ~(который | что) (~камень ~by_size | ~by_size ~камень)
-    | другой ~heap_noun @place=other
-    | (этот | тот ~пусто?) ~куча @place=same
-    | 1й ~и ~2й ~куча @place=both | 1й ~или ~в? ~heaps:2й ~куча @place=any
+    | куча ~','? ~в? ~(который | что) (~камень ~by_size | ~by_size ~камень) | другой ~heap_noun @place=other
+    | (этот | тот ~пусто?) ~куча @place=same | 1й ~и ~2й ~куча @place=both | 1й ~или ~в? ~heaps:2й ~куча @place=any
     | heaps:N ~кучи @place=plural | кучи @place=plural""",
 )
 phrase("by_size", "больше @place=larger | меньше @place=smaller")
 phrase(
     "bare_place",
-    """(в | из | к) ~(place:(ORD | side) | любой @place=any | другой @place=other | больше @place=larger
-    | меньше @place=smaller) !""",
+    """(в | из | к)
+        ~(place:(ORD | side) | любой @place=any | другой @place=other | больше @place=larger | меньше @place=smaller)
+        !""",
 )
 
 phrase(
     "comparison",
     """(не ~быть? ~меньше | больше ~или ~равно | равно ~или ~больше | '>=' | хотя_бы | минимальный !
-        | (достигать | равно) ~или ~быть? ~больше | больше ~или ~достигать) @sign=>=
+            | (достигать | равно) ~или ~быть? ~больше | больше ~или ~достигать) @sign=>=
     | (не ~быть? ~больше | меньше ~или ~равно | равно ~или ~меньше | '<=' | максимальный !) @sign=<=
     | (строго? больше | '>') @sign=> | (строго? меньше | '<') @sign=< | (не ~равно | '!=') @sign=!=""",
 )
@@ -218,7 +214,7 @@ phrase("condition", "it:simple_condition", lambda it: it)
 phrase(
     "condition",
     """! или? it:simple_condition ','? (или @joiner=or | а ~также ~(когда | если) @joiner=or | (и | а) @joiner=and)
-    (когда | если)? it:simple_condition""",
+        (когда | если)? it:simple_condition""",
     lambda joiner, it=(): JoinedConditions(joiner, it) if all(part.measure or part.place for part in it) else None,
 )
 phrase("if", "только? (если | когда)")

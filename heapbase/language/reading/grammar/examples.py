@@ -40,7 +40,7 @@ phrase(
 @rule(
     "event",
     """(turn | player | фишка)* (получить | переместить фишка? | делать | ходить | то !) turn? counted? только?
-    points turn?""",
+        points turn?""",
 )
 @rule("event", "после (1 | 1й)? ход player? counted? points | turn мочь counted? points | мочь ~ход counted? points")
 def _options(
@@ -70,8 +70,9 @@ def _narrated(
 
 phrase(
     "because",
-    """потому (должен moves (только_что | NAME | на? предыдущий ход | ход)+
-    | (после ход получить | момент куча) (test point? | point (point? test)?))""",
+    """потому
+        (должен moves (только_что | NAME | на? предыдущий ход | ход)+
+            | (после ход получить | момент куча) (test point? | point (point? test)?))""",
 )
 
 

@@ -18,6 +18,7 @@ from heapbase.language.reading.facts.rules import (
     Repeats,
     Restriction,
     StatedMove,
+    StepWhenStuck,
     Test,
     Untouched,
     Uses,
@@ -26,20 +27,20 @@ from heapbase.language.reading.facts.rules import (
 from heapbase.language.reading.grammar.common import is_about_remainders, nothing, phrase, rule
 from heapbase_builder.rules.expressions import Const
 
-phrase("forbidden", "нельзя | не мочь | не должен")
+phrase("forbidden", "нельзя | не мочь | не ^обязан должен")
 phrase(
     "move_name",
-    """(ход | действие)? (
-        (добавить @kind=add | убрать @kind=take) куча? amount:N? куча?
-        | amount:N ~камень (добавить @kind=add | убрать @kind=take)
-        | увеличить куча? на amount:N @kind=add | уменьшить куча? на amount:N @kind=take
-        | (amount:SCALE | умножить куча? (на amount:N)? | увеличить куча? by_times) куча? @kind=multiply
-        | (разделить куча? (на amount:N)? | уменьшить куча? by_times) куча? @kind=divide
-        | пропустить ход? @kind=pass)
+    """(ход | действие)?
+        ((добавить @kind=add | убрать @kind=take) куча? amount:N? куча?
+            | amount:N ~камень (добавить @kind=add | убрать @kind=take) | увеличить куча? на amount:N @kind=add
+            | уменьшить куча? на amount:N @kind=take
+            | (amount:SCALE | умножить куча? (на amount:N)? | увеличить куча? by_times) куча? @kind=multiply
+            | (разделить куча? (на amount:N)? | уменьшить куча? by_times) куча? @kind=divide
+            | (пропустить ход? | перейти ~ход ~соперник) @kind=pass)
     | (amount:ORD ~действие ход? | amount:ORD ~из ~(этот | следующий)? ~(ход | действие)
-        | (ход | действие) ~(amount:LETTER | amount:N ^раз)) @kind=listed
-    | ((этот | такой) ~(ход | действие) | последний (действие ход? | из ~(этот | он) (ход
-    | действие)?)) @kind=latest""",
+            | (ход | действие) ~(amount:LETTER | amount:N ^раз)) @kind=listed
+    | ((этот | такой) ~(ход | действие) | последний (действие ход? | из ~(этот | он) (ход | действие)?))
+        @kind=latest""",
     MoveName,
 )
 phrase("by_times", "amount:(N | DECIMAL) ~раз | amount:TIMES")
@@ -72,7 +73,7 @@ phrase(
 @rule(
     "statement",
     """if condition lead* moves (',' | ';' | а | причем)+
-    (name:move_name этот момент forbidden | forbidden name:move_name)""",
+        (name:move_name этот момент forbidden | forbidden name:move_name)""",
 )
 def _instead(condition: Predicate, moves: tuple[StatedMove, ...], name: MoveName) -> tuple[Fact, ...]:
     return (*(replace(move, guard=condition) for move in moves), Restriction(name, condition, banned=True))
@@ -161,6 +162,13 @@ phrase(
 )
 phrase("statement", "изменить place forbidden | forbidden изменить place", lambda place: Untouched(place))
 
+phrase(
+    "statement",
+    """если (куча? не кратный ни на 1 из ~(этот | следующий) ~число | stuck) сначала? step:moves (и | а)? затем ход
+        (по описать? выше? условие)?""",
+    lambda step: StepWhenStuck(step[0]) if len(step) == 1 else None,
+)
+
 phrase("lately", "(только_что | на? (предыдущий ~раз? | последний) | (перед | до) ~этот) @lately")
 phrase("whose", "(соперник | чужой | (другой | 2й | предыдущий) ~игрок) @whose=opponent")
 phrase("whose", "((этот | тот) ~пусто? ~игрок | сам | свой) @whose=own")
@@ -178,10 +186,11 @@ phrase("in_a_row", "(2 раз | twice:OFTEN | 2 ход)? подряд")
 
 @rule(
     "statement",
-    """((1 ~и ~тот ~пусто | тот ~пусто) ~игрок @whose=own)? forbidden (повторять? (moves:move_name | same_move) in_a_row
-        | in_a_row (moves:move_name | same_move) | 2 same_move подряд | повторять ход in_a_row)
-    | 2 same_move подряд forbidden | (moves:move_name | same_move) (in_a_row forbidden
-    | forbidden повторять? in_a_row)""",
+    """((1 ~и ~тот ~пусто | тот ~пусто) ~игрок @whose=own)? forbidden
+        (повторять? (moves:move_name | same_move) in_a_row | in_a_row (moves:move_name | same_move)
+            | 2 same_move подряд | повторять ход in_a_row)
+    | 2 same_move подряд forbidden
+    | (moves:move_name | same_move) (in_a_row forbidden | forbidden повторять? in_a_row)""",
 )
 def _not_in_a_row(moves: MoveName | None = None, whose: Whose | None = None, twice: int = 2) -> Repeats | None:
     return Repeats(whose, moves=moves or MoveName()) if twice == 2 else None
@@ -211,8 +220,8 @@ phrase(
 )
 phrase(
     "statement",
-    """forbidden repeating repeated | repeating repeated forbidden | repeated (повторять forbidden
-    | forbidden повторять)""",
+    """forbidden repeating repeated | repeating repeated forbidden
+    | repeated (повторять forbidden | forbidden повторять)""",
     lambda repeated: Repeats(repeated),
 )
 phrase(
@@ -243,6 +252,10 @@ phrase("how_often", "usage+", lambda n, each=False, both=False: (n, each) if eac
 phrase("null_move", "ход после куча? не изменить (а? очередь ход? перейти соперник)?")
 
 
+phrase("any_player", "игрок ~мочь")
+
+
 @rule("statement", "usage* moves:move_name null_move? usage*")
+@rule("statement", "usage* (any_player usage* moves:move_name | moves:move_name any_player) null_move? usage* @each")
 def _uses(moves: MoveName, n: int, each: bool = False, both: bool = False) -> Uses | None:
     return None if each and both else Uses(moves, n, True if each else False if both else None)

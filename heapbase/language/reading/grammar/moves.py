@@ -71,13 +71,16 @@ phrase("later_step", "(добавить @verb=add | убрать @verb=take) the
 
 
 @rule("group", "one:moves ','? ((и | а)? сразу? then | и одновременно? @by_and | и сразу) two:moves")
+@rule("group", "one:moves ','? (и | а)? then (мочь | по_выбору)+ two:moves @optional")
 @rule("group", "one:moves ','? и? two:later_step")
 @rule("group", "сначала one:moves ','? (и | а)? (then | после) two:moves")
-def _in_turn(one: StatedMoves, two: StatedMoves, by_and: bool = False) -> StatedMoves | None:
+def _in_turn(one: StatedMoves, two: StatedMoves, by_and: bool = False, optional: bool = False) -> StatedMoves | None:
     """Two changes that make one move: «удвоить и затем добавить 1»."""
     move = in_turn(one[0], two[0]) if len(one) == len(two) == 1 else None
     if not move or (by_and and (not one[0].ratio or two[0].ratio)):
         return None
+    if optional:
+        return (*one, move)
     return (replace(move, kind="doubtful compound") if by_and else move,)
 
 
@@ -217,26 +220,21 @@ def _limited(moves: StatedMoves, how_often: tuple[int, bool]) -> StatedMoves | N
 phrase(
     "lead",
     """(1 | каждый | любой | свой) ~свой? ~ход | ход | каждый ~игрок | каждый ~из ~(игрок | он) | каждый_он ~из ~он
-    | любой ~игрок | owner
-    | по_очереди | когда ~быть ~он ~очередь | за ~1? ~раз | на ~(каждый | свой | 1) ~свой? ~ход | в ~свой ~очередь
-    | чей очередь ходить? | ходить | выбрать
-        | по? условие""",
+    | любой ~игрок | owner | по_очереди | когда ~быть ~он ~очередь | за ~1? ~раз
+    | на ~(каждый | свой | 1) ~свой? ~ход | в ~свой ~очередь | чей очередь ходить? | ходить | выбрать | по? условие""",
 )
 phrase(
     "options",
-    """(только | ровно)? (1 | любой)+ ~из ~(следующий | этот)? ~count:N? ~(следующий | мочь)? ~(действие | ход
-    | способ) ход?
+    """(только | ровно)? (1 | любой)+ ~из ~(следующий | этот)? ~count:N? ~(следующий | мочь)?
+        ~(действие | ход | способ) ход?
     | 1 ~из ~count:N ~':' | мочь ~(действие | ходы) ^N | count:N ~мочь? ~различный? ~действие ~ход
-    | count:N ~мочь? ~различный? ~(действие
-    | способ | ходы) ход? | мочь ~count:N ~ход
-    | быть count:N ~мочь? ~различный? ~ход
-        | следующий ~(действие | ход) ход? | (только | ровно)? 1 ~действие""",
+    | count:N ~мочь? ~различный? ~(действие | способ | ходы) ход? | мочь ~count:N ~ход
+    | быть count:N ~мочь? ~различный? ~ход | следующий ~(действие | ход) ход? | (только | ровно)? 1 ~действие""",
 )
 phrase(
     "heading",
     """(lead | должен | игрок | также) @led | мочь @may | (then | одновременно) @then | гарантированно ~мочь
-    | изменить (количество | куча) | options @listed | player
-    | both_players | '(' ~first:opening ~')'
+    | изменить (количество | куча) | options @listed | player | both_players | '(' ~first:opening ~')'
     | выбрать ~куча и | (выбрать | изменить) place (и | количество)? | (в | из | с) ~place !""",
 )
 phrase("separator", "(',' | '-' | ')' | а | (';' | ITEM | или) @by_or)+")
@@ -244,8 +242,8 @@ phrase("separator", "(',' | '-' | ')' | а | (';' | ITEM | или) @by_or)+")
 
 @rule(
     "statement",
-    """heading* (ITEM | или)* entry ((separator | (',' | ';')? и ITEM? @with_and) lead?
-    (entry | entry:later_entry))* lead?""",
+    """heading* (ITEM | или)* entry
+        ((separator | (',' | ';')? и ITEM? @with_and) lead? (entry | entry:later_entry))* lead?""",
 )
 def _move_list(
     *,

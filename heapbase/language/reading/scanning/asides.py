@@ -44,7 +44,7 @@ _HINT_WORDS = ("подсказка", "совет")
 _KEY_WORDS = ("ответ", "ответы", "ключ", "ключи")
 
 
-def is_aside(sentence: Sentence) -> bool:
+def is_aside(sentence: Sentence, *, after_question: bool) -> bool:
     """It has no number, says nothing of moves or of winning, and has no mark beside a word of the game."""
     scene = _Scene(sentence)
     if sentence[0].word in _HINT_WORDS and mentions(sentence[1:2], ":"):
@@ -52,6 +52,8 @@ def is_aside(sentence: Sentence) -> bool:
             "NAME", "не"
         )
     if not scene.has_only_scenery:
+        return False
+    if scene.may_change_answer if after_question else scene.may_limit_moves:
         return False
     if scene.has("NAME") and ((scene.has_action and scene.has("SUBJECT")) or scene.has("делать")):
         # What both players do is scenery; what one of them does may be a rule.
@@ -123,6 +125,22 @@ class _Scene(Struct, frozen=True):
         if (rewards or self.has("мера_времени")) and not self.has(*_PIECES, "ход", "NAME"):
             return False
         return any(map(_is_present_verb, self.strange_words))
+
+    @property
+    def may_change_answer(self) -> bool:
+        """«Ответ — их среднее», «Сначала большее»"""
+        points_back = self.has("ответ") or any(token.word in ("их", "них") for token in self.sentence)
+        picks = self.has("найденный", "больше", "меньше", "самый", "количество", "граница")
+        return picks or (points_back and bool(self.strange_words))
+
+    @property
+    def may_limit_moves(self) -> bool:
+        """«Больше нельзя», «Действия можно совмещать»: a rule need not name what it is about."""
+        return not self.is_everyday and (self.has("нельзя", "мочь", "должен", "только") or self.has_marked_action)
+
+    @property
+    def has_marked_action(self) -> bool:
+        return self.has("действие") and (self.is_marked or bool(self.strange_words))
 
     @property
     def handles_pieces(self) -> bool:

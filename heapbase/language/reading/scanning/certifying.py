@@ -8,7 +8,6 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
-from heapbase.language.reading.facts.questions import WinClaim
 from heapbase.language.reading.facts.rules import (
     EndFact,
     ExampleStep,
@@ -19,12 +18,12 @@ from heapbase.language.reading.facts.rules import (
     SettingFact,
     StartFact,
     StatedMove,
-    StatedWinner,
 )
-from heapbase.language.reading.text.lexicon import analyses, may_be
+from heapbase.language.reading.scanning.misuse import is_misused
+from heapbase.language.reading.text.lexicon import analyses, is_only, may_be
 from heapbase.language.reading.text.sentences import Sentence, mentions
 from heapbase.language.reading.text.tokens import Token
-from heapbase.language.reading.text.vocabulary import MOVE_WORDS, concepts
+from heapbase.language.reading.text.vocabulary import concepts
 
 FUNCTION_WORDS = concepts(
     """, : - ( ) ; ITEM пусто такой так тот этот то в из к с у на по при для который что чем как бы кто он свой сам
@@ -98,7 +97,7 @@ def unaccounted(sentence: Sentence, used: Collection[Token], facts: tuple[Fact, 
     return tuple(
         token
         for at, token in enumerate(sentence)
-        if _is_misused(sentence, at, facts) or not (token in used or _says_nothing(sentence, at, facts))
+        if is_misused(sentence, at, facts) or not (token in used or _says_nothing(sentence, at, facts))
     )
 
 
@@ -144,7 +143,7 @@ def _special_case(sentence: Sentence, at: int, frames: set[type[Fact]], facts: t
         return added and mentions(following, "камень")
     if token.word == "себе":
         return "add" not in kinds and "multiply" not in kinds
-    if token.has("остаться") and _is_only(token, "PRTF"):
+    if token.has("остаться") and is_only(token.word, "PRTF"):
         return mentions(_beside(sentence[at + 1 :]), "камень", "количество", "куча", "вопрос", "задание")
     if token.has("перед") and (StartFact in frames or not frames):
         return None if mentions(following, "NAME", "тот") and not mentions(sentence, "куча", "стол") else True
@@ -179,30 +178,3 @@ def is_unmarked(token: Token) -> bool:
         return True
     marks = {"NUMR", "Anum", "PRED", "Supr"}
     return token.in_dictionary and not any(each.grammemes & marks for each in analyses(token.word)[:1])
-
-
-def _is_misused(sentence: Sentence, at: int, facts: tuple[Fact, ...]) -> bool:
-    """Its case, number or mood shows that it has another role than the frame gave it."""
-    token = sentence[at]
-    if token.has(*MOVE_WORDS) and _is_only(token, "GRND") and any(isinstance(fact, StatedMove) for fact in facts):
-        # «добавить камень, удвоив кучу» is one move.
-        if any(isinstance(fact, StatedMove) and fact.kind == "compound" for fact in facts):
-            return not mentions(sentence[at + 1 : at + 2], "после", "затем", "вдобавок")
-        return any(other.has(*MOVE_WORDS) and not _is_only(other, "GRND") for other in sentence)
-    if token.has("выиграть", "проиграть") and _is_only(token, "VERB", "plur"):
-        # «его побеждают»
-        return any(isinstance(fact, StatedWinner | WinClaim) for fact in facts)
-    if not at or (may_be(token.word, "nomn") and not token.has("OBLIQUE")):
-        return False
-    previous = sentence[at - 1]
-    if token.has("OBLIQUE") and previous.has("игрок"):
-        # «брат Пети»
-        return any(isinstance(fact, FirstMover | StatedWinner) for fact in facts)
-    # «проигрывает игроку, который ...»
-    beats = previous.has("выиграть", "проиграть") and may_be(previous.word, "VERB")
-    return beats and token.has("игрок", "тот", "соперник", "он") and any(isinstance(fact, EndFact) for fact in facts)
-
-
-def _is_only(token: Token, *grammemes: str) -> bool:
-    ways = analyses(token.word)
-    return bool(ways) and all(each.grammemes.issuperset(grammemes) for each in ways)

@@ -21,6 +21,7 @@ from heapbase.language.reading.facts.rules import (
 from heapbase.language.reading.grammar import parse
 from heapbase.language.reading.scanning.certifying import unaccounted
 from heapbase.language.reading.scanning.rough import CLAIM_WORDS, rough_question
+from heapbase.language.reading.scanning.tenses import with_mood, with_timing
 from heapbase.language.reading.text.lexicon import may_be
 from heapbase.language.reading.text.sentences import Sentence, mentions, span_of
 from heapbase.language.reading.text.tokens import Token
@@ -162,9 +163,10 @@ def _read_as(sentence: Sentence, kept: Sentence, root: str, *, lenient: bool) ->
     parsed = parse(root, kept, lenient=lenient)
     if not parsed.readings:
         return None, parsed.stuck_at
-    facts, *rivals = parsed.readings
+    readings = [with_mood(sentence, timed) for each in parsed.readings for timed in with_timing(sentence, each)]
+    facts, *rivals = readings or parsed.readings
     used = {token for at, token in enumerate(kept) if at not in parsed.unused}
-    unread = unaccounted(sentence, used, facts) if len(rivals) <= _MOST_RIVALS else sentence
+    unread = unaccounted(sentence, used, facts) if readings and len(rivals) <= _MOST_RIVALS else sentence
     return ReadSentence(sentence, facts, unread, tuple(rivals[:_MOST_RIVALS])), 0
 
 

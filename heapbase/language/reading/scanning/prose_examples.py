@@ -1,5 +1,8 @@
 """Worked examples that no frame fits. They tell of particular positions, so they state no rule."""
 
+from itertools import pairwise
+
+from heapbase.language.reading.text.lexicon import is_only
 from heapbase.language.reading.text.sentences import Sentence, mentions
 from heapbase.language.reading.text.vocabulary import MOVE_WORDS
 
@@ -12,15 +15,37 @@ def is_example_in_prose(sentence: Sentence, *, goes_on: bool) -> bool:
     """It tells of particular positions. `goes_on`: the sentence before it was a part of an example."""
     point = any(_opens_point(sentence[at : at + 3]) for at in range(len(sentence)))
     sized = any(_is_size(sentence, at) for at in range(1, len(sentence)))
+    if _has_general_clause(sentence) or (
+        sentence[0].has("так") and mentions(sentence[1:2], "мочь", "нельзя", "ходить")
+    ):
+        return False
     if mentions(sentence[:3], "например") or sentence[0].has("так"):
         return point or sized
-    if not goes_on or mentions(sentence, "VAR", "начало", "каждый", "игрок", "HAZARD", "завершаться", "ограничен"):
+    if not goes_on or mentions(
+        sentence, "VAR", "начало", "каждый", "игрок", "HAZARD", "завершаться", "ограничен", "кто"
+    ):
         return False
     if sentence[0].has("что") and mentions(sentence[:6], "хватать"):
         return True  # «Чтобы выиграть, ему достаточно ...»
-    if mentions(sentence, "нельзя", "не") and not mentions(sentence, "потому"):
+    is_habitual = any(is_only(token.word, "INFN", "impf") for token in sentence[:2])
+    if mentions(sentence, "нельзя", "не") and (is_habitual or not mentions(sentence, "потому")):
         return False
     return point or (sized and mentions(sentence, "получить", "потому"))
+
+
+def _has_general_clause(sentence: Sentence) -> bool:
+    """«..., но повторять ход соперника нельзя»: a limit that is tied to no position and to no player."""
+    edges = [
+        at for at, token in enumerate(sentence) if token.has("причем", ";", "(") and not _opens_point(sentence[at:][:3])
+    ]
+    for start, end in pairwise([*edges, len(sentence)]):
+        clause = sentence[start:end]
+        is_particular = mentions(clause, "NAME", "он", "потому") or any(
+            _is_size(clause, at) for at in range(1, len(clause))
+        )
+        if mentions(clause, "нельзя", "только", "должен", "проиграть") and not is_particular:
+            return True
+    return False
 
 
 def _opens_point(words: Sentence) -> bool:

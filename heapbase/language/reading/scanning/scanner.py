@@ -198,6 +198,8 @@ class _Scanner:
             return False
         if mentions(sentence[:3], "например"):
             return True
+        if reading.says(StatedMove) and not self.begun and not any(token.text.isalpha() for token in sentence):
+            return True  # A stray «-3» above the statement
         if self.in_example and reading.says(StatedMove):
             return is_example_in_prose(sentence, goes_on=True)
         if self.awaits_label and not reading.says(Ask) and not mentions(sentence[:1], "известно"):
@@ -228,7 +230,9 @@ class _Scanner:
         if not self.scanned.chunks and self.has_moves and is_example_in_prose(sentence, goes_on=self.in_example):
             self._pass_example(sentence)
             return True
-        if is_aside(sentence) or (self.scanned.chunks and is_site_note(sentence)):
+        if is_aside(sentence, after_question=bool(self.scanned.chunks)) or (
+            self.scanned.chunks and is_site_note(sentence)
+        ):
             self._passed_over("reading.aside", sentence)
             return True
         return False

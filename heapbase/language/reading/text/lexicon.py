@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from heapbase.language.morphology import analyzer
 from heapbase.language.reading.text import vocabulary
+from heapbase_builder.shipped import DATA_FOLDER
 
 MAX_WORD = 60
 # Concepts that only add a number or a tense to a word's own. A reading that uses one is preferred.
@@ -24,6 +25,9 @@ SHADES = frozenset(
         "каждый_он",
         "каких",
         "первый_он",
+        "будет",
+        "получится",
+        "обязан",
         "также",
     ]
 )
@@ -47,12 +51,10 @@ class WordForm(NamedTuple):
 
 
 def _entries() -> Iterator[tuple[str, str, int | str | None]]:
-    for line in re.split(r"\n+(?=\S)", vocabulary.CONCEPTS.strip()):
+    listing = re.sub(r"(?m)^#.*", "", (DATA_FOLDER / "vocabulary.txt").read_text(encoding="utf-8"))
+    for line in re.split(r"\n+(?=\S)", listing.strip()):
         concept, _, words = line.partition(":")
         yield from ((word, concept, None) for word in words.split())
-    lists = {"THING": vocabulary.THINGS, "FURNITURE": vocabulary.FURNITURE, "HAZARD": vocabulary.HAZARDS}
-    for kind, words in lists.items():
-        yield from ((word, kind, None) for word in words.split())
     for kind, values in vocabulary.VALUED.items():
         for value, words in values.items():
             yield from ((word, kind, value) for word in words.split())
@@ -116,6 +118,12 @@ def may_be(word: str, *grammemes: str) -> bool:
     return any(each.grammemes.issuperset(grammemes) for each in analyses(word))
 
 
+def is_only(word: str, *grammemes: str) -> bool:
+    """Every way to take the word has all these grammemes."""
+    ways = analyses(word)
+    return bool(ways) and all(each.grammemes.issuperset(grammemes) for each in ways)
+
+
 def lemma_of(word: str) -> str:
     return analyses(word)[0].headwords[-1] if analyses(word) else word
 
@@ -160,6 +168,8 @@ def _shades(word: str, head: str, kinds: frozenset[str], grammemes: frozenset[st
         "победитель": word in ("победитель", "победителя"),
         "каждый_он": word == "каждый",
         "каких": word == "каких",
+        "будет": bool(kinds & {"быть", "остаться"}) and "futr" in grammemes,
+        "обязан": "должен" in kinds and not word.startswith(("долж", "следу")),
         "первый_он": word in ("первый", "второй"),
     }
     return {shade for shade, holds in shades.items() if holds}

@@ -10,6 +10,7 @@ from heapbase.results import TaskPart
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Language, worded
 from heapbase_builder.rules.spec import parse_spec
+from heapbase_builder.rules.task import compile_task
 from tests.heapbase.language.reading.samples import EXAM, read_one, statement
 
 TASK = read_one(EXAM).spec
@@ -175,3 +176,12 @@ def test_a_name_may_have_a_hyphen_or_lose_a_vowel():
     intro = "Винни-Пух и Пятачок играют в игру. На столе лежит куча камней. Первым ходит Пятачок."
     question = "Найдите S, при котором Винни-Пух выигрывает первым ходом при любой игре Пятачка."
     assert read_one(statement(intro=intro, question=question)).spec.questions["19"].where == "loses_in(1)"
+
+
+def test_a_player_with_no_move_takes_a_step_first():
+    moves = """Если число камней делится на k (2 ≤ k ≤ 3), можно добавить k камней. Если оно не делится ни на одно из
+    этих чисел, игрок добавляет один камень, после чего делает ход по описанному правилу."""
+    source = read_one(statement(moves=moves))
+    game = compile_task(source.spec).game
+    reached = {start: sorted(after for _, (after,) in game.successors((start,))) for start in (4, 5, 6, 7)}
+    assert (reached, source.doubts) == ({4: [6], 5: [8, 9], 6: [8, 9], 7: [10]}, {})

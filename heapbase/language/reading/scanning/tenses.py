@@ -1,0 +1,53 @@
+"""What the tense and the mood of a sentence's verbs add to its facts. The grammar sees neither."""
+
+from msgspec.structs import replace
+
+from heapbase.language.reading.facts.rules import Fact, Link, Restriction, StatedMove
+from heapbase.language.reading.text.lexicon import is_only
+from heapbase.language.reading.text.sentences import Sentence, mentions
+from heapbase.language.reading.text.vocabulary import MOVE_WORDS
+
+Facts = tuple[Fact, ...]
+
+
+def with_timing(sentence: Sentence, facts: Facts) -> list[Facts]:
+    """«Удвоить нельзя, если получится больше 50» tests the heap after the move. «... если будет ...» may test either.
+
+    These are the readings, the likeliest first; none if it is not clear which of several conditions is meant.
+    """
+    opening = next((at for at, token in enumerate(sentence) if token.has("если", "когда", "который")), len(sentence))
+    clause = sentence[opening:]
+    conditions = {_condition_before(fact) for fact in facts} - {None}
+    rounds = any(isinstance(fact, StatedMove) and fact.rounding for fact in facts)
+    if not conditions or not mentions(clause, "получится", "будет") or (rounds and mentions(clause, "округлять")):
+        return [facts]
+    if len(conditions) > 1:
+        return []
+    after = tuple(map(_tested_after, facts))
+    if not mentions(sentence[:opening], *MOVE_WORDS, "ход", "ходить"):
+        return [facts, after] if mentions(clause, "получится") else [facts]
+    return [after] if mentions(clause, "получится") else [after, facts]
+
+
+def _condition_before(fact: Fact) -> object:
+    if isinstance(fact, Restriction) and not fact.after:
+        return fact.condition
+    return fact.guard if isinstance(fact, StatedMove) else None
+
+
+def _tested_after(fact: Fact) -> Fact:
+    if isinstance(fact, StatedMove) and fact.guard:
+        return replace(fact, guard=None, loose_guard=False, after=fact.guard)
+    return replace(fact, after=True) if isinstance(fact, Restriction) else fact
+
+
+def with_mood(sentence: Sentence, facts: Facts) -> Facts:
+    """«Из кучи убирается один камень» says what is done, so it need not be one more move to choose."""
+    verbs = [token for token in sentence if token.has(*MOVE_WORDS)]
+    offers = mentions(sentence, "мочь", "действие", "если", "когда") or mentions(sentence[:1], "или", "ITEM")
+    if offers or not verbs or not all(is_only(verb.word, "VERB") for verb in verbs):
+        return facts
+    return tuple(
+        replace(fact, link=Link.UNSAID) if isinstance(fact, StatedMove) and fact.link is Link.OR else fact
+        for fact in facts
+    )
