@@ -9,7 +9,18 @@ from heapbase.language.reading.errors import Span, UnclearError
 from heapbase.language.reading.facts.changes import is_named
 from heapbase.language.reading.facts.conditions import applied
 from heapbase.language.reading.facts.findings import Findings, PlacedFacts, of_kind
-from heapbase.language.reading.facts.questions import Blunder, Cue, CueKind, Depth, Draw, LosersChoice, Luck, WinClaim
+from heapbase.language.reading.facts.picks import MIN
+from heapbase.language.reading.facts.questions import (
+    Ask,
+    Blunder,
+    Cue,
+    CueKind,
+    Depth,
+    Draw,
+    LosersChoice,
+    Luck,
+    WinClaim,
+)
 from heapbase.language.reading.facts.rules import BestPlay
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.claims import UNLUCKY, Loses, Wins, claim_of
@@ -22,7 +33,7 @@ _WON = Loses(0, within=True).condition
 
 def build_where(facts: PlacedFacts, game: ReadGame, before_mistake: Expr, findings: Findings) -> Expr:
     """`before_mistake` is what the statement's own meaning of «неудачный ход» asks of the position before it."""
-    claims = _with_play_settled(_as_happened(_resolved(facts, findings), facts), findings)
+    claims = _with_play_settled(_as_happened(_resolved(facts, findings), facts), facts, findings)
     for claim, span in claims:
         if claim.by_ending and game.rules.winner != Winner.LAST:
             raise UnclearError(Message("reading.ending_is_no_win"), span)
@@ -63,7 +74,7 @@ def _forced(claims: PlacedClaims) -> PlacedClaims:
     ]
 
 
-def _with_play_settled(claims: PlacedClaims, findings: Findings) -> PlacedClaims:
+def _with_play_settled(claims: PlacedClaims, facts: PlacedFacts, findings: Findings) -> PlacedClaims:
     """«Ваня может выиграть первым ходом» does not say whether after any move of Petya's or after some."""
     forced = _forced(claims)
     sure = {claim.player for claim, _ in forced if claim.wins and claim.forced}
@@ -72,7 +83,8 @@ def _with_play_settled(claims: PlacedClaims, findings: Findings) -> PlacedClaims
     settled = []
     for claim, span in claims:
         unsure = (claim, span) in forced and claim.wins and (claim.past or claim.able) and claim.player not in sure
-        happened = claim.past and claim.depth == Depth(2, 2)
+        # «Известно, что Петя выиграл вторым ходом. Найдите наименьшее S, при котором это возможно»
+        happened = claim.past and claim.depth == Depth(2, 2) and any(ask.picks == MIN for ask, _ in of_kind(facts, Ask))
         if unsure and ((claim.player, claim.depth) == (2, _FIRST) or happened):
             after = findings.choose("assumed_any_play", problem, ways, span)
             claim = replace(claim, after=after)

@@ -9,6 +9,7 @@ from heapbase.language.reading.facts.conditions import (
     GameFields,
     bound_in,
     compared,
+    is_about_remainders,
     is_vague,
     like,
     loosened,
@@ -28,7 +29,7 @@ from heapbase.language.reading.facts.rules import (
 )
 from heapbase.results import TaskPart
 from heapbase_builder.messages import Message
-from heapbase_builder.rules.expressions import FALSE, Expr, Op, any_of, op
+from heapbase_builder.rules.expressions import FALSE, Expr, Name, Op, any_of, op
 from heapbase_builder.rules.model import NoMove, Winner, WinnerChoice
 
 _OPPOSED = {Winner.LAST: Winner.OTHER, Winner.OTHER: Winner.LAST, Winner.FIRST: Winner.SECOND}
@@ -94,6 +95,8 @@ def _ending(facts: PlacedFacts, fields: GameFields, findings: Findings) -> Endin
         if beyond:
             plain, special, restated = [], [(StatedWinner(Winner.OTHER, restated[0][0]), restated[0][1])], []
     end, span = _agreed_end(ends or restated[:1], restated, fields, findings)
+    if fields.grows and not special and not more:
+        end = _with_goal_settled(end, span, findings)
     with blaming(span):
         formula = fields.formula(end)
         if special and special[0][0].when:
@@ -108,6 +111,16 @@ def _without_ceiling(end: Predicate, losing: Predicate) -> Predicate:
         case HeapCondition(test=(floor, ceiling)), HeapCondition(test=(limit,)):
             if loosened(limit) == loosened(op("not", ceiling)):
                 return replace(parts(end)[0], test=(floor,))
+    return end
+
+
+def _with_goal_settled(end: Predicate, span: Span, findings: Findings) -> Predicate:
+    """«первым получит 40 камней», where heaps only grow and nothing is said of more than 40."""
+    match end:
+        case HeapCondition(test=(Op("==", (Name(), goal)),), is_bare=True):
+            at_least = replace(end, test=(compared(">=", goal),))
+            ways = {at_least: Message("reading.way_goal_or_more"), end: Message("reading.way_goal_exactly")}
+            return findings.choose("assumed_goal", Message("reading.bare_goal"), ways, span, part=TaskPart.END)
     return end
 
 
@@ -143,7 +156,7 @@ def _verdicts(facts: PlacedFacts) -> tuple[PlacedWinners, PlacedWinners]:
             raise UnclearError(Message("reading.winner_conditions"), span)
         elif not plain or plain[0][0].who == winner.who:
             plain.append((winner, span))
-        elif winner.reaching:
+        elif winner.reaching and not is_about_remainders(winner.reaching):
             special.append((StatedWinner(winner.who, winner.reaching), span))
         else:
             raise UnclearError(Message("reading.two_winners"), plain[0][1], span)
@@ -221,6 +234,8 @@ def _winner(
             and fields.formula(_beside_end(like(other.when, end), ended, fields)) == opposite
             for other, _ in rest
         )
+    if _is_short_of(formula, ended):
+        raise UnclearError(Message("reading.winner_conditions"), span)
     alone = not otherwise and not rest
     if (
         not complete
@@ -231,6 +246,14 @@ def _winner(
     if alone and not plain and formula == ended:
         return first.who
     return WinnerChoice(formula, first.who, opposed)
+
+
+def _is_short_of(judged: Expr, end: Expr) -> bool:
+    """«Кто получит ровно 30, проигрывает», in a game to 40: such a position is not final."""
+    position, goal = bound_in(judged), bound_in(end)
+    if not position or not goal or position[:2] != (goal[0], "=="):
+        return False
+    return position[2] < goal[2] if goal[1] == ">=" else goal[1] == "<=" and position[2] > goal[2]
 
 
 def _chain(cases: list[StatedWinner], otherwise: Winner, end: Predicate, fields: GameFields) -> Winner | WinnerChoice:

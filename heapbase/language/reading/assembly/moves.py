@@ -110,7 +110,8 @@ def _listed(facts: PlacedFacts, findings: Findings) -> ListedMoves:
     for span, group in groupby(of_kind(facts, StatedMove), key=lambda placed: placed[1]):
         moves = [_with_guard_settled(move, span, findings) for move, _ in group]
         link = moves[0].link if listed else Link.OR
-        if link is Link.UNSAID and (of_kind(facts, MoveCount) or listed[0][0].player):
+        case_by_case = all(move.guard for move in [*moves, *(move for move, _ in listed)])
+        if link is Link.UNSAID and (of_kind(facts, MoveCount) or listed[0][0].player or case_by_case):
             link = Link.OR
         if link in (Link.UNSAID, Link.MAYBE_THEN):
             ways = {Link.OR: "reading.way_other_move", Link.THEN: "reading.way_second_step"}
@@ -326,7 +327,10 @@ def _rule(
     if OTHER_HEAP.name in names_in(*expressions_in((action, move.amounts))) and len(fields.names) != 2:
         raise UnclearError(Message("reading.no_such_heap"))
     guards = [_restriction(each, where, fields, short=move.kind != "assign") for each, where in restrictions]
-    own = fields.formula(move.guard, own=HEAP if len(fields.names) > 1 else None) if move.guard else TRUE
+    guard = move.guard
+    if move.place in ("all", "both") and isinstance(guard, HeapCondition) and guard.place == "both":
+        guard = replace(guard, place="all")
+    own = fields.formula(guard, own=HEAP if len(fields.names) > 1 else None) if guard else TRUE
     if move.after:
         own = all_of(own, fields.formula(move.after, own=HEAP_AFTER if len(fields.names) > 1 else None, after=True))
     otherwise = None

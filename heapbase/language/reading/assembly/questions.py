@@ -23,6 +23,7 @@ from heapbase.language.reading.facts.questions import (
     IfNone,
     NextPart,
     Ranking,
+    SameQuestion,
     WinClaim,
 )
 from heapbase.language.reading.facts.rules import (
@@ -32,6 +33,7 @@ from heapbase.language.reading.facts.rules import (
     MistakeMeaning,
     Playthings,
     StartBound,
+    StartFact,
 )
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.claims import Loses, Wins, claim_of
@@ -55,6 +57,20 @@ def build_question(
             raise UnclearError(Message("reading.two_starts"), span)
         return parts
     return (_part(facts, common, game, findings),)
+
+
+def spelt_in_full(facts: PlacedFacts, earlier: PlacedFacts) -> PlacedFacts:
+    """With what «тот же вопрос» stands for. If it follows something that this question asks, it is one more part."""
+    marks = [at for at, (fact, _) in enumerate(facts) if isinstance(fact, SameQuestion)]
+    if not marks:
+        return facts
+    head = facts[: marks[0]]
+    asked = [each for each in (head if of_kind(head, Ask) else earlier) if not isinstance(each[0], StartFact)]
+    pieces = [asked + facts[start + 1 : end] for start, end in pairwise([*marks, len(facts)])]
+    if not of_kind(head, Ask) and len(pieces) == 1:
+        return head + pieces[0]
+    numbered = enumerate([head, *pieces], 1)
+    return [each for number, piece in numbered for each in [(NextPart(number), facts[0][1]), *piece]]
 
 
 def _part(facts: PlacedFacts, common: PlacedFacts, game: ReadGame, findings: Findings) -> QuestionPart:

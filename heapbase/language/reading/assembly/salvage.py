@@ -41,14 +41,10 @@ def _second_guesses(scanned: ScannedTask) -> Iterator[tuple[ReadSentence, ReadSe
     for reading in scanned.rules:
         if reading.facts and not reading.is_sure:
             yield reading, ReadSentence(reading.sentence, None, reading.unread)
-    # A remark may fit the frame of a claim by chance, but it names no player.
     for reading in asking:
-        if (
-            reading.is_sure
-            and reading.says(ClaimFact)
-            and not reading.says(Ask)
-            and not mentions(reading.sentence, "NAME")
-        ):
+        # A remark may fit the frame of a claim by chance, but it names no player.
+        is_remark = reading.says(ClaimFact) and not mentions(reading.sentence, "NAME")
+        if reading.is_sure and not reading.says(Ask) and is_remark:
             yield reading, ReadSentence(reading.sentence, (), reading.sentence)
 
 

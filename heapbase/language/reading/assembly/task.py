@@ -8,11 +8,12 @@ from msgspec.structs import replace
 from heapbase.language.reading.assembly.examples import check_examples
 from heapbase.language.reading.assembly.game import ReadGame, build_game
 from heapbase.language.reading.assembly.labels import exam_names, is_old_form, old_names
-from heapbase.language.reading.assembly.questions import build_question
+from heapbase.language.reading.assembly.questions import build_question, spelt_in_full
 from heapbase.language.reading.assembly.starts import ReadStarts, build_starts
 from heapbase.language.reading.errors import UnclearError
 from heapbase.language.reading.facts.findings import Findings, Fork, PlacedFacts, blaming, of_kind
 from heapbase.language.reading.facts.picks import ALL, ANY, MIN, WINNER
+from heapbase.language.reading.facts.questions import Ask, SameQuestion
 from heapbase.language.reading.facts.rules import (
     ExampleStep,
     MistakeMeaning,
@@ -25,6 +26,7 @@ from heapbase.language.reading.facts.rules import (
 from heapbase.language.reading.scanning.layout import QuestionText, may_be_rule, split_questions
 from heapbase.language.reading.scanning.proposing import ReadSentence, placed_facts
 from heapbase.language.reading.scanning.scanner import ScannedTask
+from heapbase.language.reading.text.sentences import span_of
 from heapbase.results import TaskPart
 from heapbase_builder import limits
 from heapbase_builder.errors import InputError
@@ -77,19 +79,21 @@ def with_questions(
     common = facts + [each for own in asked for each in of_kind(own, MistakeMeaning)]
     # Where the rules give no start, that of the first question to give one holds for the later ones.
     inherited: PlacedFacts = []
+    earlier: PlacedFacts = []
     old_form = is_old_form(scanned, texts)
     built: list[Parts] = []
     found = [Findings(findings.taken, TaskPart.QUESTION) for _ in texts]
     for text, own, own_findings in zip(texts, asked, found, strict=True):
         own_start: PlacedFacts = list(of_kind(own, StartFact))
-        parts = _question(
-            text, common + ([] if own_start or of_kind(facts, StartFact) else inherited), game, own_findings
-        )
+        known = common + ([] if own_start or of_kind(facts, StartFact) else inherited)
+        parts = _question(text, earlier, known, game, own_findings)
+        if not of_kind(own, SameQuestion) or of_kind(own, Ask):
+            earlier = [] if own_findings.doubtful or own_findings.forks or of_kind(own, SameQuestion) else own
         if old_form:
             parts = tuple(_in_old_form(part, built, text, own_findings) for part in parts)
         built.append(tuple(_with_some_value(part, own_findings) for part in parts))
         inherited = inherited or own_start
-        for stray in filter(may_be_rule, text.readings):
+        for stray in [*filter(may_be_rule, text.readings), *text.starts_for_others]:
             findings.doubt("unread_rule", Message("reading.unread_rule"), stray.span)
     firsts = [parts[0] if parts else None for parts in built]
     names = old_names(texts, explains=scanned.explains) if old_form else exam_names(texts, scanned.heading, firsts)
@@ -155,9 +159,13 @@ def _compiled(model: TaskModel) -> Task:
         raise UnclearError(Message("reading.no_task", problem=error)) from None
 
 
-def _question(text: QuestionText, common: PlacedFacts, game: ReadGame, findings: Findings) -> Parts:
-    """No parts if nothing can be made of it."""
-    facts = _chosen_facts(text.readings, findings)
+def _question(
+    text: QuestionText, earlier: PlacedFacts, common: PlacedFacts, game: ReadGame, findings: Findings
+) -> Parts:
+    """No parts if nothing can be made of it. `earlier` are the facts of the last question, if that was sure."""
+    facts = spelt_in_full(_chosen_facts(text.readings, findings), earlier)
+    if words := text.words_on_earlier_question:
+        findings.doubt("unread_words", Message("reading.not_understood"), span_of(words))
     try:
         for fact, span in facts:
             if not isinstance(fact, QuestionFact | StartFact | Playthings):

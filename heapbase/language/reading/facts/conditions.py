@@ -29,6 +29,7 @@ from heapbase_builder.rules.expressions import (
     names,
     op,
     substitute,
+    walk,
 )
 from heapbase_builder.rules.model import OTHER_HEAP
 
@@ -91,6 +92,11 @@ def letters_in(*formulas: Expr) -> list[str]:
 
 def parts(predicate: Predicate) -> tuple[HeapCondition, ...]:
     return predicate.parts if isinstance(predicate, JoinedConditions) else (predicate,)
+
+
+def is_about_remainders(condition: Predicate) -> bool:
+    atoms = condition.test if isinstance(condition, HeapCondition) else ()
+    return any(isinstance(node, Op) and node.op == "%" for atom in atoms for node in walk(atom))
 
 
 def is_vague(predicate: Predicate) -> bool:

@@ -129,6 +129,10 @@ class NextPart(QuestionFact, frozen=True):
     number: int
 
 
+class SameQuestion(QuestionFact, frozen=True):
+    """«Тот же вопрос для ...», «А если ...?»: what was last asked is asked of another start."""
+
+
 class AnswerOrder(QuestionFact, frozen=True):
     descending: bool
 

@@ -65,12 +65,16 @@ class ClaimFact(QuestionFact, frozen=True):
 
 
 class HeapCondition(Struct, frozen=True):
-    """A test on the heaps. `heaps` is a count of them that is named in passing."""
+    """A test on the heaps. `heaps` is a count of them that is named in passing.
+
+    `is_bare`: it has a number with no «ровно» or «равно», which may mean that many or more.
+    """
 
     test: Test
     measure: Measure | None = None
     place: Place = None
     heaps: int | None = None
+    is_bare: bool = False
 
 
 class JoinedConditions(Struct, frozen=True):

@@ -22,7 +22,7 @@ from heapbase.language.reading.text.vocabulary import concepts
 # Words that a frame need not use. Whether they then say nothing is for certifying.py to judge.
 _LIGHT = """, : - ( ) пусто такой так тот этот то в из к с за при для перед который что чем как бы кто он свой сам
     самый одновременно быть остаться мочь делать игра игрок следующий момент позиция значение число стол камень
-    включительно целый примечание мера по_выбору"""
+    включительно целый примечание мера по_выбору в_течение"""
 _RULES_LIGHT = f"{_LIGHT} причем количество пара тройка всего координата"
 LIGHT = {
     "rules": concepts(_RULES_LIGHT),

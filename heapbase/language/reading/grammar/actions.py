@@ -94,7 +94,7 @@ phrase("amounts", "или? ровно? amount:N (~(камень | мера)? com
 phrase("up_to", "n:N", lambda n: Const(n))
 phrase("up_to", "количество ((в ~(этот | тот)? ~(куча | он)) | быть)", lambda: HEAP)
 phrase("up_to", "количество? (в | из) ~другой ~куча", lambda: OTHER_HEAP)
-phrase("up_to", "bottom:PART (от? (быть | все | сумма))?", lambda bottom: op("//", HEAP, bottom))
+phrase("up_to", "bottom:PART (от? (быть | все))?", lambda bottom: op("//", HEAP, bottom))
 phrase("any_number", "любой (натуральный | не 0)? количество ~камень?")
 
 
@@ -170,7 +170,7 @@ def _by_listed_divisor(
 
 phrase(
     "share",
-    "ровно? top:N? (bottom:PART часть? | bottom:ORD ~часть) (от? (быть | все | сумма))?",
+    "ровно? top:N? (bottom:PART часть? | bottom:ORD ~часть) (от? (быть | все))?",
     lambda bottom, top=1: Fraction(top, bottom),
 )
 phrase("fraction", "top:N ~'/' ~bottom:N", lambda top, bottom: Fraction(top, bottom) if bottom else None)
@@ -178,7 +178,9 @@ phrase("share", "fraction часть? от?", lambda fraction: fraction)
 phrase("share", "top:N ~процент от?", lambda top: Fraction(top, 100))
 phrase(
     "factors",
-    "или? ровно? ((factor:N (comma_or ~в? ~factor:N)* | factor:DECIMAL) ~раз | factor:TIMES (comma_or ~factor:TIMES)*)",
+    """или? ровно?
+        ((в ~factor:N (comma_or ~в? ~factor:N)+ | factor:N (comma_or ~factor:N)* | factor:DECIMAL) ~раз
+            | factor:TIMES (comma_or ~factor:TIMES)*)""",
 )
 phrase(
     "target",
@@ -215,7 +217,7 @@ phrase(
 )
 
 
-phrase("replacing", "заменить target? (на новый?)? | стереть target? и (найти | быть | оформление) вместо он новый?")
+phrase("replacing", "заменить target? (на новый?)? | стереть target? и (найти | быть | оформление) вместо он? новый?")
 phrase(
     "action",
     """replacing или? (больше @verb=add | меньше @verb=take) на amounts
@@ -298,7 +300,7 @@ def assignment(values: dict[int, Expr], heaps: int) -> StatedMove:
 
 
 _FIXED_MOVES = {
-    """заменить target? на? (он? сумма (оба | 2 | этот)? (число | пара)*) | добавить target? другой ~число?
+    """replacing (он? сумма (оба | 2 | этот)? (число | пара)*) | добавить target? другой ~число?
     | найти сумма (оба | 2 | этот)? число? и найти или? вместо (1й ','? или вместо 2й | 1 из | любой из) число?""":
         StatedMove("add", Add(OTHER_HEAP)),
     "заменить target? на? он? произведение (оба | 2 | этот)? число?": StatedMove("multiply", Multiply(OTHER_HEAP)),
@@ -336,7 +338,11 @@ def _short(sign: str, n: int, letter: str = "X") -> StatedMove | None:
     return StatedMove("divide", ratio=Fraction(1, n), rounding=StatedRounding(Rounding.DOWN) if sign == "//" else None)
 
 
-phrase("moves", "short_move", lambda short_move: (short_move,))
+@rule("moves", "short_move (~камень? ~(в | из) ~place)?")
+def _short_on_heap(short_move: StatedMove, place: Place = None, heaps: int | None = None) -> StatedMoves:
+    return (replace(short_move, place=place, heaps=heaps),)
+
+
 phrase("from_heap", "из ~(source:ORD | 1 | любой) ~(куча | of_heaps)?")
 phrase("to_heap", "в ~(goal:ORD | другой) ~куча?")
 

@@ -40,6 +40,7 @@ phrase("depth", "(n:N | n:ORD) (ход или (меньше | быстрее) | 
 phrase("depth", "(меньше | быстрее) so_many_moves", lambda n: Depth(0, n - 1) if n else None)
 phrase("depth", "(больше | позже) so_many_moves", lambda n: Depth(n + 1, None))
 phrase("depth", "не (меньше | быстрее) so_many_moves", lambda n: Depth(n, None))
+phrase("depth", "в_течение ~(свой | 1й)* ~n:N ход | к ~свой? ~n:ORD ход", lambda n: Depth(0, n))
 phrase("depth", "1 ~свой? ~1й ~ход", lambda: Depth(1, 1))
 phrase("depth", "все игра не больше n:N ход", lambda n: Depth(0, n))
 phrase("depth", "не делать ни 1 ход", lambda: Depth(0, 0))
@@ -115,7 +116,7 @@ phrase(
     | strategy allowing? manner* выиграть manner* (у ~он | subject_player) нет @no
     | нет @no такой ~','? ~который allowing? manner* winning manner* @forced
     | гарантированно @forced выиграть depth subject_player? (у ~он)? (нет | не ~быть) @no
-    | before_no* нет @no manner* winning manner* @able | manner* winning manner* не ~мочь @no @able
+    | before_no* нет @no manner* winning manner* @able | manner* winning manner* (он ~причем)? не ~мочь @no @able
     | (player:OBLIQUE для (гарантированно @forced)? выиграть
             | для (гарантированно @forced)? выиграть player:OBLIQUE?) должен manner+
     | subject_player? проиграть @loses ((при любой | независимо от) ~свой play | как бы он? ни (ходить | играть))
@@ -129,14 +130,15 @@ phrase(
     "subject_player? (ровно @exactly)? count:N различный? (1й ход позволять выиграть | различный? выигрышный 1й? ход)",
 )
 def _winning_moves(count: int, player: int | None = None, exactly: bool = False) -> WinClaim:
-    return WinClaim(player, planned=True, ways=(compared("==" if exactly else ">=", Const(count)),))
+    return WinClaim(player, planned=True, ways=(compared("==" if exactly or count == 1 else ">=", Const(count)),))
 
 
 @rule("claim", "predicate | (~',' ~который | (и | а) ~тот) @which predicate")
-@rule("claim", "(причем | и | а) (не | нет) @no (мочь | against_any @forced)* depth")
+@rule("claim", "(причем | и | а) (не | нет) @no (мочь | against_any @forced | позволять он? @forced)* depth")
 @rule("claim", "(хотя_бы 1 момент | некоторый момент) (он | player:OBLIQUE)? должен 2 ход @no @forced @first")
 @rule(
-    "claim", "(причем | и | а) (best_play @forced)* depth (best_play @forced)? он? (не ~мочь @able | нет | нельзя) @no"
+    "claim",
+    "(причем | и | а | '(') (best_play @forced)* depth (best_play @forced)? он? (не ~мочь @able | нет | нельзя) @no",
 )
 @rule(
     "claim",
@@ -188,6 +190,11 @@ phrase(
     "claim",
     "зависимость от 1й? play rival:OBLIQUE",
     lambda rival: WinClaim(3 - rival, wins=False, depth=Depth(1, 1), forced=True),
+)
+phrase(
+    "claim",
+    "loser:SUBJECT проиграть после n:ORD ход winner:OBLIQUE (как бы он ни (ходить | играть) | любой свой play)",
+    lambda loser, n, winner: WinClaim(winner, depth=Depth(n, n), forced=True) if loser != winner else None,
 )
 phrase("choice_of_depth", "ordinals ход?", _run_of)
 phrase("claim", "ни (у 1 из игрок | у кто | у NAME ни у NAME) нет выигрышный стратегия", Draw)

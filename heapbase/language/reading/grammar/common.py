@@ -10,13 +10,12 @@ from heapbase.language.reading.facts.rules import (
     JoinedConditions,
     Measure,
     Place,
-    Predicate,
     Test,
     field_at,
 )
 from heapbase.language.reading.grammar.parser import Grammar
 from heapbase_builder.errors import InputError
-from heapbase_builder.rules.expressions import Const, Expr, Name, Op, all_of, any_of, op, walk
+from heapbase_builder.rules.expressions import Const, Expr, Name, all_of, any_of, op
 from heapbase_builder.rules.model import OTHER_HEAP
 from heapbase_builder.rules.parser import Parser
 
@@ -37,11 +36,6 @@ def between(low: Expr, high: Expr) -> Test:
 
 def of_digits(count: int) -> Test:
     return between(Const(10 ** (count - 1)), Const(10**count - 1))
-
-
-def is_about_remainders(condition: Predicate) -> bool:
-    atoms = condition.test if isinstance(condition, HeapCondition) else ()
-    return any(isinstance(node, Op) and node.op == "%" for atom in atoms for node in walk(atom))
 
 
 def _leaves(divisor: int, rest: int = 0, no: bool = False) -> Expr:
@@ -137,6 +131,7 @@ phrase(
 )
 phrase("remainder", "остаток от разделить (он | количество | куча)* divisor (не @no)? равно? rest:N")
 phrase("quality", "remainder", _leaves)
+phrase("quality", "не ~пустой ^куча", lambda: compared(">", Const(0)))
 phrase("quality", "простой", lambda: op("prime", IT))
 phrase("quality", "не простой", lambda: op("not", op("prime", IT)))
 phrase("quality", "составной", lambda: all_of(op(">", IT, 1), op("not", op("prime", IT))))
@@ -151,7 +146,15 @@ phrase(
     "(не кратный | некратный) ни one:divisor ни two:divisor",
     lambda one, two: (_leaves(one, no=True), _leaves(two, no=True)),
 )
-phrase("test", "кратный one:divisor или two:divisor", lambda one, two: (any_of(leaves(one, 0), leaves(two, 0)),))
+phrase(
+    "test", "кратный one:divisor (или | ~',') two:divisor", lambda one, two: (any_of(leaves(one, 0), leaves(two, 0)),)
+)
+phrase("test", "кратный и? one:divisor ','? и two:divisor", lambda one, two: (leaves(one, 0), leaves(two, 0)))
+phrase(
+    "test",
+    "оканчиваться на? цифра? one:N или на? two:N",
+    lambda one, two: (any_of(leaves(10, one), leaves(10, two)),) if max(one, two) < 10 else None,
+)
 phrase(
     "test",
     """диапазон? от low:value до high:value | диапазон? '[' low:value (',' | ';' | '..') high:value ']'
@@ -177,7 +180,8 @@ phrase(
 )
 phrase(
     "subject",
-    "measure | place | place:axis | куча @singular | bare_place | фишка | от ~который",
+    """measure | place | place:axis | (на ~куча | куча) @singular | heaps:(2 | 3) ~число ^VAR @place=plural
+    | bare_place | фишка | от ~который""",
 )
 
 
@@ -186,7 +190,7 @@ phrase(
 @rule("simple_condition", "subject* (не ~равно | различный) subject* @equal @no")
 @rule(
     "simple_condition",
-    "subject* (не остаться ни? 1? | нет | пустой | завершаться ~камень | камень куча? завершаться) subject* @empty",
+    "subject* (не остаться ни? 1? | нет | пустой | завершаться ~камень | камень куча? завершаться ^на) subject* @empty",
 )
 @rule("simple_condition", "subject* убрать subject* (последний | все) subject* @empty")
 def _condition(

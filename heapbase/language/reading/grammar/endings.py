@@ -40,6 +40,7 @@ phrase("game_ends", "сразу? завершаться сразу? | конец
     """(также @also)? game_ends ((также | и) @also)? (если | когда | после ход? | момент | при) когда? by_a_move*
         condition""",
 )
+@rule("statement", "(последний | конец) ~быть? ~позиция ~',' ~в ~который condition")
 @rule("statement", "(если | когда) by_a_move* condition game_ends | условие? game_ends ~игра? ~':' condition")
 def _end(condition: Predicate, also: bool = False) -> End:
     return End(condition, also)
@@ -90,6 +91,9 @@ def _brought_to(
     return HeapCondition((compared(REACHES, value),) if value else test or (), measure, place, heaps)
 
 
+phrase("deed", "кто ~быть ~последний ~камень", lambda: HeapCondition(EMPTY))
+
+
 @rule("deed", "condition")
 def _deed(condition: Predicate) -> Predicate | None:
     """A condition that is worded as something that a player does: «забрал последний камень», «сравнял кучи»."""
@@ -102,7 +106,8 @@ phrase(
     "last_mover",
     """последний ход | чей? ход последний | ходить последний | последний ходить | этот ~ход | завершаться ~игра
     | (после | на чей) ход этот быть | который ~этот ~(мочь | делать) | чей ход получить завершаться ~игра
-    | этот ~получить | свой ход завершаться ~игра | на чей ход завершаться | последний последний ход""",
+    | этот ~получить | получить ~(последний | конец) ~позиция | свой ход завершаться ~игра | на чей ход завершаться
+    | последний последний ход""",
 )
 phrase(
     "getting",
@@ -164,9 +169,10 @@ phrase("his_outcome", "! the_rival @wins @rival | verdict другой ~игро
 phrase("at_the_end", "момент? (завершаться | конец) | после (последний | этот)? ход | после | причем")
 phrase(
     "statement",
-    "(выиграть ~при | условие ~выиграть ~':') condition",
+    "(выиграть ~при | условие? выиграть ~':') condition",
     lambda condition: StatedWinner(Winner.LAST, reaching=condition),
 )
+phrase("statement", "играть? поддавки", lambda: StatedWinner(Winner.OTHER))
 phrase("statement", "outcome (и game_ends)?", lambda outcome: outcome)
 
 

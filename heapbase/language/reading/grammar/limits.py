@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from heapbase.language.reading.facts.conditions import compared, negated
+from heapbase.language.reading.facts.conditions import compared, is_about_remainders, negated
 from heapbase.language.reading.facts.rules import (
     EQUAL_HEAPS,
     Fact,
@@ -24,7 +24,7 @@ from heapbase.language.reading.facts.rules import (
     Uses,
     Whose,
 )
-from heapbase.language.reading.grammar.common import is_about_remainders, nothing, phrase, rule
+from heapbase.language.reading.grammar.common import nothing, phrase, rule
 from heapbase_builder.rules.expressions import Const
 
 phrase("forbidden", "нельзя | не мочь | не ^обязан должен")
@@ -51,8 +51,8 @@ phrase("ban", "named forbidden | forbidden named")
 
 @rule(
     "statement",
-    """(named мочь | мочь named) ','? только? (если | когда | из | для | при) condition | if condition named ~мочь
-    | named только (если | когда | при) condition""",
+    """(named мочь | мочь named) ','? только? (если | когда | пока | из | для | при) condition
+    | if condition named ~мочь | named только (если | когда | при) condition""",
 )
 def _allowed(moves: MoveName, condition: Predicate) -> Restriction:
     return Restriction(moves, condition)
@@ -181,13 +181,14 @@ def _repeated(whose: Whose, lately: bool = False, many: bool = False) -> Whose |
 
 
 phrase("same_move", "(1 ~и)? тот ~пусто (ход | действие) | равно ход")
-phrase("in_a_row", "(2 раз | twice:OFTEN | 2 ход)? подряд")
+phrase("in_a_row", "(2 раз | twice:OFTEN | 2 ход | 2 ~свой ~ход @whose=own)? подряд")
 
 
 @rule(
     "statement",
     """((1 ~и ~тот ~пусто | тот ~пусто) ~игрок @whose=own)? forbidden
-        (повторять? (moves:move_name | same_move) in_a_row | in_a_row (moves:move_name | same_move)
+        (2 (равно ~свой ~ход подряд | ~свой ~ход подряд равно) @whose=own
+            | повторять? (moves:move_name | same_move) in_a_row | in_a_row (moves:move_name | same_move)
             | 2 same_move подряд | повторять ход in_a_row)
     | 2 same_move подряд forbidden
     | (moves:move_name | same_move) (in_a_row forbidden | forbidden повторять? in_a_row)""",

@@ -5,7 +5,7 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from heapbase.language.reading.facts.changes import amount_of, in_turn, size_after
-from heapbase.language.reading.facts.conditions import divisor_in, leaves, negated, parts
+from heapbase.language.reading.facts.conditions import divisor_in, is_about_remainders, leaves, negated, parts
 from heapbase.language.reading.facts.rules import (
     Fact,
     HeapCondition,
@@ -18,7 +18,7 @@ from heapbase.language.reading.facts.rules import (
     field_at,
 )
 from heapbase.language.reading.grammar.actions import StatedMoves, assignment, stated_moves
-from heapbase.language.reading.grammar.common import is_about_remainders, phrase, rule
+from heapbase.language.reading.grammar.common import phrase, rule
 from heapbase_builder.rules.expressions import substitute
 from heapbase_builder.rules.model import HEAP, Add, MoveTime, Rounding, Take, UseLimit
 
@@ -102,7 +102,7 @@ def _on_both(one: StatedMoves, two: StatedMoves | None = None, echo: StatedMoves
 phrase("group", "moves ((',' | или)+ more:compared_move)+", lambda moves, more=(): sum(more, moves))
 
 
-@rule("group", "moves '(' ~short_move ~')' | short_move ~('(' | '-') moves ')'?")
+@rule("group", "moves '(' ~ход? ~short_move ~')' | short_move ~('(' | '-') moves ')'?")
 def _glossed(moves: StatedMoves, short_move: StatedMove) -> StatedMoves | None:
     """«добавить один камень (+1)»"""
     return moves if [(move.action, move.ratio) for move in moves] == [(short_move.action, short_move.ratio)] else None
@@ -211,6 +211,9 @@ def _noted(
     return (replace(noted[0], uses=uses, turn=time),) if len(noted) == 1 else None
 
 
+phrase("entry", "((ORD | 1 | другой) ~действие | первая_она) guarded_entry", lambda guarded_entry: guarded_entry)
+
+
 @rule("entry", "moves how_often !")
 def _limited(moves: StatedMoves, how_often: tuple[int, bool]) -> StatedMoves | None:
     count, each = how_often
@@ -228,14 +231,15 @@ phrase(
     """(только | ровно)? (1 | любой)+ ~из ~(следующий | этот)? ~count:N? ~(следующий | мочь)?
         ~(действие | ход | способ) ход?
     | 1 ~из ~count:N ~':' | мочь ~(действие | ходы) ^N | count:N ~мочь? ~различный? ~действие ~ход
-    | count:N ~мочь? ~различный? ~(действие | способ | ходы) ход? | мочь ~count:N ~ход
+    | count:N ~мочь? ~различный? ~(действие | способ | ходы) ход? | мочь ~count:N ~ход | мочь? ~ходы ~count:N ~':'
     | быть count:N ~мочь? ~различный? ~ход | следующий ~(действие | ход) ход? | (только | ровно)? 1 ~действие""",
 )
 phrase(
     "heading",
     """(lead | должен | игрок | также) @led | мочь @may | (then | одновременно) @then | гарантированно ~мочь
-    | изменить (количество | куча) | options @listed | player | both_players | '(' ~first:opening ~')'
-    | выбрать ~куча и | (выбрать | изменить) place (и | количество)? | (в | из | с) ~place !""",
+    | (by_turns (увеличить | уменьшить) | изменить) (количество | куча) | (в | из) ~куча гарантированно ~мочь @may
+    | options @listed | player | both_players | '(' ~first:opening ~')' | выбрать ~куча и
+    | (выбрать | изменить) place (и | количество)? | (в | из | с) ~place !""",
 )
 phrase("separator", "(',' | '-' | ')' | а | (';' | ITEM | или) @by_or)+")
 

@@ -13,6 +13,7 @@ from heapbase.language.reading.facts.questions import (
     IfNone,
     NextPart,
     Ranking,
+    SameQuestion,
     WinClaim,
 )
 from heapbase.language.reading.facts.rules import ONLY_UNKNOWN, Fact, Playthings, StartBound
@@ -25,7 +26,8 @@ _SEVERAL = {"min": PickKind.SMALLEST, "max": PickKind.LARGEST, "any": PickKind.S
 phrase("extreme", "(минимальный | самый ~меньше) @pick=min | (максимальный | самый ~больше) @pick=max")
 phrase(
     "pick",
-    "extreme ~из? | pick:N | все @pick=all | (любой | некоторый | хотя_бы 1) @pick=any | единственный @pick=only",
+    """extreme (~из (^N | ~N ^минимальный ^максимальный))? | pick:N | все @pick=all
+    | (любой | некоторый | хотя_бы 1) @pick=any | единственный @pick=only""",
 )
 phrase("pick", "натуральный | quality | quality:digits | и ~extreme | значение ~of:VAR? и extreme")
 phrase("pick", "оба", lambda: 2)
@@ -35,7 +37,9 @@ phrase(
     "tally",
     """сумма?
         (%число количество | он ~число
-            | число ~такой? ~(различный | мочь | все | найденный)* ~(значения | пара | позиция)) @tally=count
+            | число ~такой? ~(различный | мочь | все | найденный | натуральный | целый | начало | тот | этот)*
+                ~(значения | пара | позиция)
+            | число (~(различный | мочь | все))+ ~of:VAR) @tally=count
     | сумма @tally=sum | произведение @tally=product""",
 )
 phrase("letter_names", "'(' ~name:VAR (~(',' | ';') ~name:VAR)+ ~')'", lambda name=(): name)
@@ -48,7 +52,7 @@ phrase(
 )
 phrase(
     "wanted",
-    """(начало | конец)?
+    """(начало | конец ^камень ^количество)?
         ((значения @plural | значение)+ of:VAR? | число (~of:VAR | !) | of:VAR | значение? (pair | stones))""",
 )
 phrase("format", "write ответ? тот ~пусто последовательность", nothing)
@@ -128,10 +132,16 @@ def _ask(
     )
 
 
-phrase("second_thing", "pick+ wanted? of_them? | он? tally %камень все? (значения | значение)* of:VAR?", _ask)
+phrase(
+    "second_thing",
+    """pick+ wanted of_them? | pick:N? (extreme (и extreme)? | все @pick=all) of_them?
+    | он? tally %камень все? (значения | значение)* of:VAR?""",
+    _ask,
+)
 
 
 @rule("further_ask", "(и | а ~также | а? затем) second_thing")
+@rule("piece", "(write ~также | также write) second_thing")
 def _further(second_thing: tuple[Fact, ...]) -> Ask | None:
     """«..., а также количество таких значений»"""
     ask, *more = second_thing
@@ -179,6 +189,11 @@ def _in_sequence(pick: tuple[str, ...] = (), of: str | None = None) -> tuple[Ask
     return (Ask(_plain(*pick), of, sequence=True),) if pick[0] != pick[1] else None
 
 
+@rule("ask", "сначала write one_end")
+def _first_in_order(pick: str, of: str | None = None) -> tuple[AnswerOrder]:
+    return (AnswerOrder(descending=pick == "max"),)
+
+
 @rule(
     "ask",
     """если (VAR | пара | ответ | действие | условие)*
@@ -190,7 +205,10 @@ def _if_many(ask: tuple[tuple[Ask, ...], ...] = (), beyond_two: bool = False) ->
     return None if more or (beyond_two and size_of(first.picks) != 2) else (replace(first, if_many=True),)
 
 
-phrase("which_player", "NAME или NAME | 1й игрок? ход? или игрок? 2й игрок? ход?")
+phrase(
+    "which_player",
+    "NAME или NAME | начинать или он? соперник | ходить 1й или ходить 2й | 1й игрок? ход? или игрок? 2й игрок? ход?",
+)
 phrase(
     "winner_asked",
     """(кто | какой ~игрок | какой ~из ~игрок) (из (2 | двое)? (игрок | он))? which_player?
@@ -227,7 +245,7 @@ phrase(
 phrase("format", "(VAR? write (VAR | оба)?)? layout* order layout* sample?", lambda order: order)
 phrase(
     "format",
-    "write ^победитель (оба | только ~число | ~он | ~найденный)? | (VAR? write VAR?)? layout+ sample?",
+    "%сосчитать write ^победитель (оба | только ~число | ~он | ~найденный)? | (VAR? write VAR?)? layout+ sample?",
     nothing,
 )
 phrase("sample", "например ответ? (N | ';')+")
@@ -294,9 +312,15 @@ phrase(
     | stock | ! ! fact:board""",
 )
 phrase("question", "игрок делать 1й ход или игрок делать 2й ход", nothing)
-phrase("bare_ask", "pick+ wanted", _ask)
+phrase("bare_ask", "pick+ wanted | ~of:VAR", _ask)
 phrase("piece", "write order bare_ask")
 phrase("question", "! ITEM* bare_ask (при | для) ~который piece (joint? piece)* joint?")
+phrase(
+    "same_question", "(ответьте на)? тот ~пусто (вопрос | задание) | ~тот ~пусто | а ~(если | при | для)", SameQuestion
+)
+phrase("other_start", "(если | при | для | на)? (start | listed_starts)")
+phrase("question", "ITEM* same_question other_start")
+phrase("question", "! ! ITEM* ^VAR ^N bare_ask")
 phrase("question", "joint? piece (joint? piece)* joint?")
 
 # A whole sentence on how to write the answer down. In any order, these words can give only a count and an order.

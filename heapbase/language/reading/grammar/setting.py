@@ -25,8 +25,9 @@ phrase("by_turns", "строго? (по_очереди | по ~очередь)")
 phrase(
     "in_turns",
     """by_turns (добавить | убрать) ~камень куча? | переместить (он | фишка) by_turns
-    | by_turns он (увеличить | уменьшить) | (ходить | ход) by_turns+ | by_turns (ходить | ход)?
-    | (добавить | убрать) ~камень куча? by_turns | очередь ход? ~':'""",
+    | by_turns (он (увеличить | уменьшить) | (увеличить | уменьшить) ~куча) | (ходить | ход) by_turns+
+    | by_turns (ходить | ход)? | (добавить | убрать) ~камень куча? by_turns | by_turns (1 ~из ~N)? ~действие
+    | очередь ход? ~':'""",
 )
 phrase(
     "opening",
@@ -49,7 +50,7 @@ phrase("moves_first", "очередь? 1й гарантированно? (ход
 phrase(
     "opening",
     """гарантированно? moves_first гарантированно? player | player гарантированно? moves_first | 1й ~игрок? player
-    | сначала ходить? player | 1й ~(добавить | убрать | двигать_камни) ~player
+    | сначала ходить? player | 1й ~(добавить | убрать | двигать_камни) ~player | ~player ~делать ~1й ^ход
     | начинать ~player:первый_он ^ход ^игрок | player ~'-'? ~1й ^ход ^игрок | очередь? 1й ход у ~player""",
     lambda player: FirstMover(player),
 )
@@ -155,7 +156,7 @@ phrase("quality_test", "quality", lambda quality: (quality,))
 phrase("size", "на offset:value ~камень? (больше @sign=+ | меньше @sign=-) (чем ((1й | другой) куча? | ~base:VAR))?")
 phrase(
     "which_heap",
-    """place:(ORD | side) (~heap_noun | of_heaps | ~из ~который)? | ! place:2 ~куча
+    """place:(ORD | side) (~heap_noun | of_heaps | ~из ~который)? | ! place:2 ^кучи ~куча
     | (1 ~куча? | другой ~куча?) @place=next""",
 )
 phrase("letter_for", "обозначать (через | буква)? letter:VAR | letter:VAR ~'-'")
@@ -203,7 +204,11 @@ def _holding(
     )
 
 
-phrase("statement", "both_players? играть с куча ~из size_of_heap", lambda size_of_heap: size_of_heap)
+phrase(
+    "statement",
+    "both_players? играть с куча ~из size_of_heap",
+    lambda size_of_heap: size_of_heap,
+)
 phrase("size_of_heap", "size bounds?", _holding)
 phrase("position_of", "(фишка | точка | куча | кучи | пара | at_start)*")
 phrase("position", "position_of tuple", lambda tuple: StartsAt(tuple))
@@ -227,7 +232,8 @@ phrase(
 )
 phrase(
     "position",
-    """(heaps:N? кучи | heaps:N куча | число) item:value (~камень? ~',' ~item:value)* ~камень? ~и ~item:value ^в
+    """(heaps:N? кучи | heaps:N (куча | число) | число) item:value (~камень? ~',' ~item:value)* ~камень? ~и
+        ~item:value ^в
     | heaps:N куча item:value (~',' ~item:value)+ ~камень""",
     lambda item=(), heaps=None: StartsAt(item) if heaps in (None, len(item)) else None,
 )

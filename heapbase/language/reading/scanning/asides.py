@@ -1,6 +1,6 @@
-"""Sentences that no frame fits and that cost a task nothing: scenery, and a key that was copied along."""
+"""Sentences that no frame fits and that cost a task nothing: scenery, and the notes of a site."""
 
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from msgspec import Struct
 
@@ -41,7 +41,6 @@ _NOTE_WORDS = FUNCTION_WORDS | concepts(
 # A clause of scenery tells where or when: «пока идёт дождь», «где они отдыхают после экзамена».
 _CLAUSE_WORDS = FUNCTION_WORDS | concepts("и за пока после продолжаться")
 _HINT_WORDS = ("подсказка", "совет")
-_KEY_WORDS = ("ответ", "ответы", "ключ", "ключи")
 
 
 def is_aside(sentence: Sentence, *, after_question: bool) -> bool:
@@ -130,13 +129,24 @@ class _Scene(Struct, frozen=True):
     def may_change_answer(self) -> bool:
         """«Ответ — их среднее», «Сначала большее»"""
         points_back = self.has("ответ") or any(token.word in ("их", "них") for token in self.sentence)
-        picks = self.has("найденный", "больше", "меньше", "самый", "количество", "граница")
-        return picks or (points_back and bool(self.strange_words))
+        picks = self.has("найденный", "больше", "меньше", "самый", "количество", "граница", "NAME")
+        # Where to write the answer, «в таблицу на обороте», is no matter.
+        first, *rest = self.sentence
+        before_place = [first, *takewhile(lambda token: not token.has("в", "на", "по"), rest)]
+        return picks or (points_back and any(token in self.strange_words for token in before_place))
 
     @property
     def may_limit_moves(self) -> bool:
         """«Больше нельзя», «Действия можно совмещать»: a rule need not name what it is about."""
-        return not self.is_everyday and (self.has("нельзя", "мочь", "должен", "только") or self.has_marked_action)
+        if (self.has("простой") and self.has("число")) or (self.has("играть") and self.names_a_stranger):
+            return True
+        if self.is_everyday:
+            return self.has("соперник") and self.has("получить", "быть")
+        return self.has("нельзя", "мочь", "должен", "только") or self.has_marked_action
+
+    @property
+    def names_a_stranger(self) -> bool:
+        return any(token.text.istitle() and may_be(token.word, "Name") for token in self.strange_words)
 
     @property
     def has_marked_action(self) -> bool:
@@ -170,14 +180,7 @@ def split_scenery(sentence: Sentence) -> tuple[Sentence, Sentence]:
     for start, end in pairwise([0, *edges, len(sentence)]):
         clause = sentence[start:end]
         is_plain = all(token.has(*_CLAUSE_WORDS) or (token.is_stranger and is_unmarked(token)) for token in clause)
-        is_scenery = is_plain and not mentions(clause, "HAZARD", "GUESSED")
+        names_one = any(token.text.istitle() and may_be(token.word, "Name") for token in clause)
+        is_scenery = is_plain and not names_one and not mentions(clause, "HAZARD", "GUESSED")
         (scenery if is_scenery and any(token.is_stranger for token in clause) else kept).extend(clause)
     return tuple(kept), tuple(scenery)
-
-
-def is_key(sentence: Sentence) -> bool:
-    """«Ответы: 19 — 30, 20 — 15»"""
-    colon = next((at for at, token in enumerate(sentence[:5]) if token.has(":", "-")), 1)
-    titled = any(token.word in _KEY_WORDS for token in sentence[: min(colon, 2)])
-    worded = any(token.text.isalpha() and len(token.text) > 1 for token in sentence[colon:] if not token.has("и"))
-    return titled and not worded and not mentions(sentence[:colon], "найти", "N", *MOVE_WORDS)

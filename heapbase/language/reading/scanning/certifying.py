@@ -132,6 +132,11 @@ def _special_case(sentence: Sentence, at: int, frames: set[type[Fact]], facts: t
         and not mentions(sentence[:at], "N", "VAR", "куча", "NAME")
     ):
         return True  # «На школьном дворе лежат две кучи: ...»
+    if token.has("вес") and frames:
+        # «в лёгкую кучу» says which, and «круглое число» what kind.
+        return mentions(_beside(sentence[at + 1 :]), "камень", *(["куча"] if frames == {StartFact} else []))
+    if token.has("в_течение"):
+        return mentions(following, "игра", "все", "свой") or (MoveFact in frames and mentions(following, "1", "ход"))
     if token.has("включительно"):
         return mentions(sentence[:at], "до", "не", "<=", ">=", "или", "диапазон", "минус")
     if token.has("запас") and frames:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from heapbase.language.reading.text.cast import is_one_of_three
 from heapbase.language.reading.text.sentences import Sentence, may_state_rule, mentions, speaks_of_game
 
 _LONGEST_HEADING = 60
@@ -19,7 +20,11 @@ def is_heading(tokens: Sentence, *, before_intro: bool) -> bool:
     named = {token.value for token in tokens if token.has("NAME")}
     if len(tokens) == 3 and tokens[0].has("(") and not tokens[1].has("HAZARD"):
         return True
-    if len(tokens) > _LONGEST_HEADING or len(named) == 1:
+    on_answers = mentions(tokens, "ответ") and mentions(tokens, "убывание", "сумма")
+    on_stock = mentions(tokens, "запас") and mentions(tokens, "N")
+    if named and any(is_one_of_three(tokens, at) for at in range(len(tokens))):
+        return False
+    if len(tokens) > _LONGEST_HEADING or len(named) == 1 or on_answers or on_stock or mentions(tokens, "DIGITS"):
         return False
     if before_intro and not named and not may_state_rule(tokens):
         return True
@@ -36,7 +41,7 @@ def heading_ends(sentence: Sentence) -> Iterator[int]:
     ends = (
         at
         for at, token in enumerate(sentence[:_LONGEST_HEADING])
-        if at and token.kinds
+        if at and token.kinds and (token.opens_line or not is_one_of_three(sentence, at))
         if token.opens_line or token.text[0].isupper() or token.has("2", "двое") or sentence[at - 1].has(")")
     )
     return (at for at in islice(ends, _MOST_TRIES) if not mentions(sentence[:at], "NAME"))

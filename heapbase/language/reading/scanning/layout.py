@@ -7,12 +7,14 @@ from msgspec import Struct, field
 
 from heapbase.language.reading.errors import Span
 from heapbase.language.reading.facts.picks import WINNER
-from heapbase.language.reading.facts.questions import Ask, Cue, CueKind, NextPart
+from heapbase.language.reading.facts.questions import Ask, Cue, CueKind, NextPart, SameQuestion
 from heapbase.language.reading.facts.rules import ClaimFact, Playthings, QuestionFact, StartFact
 from heapbase.language.reading.scanning.proposing import ReadSentence
 from heapbase.language.reading.text.sentences import Sentence, mentions, speaks_of_game
 from heapbase.language.reading.text.tokens import Token
 from heapbase.language.reading.text.vocabulary import MOVE_WORDS
+
+EXAM_NUMBERS = (19, 20, 21)
 
 
 class QuestionText(Struct):
@@ -31,18 +33,43 @@ class QuestionText(Struct):
     def refers_back(self) -> bool:
         return any(map(_opens, self.readings))
 
+    @property
+    def words_on_earlier_question(self) -> Sentence:
+        """«Из найденных значений ...», «При этом условии ...», before anything is claimed."""
+        opening = tuple(takewhile(lambda token: not token.has("выиграть", "стратегия"), self.readings[0].sentence))
+        for at, token in enumerate(opening):
+            nearby = opening[max(0, at - 3) : at]
+            among_found = token.word.startswith(("найденн", "полученн")) and mentions(nearby, "из", "для")
+            same_condition = token.word == "условии" and mentions(nearby, "при") and mentions(nearby, "этот", "тот")
+            if among_found or same_condition:
+                return (token,)
+        return ()
+
+    @property
+    def starts_for_others(self) -> list[ReadSentence]:
+        """«Пусть теперь S > 15» and «Во всех заданиях ...» are not about this question alone."""
+        bounds = [each for each in self.readings if each.says(StartFact) and not each.says(Ask)]
+        asked_at = next((at for at, each in enumerate(self.readings) if each.says(Ask)), len(self.readings))
+        return [
+            each
+            for each in bounds
+            if (mentions(each.sentence, "все", "каждый") and mentions(each.sentence, "задание", "вопрос"))
+            or (mentions(each.sentence, "теперь", "затем") and each in self.readings[asked_at:])
+        ]
+
 
 def _asks(reading: ReadSentence) -> bool:
     """It says what to find, not just what to do if there are several values."""
     if reading.facts is None:
         return asks_something(reading.sentence) and not reading.sentence[0].has("если", "найденный")
-    return any(isinstance(fact, Ask) and not (fact.if_many or fact.sequence or fact.further) for fact in reading.facts)
+    asks = [fact for fact in reading.facts if isinstance(fact, Ask)]
+    return reading.says(SameQuestion) or any(not (ask.if_many or ask.sequence or ask.further) for ask in asks)
 
 
 def _claims(reading: ReadSentence) -> bool:
     if reading.facts is None:
         return mentions(reading.sentence, "выиграть", "стратегия", "проиграть")
-    return reading.says(ClaimFact) or Ask(WINNER) in reading.facts
+    return reading.says(ClaimFact, SameQuestion) or Ask(WINNER) in reading.facts
 
 
 def _opens(reading: ReadSentence) -> bool:
@@ -135,7 +162,7 @@ def changes_in(sentence: Sentence) -> Sentence:
 def is_variation(sentences: Sequence[Sentence]) -> bool:
     """It is headed like a task, not like a question of the exam, and says how its game differs from the last."""
     heading = sentences[0][0] if len(sentences) > 1 else None
-    return bool(heading and heading.has("LABEL") and heading.value not in (19, 20, 21) and changes_in(sentences[1]))
+    return bool(heading and heading.has("LABEL") and heading.value not in EXAM_NUMBERS and changes_in(sentences[1]))
 
 
 def spelt_out(sentence: Sentence) -> list[Sentence]:
@@ -161,11 +188,12 @@ def spelt_out(sentence: Sentence) -> list[Sentence]:
 
 
 def split_lines(sentence: Sentence) -> list[Sentence]:
-    """The sentence, cut before each line that opens with a capital. A list after a colon stays whole."""
+    """The sentence, cut before each line that opens with a capital or with «слово:». A list stays whole."""
     edges = [0]
     for at, (before, token) in enumerate(pairwise(sentence), 1):
         first = sentence[at + 1] if token.has("ITEM") and at + 1 < len(sentence) else token
-        if token.opens_line and first.text.istitle() and not first.has("VAR") and not before.has("или", "и", ","):
+        opens = (first.text.istitle() and not first.has("VAR")) or mentions(sentence[at + 1 : at + 2], ":")
+        if token.opens_line and opens and not before.has("или", "и", ","):
             edges.append(at)
     lines = [sentence[start:end] for start, end in pairwise([*edges, len(sentence)])]
     return [sentence] if any(line[-1].has(":") for line in lines) else lines
@@ -201,7 +229,7 @@ def _take_marks(text: QuestionText, sentence: Sentence) -> None:
     """«1. а)» before a question's first words."""
     for mark in takewhile(lambda token: token.has("ITEM"), sentence):
         if isinstance(mark.value, int):
-            text.number = text.number if text.number in (19, 20, 21) else mark.value
+            text.number = text.number if text.number in EXAM_NUMBERS else mark.value
         elif mark.value and mark.value.isalpha():
             text.letter = mark.value
 
@@ -215,8 +243,10 @@ def _has_next_mark(reading: ReadSentence, question: QuestionText) -> bool:
 
 def _begins_question(reading: ReadSentence, asker: ReadSentence) -> bool:
     first = next((token for token in reading.sentence if not (token.has("ITEM") and token.value)), reading.sentence[0])
-    if first.has("то_есть"):
+    if first.has("то_есть") or (reading.says(SameQuestion) and first is reading.sentence[0]):
         return False
+    if asker is not reading and asker.sentence[0].has("ITEM") and isinstance(asker.sentence[0].value, int):
+        return False  # The next question has a number of its own, and begins there.
     if _opens(reading) or (_asks(reading) and _claims(reading)) or first.has("известно"):
         return True
     marked_start = first is not reading.sentence[0] and reading.says(StartFact)

@@ -20,8 +20,8 @@ from heapbase.language.reading.facts.rules import (
 )
 from heapbase.language.reading.grammar import parse
 from heapbase.language.reading.scanning.certifying import unaccounted
+from heapbase.language.reading.scanning.nuances import with_nuances
 from heapbase.language.reading.scanning.rough import CLAIM_WORDS, rough_question
-from heapbase.language.reading.scanning.tenses import with_mood, with_timing
 from heapbase.language.reading.text.lexicon import may_be
 from heapbase.language.reading.text.sentences import Sentence, mentions, span_of
 from heapbase.language.reading.text.tokens import Token
@@ -137,7 +137,12 @@ def _skeleton(sentence: Sentence) -> Sentence:
     verb = next((token for token in sentence if token.has("завершаться", "выиграть", "конец")), None)
     if not verb or mentions(sentence, "проиграть", "стратегия", "NAME"):
         return ()
-    return verb.as_kind("завершаться"), verb.as_kind("когда"), *(token for token in sentence if token.has(*_END_WORDS))
+    core = [
+        token
+        for token, after in pairwise((*sentence, verb))
+        if token.has(*_END_WORDS) or (token.has("и", "или") and after.has("больше", "меньше"))
+    ]
+    return verb.as_kind("завершаться"), verb.as_kind("когда"), *core
 
 
 def _move_by_move(sentence: Sentence) -> ReadSentence | None:
@@ -163,7 +168,7 @@ def _read_as(sentence: Sentence, kept: Sentence, root: str, *, lenient: bool) ->
     parsed = parse(root, kept, lenient=lenient)
     if not parsed.readings:
         return None, parsed.stuck_at
-    readings = [with_mood(sentence, timed) for each in parsed.readings for timed in with_timing(sentence, each)]
+    readings = [reading for each in parsed.readings for reading in with_nuances(sentence, each)]
     facts, *rivals = readings or parsed.readings
     used = {token for at, token in enumerate(kept) if at not in parsed.unused}
     unread = unaccounted(sentence, used, facts) if readings and len(rivals) <= _MOST_RIVALS else sentence

@@ -14,7 +14,7 @@ def split_request(sentence: Sentence) -> tuple[Sentence, Sentence]:
     if asks_for_first_move(sentence):
         return (), sentence
     at = next((at for at in range(len(sentence)) if _requests(sentence[at:])), None)
-    if at is None or mentions(sentence[at:], *MOVE_WORDS, "HAZARD") or _asks_for_values(sentence[at:]):
+    if at is None or mentions(sentence[at:], *MOVE_WORDS, "HAZARD", "включая") or _wants_an_answer(sentence[at:]):
         return sentence, ()
     asks_first = _asks_for_values(sentence[:at]) or mentions(sentence[:at], "кто")
     if not asks_first or mentions(sentence[:2], "дерево"):
@@ -40,6 +40,8 @@ def _requests(words: Sentence) -> bool:
         return True
     if not first.has("найти", "и") or not rest:
         return False
+    if first.has("найти") and [token.word for token in words[1:]] == ["его", "первый", "ход"]:
+        return True
     if first.has("найти") and rest[0].has("какой", "максимальный"):
         return any(one.has("количество") and two.has("ход") for one, two in pairwise(rest[:4]))
     modifiers = 0
@@ -51,6 +53,17 @@ def _requests(words: Sentence) -> bool:
         token.has("ход", "стратегия") and may_be(token.word, "accs") for token in rest[modifiers : modifiers + 1]
     )
     return named and (modifiers > 0 or first.has("найти"))
+
+
+def _wants_an_answer(request: Sentence) -> bool:
+    """«Опишите все значения S, при которых ...», «Объясните, кто выигрывает», «... и определите победителя»"""
+    for at, token in enumerate(request):
+        ahead = request[at + 1 : at + 6]
+        which = token.word == "которых" and mentions(ahead, "выиграть") and mentions(request[:at], "VAR", "число")
+        who = token.has("кто") and mentions(ahead, "выиграть", "стратегия")
+        if which or who or (token.has("найти") and mentions(ahead[:1], "победитель")):
+            return True
+    return _asks_for_values(request)
 
 
 def _asks_for_values(words: Sentence) -> bool:

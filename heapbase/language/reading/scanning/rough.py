@@ -8,9 +8,10 @@ from heapbase.language.reading.facts.questions import Ask, Depth, WinClaim
 from heapbase.language.reading.facts.rules import Fact, StartFact
 from heapbase.language.reading.grammar import parse
 from heapbase.language.reading.text.sentences import Sentence, mentions
+from heapbase.language.reading.text.vocabulary import concepts
 
 # A reading that leaves one of these out may have lost a claim.
-CLAIM_WORDS = ("выиграть", "выигрышный", "проиграть", "проигрышный", "стратегия", "хватать", "NAME", "ORD", "неудачный")
+CLAIM_WORDS = concepts("выиграть выигрышный проиграть проигрышный стратегия хватать неудачный не нет NAME ORD")
 _WINS, _LOSES = ("выиграть", "выигрышный", "стратегия", "хватать"), ("проиграть", "проигрышный")
 _MISTAKES = ("неудачный", "ошибка", "ошибиться")
 _EDGES = (",", ";", ":", "(", ")", "ITEM", "причем", "а")

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from heapbase.language.reading.facts.findings import Findings
-from heapbase.language.reading.facts.questions import Ask, AskFirstMove, Cue, NextPart
+from heapbase.language.reading.facts.questions import Ask, AskFirstMove, Cue, NextPart, SameQuestion
 from heapbase.language.reading.facts.rules import (
     ClaimFact,
     End,
@@ -24,16 +24,22 @@ from heapbase.language.reading.facts.rules import (
     Stuck,
 )
 from heapbase.language.reading.grammar.parser import MAX_SENTENCE_TOKENS
-from heapbase.language.reading.scanning.asides import is_aside, is_key, is_site_note, split_scenery
+from heapbase.language.reading.scanning.asides import is_aside, is_site_note, split_scenery
 from heapbase.language.reading.scanning.headings import has_strange_words, heading_ends, is_heading
-from heapbase.language.reading.scanning.layout import QuestionText, is_intro, is_question, spelt_out, split_lines
+from heapbase.language.reading.scanning.layout import (
+    EXAM_NUMBERS,
+    QuestionText,
+    is_intro,
+    is_question,
+    spelt_out,
+    split_lines,
+)
 from heapbase.language.reading.scanning.proposing import ReadSentence, propose, repaired
 from heapbase.language.reading.scanning.prose_examples import is_example_in_prose, opens_example
 from heapbase.language.reading.scanning.requests import asks_for_first_move, split_request
+from heapbase.language.reading.scanning.solutions import ends_solution, opens_solution
 from heapbase.language.reading.text.cast import Cast, find_cast
 from heapbase.language.reading.text.sentences import (
-    CODE_WORDS,
-    SOLUTION_WORDS,
     Sentence,
     is_furniture,
     is_signature,
@@ -44,7 +50,6 @@ from heapbase.language.reading.text.sentences import (
 from heapbase.language.reading.text.vocabulary import MOVE_WORDS
 from heapbase_builder.messages import Message
 
-EXAM_NUMBERS = (19, 20, 21)
 # A repair costs some dozens of parses. A task that needs more than these is not a statement.
 _MOST_REPAIRED = 6
 
@@ -76,7 +81,7 @@ def scan(sentences: Sequence[Sentence]) -> ScannedTask:
 
 def scan_changes(sentences: Sequence[Sentence], cast: Cast) -> ScannedTask:
     """The sentences that say how a game differs from the one before it, and their questions."""
-    scanner = _Scanner(cast, rule_roots=("rules", "new_goal"))
+    scanner = _Scanner(cast, rule_roots=("new_goal", "rules"))
     scanner.begun = scanner.has_moves = True
     return scanner.run(sentences)
 
@@ -86,6 +91,7 @@ class _Scanner:
         self.scanned = ScannedTask(cast)
         self.rule_roots = rule_roots
         self.label: QuestionText | None = None
+        self.under_label: Sentence | None = None
         self.early_questions: list[ReadSentence] = []
         self.repairs_left = _MOST_REPAIRED
         self.awaits_label = self.awaits_intro = False
@@ -95,10 +101,13 @@ class _Scanner:
         first_label = max(
             (at for at, each in enumerate(sentences) if each[0].has("LABEL") and each[0].value == 19), default=0
         )
-        intro = next((at for at, each in enumerate(sentences) if is_intro(each)), 0)
-        for at, whole in enumerate(map(self.scanned.cast.mark, sentences)):
+        marked = [self.scanned.cast.mark(sentence) for sentence in sentences]
+        intros = [at for at, each in enumerate(marked) if is_intro(each)]
+        intro = next(iter(intros or (at for at, each in enumerate(marked) if mentions(each, "NAME", "VAR"))), 0)
+        for at, whole in enumerate(marked):
             self.awaits_label, self.awaits_intro = at < first_label, at < intro
             if whole[0].has("LABEL"):
+                self._close_empty_question()
                 self._labelled(whole[0].value)
             elif whole[0].has("CAPTION"):
                 self._caption(whole)
@@ -109,7 +118,9 @@ class _Scanner:
             else:
                 for sentence in spelt_out(self._without_request(whole)):
                     self._take(sentence)
+                self.under_label = self.under_label or (whole if self.label else None)
             self.after_topic = [token.word for token in whole[-2:]] == ["выигрышная", "стратегия"]
+        self._close_empty_question()
         if self.early_questions:
             self.scanned.chunks.insert(0, QuestionText(self.early_questions))
         return self.scanned
@@ -128,6 +139,15 @@ class _Scanner:
         elif not self.label or self.label.number not in EXAM_NUMBERS or number in EXAM_NUMBERS:
             self.label = QuestionText([], labelled=True, number=number)
 
+    def _close_empty_question(self) -> None:
+        """«20. То же для Вани» is a question that was not read, though each of its sentences could be passed over."""
+        asked = [chunk.number for chunk in self.scanned.chunks]
+        if self.label and self.under_label and asked and self.label.number in {*EXAM_NUMBERS} - {*asked}:
+            self.label.readings.append(ReadSentence(self.under_label, None))
+            self.scanned.chunks.append(self.label)
+            self.label = None
+        self.under_label = None
+
     def _caption(self, caption: Sentence) -> None:
         if caption[0].value and self.has_moves and not self.scanned.chunks:
             # A caption with a number in it, among the rules, may be one of them.
@@ -137,23 +157,14 @@ class _Scanner:
 
     def _is_solution(self, sentence: Sentence) -> bool:
         """A key or a worked solution that was copied along lasts until the next question."""
-        first = sentence[0]
-        titled = first.text.istitle() and (
-            len(sentence) == 1 or mentions(sentence[1:3], ":") or sentence[1].has("(") or sentence[1].opens_line
-        )
-        begins = (titled and first.word in SOLUTION_WORDS) or first.text in CODE_WORDS or is_key(sentence)
-        if self.scanned.chunks and not self.in_solution and begins:
+        if self.in_solution:
+            seen = [chunk.number for chunk in self.scanned.chunks] + [self.scanned.heading]
+            is_repeated = self.label is not None and self.label.number is not None and self.label.number in seen
+            self.in_solution = is_repeated or not ends_solution(sentence, self.label)
+            self.label = None if self.in_solution else self.label
+        elif self.scanned.chunks and opens_solution(sentence):
             self.in_solution = True
             self._passed_over("reading.solution", sentence[:3])
-        elif self.in_solution:
-            seen = [chunk.number for chunk in self.scanned.chunks] + [self.scanned.heading]
-            fresh = (
-                self.label is not None
-                and (not self.label.number or self.label.number not in seen)
-                and is_question(sentence)
-            )
-            self.in_solution = not (fresh or (sentence[0].has("для") and mentions(sentence, "описать")))
-            self.label = None if self.in_solution else self.label
         return self.in_solution
 
     def _without_request(self, sentence: Sentence) -> Sentence:
@@ -329,7 +340,8 @@ class _Scanner:
         if reading.is_sure and reading.says(StatedMove, End, StatedWinner):
             self._undo_false_start()
         asking = (
-            reading.says(Ask, AskFirstMove, Cue, ClaimFact) or (bool(self.label) and reading.says(NextPart))
+            reading.says(Ask, AskFirstMove, Cue, ClaimFact, SameQuestion)
+            or (bool(self.label) and reading.says(NextPart))
             if reading.facts is not None
             else is_question(reading.sentence)
         )
@@ -348,6 +360,8 @@ class _Scanner:
             self.scanned.rules.append(replace(reading, facts=None) if asking else reading)
             self.begun |= speaks_of_game(reading.sentence) or is_intro(reading.sentence)
             self.has_moves |= reading.says(StatedMove) or (
-                reading.facts is None and mentions(reading.sentence, "мочь", *MOVE_WORDS)
+                reading.facts is None
+                and (not self.awaits_intro or mentions(reading.sentence, "N"))
+                and mentions(reading.sentence, "мочь", *MOVE_WORDS)
             )
             self.has_end |= reading.says(End, StatedWinner, Stuck)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from heapbase.language.reading.facts.conditions import bound_in, compared, parts
+from heapbase.language.reading.facts.conditions import bound_in, compared, is_about_remainders, parts
 from heapbase.language.reading.facts.rules import (
     End,
     ExampleStep,
@@ -21,7 +21,7 @@ from heapbase.language.reading.facts.rules import (
 from heapbase.language.reading.scanning.layout import changes_in
 from heapbase.language.reading.scanning.proposing import ReadSentence, placed_facts
 from heapbase.language.reading.scanning.scanner import ScannedTask, scan_changes
-from heapbase.language.reading.text.sentences import Sentence, mentions
+from heapbase.language.reading.text.sentences import Sentence, mentions, span_of
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.expressions import Const, Op
 
@@ -35,8 +35,12 @@ def scan_variation(sentences: Sequence[Sentence], original: ScannedTask) -> Scan
     new = [fact for fact, _ in placed_facts(news)]
     lists = [each for each in news if each.says(StatedMove) and not mentions(each.sentence, "также", "вдобавок")]
     for reading in lists:
-        if sum(isinstance(fact, StatedMove) for fact in reading.facts or ()) == 1:
+        kinds = {fact.kind for fact in reading.facts or () if isinstance(fact, StatedMove)}
+        old_kinds = {fact.kind for fact in old if isinstance(fact, StatedMove)}
+        if sum(isinstance(fact, StatedMove) for fact in reading.facts or ()) == 1 or len(kinds) == 1 < len(old_kinds):
             changed.findings.doubt("unread_rule", Message("reading.move_added_or_replaced"), reading.span)
+    if not changed.rules and not changed.chunks:
+        changed.findings.doubt("unread_words", Message("reading.not_understood"), span_of(sentences[1]))
     limit = _last_start(end, old)
     kept = []
     for reading in original.rules:
@@ -79,6 +83,10 @@ def _last_start(end: HeapCondition | None, old: list[Fact]) -> int | None:
     return bound[2] - sum(given) if bound else None
 
 
+def _is_range(bound: StartBound) -> bool:
+    return not is_about_remainders(HeapCondition(bound.test))
+
+
 def _inherited(fact: Fact, new: list[Fact], limit: int | None) -> list[Fact]:
     """What is left of an old fact beside the `new` ones."""
     new_end = any(_end_in(each) or isinstance(each, End) for each in new)
@@ -100,7 +108,7 @@ def _inherited(fact: Fact, new: list[Fact], limit: int | None) -> list[Fact]:
             return [*verdict, End(fact.reaching)] if fact.reaching and not new_end else verdict
         case Holds() | StartsAt() if new_start:
             return []
-        case StartBound() if any(isinstance(each, StartBound) for each in new):
+        case StartBound() if any(isinstance(each, StartBound) and _is_range(each) for each in new):
             return []
         case StartBound() if limit is not None and (new_end or any(isinstance(each, Holds) for each in new)):
             # A range that only stopped short of the old end moves with it.

@@ -102,6 +102,15 @@ def _with_case(tokens: Sequence[Token], at: int) -> Token:
     return token
 
 
+def is_one_of_three(sentence: Sentence, at: int) -> bool:
+    """The word is the second name of «Коля, Петя и Ваня»."""
+    match sentence[max(0, at - 2) : at + 2]:
+        case name, comma, second, joiner:
+            is_name = name.is_stranger and name.text.istitle() and may_be(name.word, "Name", "nomn")
+            return is_name and comma.has(",") and second.has("NAME") and joiner.has("и")
+    return False
+
+
 def _one_name(first: Token, second: Token) -> bool:
     return first.value == second.value and first.word[:3] != second.word[:3]
 

@@ -25,6 +25,7 @@ SHADES = frozenset(
         "каждый_он",
         "каких",
         "первый_он",
+        "первая_она",
         "будет",
         "получится",
         "обязан",
@@ -32,7 +33,7 @@ SHADES = frozenset(
     ]
 )
 # Concepts that the grammar has no use for.
-SCENERY = frozenset(["эпитет", "цвет", "манера", "сюжет", "быт", "мера_времени", "HAZARD", "MISSPELT"])
+SCENERY = frozenset(["эпитет", "вес", "цвет", "манера", "сюжет", "быт", "мера_времени", "HAZARD", "MISSPELT"])
 _CYRILLIC = re.compile("[а-я]+")
 # The dictionary files these under another word: «меньший» under «малый».
 _OWN_HEADWORDS = {"меньш": "меньший", "наименьш": "наименьший", "наибольш": "наибольший", "наилучш": "наилучший"}
@@ -170,6 +171,7 @@ def _shades(word: str, head: str, kinds: frozenset[str], grammemes: frozenset[st
         "каких": word == "каких",
         "будет": bool(kinds & {"быть", "остаться"}) and "futr" in grammemes,
         "обязан": "должен" in kinds and not word.startswith(("долж", "следу")),
+        "первая_она": word in ("первая", "вторая", "третья"),
         "первый_он": word in ("первый", "второй"),
     }
     return {shade for shade, holds in shades.items() if holds}

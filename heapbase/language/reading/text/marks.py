@@ -17,7 +17,8 @@ def with_marks(tokens: list[Token]) -> list[Token]:
     latest_item: int | str | None = None
     while at < len(tokens):
         before, ahead = result[-1] if result else _EDGE, [*tokens[at : at + 3], _EDGE, _EDGE][:3]
-        item = _item(before, *ahead, in_brackets=depth > 0) if _may_be_item(before, ahead[0], latest_item) else None
+        is_placed = _may_be_item(before, ahead[0], ahead[1], latest_item)
+        item = _item(before, *ahead, in_brackets=depth > 0) if is_placed else None
         token, length = _label(before, *ahead) or item or (_sign(before, *ahead[:2]), 1)
         if token.has("ITEM", "LABEL"):
             latest_item = token.value
@@ -38,9 +39,9 @@ def with_marks(tokens: list[Token]) -> list[Token]:
     return result
 
 
-def _may_be_item(before: Token, token: Token, latest_item: int | str | None) -> bool:
+def _may_be_item(before: Token, token: Token, after: Token, latest_item: int | str | None) -> bool:
     """Within a line, a number after a semicolon marks an item only if it goes on with a count: not in «S = 5; 6; 7.»"""
-    in_line = before.has(";") and not token.opens_line and isinstance(token.value, int)
+    in_line = before.has(";") and not token.opens_line and isinstance(token.value, int) and not after.text.isalpha()
     return not in_line or (isinstance(latest_item, int) and token.value == latest_item + 1)
 
 
@@ -78,6 +79,8 @@ def _item(before: Token, token: Token, after: Token, beyond: Token, *, in_bracke
     if is_letter and after.text == "." and beyond.gap and not beyond.opens_line and not before.has("и", "или", "="):
         return token.as_kind("ITEM", value=token.word), 2
     short, fresh = token.text.isdecimal() and len(token.text) < 3, _is_fresh(before)
+    is_exam = short and token.value in (19, 20, 21)
+    dashed = is_exam and token.opens_line and fresh and after.has("-") and beyond.has("найти")
     closed = after.text == ")" and not in_brackets and (short or (len(token.text) == 1 and token.text.isalpha()))
     dotted = short and after.text == "." and bool(beyond.gap or beyond.text.isalpha()) and not beyond.has("LABEL")
     # A number that ends a sentence may be wrapped onto a line of its own.
@@ -87,11 +90,15 @@ def _item(before: Token, token: Token, after: Token, beyond: Token, *, in_bracke
     # The last item of a list, or a pasted program, may have no full stop before the next question.
     ends_text = before.has(*_LAST_WORDS) or before.text.istitle() or (before.text.isascii() and len(before.text) > 2)
     placed |= token.opens_line and token.value in (20, 21) and ends_text
-    if closed or (dotted and placed) or (short and after.text == ":" and fresh and token.opens_line):
-        exam = short and token.value in (19, 20, 21)
-        return token.as_kind("LABEL", value=token.value) if exam else token.as_kind(
-            "ITEM", value=int(token.text) if short else token.word
-        ), 2
+    if (
+        closed
+        or (dotted and placed)
+        or (short and after.text == ":" and token.opens_line and (fresh or is_exam))
+        or dashed
+    ):
+        if is_exam:
+            return token.as_kind("LABEL", value=token.value), 2
+        return token.as_kind("ITEM", value=int(token.text) if short else token.word), 2
     return None
 
 
@@ -105,9 +112,9 @@ def _sign(before: Token, token: Token, after: Token) -> Token:
         return token.as_kind("ITEM") if token.has("*") or fresh else token.as_kind("ITEM", "-", value="-")
     if token.has("-") and on_number and (token.gap or len(before.text) < 3 or before.has("N")):
         return token.as_kind("минус", value="-")
-    if token.has("..") and before.has(",") and after.has(","):
+    if token.has("..") and (before.has("N") or (before.has(",") and after.has(","))):
         return token
-    if token.has("..") and not (before.has("N", "VAR") and after.has("N", "VAR") and not after.opens_line):
+    if token.has("..") and not (before.has("VAR") and after.has("N", "VAR") and not after.opens_line):
         return token.as_kind(".")
     if (
         before.has("ход", "действие")

@@ -15,10 +15,12 @@ Sentence = tuple[Token, ...]
 
 _RULE_WORDS = concepts(RULE_WORDS)
 _RULE_MARKS = concepts(
-    """HAZARD нельзя только если иначе вместо повторять пропустить подряд проиграть последний округлять вниз вверх
-    четный нечетный кратный одновременно ничья SCALE TIMES PART OFTEN BUNCH"""
+    """HAZARD нельзя только если иначе вместо пропустить подряд проиграть последний округлять вниз вверх
+    четный нечетный кратный одновременно ничья SCALE TIMES PART OFTEN BUNCH DIGITS цифра"""
 )
-_BOUND_WORDS = concepts("больше меньше равно до мера цель конец завершаться выиграть ограничен VAR < > <= >= = !=")
+_BOUND_WORDS = concepts(
+    "больше меньше равно до мера цель конец завершаться выиграть ограничен запас VAR < > <= >= = !="
+)
 _LONGEST_FURNITURE = 30
 _LONGEST_CAPTION = 10
 _ALONE = ("LABEL", "CAPTION")
@@ -59,12 +61,17 @@ def may_state_rule(tokens: Sequence[Token]) -> bool:
 
 def is_furniture(tokens: Sequence[Token]) -> bool:
     """A page's head or foot, or a site's note on the task, as in «Тема: игры двух игроков»."""
-    if len(tokens) > _LONGEST_FURNITURE:
+    if len(tokens) > _LONGEST_FURNITURE or (mentions(tokens, "ответ") and mentions(tokens, "сумма", "цифра")):
         return False
     is_note = mentions(tokens[:1], "FURNITURE", "теория") and mentions(tokens[1:6], ":")
     if is_note and not may_state_rule(tokens) and not mentions(tokens, "играть", "найти", "VAR", "куча"):
         return True
-    return mentions(tokens, "FURNITURE") and not speaks_of_game(tokens)
+    is_chapter = (
+        mentions(tokens, "теория")
+        and mentions(tokens, ".")
+        and all(token.has("теория", "игра", "N", ".") for token in tokens)
+    )
+    return (is_chapter or mentions(tokens, "FURNITURE")) and not speaks_of_game(tokens)
 
 
 def is_signature(tokens: Sequence[Token]) -> bool:

@@ -52,17 +52,19 @@ class Token(Struct, frozen=True):
 
 _TOKEN = re.compile(
     r"""(?P<variant>(?:Вариант|ВАРИАНТ|Карточка|Билет)[ ]{0,3}(?:№[ ]{0,3})?(?:\d{1,8}|[АБВГ]|I{1,3})
-        (?:[ ]{1,40}\d{1,3}(?=[ ]{0,3}\n))?(?=[ ]{0,3}(?:[.:(\n]|$)))
+        (?:[ ]{1,40}\d{1,3}(?=[ ]{0,3}(?:\n|$)))?(?=[ ]{0,3}(?:[.:(\n]|$)))
     | (?P<label>(?:Задание|Задания|Задача|Задачи|Вопрос|Тип|Упражнение|Пункт|ЗАДАНИЕ|ЗАДАЧА|ВОПРОС|№)
         [ ]{0,3}(?:№\s{0,3})?
         (?:(?=\d*[A-F])(?=[A-F]*\d)[\dA-F]{6}|(?P<numbered>\d{1,8})(?:[.–-]\d{1,8}){0,3}|[АБВABC](?=[.:)]))
         (?:[ ]{1,3}№[ ]?[\dA-F]{1,8})? (?:[ ]{0,3}\((?:№[ ]?)?(?P<exam>19|20|21)\))?
         (?:[ ]{0,3}\((?:[А-Я][а-я]{2,20}|[А-Яа-я]{3,20}[ ](?:уровень|сложност)[а-я ]{0,12})\))?)
+    | (?<![^\n])(?P<section>19|20|21)\.\d{1,3}\.(?=[ ]{1,3}[А-Я])
     | (?P<reference>(?:задани[ияею]|задач[иеау]|вопрос[ае]?)\s{0,3}№?\s{0,3}
         (?P<referred>\d{1,8})(?:[.–-]\d{1,8}){0,3})
     | (?P<то_есть>\b[тТ]\.\s{0,3}е\b\.?) | (?P<потому>\b[тТ]\.\s{0,3}к\b\.?)
-    | (?P<пусто>\bи\s{1,3}т\.\s{0,3}д\b)
+    | (?P<etcetera>\bи\s{1,3}т\.\s{0,3}д\b)
     | (?P<ITEM>\b[Вв]о-(?:первых|вторых)\b|\b[Вв]-третьих\b)
+    | (?P<мера_времени>(?<=до[ ])[012]?\d:[0-5]\d\b)
     | (?P<decimal>\d{1,3}[.,]\d{1,2}(?=\s{0,3}раз))
     | (?P<ordinal>\d{1,2})-(?:ы?[йм]|о[йме]|и[йм]|е[йм]|о?го|у?ю|а?я)(?![а-я])
     | (?P<number>\d{1,3}(?:[ ]000){1,5}(?!\d)|[0-9]{1,18}(?![0-9]))(?:(?:-?(?:х|ух|ех|ти|ми)|-[аеи])(?![а-я\d+-]))?
@@ -145,8 +147,12 @@ def _sign(found: re.Match[str]) -> Meaning:
         is_range = re.search(r"^\D*\d+[–-]\d", found[0])
         number = found["exam"] or (None if is_range else found["numbered"])
         return Meaning(frozenset(["LABEL"]), int(number) if number else None)
+    if found["section"]:
+        return Meaning(frozenset(["LABEL"]), int(found["section"]))
     if found["reference"]:
         return Meaning(frozenset(["TASK"]), int(found["referred"]))
+    if found["etcetera"]:
+        return Meaning(frozenset(["пусто", "и_так_далее"]))
     if found["decimal"]:
         return Meaning(frozenset(["DECIMAL"]), str(Fraction(found[0].replace(",", "."))))
     if found["ordinal"]:
@@ -290,6 +296,9 @@ def _bunches(tokens: list[Token]) -> list[Token]:
     result: list[Token] = []
     for at, token in enumerate(tokens):
         if token.has("BUNCH") and isinstance(token.value, int) and _counts(token, tokens[at + 1 : at + 5]):
+            if len(result) > 2 and result[-1].has("N") and result[-2].has("или", ",", "до") and result[-3].has("N"):
+                result.append(token)  # In «одну или две пары» the unit is shared, which is not read.
+                continue
             first, value = token, token.value
             if result and result[-1].has("N") and isinstance(times := result[-1].value, int):
                 first, value = result.pop(), value * times

@@ -102,3 +102,35 @@ def test_players_of_a_story_keep_their_parts(names):
     source = read_one(f"{text} Найдите наименьшее S, при котором {second} выигрывает первым ходом.")
     assert [question.where for question in source.spec.questions.values()] == ["wins_in(2)", "loses_in(1)"]
     assert not source.doubts
+
+
+@pytest.mark.parametrize("between", ["Решение: ________", "Ответ – 20."])
+def test_a_key_or_a_blank_for_a_solution_ends_at_the_next_question(between):
+    second = "Найдите два значения S, при которых Петя выигрывает вторым ходом."
+    assert read_one(statement(question=f"1) {QUESTION}\n{between}\n2) {second}")).questions == ("19", "20")
+
+
+@pytest.mark.parametrize("words", ["То же для Вани.", "Постройте дерево игры."])
+def test_a_labelled_question_is_never_dropped(words):
+    source = read_one(statement(question=f"19. {QUESTION}\n20. {words}\n21. {QUESTION}"))
+    assert source.doubts["20"] == "unread"
+
+
+def test_a_start_that_is_set_for_the_later_questions_is_a_doubt():
+    source = read_one(statement(question=f"19. {QUESTION}\nПусть теперь S > 15.\n20. {QUESTION}"))
+    assert set(source.doubts) == {"19", "20"}
+
+
+def test_the_same_question_is_asked_of_other_starts():
+    question = "1. Кто выигрывает при S = 19? А если S = 18?\n2. Кто выигрывает при S = 9?\n3. Тот же вопрос для S = 8."
+    source = read_one(statement(question=question))
+    model = compile_task(source.spec).model
+    starts = [[model.start_of(part).unknowns[0].low.value for part in parts] for parts in model.questions.values()]
+    assert (starts, source.doubts) == ([[19, 18], [9], [8]], {})
+
+
+def test_a_lettered_question_begins_at_its_letter():
+    question = """1. а) Найдите все S, при которых Петя выигрывает первым ходом.
+    б) Петя ошибся, и Ваня выиграл первым ходом. Найдите наименьшее S. Ответ обоснуйте."""
+    questions = read_one(statement(question=question)).spec.questions
+    assert [each.where for each in questions.values()] == ["wins_in(1)", "unlucky()"]

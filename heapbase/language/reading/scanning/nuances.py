@@ -1,8 +1,8 @@
-"""What the tense and the mood of a sentence's verbs add to its facts. The grammar sees neither."""
+"""What a sentence adds to its facts by the tense and the mood of its verbs, or by a word that it lacks."""
 
 from msgspec.structs import replace
 
-from heapbase.language.reading.facts.rules import Fact, Link, Restriction, StatedMove
+from heapbase.language.reading.facts.rules import End, Fact, HeapCondition, Link, Restriction, StatedMove, StatedWinner
 from heapbase.language.reading.text.lexicon import is_only
 from heapbase.language.reading.text.sentences import Sentence, mentions
 from heapbase.language.reading.text.vocabulary import MOVE_WORDS
@@ -10,11 +10,13 @@ from heapbase.language.reading.text.vocabulary import MOVE_WORDS
 Facts = tuple[Fact, ...]
 
 
-def with_timing(sentence: Sentence, facts: Facts) -> list[Facts]:
-    """«Удвоить нельзя, если получится больше 50» tests the heap after the move. «... если будет ...» may test either.
+def with_nuances(sentence: Sentence, facts: Facts) -> list[Facts]:
+    """The ways to take the facts that the grammar found, the likeliest first; none if they cannot be told."""
+    return [_with_bare_goal(sentence, _with_mood(sentence, each)) for each in _with_timing(sentence, facts)]
 
-    These are the readings, the likeliest first; none if it is not clear which of several conditions is meant.
-    """
+
+def _with_timing(sentence: Sentence, facts: Facts) -> list[Facts]:
+    """«Удвоить нельзя, если получится больше 50» tests the heap after the move; «если будет» may test either."""
     opening = next((at for at, token in enumerate(sentence) if token.has("если", "когда", "который")), len(sentence))
     clause = sentence[opening:]
     conditions = {_condition_before(fact) for fact in facts} - {None}
@@ -41,10 +43,24 @@ def _tested_after(fact: Fact) -> Fact:
     return replace(fact, after=True) if isinstance(fact, Restriction) else fact
 
 
-def with_mood(sentence: Sentence, facts: Facts) -> Facts:
+def _with_bare_goal(sentence: Sentence, facts: Facts) -> Facts:
+    """«Побеждает тот, кто первым наберёт 40 камней»"""
+    if mentions(sentence, "ровно", "равно", "="):
+        return facts
+    marked: list[Fact] = []
+    for fact in facts:
+        if isinstance(fact, End) and isinstance(fact.condition, HeapCondition):
+            fact = replace(fact, condition=replace(fact.condition, is_bare=True))
+        elif isinstance(fact, StatedWinner) and isinstance(fact.reaching, HeapCondition):
+            fact = replace(fact, reaching=replace(fact.reaching, is_bare=True))
+        marked.append(fact)
+    return tuple(marked)
+
+
+def _with_mood(sentence: Sentence, facts: Facts) -> Facts:
     """«Из кучи убирается один камень» says what is done, so it need not be one more move to choose."""
     verbs = [token for token in sentence if token.has(*MOVE_WORDS)]
-    offers = mentions(sentence, "мочь", "действие", "если", "когда") or mentions(sentence[:1], "или", "ITEM")
+    offers = mentions(sentence, "мочь", "действие") or mentions(sentence[:1], "или", "ITEM")
     if offers or not verbs or not all(is_only(verb.word, "VERB") for verb in verbs):
         return facts
     return tuple(
