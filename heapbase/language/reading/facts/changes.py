@@ -77,7 +77,7 @@ def rounding_of(
 
 def _may_be_of_either(rounding: StatedRounding, move: StatedMove) -> bool:
     """«уменьшить на треть, округлив результат вниз»: the third, or what is left?"""
-    unsure = rounding.of_rest is None or (move.lessens and not rounding.of_rest)
+    unsure = rounding.of_rest is None or (move.lessens and not rounding.of_rest and not rounding.of_share)
     return unsure and move.share and move.kind == "take" and rounding.way is not Rounding.EXACT
 
 

@@ -89,11 +89,13 @@ class StatedRounding(MoveFact, frozen=True):
     """How a division rounds.
 
     `of_rest`: it is said of what stays in the heap, not of a share that is moved; None if it may be either.
+    `of_share`: it is said in so many words of what is moved.
     """
 
     way: Way
     divisor: int | None = None
     of_rest: bool | None = False
+    of_share: bool = False
 
 
 class Link(Enum):

@@ -52,7 +52,8 @@ phrase("to_whole", "до ближайший? целый")
 
 @rule(
     "rounding",
-    "about_dividing (убрать | добавить)? округлять about_dividing to_whole? rounded to_whole? about_dividing",
+    """about_dividing ((убрать | добавить) @of_share)? округлять about_dividing to_whole? rounded to_whole?
+        about_dividing""",
 )
 @rule("rounding", "about_dividing (остаток | дробный часть) about_dividing (отбросить | убрать | не быть) @way=down")
 @rule("rounding", "about_dividing отбросить (остаток | дробный часть) about_dividing @way=down")
@@ -79,12 +80,13 @@ def _rounding(
     of_rest: bool = False,
     of_result: bool = False,
     of_quotient: bool = False,
+    of_share: bool = False,
 ) -> StatedRounding | None:
     if half and divisor not in (None, 2):
         return None
     unsure = of_result and not of_quotient and not of_rest
     stated: Way = "nearest" if way == "nearest" else Rounding(way)
-    return StatedRounding(stated, 2 if half else divisor, None if unsure else of_rest)
+    return StatedRounding(stated, 2 if half else divisor, None if unsure else of_rest, of_share)
 
 
 # An amount is a number, a formula of the heaps, a range, or "any" that the heap allows.

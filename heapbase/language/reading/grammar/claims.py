@@ -67,7 +67,7 @@ phrase(
 phrase(
     "best_play",
     """правильный (игра | стратегия) (оба | сторона | rival)*
-    | (оба игрок | игрок)? (играть правильный | не ошибиться) | гарантированно ^не""",
+    | (оба игрок? | игрок)? (играть правильный | не ошибиться) | гарантированно ^не""",
 )
 phrase("against_any", "any_play | best_play")
 phrase(
@@ -113,7 +113,7 @@ phrase(
     | manner* game_ends depth ~player:OBLIQUE manner* @by_ending | manner* depth и winning manner*
     | (manner* | before_no* (нет | не ~быть) @no) subject_player? strategy (нет @no)? manner*
         (allowing? manner* выиграть manner*)?
-    | strategy allowing? manner* выиграть manner* (у ~он | subject_player) нет @no
+    | strategy allowing? manner* выиграть manner* (у ~он | subject_player | ~',') нет @no
     | нет @no такой ~','? ~который allowing? manner* winning manner* @forced
     | гарантированно @forced выиграть depth subject_player? (у ~он)? (нет | не ~быть) @no
     | before_no* нет @no manner* winning manner* @able | manner* winning manner* (он ~причем)? не ~мочь @no @able
@@ -168,7 +168,7 @@ def _claim(*, fact: Fact | None = None, which: bool = False, **slots: Any) -> tu
 
 @rule(
     "claim",
-    """(после ~тот ~','? ~как | потому)? subject_player? специально? (turn:ORD ход)?
+    """(после ~тот ~','? ~как | потому)? subject_player? (перед ~этот)? специально? (turn:ORD ход)?
         (ошибиться ~OBLIQUE? | ошибка | turn:ORD? неудачный turn:ORD? ход | (ходить | играть) неудачный
             | неудачный (ходить | играть)) (на? turn:ORD ход)? (после ~который)?""",
 )
@@ -195,6 +195,11 @@ phrase(
     "claim",
     "loser:SUBJECT проиграть после n:ORD ход winner:OBLIQUE (как бы он ни (ходить | играть) | любой свой play)",
     lambda loser, n, winner: WinClaim(winner, depth=Depth(n, n), forced=True) if loser != winner else None,
+)
+phrase(
+    "claim",
+    "(причем | а) n:N ход? хватать against_any",
+    lambda n, rival=None: WinClaim(None, depth=Depth(0, n), forced=True),
 )
 phrase("choice_of_depth", "ordinals ход?", _run_of)
 phrase("claim", "ни (у 1 из игрок | у кто | у NAME ни у NAME) нет выигрышный стратегия", Draw)

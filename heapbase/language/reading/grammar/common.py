@@ -158,7 +158,7 @@ phrase(
 phrase(
     "test",
     """диапазон? от low:value до high:value | диапазон? '[' low:value (',' | ';' | '..') high:value ']'
-    | диапазон low:value ('..' | минус | '-') high:value""",
+    | диапазон low:value ('..' | минус | '-') high:value | '(' ~low:value ~'..' ~high:value""",
     between,
 )
 phrase("test", "count:DIGITS", of_digits)

@@ -108,7 +108,7 @@ def _glossed(moves: StatedMoves, short_move: StatedMove) -> StatedMoves | None:
     return moves if [(move.action, move.ratio) for move in moves] == [(short_move.action, short_move.ratio)] else None
 
 
-@rule("group", "moves то_есть again:moves")
+@rule("group", "moves (то_есть again:moves | '(' ~again:moves ~')')")
 def _restated(moves: StatedMoves, again: StatedMoves) -> StatedMoves | None:
     first, second = ([(move.action, move.ratio) for move in group] for group in (moves, again))
     doubles = first == [(Add(HEAP), None)] and second == [(None, Fraction(2))]
@@ -222,8 +222,8 @@ def _limited(moves: StatedMoves, how_often: tuple[int, bool]) -> StatedMoves | N
 
 phrase(
     "lead",
-    """(1 | каждый | любой | свой) ~свой? ~ход | ход | каждый ~игрок | каждый ~из ~(игрок | он) | каждый_он ~из ~он
-    | любой ~игрок | owner | по_очереди | когда ~быть ~он ~очередь | за ~1? ~раз
+    """(1 | каждый | любой | свой) ~свой? ~ход | ход | каждый ~игрок | каждый ~из ~(игрок | он)
+    | каждый_он (~из ~он)? | любой ~игрок | owner | по_очереди | когда ~быть ~он ~очередь | за ~1? ~раз
     | на ~(каждый | свой | 1) ~свой? ~ход | в ~свой ~очередь | чей очередь ходить? | ходить | выбрать | по? условие""",
 )
 phrase(
@@ -232,7 +232,8 @@ phrase(
         ~(действие | ход | способ) ход?
     | 1 ~из ~count:N ~':' | мочь ~(действие | ходы) ^N | count:N ~мочь? ~различный? ~действие ~ход
     | count:N ~мочь? ~различный? ~(действие | способ | ходы) ход? | мочь ~count:N ~ход | мочь? ~ходы ~count:N ~':'
-    | быть count:N ~мочь? ~различный? ~ход | следующий ~(действие | ход) ход? | (только | ровно)? 1 ~действие""",
+    | действие ~ход ~':' | быть count:N ~мочь? ~различный? ~ход | следующий ~(действие | ход) ход?
+    | (только | ровно)? 1 ~действие""",
 )
 phrase(
     "heading",

@@ -98,9 +98,13 @@ def _answer(picks: tuple[int | str, ...], plural: bool) -> Picks | None:
     "ask",
     """write
         (pick:N? extreme (и extreme)? of_them? | любой @pick=any of_them | ~он? все @pick=all
-            | (меньше @pick=min | больше @pick=max) of_them)""",
+            | (меньше @pick=min | больше @pick=max) (of_them | ^чем ^N ^или ^VAR !))""",
 )
-@rule("ask", "write? сколько ~камень @stones (в ~of:ORD куча? | сумма @of=sum | кучи @of=sum | куча | начало)*")
+@rule(
+    "ask",
+    """write? сколько ~камень (~',' ~самое_меньшее @pick=min)? @stones
+        (в ~of:ORD куча? | сумма @of=sum | кучи @of=sum | куча | начало)*""",
+)
 @rule("ask", "write (только | pick:1)+ ~число ~'-' (значение of:VAR | найденный количество ~камень)")
 @rule("ask", "write? (при | для) ~каких @plural of:VAR")
 @rule(
@@ -207,7 +211,8 @@ def _if_many(ask: tuple[tuple[Ask, ...], ...] = (), beyond_two: bool = False) ->
 
 phrase(
     "which_player",
-    "NAME или NAME | начинать или он? соперник | ходить 1й или ходить 2й | 1й игрок? ход? или игрок? 2й игрок? ход?",
+    """NAME или NAME | начинать игрок? или (он? соперник | 2й игрок?) | ходить 1й или ходить 2й
+    | 1й игрок? ход? или игрок? 2й игрок? ход?""",
 )
 phrase(
     "winner_asked",
@@ -314,7 +319,7 @@ phrase(
 phrase("question", "игрок делать 1й ход или игрок делать 2й ход", nothing)
 phrase("bare_ask", "pick+ wanted | ~of:VAR", _ask)
 phrase("piece", "write order bare_ask")
-phrase("question", "! ITEM* bare_ask (при | для) ~который piece (joint? piece)* joint?")
+phrase("question", "! ITEM* bare_ask ((при | для) ~который | ~':') piece (joint? piece)* joint?")
 phrase(
     "same_question", "(ответьте на)? тот ~пусто (вопрос | задание) | ~тот ~пусто | а ~(если | при | для)", SameQuestion
 )

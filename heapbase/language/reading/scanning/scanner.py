@@ -255,7 +255,7 @@ class _Scanner:
     def _take_after_heading(self, sentence: Sentence) -> bool:
         """The first sentence of the rules may have a heading stuck to its front."""
         for at in heading_ends(sentence):
-            if is_heading(sentence[:at], before_intro=is_intro(sentence[at:])):
+            if is_heading(sentence[:at], before_intro=is_intro(sentence[at:]) or sentence[at].opens_line):
                 rest = propose(sentence[at:], ["rules"])
                 if rest.is_sure and rest.facts and (speaks_of_game(rest.sentence) or is_intro(rest.sentence)):
                     self._skip_heading(sentence[:at])

@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 from msgspec import Struct
 from msgspec.structs import replace
 
-from heapbase.language.reading.text.lexicon import MAX_WORD, analyses, lemma_of, may_be, meaning
+from heapbase.language.reading.text.lexicon import MAX_WORD, analyses, is_only, lemma_of, may_be, meaning
 from heapbase.language.reading.text.sentences import Sentence, mentions
 from heapbase.language.reading.text.spelling import unglued
 from heapbase.language.reading.text.tokens import Token, split
@@ -23,7 +23,7 @@ class Cast(Struct, frozen=True):
     """What one statement calls its players and its stones.
 
     `names` are the players in the order of play, each as the words of the name; `role` is what both are.
-    `thing` lies in heaps, and `holder` is a heap: «алмазы» in a «тележка».
+    `thing` lies in heaps, `holder` is a heap and `turn` a move: «алмазы», «тележка», «удар».
 
     `has_heaps`: the text speaks of heaps, so a bag or a box in it is only where stones are kept.
     `colour_matters`: it names several colours, or names one first in a rule.
@@ -32,6 +32,7 @@ class Cast(Struct, frozen=True):
     names: tuple[Name, Name]
     thing: str | None
     holder: str | None
+    turn: str | None
     role: str | None
     has_heaps: bool
     colour_matters: bool
@@ -51,6 +52,8 @@ class Cast(Struct, frozen=True):
                 token = token.as_kind("камень", *(["один_камень"] if may_be(token.word, "sing", "accs") else []))
             elif self.holder and _is_noun(token) and self.holder in _lemmas(token.word):
                 token = token.as_kind("куча", *([] if may_be(token.word, "sing") else ["кучи"]))
+            elif self.turn and _is_noun(token) and self.turn in _lemmas(token.word):
+                token = token.as_kind("ход")
             elif self.role and _is_noun(token) and self.role in _lemmas(token.word):
                 token = token.as_kind("игрок")
             elif token.has("тара") and self.has_heaps:
@@ -144,6 +147,7 @@ def find_cast(sentences: Sequence[Sentence]) -> Cast:
         _find_names(sentences),
         thing,
         _find_holder(sentences, thing) if not mentions(tokens, "куча", "тара") else None,
+        _find_turn(tokens),
         _find_role(sentences),
         has_heaps=sum(token.has("куча") for token in tokens) > 2 * sum(token.has("тара") for token in tokens),
         colour_matters=len(colours) > 1 or any(mentions(sentence, "N") for sentence in coloured[:1]),
@@ -233,6 +237,19 @@ def _find_holder(sentences: Sequence[Sentence], thing: str | None) -> str | None
             if before.has("в", "из") and not token.kinds and _is_noun(token) and token.text.islower():
                 counted.update(lemma for lemma in _lemmas(token.word) if lemma != thing)
     return next((lemma for lemma, count in counted.most_common(1) if count > 2), None)
+
+
+def _find_turn(tokens: Sequence[Token]) -> str | None:
+    """The noun of «побеждает первым ударом», if that is said more than once."""
+    counted = Counter(
+        lemma_of(noun.word)
+        for ordinal, noun in pairwise(tokens)
+        if ordinal.word in ("первым", "вторым")
+        and not noun.kinds
+        and noun.text.islower()
+        and is_only(noun.word, "NOUN", "ablt")
+    )
+    return next((lemma for lemma, count in counted.most_common(1) if count > 1), None)
 
 
 def _find_thing(sentences: Sequence[Sentence]) -> str | None:

@@ -61,7 +61,7 @@ _BULLET_PICTURE = re.compile(
 )
 _CHAT_LINE = re.compile(r"^\[\d[\d.,: ]{4,24}\] [^\n:]{1,40}:", re.MULTILINE)
 _QUOTE_MARK = re.compile(r"^>(?=\s)", re.MULTILINE)
-_SCANNED_ZA = re.compile(r"(?<!\w)3(?=а[ ](?:один|свой|каждый|ход)\b)")
+_SCANNED_ZA = re.compile(r"(?<!\w)3[аa](?=[ ](?:один|свой|каждый|ход)\b)")
 _LATIN_LINE = re.compile(r"^[ \f]{0,9}[a-z][a-z. ]{1,60}$", re.MULTILINE)
 # Stands where furniture was: whatever else is on that line may be furniture too.
 FURNITURE_MARK = "©"
@@ -130,7 +130,7 @@ def _blank(found: re.Match[str]) -> str:
 def _without_furniture(text: str) -> str:
     """Blanks take the place of what is removed, so that offsets hold."""
     text = _BLOCK_COMMENT.sub(lambda comment: _COMMENT_STARS.sub(_blank, comment[0]), text)
-    text = _PICTURE.sub(_blank, _BULLET_PICTURE.sub(r"\1•", _SCANNED_ZA.sub("З", text)))
+    text = _PICTURE.sub(_blank, _BULLET_PICTURE.sub(r"\1•", _SCANNED_ZA.sub("За", text)))
     text = _CHAT_LINE.sub(lambda found: ".".ljust(len(found[0])), text)
     if len(_QUOTE_MARK.findall(text)) > 2:  # One or two may be signs of comparison that were wrapped.
         text = _QUOTE_MARK.sub(_blank, text)

@@ -71,7 +71,8 @@ def is_furniture(tokens: Sequence[Token]) -> bool:
         and mentions(tokens, ".")
         and all(token.has("теория", "игра", "N", ".") for token in tokens)
     )
-    return (is_chapter or mentions(tokens, "FURNITURE")) and not speaks_of_game(tokens)
+    is_margin = len(tokens) > 1 and all(token.text in ("19", "20", "21") for token in tokens)
+    return (is_chapter or is_margin or mentions(tokens, "FURNITURE")) and not speaks_of_game(tokens)
 
 
 def is_signature(tokens: Sequence[Token]) -> bool:
