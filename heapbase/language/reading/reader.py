@@ -14,7 +14,8 @@ from heapbase.language.reading.facts.rules import ClaimFact, MistakeMeaning
 from heapbase.language.reading.joining import continues, joined_task, understood_of
 from heapbase.language.reading.quoting import Quoter, notices_of
 from heapbase.language.reading.scanning.layout import is_variation, split_tasks
-from heapbase.language.reading.scanning.scanner import ScannedTask, scan
+from heapbase.language.reading.scanning.scanner import scan
+from heapbase.language.reading.scanning.sorting import ScannedTask
 from heapbase.language.reading.scanning.variations import scan_variation
 from heapbase.language.reading.text.sentences import Sentence, mentions, sentences, span_of
 from heapbase.results import Rival, Source

@@ -142,16 +142,8 @@ def _resolved(facts: PlacedFacts, findings: Findings) -> PlacedClaims:
     last: int | None = None
     opens_with_denial = any(not claim.wins for claim, _ in of_kind(facts, WinClaim)[:1])
     for fact, span in facts:
-        if isinstance(fact, Cue) and fact.kind is CueKind.FORCED and claims:
-            if claims[-1][0].player == fact.number or claims[-1][0].after:
-                raise UnclearError(Message("reading.which_player"), span)
-            claims[-1] = replace(claims[-1][0], forced=True), claims[-1][1]
-        elif isinstance(fact, Cue) and fact.kind is CueKind.FORCED and opens_with_denial:
-            raise UnclearError(Message("reading.what_is_denied"), span)
-        if fact == Cue(CueKind.NO_SOONER):
-            depth = claims[-1][0].depth if claims and claims[-1][0].wins else None
-            if depth is None or depth.low != depth.high:
-                raise UnclearError(Message("reading.claim_not_read"), span)
+        if isinstance(fact, Cue):
+            claims = _with_cue(claims, fact, span, opens_with_denial=opens_with_denial)
         if not isinstance(fact, WinClaim | Blunder):
             continue
         # «который» and «тот» are the rival of the player just spoken of.
@@ -161,28 +153,53 @@ def _resolved(facts: PlacedFacts, findings: Findings) -> PlacedClaims:
         last = player
         if isinstance(fact, Blunder):
             blunders.append((replace(fact, player=player), span))
-        elif not fact.loses:
-            claims.append((replace(fact, player=player), span))
-        elif fact.depth and fact.wins and not (fact.after or fact.able):
-            claims.append(_loss_in_time(replace(fact, player=player), span, findings))
-        elif fact.depth or fact.after or fact.able or not fact.wins:
-            raise UnclearError(Message("reading.claim_not_read"), span)
         else:
-            claims.append((replace(fact, player=3 - player, rival=None), span))
+            claims.append(_as_win(replace(fact, player=player), span, findings))
     for blunder, span in blunders:
-        gainers = [at for at, (claim, _) in enumerate(claims) if claim.player != blunder.player and claim.wins]
-        if len(gainers) != 1 or claims[gainers[0]][0].forced or claims[gainers[0]][0].turn not in (None, blunder.turn):
-            raise UnclearError(Message("reading.claim_not_read"), span)
-        claim, where = claims[gainers[0]]
-        after: Luck = "mistake" if "mistake" in (claim.after, blunder.kind) else "some"
-        claims[gainers[0]] = replace(claim, after=after, turn=blunder.turn), where
+        claims = _after_blunder(claims, blunder, span)
     return claims
 
 
-def _loss_in_time(loss: WinClaim, span: Span, findings: Findings) -> tuple[WinClaim, Span]:
-    """«Петя проигрывает за два хода» does not say whose moves are counted."""
-    findings.doubt("assumed_winners_moves", Message("reading.winners_moves"), span)
-    return replace(loss, player=3 - (loss.player or 1), rival=None), span
+def _with_cue(claims: PlacedClaims, cue: Cue, span: Span, *, opens_with_denial: bool) -> PlacedClaims:
+    """«при любой игре Пети» and «и не быстрее» bear on the claim before them."""
+    if cue.kind is CueKind.NO_SOONER:
+        depth = claims[-1][0].depth if claims and claims[-1][0].wins else None
+        if depth is None or depth.low != depth.high:
+            raise UnclearError(Message("reading.claim_not_read"), span)
+    if cue.kind is not CueKind.FORCED:
+        return claims
+    if not claims:
+        if opens_with_denial:
+            raise UnclearError(Message("reading.what_is_denied"), span)
+        return claims
+    latest, where = claims[-1]
+    if latest.player == cue.number or latest.after:
+        raise UnclearError(Message("reading.which_player"), span)
+    return [*claims[:-1], (replace(latest, forced=True), where)]
+
+
+def _after_blunder(claims: PlacedClaims, blunder: Blunder, span: Span) -> PlacedClaims:
+    """The one win of the other player comes after the blunder."""
+    gainers = [at for at, (claim, _) in enumerate(claims) if claim.player != blunder.player and claim.wins]
+    if len(gainers) != 1:
+        raise UnclearError(Message("reading.claim_not_read"), span)
+    (at,) = gainers
+    claim, where = claims[at]
+    if claim.forced or claim.turn not in (None, blunder.turn):
+        raise UnclearError(Message("reading.claim_not_read"), span)
+    after: Luck = "mistake" if "mistake" in (claim.after, blunder.kind) else "some"
+    return [*claims[:at], (replace(claim, after=after, turn=blunder.turn), where), *claims[at + 1 :]]
+
+
+def _as_win(claim: WinClaim, span: Span, findings: Findings) -> tuple[WinClaim, Span]:
+    """One player's loss is the other's win. «Петя проигрывает за два хода» does not say whose moves are counted."""
+    if not claim.loses:
+        return claim, span
+    if claim.after or claim.able or not claim.wins:
+        raise UnclearError(Message("reading.claim_not_read"), span)
+    if claim.depth:
+        findings.doubt("assumed_winners_moves", Message("reading.winners_moves"), span)
+    return replace(claim, player=3 - (claim.player or 1), rival=None), span
 
 
 def _some_move(condition: Expr) -> Expr:

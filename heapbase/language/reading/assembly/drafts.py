@@ -13,7 +13,7 @@ from heapbase.language.reading.assembly.task import Assembly, rule_facts, with_q
 from heapbase.language.reading.errors import UnclearError
 from heapbase.language.reading.facts.conditions import GameFields
 from heapbase.language.reading.facts.findings import Findings
-from heapbase.language.reading.scanning.scanner import ScannedTask
+from heapbase.language.reading.scanning.sorting import ScannedTask
 from heapbase.language.task_file import to_toml, with_comments
 from heapbase.results import TaskPart
 from heapbase_builder.messages import Message

@@ -70,23 +70,12 @@ def _ending(facts: PlacedFacts, fields: GameFields, findings: Findings) -> Endin
     restated = [(winner.reaching, span) for winner, span in plain if winner.reaching]
     if special and (losing := special[0][0].when):
         restated = [(_without_ceiling(reached, losing), span) for reached, span in restated]
-    stuck = of_kind(facts, Stuck)
-    if len({fact.loses for fact, _ in stuck}) > 1:
-        raise UnclearError(Message("reading.two_winners"), *(span for _, span in stuck))
-    no_move = _NO_MOVE[stuck[0][0].loses if stuck else True]
     if not ends and not restated:
         ends, more = more[:1], more[1:]
     if not ends and not restated and len(special) == 1 and not plain and (only := special[0][0]).when:
         ends, plain, special = [(only.when, special[0][1])], [(StatedWinner(only.who), special[0][1])], []
     if not ends and not restated:
-        if special and any(end.condition is None for end, _ in of_kind(facts, End)) and not stuck:
-            return Ending(FALSE, _winner(plain, special, HeapCondition(()), fields, facts), NoMove.ENDS)
-        if special or no_move is NoMove.ENDS or not any(isinstance(fact, Stuck | End) for fact, _ in facts):
-            raise UnclearError(Message("reading.no_end"))
-        by_stuck = Winner.OTHER if no_move is NoMove.WINS else Winner.LAST
-        if stuck and plain and plain[0][0].who != by_stuck:
-            raise UnclearError(Message("reading.two_winners"), stuck[0][1], plain[0][1])
-        return Ending(FALSE, plain[0][0].who if plain else by_stuck, NoMove.ENDS)
+        return _ending_when_stuck(plain, special, fields, facts)
     if ends and not special and len(plain) == 1 and plain[0][0].who is Winner.OTHER and restated:
         ends[0] = _without_ceiling(ends[0][0], restated[0][0]), ends[0][1]
         # «Игра кончается при 65. Кто получил 109 или больше, проигрывает»: a limit beyond the end.
@@ -102,7 +91,7 @@ def _ending(facts: PlacedFacts, fields: GameFields, findings: Findings) -> Endin
         if special and special[0][0].when:
             formula = _with_overshoot(formula, fields.formula(like(special[0][0].when, end)))
         formula = any_of(formula, *(fields.formula(like(other, end)) for other, _ in more))
-        return Ending(formula, _winner(plain, special, end, fields, facts), no_move)
+        return Ending(formula, _winner(plain, special, end, fields, facts), _no_move(facts))
 
 
 def _without_ceiling(end: Predicate, losing: Predicate) -> Predicate:
@@ -112,6 +101,26 @@ def _without_ceiling(end: Predicate, losing: Predicate) -> Predicate:
             if loosened(limit) == loosened(op("not", ceiling)):
                 return replace(parts(end)[0], test=(floor,))
     return end
+
+
+def _no_move(facts: PlacedFacts) -> NoMove:
+    stuck = of_kind(facts, Stuck)
+    if len({fact.loses for fact, _ in stuck}) > 1:
+        raise UnclearError(Message("reading.two_winners"), *(span for _, span in stuck))
+    return _NO_MOVE[stuck[0][0].loses if stuck else True]
+
+
+def _ending_when_stuck(plain: PlacedWinners, special: PlacedWinners, fields: GameFields, facts: PlacedFacts) -> Ending:
+    """A game that ends only when there is no move."""
+    stuck, no_move = of_kind(facts, Stuck), _no_move(facts)
+    if special and any(end.condition is None for end, _ in of_kind(facts, End)) and not stuck:
+        return Ending(FALSE, _winner(plain, special, HeapCondition(()), fields, facts), NoMove.ENDS)
+    if special or no_move is NoMove.ENDS or not any(isinstance(fact, Stuck | End) for fact, _ in facts):
+        raise UnclearError(Message("reading.no_end"))
+    by_stuck = Winner.OTHER if no_move is NoMove.WINS else Winner.LAST
+    if stuck and plain and plain[0][0].who != by_stuck:
+        raise UnclearError(Message("reading.two_winners"), stuck[0][1], plain[0][1])
+    return Ending(FALSE, plain[0][0].who if plain else by_stuck, NoMove.ENDS)
 
 
 def _with_goal_settled(end: Predicate, span: Span, findings: Findings) -> Predicate:

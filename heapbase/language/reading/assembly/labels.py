@@ -3,7 +3,7 @@
 from collections import Counter
 
 from heapbase.language.reading.scanning.layout import EXAM_NUMBERS, QuestionText
-from heapbase.language.reading.scanning.scanner import ScannedTask
+from heapbase.language.reading.scanning.sorting import ScannedTask
 from heapbase_builder.rules.claims import Loses, Wins, claim_of
 from heapbase_builder.rules.expressions import TRUE, operands
 from heapbase_builder.rules.model import QuestionPart

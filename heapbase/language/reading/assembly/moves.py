@@ -84,6 +84,7 @@ def build_moves(facts: PlacedFacts, fields: GameFields, findings: Findings) -> G
         findings.doubt("unread_rule", Message("reading.one_mover"), listed[0][1], part=TaskPart.MOVES)
         listed = [(replace(move, player=None), span) for move, span in listed]
     _check_list(facts, listed, fields)
+    _check_remarks(facts, [move for move, _ in listed])
     limits = _limits(facts, listed)
     built: dict[MoveRule, StatedMove] = {}
     for move, span in listed:
@@ -265,14 +266,18 @@ def _check_list(facts: PlacedFacts, listed: ListedMoves, fields: GameFields) -> 
         kinds = {(move.kind, move.guard) for move in moves}
         if count.count not in (len(moves), len(kinds), len(moves) * len(fields.names)):
             raise UnclearError(Message("reading.move_count", announced=count.count, listed=len(moves)), where)
-    for ban, where in of_kind(facts, Forbidden):
-        if any(is_named(move, ban.moves) for move in moves):
-            raise UnclearError(Message("reading.allowed_and_forbidden"), where)
     for move, where in listed:
         if move.obligatory and any(not other.guard for other in moves):
             raise UnclearError(Message("reading.obligatory"), where)
         if move.guard and any(replace(move, guard=None, number=other.number) == other for other in moves):
             raise UnclearError(Message("reading.guarded_and_not"), where)
+
+
+def _check_remarks(facts: PlacedFacts, moves: list[StatedMove]) -> None:
+    """A ban must fit no move of the list, and a remark on rounding must fit one."""
+    for ban, where in of_kind(facts, Forbidden):
+        if any(is_named(move, ban.moves) for move in moves):
+            raise UnclearError(Message("reading.allowed_and_forbidden"), where)
     for untouched, where in of_kind(facts, Untouched):
         other = {"larger": "smaller", "smaller": "larger"}.get(str(untouched.place))
         if any(move.place not in (other, "same") and not _on_equal_heaps(move) for move in moves):

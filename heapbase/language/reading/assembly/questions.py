@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
+from heapbase.language.reading.assembly.asking import merged_ask
 from heapbase.language.reading.assembly.claims import build_where
 from heapbase.language.reading.assembly.game import ReadGame
 from heapbase.language.reading.assembly.nested import condition_of
@@ -11,10 +12,9 @@ from heapbase.language.reading.assembly.starts import ReadStarts, build_starts
 from heapbase.language.reading.errors import Span, UnclearError
 from heapbase.language.reading.facts.conditions import letters_in
 from heapbase.language.reading.facts.findings import Findings, PlacedFacts, of_kind
-from heapbase.language.reading.facts.picks import ALL, ANY, COUNT, MAX, MIN, ONLY, PRODUCT, SUM, WINNER, size_of
+from heapbase.language.reading.facts.picks import ALL, COUNT, MAX, MIN, ONLY, WINNER
 from heapbase.language.reading.facts.questions import (
     AfterMove,
-    AnswerOrder,
     Ask,
     AskFirstMove,
     ConditionCount,
@@ -29,6 +29,7 @@ from heapbase.language.reading.facts.questions import (
 from heapbase.language.reading.facts.rules import (
     BestPlay,
     ClaimFact,
+    Fact,
     ListedStarts,
     MistakeMeaning,
     Playthings,
@@ -38,7 +39,7 @@ from heapbase.language.reading.facts.rules import (
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.claims import Loses, Wins, claim_of
 from heapbase_builder.rules.expressions import TRUE, Expr, Name, op, operands, substitute
-from heapbase_builder.rules.model import PickKind, QuestionPart
+from heapbase_builder.rules.model import QuestionPart
 
 
 def build_question(
@@ -74,47 +75,71 @@ def spelt_in_full(facts: PlacedFacts, earlier: PlacedFacts) -> PlacedFacts:
 
 
 def _part(facts: PlacedFacts, common: PlacedFacts, game: ReadGame, findings: Findings) -> QuestionPart:
-    meanings = of_kind(common + facts, MistakeMeaning)
-    if len({meaning for meaning, _ in meanings}) > 1:
-        raise UnclearError(Message("reading.mistake_twice"), *(span for _, span in meanings))
-    before_mistake = meanings[0][0].before if meanings else TRUE
-    ask, descending = _merged(facts)
+    before_mistake = _before_mistake(common + facts)
+    ask, descending = merged_ask(facts)
     made = [placed for placed in of_kind(facts, AfterMove) if placed[0].quantifier == "made" and ask.after_move]
     claims = [placed for placed in facts if placed not in made]
     where = build_where([*claims, *of_kind(common, BestPlay)], game, before_mistake, findings)
     starts = build_starts(common, facts, game, ask.of if isinstance(ask.of, str) and len(ask.of) == 1 else None)
-    letters = [unknown.name for unknown in starts.start.unknowns]
-    if isinstance(ask.of, str) and len(ask.of) == len(letters) == 1 and ask.of != letters[0] and not starts.unsaid:
-        findings.warn("misspelt_word", Message("reading.other_letter", asked=ask.of, known=letters[0]))
-        ask = replace(ask, of=letters[0])
-    for move, span in made[:1]:
-        heap = ask.of if isinstance(ask.of, int) else 1 if len(game.fields.names) == 1 else 0
-        if not 0 < heap <= len(game.fields.names) or move.mover != 1:
-            raise UnclearError(Message("reading.which_number"), span)
-        then, after = condition_of(move.claims, span, game, ply=1), Name(f"to_{game.fields.names[heap - 1]}")
-        return QuestionPart(where, ask.picks, (after,), descending=descending, first_move=then, start=starts.start)
-    for span in [
-        span for fact, span in facts if isinstance(fact, AskFirstMove) or (isinstance(fact, Ask) and fact.after_move)
-    ][:1]:
-        return _first_move(QuestionPart(where, ask.picks, start=starts.start), starts, game, span, findings)
+    ask = _with_known_letter(ask, starts, findings)
+    if made:
+        part = QuestionPart(where, ask.picks, descending=descending, start=starts.start)
+        return _heap_after_move(part, ask, *made[0], game)
+    of_first_move = [span for fact, span in facts if _asks_for_move(fact)]
+    if of_first_move:
+        return _first_move(QuestionPart(where, ask.picks, start=starts.start), starts, game, of_first_move[0], findings)
     if ask.picks == WINNER:
         if where != TRUE or starts.free:
             raise UnclearError(Message("reading.start_incomplete"))
         return QuestionPart(picks=WINNER, start=starts.start)
-    for cue, span in of_kind(facts, Cue):
-        if cue.kind is CueKind.WINNER:
-            raise UnclearError(Message("reading.two_answers"), span)
-    if where == TRUE and not any(cue.kind is CueKind.ANY_START for cue, _ in of_kind(facts, Cue)):
-        raise UnclearError(Message("reading.no_claim"))
+    _check_claims(facts, where)
     for none, span in of_kind(facts, IfNone):
         findings.warn("if_none", Message("reading.if_none", value=none.value), span)
-    counts_ways = any(claim.ways and not (claim.depth or claim.planned) for claim, _ in of_kind(facts, WinClaim))
-    if counts_ways and Wins(1).condition not in operands("and", where):
-        raise UnclearError(Message("reading.first_move_only"))
     part = QuestionPart(where, ask.picks, _of(ask, starts, game), descending=descending, start=starts.start)
     for ranking, span in of_kind(facts, Ranking):
         part = _ranked(part, ranking, starts, span)
     return part
+
+
+def _before_mistake(facts: PlacedFacts) -> Expr:
+    meanings = of_kind(facts, MistakeMeaning)
+    if len({meaning for meaning, _ in meanings}) > 1:
+        raise UnclearError(Message("reading.mistake_twice"), *(span for _, span in meanings))
+    return meanings[0][0].before if meanings else TRUE
+
+
+def _with_known_letter(ask: Ask, starts: ReadStarts, findings: Findings) -> Ask:
+    """Where there is one unknown, another letter in the question is a slip for it."""
+    letters = [unknown.name for unknown in starts.start.unknowns]
+    if isinstance(ask.of, str) and len(ask.of) == len(letters) == 1 and ask.of != letters[0] and not starts.unsaid:
+        findings.warn("misspelt_word", Message("reading.other_letter", asked=ask.of, known=letters[0]))
+        return replace(ask, of=letters[0])
+    return ask
+
+
+def _asks_for_move(fact: Fact) -> bool:
+    return isinstance(fact, AskFirstMove) or (isinstance(fact, Ask) and fact.after_move)
+
+
+def _heap_after_move(part: QuestionPart, ask: Ask, move: AfterMove, span: Span, game: ReadGame) -> QuestionPart:
+    """«Петя сделал ход так, что ... Сколько камней стало в куче после этого хода?»"""
+    names = game.fields.names
+    heap = ask.of if isinstance(ask.of, int) else 1 if len(names) == 1 else 0
+    if not 0 < heap <= len(names) or move.mover != 1:
+        raise UnclearError(Message("reading.which_number"), span)
+    return replace(part, of=(Name(f"to_{names[heap - 1]}"),), first_move=condition_of(move.claims, span, game, ply=1))
+
+
+def _check_claims(facts: PlacedFacts, where: Expr) -> None:
+    """A question that asks for values must say which, and not how to write a winner."""
+    cues = {cue.kind: span for cue, span in of_kind(facts, Cue)}
+    if CueKind.WINNER in cues:
+        raise UnclearError(Message("reading.two_answers"), cues[CueKind.WINNER])
+    if where == TRUE and CueKind.ANY_START not in cues:
+        raise UnclearError(Message("reading.no_claim"))
+    counts_ways = any(claim.ways and not (claim.depth or claim.planned) for claim, _ in of_kind(facts, WinClaim))
+    if counts_ways and Wins(1).condition not in operands("and", where):
+        raise UnclearError(Message("reading.first_move_only"))
 
 
 def _ranked(part: QuestionPart, ranking: Ranking, starts: ReadStarts, span: Span) -> QuestionPart:
@@ -152,46 +177,6 @@ def _check_counts(facts: PlacedFacts, game: ReadGame) -> None:
                 raise UnclearError(Message("reading.condition_count", announced=fact.count, listed=found), span)
         if isinstance(fact, Playthings) and fact.heaps not in (None, len(game.fields.names)):
             raise UnclearError(Message("reading.start_size", count=len(game.fields.names)), span)
-
-
-def _merged(facts: PlacedFacts) -> tuple[Ask, bool]:
-    """What is asked, and whether in descending order. Later sentences narrow the first, or give the order."""
-    asks = of_kind(facts, Ask)
-    if not asks:
-        if of_kind(facts, AskFirstMove):
-            return Ask(ALL), False
-        raise UnclearError(Message("reading.nothing_asked"))
-    picks, of = asks[0][0].picks, asks[0][0].of
-    orders = {order.descending for order, _ in of_kind(facts, AnswerOrder)}
-    for ask, span in asks[1:]:
-        new = ask.picks
-        if ask.of not in (None, of) and of is not None:
-            raise UnclearError(Message("reading.two_answers"), asks[0][1], span)
-        of = of or ask.of
-        same_size = size_of(new) == size_of(picks)
-        loose = picks in (ALL, ONLY, ANY) or (
-            picks[0].kind is PickKind.EXACTLY and (same_size or new in (MIN, MAX, SUM, PRODUCT))
-        )
-        if ask.further:
-            if set(new) & set(picks) or picks == ONLY or ONLY[0] in new:
-                raise UnclearError(Message("reading.two_answers"), asks[0][1], span)
-            picks += new
-        elif ask.sequence and not ask.if_many and size_of(picks) == 2 and COUNT[0] not in picks:
-            orders.add(new == MAX + MIN)
-        elif new in (picks, ALL) or (new in (ONLY, ANY) and same_size and picks != ONLY):
-            picks = ALL if new == ALL and picks == ONLY and ask.if_many else picks
-        elif new[0].kind is PickKind.EXACTLY and new != ONLY and same_size:
-            continue
-        elif loose:
-            picks = new
-        else:
-            raise UnclearError(Message("reading.two_answers"), asks[0][1], span)
-    both_ends, has_list = set(picks) == {*MIN, *MAX}, any(size_of((pick,)) != 1 for pick in picks)
-    if len(orders) > 1 or (orders and len(picks) > 1 and not both_ends and not has_list):
-        raise UnclearError(Message("reading.two_orders"))
-    if both_ends and orders:
-        return Ask(MAX + MIN if True in orders else MIN + MAX, of), False
-    return replace(asks[0][0], picks=picks, of=of), True in orders and size_of(picks) != 1
 
 
 def _of(ask: Ask, starts: ReadStarts, game: ReadGame) -> tuple[Expr, ...]:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from heapbase.language.reading.assembly.task import Assembly, assemble
 from heapbase.language.reading.errors import UnclearError
 from heapbase.language.reading.facts.findings import Fork
-from heapbase.language.reading.scanning.scanner import ScannedTask
+from heapbase.language.reading.scanning.sorting import ScannedTask
 from heapbase_builder.rules.model import TaskModel
 
 _MOST_READINGS = 12

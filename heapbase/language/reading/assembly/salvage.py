@@ -11,7 +11,7 @@ from heapbase.language.reading.facts.questions import Ask
 from heapbase.language.reading.facts.rules import ClaimFact
 from heapbase.language.reading.scanning.proposing import ReadSentence
 from heapbase.language.reading.scanning.rough import rough_question
-from heapbase.language.reading.scanning.scanner import ScannedTask
+from heapbase.language.reading.scanning.sorting import ScannedTask
 from heapbase.language.reading.text.sentences import mentions
 
 _MOST_TRIES = 12

@@ -25,7 +25,7 @@ from heapbase.language.reading.facts.rules import (
 )
 from heapbase.language.reading.scanning.layout import QuestionText, may_be_rule, split_questions
 from heapbase.language.reading.scanning.proposing import ReadSentence, placed_facts
-from heapbase.language.reading.scanning.scanner import ScannedTask
+from heapbase.language.reading.scanning.sorting import ScannedTask
 from heapbase.language.reading.text.sentences import span_of
 from heapbase.results import TaskPart
 from heapbase_builder import limits

@@ -10,6 +10,8 @@ from heapbase.language.reading.grammar import (  # noqa: F401
     limits,
     moves,
     questions,
+    rare_actions,
+    rounding,
     setting,
     stock,
 )

@@ -96,33 +96,56 @@ phrase(
 )
 phrase("strategy", "гарантированно? (выигрышный стратегия | стратегия выиграть?) @forced @planned")
 phrase("allowing", "позволять ~player:OBLIQUE?")
-phrase(
-    "predicate",
-    """allowing? manner* winning manner*
-    | allowing? before_no* %мочь не @no (мочь @able | against_any @forced | depth | позволять @forced)* winning
-        (manner | no_play)*
-    | subject_player? нет @no
-        (выигрышный 1й ход @first | гарантированно @forced (subject_player | depth)* winning manner*)
-    | rival:SUBJECT мочь избежать (он | player:OBLIQUE) выиграть depth @no @forced
-    | выиграть depth (он | player:OBLIQUE)? не @no гарантированно @forced
-    | (player:OBLIQUE | для (гарантированно @forced)? выиграть)*
-        (depth player:OBLIQUE? не хватать | не хватать depth) (для (гарантированно @forced)? выиграть)? @no @able
-    | иногда (depth (он | player:OBLIQUE)? не хватать | (он | player:OBLIQUE)? не хватать depth) @no @forced
-    | любой 1й? (ход rival | он 1й? ход) позволять ~player:OBLIQUE manner* winning manner* @forced
-    | bad_move rival? позволять ~player:OBLIQUE manner* winning manner* @moved @some
-    | manner* game_ends depth ~player:OBLIQUE manner* @by_ending | manner* depth и winning manner*
-    | (manner* | before_no* (нет | не ~быть) @no) subject_player? strategy (нет @no)? manner*
-        (allowing? manner* выиграть manner*)?
-    | strategy allowing? manner* выиграть manner* (у ~он | subject_player | ~',') нет @no
-    | нет @no такой ~','? ~который allowing? manner* winning manner* @forced
-    | гарантированно @forced выиграть depth subject_player? (у ~он)? (нет | не ~быть) @no
-    | before_no* нет @no manner* winning manner* @able | manner* winning manner* (он ~причем)? не ~мочь @no @able
-    | (player:OBLIQUE для (гарантированно @forced)? выиграть
-            | для (гарантированно @forced)? выиграть player:OBLIQUE?) должен manner+
-    | subject_player? проиграть @loses ((при любой | независимо от) ~свой play | как бы он? ни (ходить | играть))
-        @forced
-    | manner* depth после game_ends @at_once и subject_player winning""",
-)
+# What is said of a player. The slots are fields of WinClaim, but for those that `_claim` names.
+for pattern in (
+    # «Петя выигрывает вторым ходом»
+    "allowing? manner* winning manner*",
+    # «Петя не может выиграть за один ход»
+    """allowing? before_no* %мочь не @no (мочь @able | against_any @forced | depth | позволять @forced)* winning
+        (manner | no_play)*""",
+    # «у Пети нет выигрышного первого хода»
+    """subject_player? нет @no
+        (выигрышный 1й ход @first | гарантированно @forced (subject_player | depth)* winning manner*)""",
+    # «Петя может избежать выигрыша Вани первым ходом»
+    "rival:SUBJECT мочь избежать (он | player:OBLIQUE) выиграть depth @no @forced",
+    # «выигрыш первым ходом ему не гарантирован»
+    "выиграть depth (он | player:OBLIQUE)? не @no гарантированно @forced",
+    # «Пете не хватит одного хода»
+    """(player:OBLIQUE | для (гарантированно @forced)? выиграть)*
+        (depth player:OBLIQUE? не хватать | не хватать depth) (для (гарантированно @forced)? выиграть)? @no @able""",
+    # «иногда одного хода ему не хватает»
+    "иногда (depth (он | player:OBLIQUE)? не хватать | (он | player:OBLIQUE)? не хватать depth) @no @forced",
+    # «любой ход Пети позволяет Ване выиграть»
+    "любой 1й? (ход rival | он 1й? ход) позволять ~player:OBLIQUE manner* winning manner* @forced",
+    # «неудачный ход Пети позволяет Ване выиграть»
+    "bad_move rival? позволять ~player:OBLIQUE manner* winning manner* @moved @some",
+    # «игра завершится первым ходом Вани»
+    "manner* game_ends depth ~player:OBLIQUE manner* @by_ending",
+    # «Ваня делает первый ход и выигрывает»
+    "manner* depth и winning manner*",
+    # «у Вани есть стратегия, позволяющая выиграть»
+    """(manner* | before_no* (нет | не ~быть) @no) subject_player? strategy (нет @no)? manner*
+        (allowing? manner* выиграть manner*)?""",
+    # «стратегии, позволяющей выиграть сразу, у него нет»
+    "strategy allowing? manner* выиграть manner* (у ~он | subject_player | ~',') нет @no",
+    # «нет такой, которая позволит выиграть»
+    "нет @no такой ~','? ~который allowing? manner* winning manner* @forced",
+    # «гарантированной победы первым ходом у него нет»
+    "гарантированно @forced выиграть depth subject_player? (у ~он)? (нет | не ~быть) @no",
+    # «у Пети нет победы в один ход»
+    "before_no* нет @no manner* winning manner* @able",
+    # «выиграть первым ходом он не может»
+    "manner* winning manner* (он ~причем)? не ~мочь @no @able",
+    # «Пете для победы нужно два хода»
+    """(player:OBLIQUE для (гарантированно @forced)? выиграть
+            | для (гарантированно @forced)? выиграть player:OBLIQUE?) должен manner+""",
+    # «Петя проигрывает, как бы он ни ходил»
+    """subject_player? проиграть @loses ((при любой | независимо от) ~свой play | как бы он? ни (ходить | играть))
+        @forced""",
+    # «после хода Пети игра заканчивается, и Ваня выигрывает»
+    "manner* depth после game_ends @at_once и subject_player winning",
+):
+    phrase("predicate", pattern)
 
 
 @rule(
@@ -150,19 +173,31 @@ def _winning_moves(count: int, player: int | None = None, exactly: bool = False)
 @rule("claim", "(а | причем) ~player:SUBJECT (мочь @able | any_play @forced)+")
 @rule("claim", "(выигрышный | проигрышный @loses) ~для ~player:OBLIQUE @forced @planned")
 @rule("claim", "а у ~player:NAME (есть | нет @no) @forced @planned")
-def _claim(*, fact: Fact | None = None, which: bool = False, **slots: Any) -> tuple[Fact, ...] | None:
-    """Most slots are fields of the claim. `which`: the player is «который», the rival of the one just spoken of."""
-    player = slots.pop("player", None)
+def _claim(
+    *,
+    player: int | None = None,
+    which: bool = False,
+    no: bool = False,
+    moved: bool = False,
+    some: bool = False,
+    first: bool = False,
+    fact: Fact | None = None,
+    **slots: Any,
+) -> tuple[Fact, ...] | None:
+    """`which`: the player is «который», the rival of the one just spoken of. `no`: the win is denied.
+
+    The win comes after the rival has `moved`, or after `some` move of his, or by the player's `first` move.
+    `fact` is a start that is named in passing. The other slots are fields of the claim.
+    """
     if player is not None and (player == slots.get("rival") or which):
         return None
-    wins = not slots.pop("no", False)
-    moved, some = slots.pop("moved", False), slots.pop("some", False)
-    slots.setdefault("after", "some" if some else "move" if moved else None)
-    if slots.pop("first", False):
+    if some or moved:
+        slots.setdefault("after", "some" if some else "move")
+    if first:
         slots["depth"] = Depth(1, 1)
     if not slots.keys() <= _CLAIM_FIELDS:
         return None
-    claim = WinClaim(0 if which else player, wins, **slots)
+    claim = WinClaim(0 if which else player, not no, **slots)
     return (fact, claim) if fact else (claim,)
 
 

@@ -20,7 +20,8 @@ from heapbase.language.reading.facts.rules import (
 )
 from heapbase.language.reading.scanning.layout import changes_in
 from heapbase.language.reading.scanning.proposing import ReadSentence, placed_facts
-from heapbase.language.reading.scanning.scanner import ScannedTask, scan_changes
+from heapbase.language.reading.scanning.scanner import scan_changes
+from heapbase.language.reading.scanning.sorting import ScannedTask
 from heapbase.language.reading.text.sentences import Sentence, mentions, span_of
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.expressions import Const, Op
