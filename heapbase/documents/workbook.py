@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from decimal import Decimal
 from enum import StrEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from heapbase_builder.errors import LimitError
@@ -69,18 +69,16 @@ def _fill(book: Any, sheet: Worksheet) -> None:
         limits = {"most_rows": ROW_LIMIT - 1, "most_columns": COLUMN_LIMIT}
         raise LimitError(Message("spreadsheet.too_large", rows=len(sheet.rows), columns=len(sheet.header), **limits))
     widths = _widths(sheet)
-    formats: dict[tuple[str, Fill | None, bool], Any] = {}
-
-    def style(number_format: str, fill: Fill | None, prose: bool) -> Any:
-        if (key := (number_format, fill, prose)) not in formats:
-            ruled = {"border": 1, "valign": "vcenter", "text_wrap": True}
-            ruled |= {"align": "left", "indent": 1} if prose else {"align": "center"}
-            colour = {"bg_color": fill.value} if fill else {}
-            formats[key] = book.add_format({"num_format": number_format, **(ruled if sheet.ruled else {}), **colour})
-        return formats[key]
-
     if sheet.title:
         _write_text(page, 0, 0, sheet.title, book.add_format({"bold": True, "font_size": 14}))
+    _write_header(book, page, sheet, widths, top)
+    _write_rows(book, page, sheet, widths, top + 1)
+    page.freeze_panes(top + 1, 0)
+    page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+    _prepare_printing(page, sheet, widths, top)
+
+
+def _write_header(book: Any, page: Any, sheet: Worksheet, widths: Sequence[int], top: int) -> None:
     heading = book.add_format(
         {"bold": True, "border": 1, "bg_color": "#EEEEEE", "align": "center", "valign": "vcenter", "text_wrap": True}
     )
@@ -89,18 +87,29 @@ def _fill(book: Any, sheet: Worksheet) -> None:
         _write_text(page, top, column, name, heading)
     if sheet.ruled:
         page.set_row(top, _height(sheet.header, widths))
+
+
+def _write_rows(book: Any, page: Any, sheet: Worksheet, widths: Sequence[int], first: int) -> None:
+    @cache
+    def style(number_format: str, fill: Fill | None, prose: bool) -> Any:
+        ruled = {"border": 1, "valign": "vcenter", "text_wrap": True}
+        ruled |= {"align": "left", "indent": 1} if prose else {"align": "center"}
+        colour = {"bg_color": fill.value} if fill else {}
+        return book.add_format({"num_format": number_format, **(ruled if sheet.ruled else {}), **colour})
+
     for number, row in enumerate(sheet.rows):
         if sheet.ruled:
-            page.set_row(top + 1 + number, _height(row, widths))
+            page.set_row(first + number, _height(row, widths))
         for column, raw in enumerate(row):
             value, number_format = _cell(raw)
             cell_style = style(number_format, sheet.fills.get((number, column)), widths[column] > _PROSE_WIDTH)
             if isinstance(value, str):
-                _write_text(page, top + 1 + number, column, value, cell_style)
+                _write_text(page, first + number, column, value, cell_style)
             else:
-                page.write(top + 1 + number, column, value, cell_style)
-    page.freeze_panes(top + 1, 0)
-    page.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
+                page.write(first + number, column, value, cell_style)
+
+
+def _prepare_printing(page: Any, sheet: Worksheet, widths: Sequence[int], top: int) -> None:
     page.set_paper(9)  # A4
     page.set_margins(_MARGIN_INCHES, _MARGIN_INCHES, 2 * _MARGIN_INCHES, _MARGIN_INCHES)
     page.set_header("&L&B" + sheet.page_heading.replace("&", "&&"), {"margin": _MARGIN_INCHES})

@@ -49,12 +49,20 @@ def files_needed(tree: Node, manifest: Manifest, mentions: int) -> list[DataFile
     needed = []
     for relation in sorted(relations):
         uses = [table for table in tables if table["table_name"].lower() == relation]
-        wheres = [None if table.get("column_name_alias") else filters.get(id(table)) for table in uses]
-        files = manifest.files_of(relation)
-        # One file is kept in any case, to give the relation its columns.
-        needed += [file for file in files if any(_may_match(where, file) for where in wheres)] or files[:1]
-    # A family's positions take from its games the parameters that stand only in the starts.
-    return needed + (manifest.files_of("games") if "positions" in relations and "games" not in relations else [])
+        needed += _files_read(manifest.files_of(relation), uses, filters)
+    if "positions" in relations and "games" not in relations:
+        # A family's positions take from its games the parameters that stand only in the starts.
+        needed += manifest.files_of("games")
+    return needed
+
+
+def _files_read(files: list[DataFile], uses: list[Node], filters: dict[int, Node | None]) -> list[DataFile]:
+    """The files of one relation that any use of it may read. `filters` has each WHERE by the id of its table's node."""
+    # Where columns are renamed, the names in WHERE are not those of the files.
+    wheres = [None if table.get("column_name_alias") else filters.get(id(table)) for table in uses]
+    matching = [file for file in files if any(_may_match(where, file) for where in wheres)]
+    # One file is kept in any case, to give the relation its columns.
+    return matching or files[:1]
 
 
 def _may_match(where: Node | None, file: DataFile) -> bool:

@@ -123,6 +123,7 @@ def _changes(game: Game, heap: str, region: Box, one_cycle: list[int]) -> Interv
 
 
 def _drift(expr: Expr, heap: str, bounds: Bounds) -> _Drift:
+    """How the expression changes as the heap grows. Raises _IrregularError if it follows no period."""
     low, high = bounds(expr)
     if expr == Name(heap):
         return _Drift(1, 1)
@@ -133,22 +134,31 @@ def _drift(expr: Expr, heap: str, bounds: Bounds) -> _Drift:
     drifts = [_drift(arg, heap, bounds) for arg in expr.args]
     modulus = lcm(*(drift.modulus for drift in drifts))
     gains = [drift.over(modulus) for drift in drifts]
-    if not any(gains):
-        return _Drift(modulus, 0)
-    if expr.op == "if" and not gains[0] and gains[1] == gains[2]:
-        return _Drift(modulus, gains[1])
+    if (gain := _combined_gain(expr.op, gains)) is not None:
+        return _Drift(modulus, gain)
     if len(gains) != 2:
         raise _IrregularError
-    left, right = gains
-    if expr.op in ("+", "-"):
-        return _Drift(modulus, left + right if expr.op == "+" else left - right)
-    if left == right and expr.op in ("min", "max", *COMPARISONS):
-        return _Drift(modulus, 0 if expr.op in COMPARISONS else left)
-    operand, other = expr.args[::-1] if expr.op == "*" and right else expr.args
+    operand, other = expr.args[::-1] if expr.op == "*" and gains[1] else expr.args
     low, high = bounds(other)
     if low != high:
         raise _IrregularError
     return _by_constant(expr.op, _drift(operand, heap, bounds), int(low))
+
+
+def _combined_gain(operation: str, gains: list[int]) -> int | None:
+    """What an operation gains over a period in which its operands gain so much, if their gains alone tell."""
+    if not any(gains):
+        return 0
+    match operation, gains:
+        case "+", [left, right]:
+            return left + right
+        case "-", [left, right]:
+            return left - right
+        case ("if", [0, left, right]) | ("min" | "max", [left, right]) if left == right:
+            return left
+        case sign, [left, right] if sign in COMPARISONS and left == right:
+            return 0
+    return None
 
 
 def _by_constant(operation: str, drift: _Drift, constant: int) -> _Drift:

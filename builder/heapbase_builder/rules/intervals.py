@@ -26,6 +26,7 @@ ANY: Interval = (-inf, inf)
 MAYBE: Interval = (0, 1)
 _HUGE = 2**200
 _MOST_CASES = 12
+_GREATEST_DIGIT_SUM = 9 * 19  # of a 64-bit number
 
 
 class Bounds:
@@ -48,7 +49,9 @@ class Bounds:
     def truth(self, condition: Expr) -> bool | None:
         """True or False if the condition is so all over the box."""
         low, high = self(condition)
-        return True if low > 0 or high < 0 else False if low == high else None
+        if low > 0 or high < 0:
+            return True
+        return False if low == high else None
 
     def fits(self, expr: Expr) -> bool:
         low, high = self(expr)
@@ -71,15 +74,25 @@ class Bounds:
         if expr.op in PROBES:
             return self._probe(expr) if self._probe else (0, inf)
         if expr.op in ("and", "or"):
-            decisive, undecided = expr.op == "or", False
-            for arg in expr.args:
-                if (truth := self.truth(arg)) is decisive:
-                    return from_truth(decisive)
-                undecided |= truth is None
-            return MAYBE if undecided else from_truth(not decisive)
+            return self._connective(expr)
         if expr.op == "if":
             truth = self.truth(expr.args[0])
             return hull(*map(self, expr.args[1:])) if truth is None else self(expr.args[1 if truth else 2])
+        return self._of_related_operands(expr) or operation_bounds(expr.op, [self(arg) for arg in expr.args])
+
+    def _connective(self, expr: Op) -> Interval:
+        """One true operand decides an `or`, and one false operand an `and`."""
+        decisive, undecided = expr.op == "or", False
+        for arg in expr.args:
+            truth = self.truth(arg)
+            if truth is decisive:
+                return from_truth(decisive)
+            if truth is None:
+                undecided = True
+        return MAYBE if undecided else from_truth(not decisive)
+
+    def _of_related_operands(self, expr: Op) -> Interval | None:
+        """A tighter interval than the operands' own give, where one operand is made of the other."""
         if expr.op == "*" and expr.args[0] == expr.args[1]:
             return _power(self(expr.args[0]), (2, 2))
         if expr.op == "-" and isinstance(share := expr.args[1], Op) and share.op == "//":
@@ -93,7 +106,7 @@ class Bounds:
                 gain = _gain(result, source)
                 if gain is not None and (truth := _compare(sign, self(gain), (0, 0))) is not None:
                     return from_truth(truth)
-        return operation_bounds(expr.op, [self(arg) for arg in expr.args])
+        return None
 
 
 def _gain(result: Expr, source: Expr) -> Expr | None:
@@ -111,10 +124,12 @@ def _gain(result: Expr, source: Expr) -> Expr | None:
 
 
 def from_truth(truth: bool | None) -> Interval:
+    """The interval of a condition that is true, false, or (None) either."""
     return MAYBE if truth is None else (int(truth), int(truth))
 
 
 def hull(*intervals: Interval) -> Interval:
+    """The least interval that holds them all."""
     return min(low for low, _ in intervals), max(high for _, high in intervals)
 
 
@@ -127,6 +142,7 @@ def is_inside(box: Box, outer: Mapping[str, Interval]) -> bool:
 
 
 def cells(box: Box) -> float:
+    """How many positions a box holds. An endless box gives a huge but finite number."""
     count: float = 1
     for low, high in box.values():
         count = min(count * (high - low + 1), 1e200)
@@ -142,43 +158,75 @@ def operation_bounds(name: str, args: list[Interval]) -> Interval:
             return exact, exact
         except ArithmeticError:
             pass
+    if name in OPPOSITE:
+        return from_truth(_compare(name, args[0], args[1]))
+    if len(args) == 1:
+        return _of_one_operand(name, args[0])
+    return _of_two_operands(name, args[0], args[1])
+
+
+def _of_one_operand(name: str, operand: Interval) -> Interval:
+    low, high = operand
+    match name:
+        case "abs":
+            return max(low, -high, 0), max(-low, high)
+        case "isqrt":
+            return isqrt(int(max(low, 0))), inf if high == inf else isqrt(int(max(high, 0)))
+        case "digit_sum":
+            fits = low >= -limits.INT_MAX and high <= limits.INT_MAX
+            return 0, _GREATEST_DIGIT_SUM if fits else inf
+        case "prime":
+            return MAYBE
+        case "not":
+            return from_truth(_compare("==", operand, (0, 0)))
+    raise ValueError(name)
+
+
+def _of_two_operands(name: str, left: Interval, right: Interval) -> Interval:
+    (low, high), (other_low, other_high) = left, right
     match name:
         case "+":
             return low + other_low, high + other_high
         case "-":
             return low - other_high, high - other_low
         case "*":
-            corners = [x * y if x and y else 0 for x in args[0] for y in args[1]]
-            return min(corners), max(corners)
+            return _product(left, right)
         case "//":
-            divisors = [(max(other_low, 1), other_high), (other_low, min(other_high, -1))]
-            corners = [_floor(x, y) for ends in divisors if ends[0] <= ends[1] for y in ends for x in args[0]]
-            return (min(corners), max(corners)) if corners else ANY
+            return _quotient(left, right)
         case "%":
-            if low >= 0 and high < other_low:
-                return args[0]
-            return min(0, other_low + 1), max(0, min(other_high - 1, high if low >= 0 else inf))
+            return _remainder(left, right)
         case "**":
-            return _power(args[0], args[1])
+            return _power(left, right)
         case "&" | "|" | "^":
             return (0, high + other_high) if low >= 0 and other_low >= 0 else ANY
         case "min":
             return min(low, other_low), min(high, other_high)
         case "max":
             return max(low, other_low), max(high, other_high)
-        case "abs":
-            return max(low, -high, 0), max(-low, high)
         case "gcd":
             return 0, max(-low, high, -other_low, other_high)
-        case "isqrt":
-            return isqrt(int(max(low, 0))), inf if high == inf else isqrt(int(max(high, 0)))
-        case "digit_sum":
-            return 0, 9 * 19 if low >= -limits.INT_MAX and high <= limits.INT_MAX else inf
-        case "prime":
-            return MAYBE
-        case "not":
-            return (0, 0) if low > 0 or high < 0 else (1, 1) if low == high else MAYBE
-    return from_truth(_compare(name, args[0], args[1]))
+    raise ValueError(name)
+
+
+def _product(left: Interval, right: Interval) -> Interval:
+    corners = [x * y if x and y else 0 for x in left for y in right]  # 0 * inf would be nan
+    return min(corners), max(corners)
+
+
+def _quotient(dividend: Interval, divisor: Interval) -> Interval:
+    positive, negative = (max(divisor[0], 1), divisor[1]), (divisor[0], min(divisor[1], -1))
+    corners = []
+    for low, high in (positive, negative):
+        if low <= high:
+            corners += [_floor(x, y) for y in (low, high) for x in dividend]
+    return (min(corners), max(corners)) if corners else ANY
+
+
+def _remainder(dividend: Interval, divisor: Interval) -> Interval:
+    low, high = dividend
+    if low >= 0 and high < divisor[0]:
+        return dividend
+    return min(0, divisor[0] + 1), max(0, min(divisor[1] - 1, high if low >= 0 else inf))
 
 
 def _compare(sign: str, left: Interval, right: Interval) -> bool | None:

@@ -141,29 +141,34 @@ class _MoveParser:
         if len(self._targets) == 1 or (is_short and on is not HeapChoice.ALL):
             self._scope |= self._heap_names
             after["to_heap"] = HEAP_AFTER
-        amounts = self._range(amount[2], self._at("for")) if amount else None
+        amounts = None
         if amount:
+            amounts = self._range(amount[2], self._at("for"))
             self._scope[amount[1].lower()] = ANY_AMOUNT
         action, own_amounts = self._action(spec.do, place)
         if (amounts and own_amounts) or ((amounts or own_amounts) and spec.otherwise is not None):
             raise InputError(Message("rules.ranged_twice", place=place))
         when = TRUE if spec.when is None else Parser(spec.when, self._at("when"), self._scope | after).condition()
-        otherwise = None
-        if spec.otherwise is not None:
-            otherwise, other_amounts = self._action(spec.otherwise, self._at("otherwise"))
-            if other_amounts or all_of(needs_of(action), when) == TRUE:
-                raise InputError(Message("rules.bad_otherwise", place=place))
         return MoveRule(
             action,
             on=on,
             when=when,
-            otherwise=otherwise,
+            otherwise=self._otherwise(action, when),
             amounts=amounts or own_amounts,
             player=Seat(spec.player) if spec.player else None,
             turn=MoveTime(spec.turn) if spec.turn else None,
             uses=uses,
             label=spec.label or None,
         )
+
+    def _otherwise(self, action: MoveAction, when: Expr) -> MoveAction | None:
+        """What is done where the `action` cannot be. It has no range, and there must be such positions."""
+        if self._spec.otherwise is None:
+            return None
+        otherwise, amounts = self._action(self._spec.otherwise, self._at("otherwise"))
+        if amounts or all_of(needs_of(action), when) == TRUE:
+            raise InputError(Message("rules.bad_otherwise", place=self._place))
+        return otherwise
 
     def _at(self, key: str) -> Message:
         return Message("rules.key_of", place=self._place, key=key)

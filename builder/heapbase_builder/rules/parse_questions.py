@@ -1,6 +1,7 @@
 """The starts and the questions of a task, parsed into the model."""
 
 import re
+from collections.abc import Sequence
 
 from heapbase_builder import limits
 from heapbase_builder.errors import InputError, LimitError, did_you_mean
@@ -17,17 +18,8 @@ _PLAIN = {kind.value: Pick(kind) for kind in PickKind if kind not in _COUNTED} |
 
 
 def parse_start(spec: StartSpec, place: str, game: Game, parameters: Scope) -> StartSet:
-    """The unknowns that neither the position nor the rules use are left out."""
-    written = unknown_names(spec)
-    for name in written:
-        if len(name) > 4 and (hint := did_you_mean(name, ["position", "filter"])).code == "common.did_you_mean":
-            raise InputError(Message("rules.unknown_key", place=place, key=name, hint=hint))
-    check_names([*parameters, *written], place)
-    if len(written) > limits.FIELDS:
-        raise LimitError(Message("rules.too_many_unknowns", place=place, limit=limits.FIELDS))
-    unknowns = {
-        name.lower(): Unknown(name, *parse_range(spec[name], f"{place}.{name}", parameters)) for name in written
-    }
+    """The starts that a [start] table gives. Unknowns that neither the position nor the rules use are left out."""
+    unknowns = _parse_unknowns(spec, place, parameters)
     scope = {**parameters, **{name: Name(unknown.key) for name, unknown in unknowns.items()}}
     targets, in_rules = game.named("heap", "number"), game.named("unknown")
     if "position" in spec:
@@ -35,20 +27,38 @@ def parse_start(spec: StartSpec, place: str, game: Game, parameters: Scope) -> S
     else:
         free = [name for name in unknowns if name not in in_rules]
         position = [scope[name] for name in (targets if sorted(free) == sorted(targets) else free)]
-    if len(position) != len(targets):
-        example = ", ".join([*["7"] * (len(targets) - 1), "S"])
-        sizes = {"count": len(targets), "heaps": ", ".join(targets), "given": len(position), "example": example}
-        raise InputError(Message("rules.position_size", place=place, **sizes))
+    _check_size(position, targets, place)
     for name in in_rules:
         if name not in unknowns:
             raise InputError(Message("rules.unknown_needs_range", place=place, name=name))
     known = dict(zip(targets, position, strict=True)) | scope
     keep = Parser(str(spec["filter"]), f"{place}.filter", known).condition() if "filter" in spec else TRUE
-    used = [unknown for name, unknown in unknowns.items() if name in in_rules or unknown.key in names(*position)]
-    for unknown in unknowns.values():
-        if unknown not in used and (place == "start" or unknown.key in names(keep)):
+    used = []
+    for name, unknown in unknowns.items():
+        if name in in_rules or unknown.key in names(*position):
+            used.append(unknown)
+        elif place == "start" or unknown.key in names(keep):
             raise InputError(Message("rules.unused_unknown", place=place, name=unknown.name))
     return StartSet(tuple(used), tuple(position), keep)
+
+
+def _parse_unknowns(spec: StartSpec, place: str, parameters: Scope) -> dict[str, Unknown]:
+    """The unknowns and their ranges, by their names in lower case."""
+    written = unknown_names(spec)
+    for name in written:
+        if len(name) > 4 and (hint := did_you_mean(name, ["position", "filter"])).code == "common.did_you_mean":
+            raise InputError(Message("rules.unknown_key", place=place, key=name, hint=hint))
+    check_names([*parameters, *written], place)
+    if len(written) > limits.FIELDS:
+        raise LimitError(Message("rules.too_many_unknowns", place=place, limit=limits.FIELDS))
+    return {name.lower(): Unknown(name, *parse_range(spec[name], f"{place}.{name}", parameters)) for name in written}
+
+
+def _check_size(position: Sequence[Expr], heaps: Sequence[str], place: str) -> None:
+    if len(position) != len(heaps):
+        example = "7, " * (len(heaps) - 1) + "S"
+        sizes = {"count": len(heaps), "heaps": ", ".join(heaps), "given": len(position), "example": example}
+        raise InputError(Message("rules.position_size", place=place, **sizes))
 
 
 def merged_start(base: StartSpec, own: StartSpec) -> StartSpec:

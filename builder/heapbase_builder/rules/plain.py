@@ -99,25 +99,36 @@ def plain_move(move: MoveRule, rules: GameRules) -> MoveRule | None:
         if move.otherwise is None or (move.uses and move.uses.count == 0):
             return None
         return plain_move(replace(move, action=move.otherwise, when=TRUE, otherwise=None), rules)
-    targets = rules.targets
-    assigned = [action for action in (move.action, move.otherwise) if isinstance(action, Assign)]
-    changed = {name for action in assigned for name, _ in action.values}
-    if len(changed) == 1 and changed <= set(targets) and (len(targets) == 1 or not move.chooses_heap):
-        move = replace(
-            move, on=tuple(changed), action=_short(move.action), otherwise=move.otherwise and _short(move.otherwise)
-        )
-    if len(targets) == 1:
-        move = replace(move, on=targets)
-    if isinstance(move.on, tuple) and len(move.on) == 1:
-        (heap,) = move.on
-        generic: dict[Expr, Expr] = {Name(heap): HEAP, Name(f"to_{heap}"): HEAP_AFTER}
-        generic |= {Name(name): OTHER_HEAP for name in targets if name != heap and len(targets) == 2}
-        move = mapped(move, lambda expr: substitute(expr, generic))
-    elif isinstance(move.on, tuple) and set(move.on) == set(targets):
-        move = replace(move, on=HeapChoice.ANY)
+    move = _with_plain_heap(_as_short_move(move, rules.targets), rules.targets)
     if move.amounts and move.amounts.low == move.amounts.high:
         move = _with_amount(move, move.amounts.low)
     return replace(move, action=_plain(move.action), otherwise=move.otherwise and _plain(move.otherwise))
+
+
+def _as_short_move(move: MoveRule, targets: tuple[str, ...]) -> MoveRule:
+    """Assignments that all set one heap become actions on that heap."""
+    assigned = [action for action in (move.action, move.otherwise) if isinstance(action, Assign)]
+    changed = {name for action in assigned for name, _ in action.values}
+    sets_one_heap = len(changed) == 1 and changed <= set(targets)
+    if not sets_one_heap or (len(targets) != 1 and move.chooses_heap):
+        return move
+    otherwise = move.otherwise and _short(move.otherwise)
+    return replace(move, on=tuple(changed), action=_short(move.action), otherwise=otherwise)
+
+
+def _with_plain_heap(move: MoveRule, targets: tuple[str, ...]) -> MoveRule:
+    """A move of one heap calls it HEAP, and a move that lists every heap is one of any heap."""
+    if len(targets) == 1:
+        move = replace(move, on=targets)
+    if not isinstance(move.on, tuple):
+        return move
+    if len(move.on) != 1:
+        return replace(move, on=HeapChoice.ANY) if set(move.on) == set(targets) else move
+    (heap,) = move.on
+    generic: dict[Expr, Expr] = {Name(heap): HEAP, Name(f"to_{heap}"): HEAP_AFTER}
+    if len(targets) == 2:
+        generic |= {Name(name): OTHER_HEAP for name in targets if name != heap}
+    return mapped(move, lambda expr: substitute(expr, generic))
 
 
 def _short(action: MoveAction) -> MoveAction:

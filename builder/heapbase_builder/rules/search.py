@@ -1,6 +1,8 @@
 """How far to look along a question's open ranges."""
 
 from bisect import bisect_left
+from collections.abc import Callable
+from functools import partial
 from math import inf
 
 from msgspec import Struct
@@ -44,30 +46,44 @@ def plan_search(
     for key in wide:
         low, high = whole[key]
         anchor = int(low if low > -inf else high if high < inf else 0)
-        ends = [low, high]
-        for side, sign in ((0, -1), (1, 1)):
-            if ends[side] == anchor:
+        open_sides = 2 if (low, high) == ANY else 1
+        most = int(MOST_PROVED_STARTS ** (1 / len(wide))) // open_sides
+        ends = {-1: low, 1: high}
+        for sign, end in ((-1, low), (1, high)):
+            if end == anchor:
                 continue
-
-            def beyond(span: int, key: str = key, sign: int = sign, anchor: int = anchor) -> Box:
-                low, high = whole[key]
-                return whole | {key: (anchor + span + 1, high) if sign > 0 else (low, anchor - span - 1)}
-
-            open_sides = 2 if (low, high) == ANY else 1
-            span, most = _FIRST_SPAN, int(MOST_PROVED_STARTS ** (1 / len(wide))) // open_sides
-            if prover.none_fit(part, beyond(most)):
-                while span < most and not prover.none_fit(part, beyond(span)):
-                    span = min(2 * span, most)
-            elif abs(ends[side]) < inf:
-                continue
-            else:
-                least, widest = (int(starts ** (1 / len(wide))) for starts in (effort, LAST_EFFORT))
-                threshold = greatest_number(game, parameters or {})
-                span = least if threshold > BEYOND_ANY_TABLE else min(max(least, 2 * threshold), widest)
+            beyond = partial(_beyond, whole, key, anchor, sign)
+            span = _proved_span(prover, part, beyond, most)
+            if span is None:
+                if abs(end) < inf:
+                    continue
+                span = _guessed_span(greatest_number(game, parameters or {}), effort, len(wide))
                 tails.append(_values(game, part, beyond(span)))
-            ends[side] = anchor + sign * span
-        ranges[key] = (ends[0], ends[1])
+            ends[sign] = anchor + sign * span
+        ranges[key] = (ends[-1], ends[1])
     return Search(ranges, hull(*tails) if tails else None)
+
+
+def _beyond(whole: Box, key: str, anchor: int, sign: int, span: int) -> Box:
+    """The starts at which one unknown lies more than `span` from its `anchor`, on the side of the `sign`."""
+    low, high = whole[key]
+    return whole | {key: (anchor + span + 1, high) if sign > 0 else (low, anchor - span - 1)}
+
+
+def _proved_span(prover: Prover, part: Part, beyond: Callable[[int], Box], most: int) -> int | None:
+    """A short span beyond which no start fits. None if that cannot be proved even of the `most`."""
+    if not prover.none_fit(part, beyond(most)):
+        return None
+    span = _FIRST_SPAN
+    while span < most and not prover.none_fit(part, beyond(span)):
+        span = min(2 * span, most)
+    return span
+
+
+def _guessed_span(threshold: int, effort: int, unknowns: int) -> int:
+    """How far to look with no proof: to twice the threshold, as far as so many wide `unknowns` allow."""
+    least, widest = int(effort ** (1 / unknowns)), int(LAST_EFFORT ** (1 / unknowns))
+    return least if threshold > BEYOND_ANY_TABLE else min(max(least, 2 * threshold), widest)
 
 
 def _from_first_start(game: Game, start: Start, ranges: Box) -> Box:

@@ -48,18 +48,26 @@ def apply(operation: str, left: Term, right: Term = 0) -> Term:
     """The term of an operation whose operands are not all numbers. Equal sums come out as equal terms."""
     if operation == "-":
         return _add(left, _multiply(right, -1))
-    if operation in ("+", "*"):
-        return _add(left, right) if operation == "+" else _multiply(left, right)
+    if operation == "+":
+        return _add(left, right)
+    if operation == "*":
+        return _multiply(left, right)
     if isinstance(right, int) and not isinstance(left, int):
-        if operation == "&" and right >= 0 and not right & right + 1:
-            return apply("%", left, right + 1)
-        if operation == "//" and right < 0:
-            return apply("//", _multiply(left, -1), -right)
-        if operation == "//" and right and isinstance(left, LinearTerm) and not left.slope % right:
-            return LinearTerm(left.slope // right, left.offset // right)
-        if operation == "isqrt" or (operation in ("//", "%") and right > 0) or (operation == "**" and 0 <= right <= 64):
+        if operation == "//" and right:
+            return _divide(left, right)
+        if operation == "&" and right >= 0 and (right + 1).bit_count() == 1:  # a mask of the low bits
+            return CompoundTerm("%", left, right + 1)
+        if operation == "isqrt" or (operation == "%" and right > 0) or (operation == "**" and 0 <= right <= 64):
             return CompoundTerm(operation, left, right)
     raise TooManyRunsError(Message("runs.irregular", operation=operation))
+
+
+def _divide(dividend: LinearTerm | CompoundTerm, divisor: int) -> Term:
+    if divisor < 0:
+        return apply("//", _multiply(dividend, -1), -divisor)
+    if isinstance(dividend, LinearTerm) and dividend.slope % divisor == 0:
+        return LinearTerm(dividend.slope // divisor, dividend.offset // divisor)
+    return CompoundTerm("//", dividend, divisor)
 
 
 def _add(left: Term, right: Term) -> Term:
@@ -107,6 +115,7 @@ def at_least(term: Term, bound: int, among: RunSet, spend: Callable[[int], None]
 
 
 def linear_at_least(term: LinearTerm, bound: int, among: RunSet) -> RunSet:
+    """The values `among` at which a linear term is `bound` or more."""
     if not among:
         return among
     first, last = low, high = among.bounds

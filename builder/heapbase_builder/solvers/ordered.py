@@ -35,15 +35,19 @@ class TooDeepError(Exception):
 
 
 def guess_direction(game: Game, box: Box) -> int | None:
-    """1 if moves seem to lead to later cells, -1 if to earlier ones. The pass itself checks every move."""
+    """1 if moves seem to lead to later cells, -1 if to earlier ones, None if both. The pass checks every move."""
     middle = {name: (int(low) + int(high) + 1) // 2 for name, (low, high) in box.items()}
     directions = set()
     for move in playable_moves(*prepare(game, box)):
         with suppress(ArithmeticError):
             values = middle | ({AMOUNT: evaluate(move.amounts[0], middle)} if move.amounts else {})
-            changes = (evaluate(move.result(name), values) - middle[name] for name in game.names)
-            directions |= {1 if change > 0 else -1 for change in [next(filter(None, changes), 0)] if change}
-    return None if len(directions) > 1 else next(iter(directions), 1)
+            for name in game.names:
+                if change := evaluate(move.result(name), values) - middle[name]:
+                    directions.add(1 if change > 0 else -1)
+                    break  # cells are ordered by the first field that differs
+    if len(directions) > 1:
+        return None
+    return directions.pop() if directions else 1
 
 
 def is_ray(move: Move) -> bool:
@@ -51,29 +55,34 @@ def is_ray(move: Move) -> bool:
 
     Its results from a position are then the nearest one, and that one's own: a running best serves for them all.
     """
-    lowered = {name for name, value in move.assigns if value == op("-", Name(name), Name(AMOUNT))}
-    raised = {name for name, value in move.assigns if value == op("+", Name(name), Name(AMOUNT))}
+    if not move.amounts or move.amounts[0] != Const(1) or move.when != TRUE:
+        return False
+    steps = {}
+    for name, value in move.assigns:
+        if value == op("+", Name(name), Name(AMOUNT)):
+            steps[name] = 1
+        elif value == op("-", Name(name), Name(AMOUNT)):
+            steps[name] = -1
+        else:
+            return False
+    # Each step along the line must leave one step less to go.
+    return _slope(move.amounts[1], steps) == -1 and all(name.startswith("to_") for name in names(move.allowed))
 
-    def slope(expr: Expr) -> int | None:
-        if not names(expr) & (lowered | raised):
-            return 0
-        if isinstance(expr, Name):
-            return -1 if expr.name in lowered else 1
-        if not isinstance(expr, Op) or expr.op not in ("+", "-", "min", "max"):
-            return None
-        left, right = map(slope, expr.args)
-        if left is None or right is None:
-            return None
-        return left + right if expr.op == "+" else left - right if expr.op == "-" else left if left == right else None
 
-    return bool(
-        move.amounts
-        and move.amounts[0] == Const(1)
-        and slope(move.amounts[1]) == -1
-        and len(lowered | raised) == len(move.assigns)
-        and move.when == TRUE
-        and all(name.startswith("to_") for name in names(move.allowed))
-    )
+def _slope(expr: Expr, steps: dict[str, int]) -> int | None:
+    """What the expression gains when the fields change by their `steps`, if that is the same everywhere."""
+    if not names(expr) & steps.keys():
+        return 0
+    if isinstance(expr, Name):
+        return steps[expr.name]
+    if not isinstance(expr, Op) or expr.op not in ("+", "-", "min", "max"):
+        return None
+    left, right = (_slope(arg, steps) for arg in expr.args)
+    if left is None or right is None:
+        return None
+    if expr.op in ("min", "max"):
+        return left if left == right else None
+    return left + right if expr.op == "+" else left - right
 
 
 class OrderedPass:

@@ -30,6 +30,12 @@ class _DefinedTable:
     is_solved_further: bool = False  # for its macros, whose rows are then kept in `macro_results`
     macro_results: dict[tuple[str, int], tuple[list[list[int]], Notice | None]] = field(default_factory=dict)
 
+    @property
+    def is_partial(self) -> bool:
+        """A table of runs knows no depth beyond its questions', as one of an open range knows no start beyond them."""
+        has_runs = bool(self.manifest.starts and self.manifest.files_of("runs"))
+        return has_runs or self.shortfall is not None
+
 
 class StoreDatabase:
     """Defines the store's relations in a session.
@@ -66,26 +72,28 @@ class StoreDatabase:
             return
         self.store.check(manifest, added.values())
         table.files |= added
+        self._define_relations(table, schemas)
+        table.schemas = schemas
+        self._tables[manifest.name] = table
+
+    def _define_relations(self, table: _DefinedTable, schemas: set[str]) -> None:
+        manifest = table.manifest
         checked = [file for file in manifest.files if file.name in table.files]
+        present = {file.relation for file in checked}
         relations = Relations(manifest, self.store.folder(manifest))
-        if len(checked) == len(manifest.files) or any(file.relation == "runs" for file in checked):
+        if len(checked) == len(manifest.files) or "runs" in present:
             table.shortfall = shortfall(self.session, relations)
         if table.shortfall:
             self._register("hb_warn_of_shortfall", self._warn_of_shortfall, ["VARCHAR"], "BOOLEAN")
             relations.on_reading_starts = f"hb_warn_of_shortfall({literal(manifest.name)})"
-        has_each_relation = {file.relation for file in checked} == {file.relation for file in manifest.files}
-        # A table of runs knows no depth beyond its questions', as one of an open range knows no start beyond them.
-        has_runs = bool(manifest.starts and manifest.files_of("runs"))
-        is_partial = has_runs or table.shortfall is not None
-        table.is_solved_further = is_partial and has_each_relation and may_solve_further(manifest)
+        has_each_relation = present == {file.relation for file in manifest.files}
+        table.is_solved_further = table.is_partial and has_each_relation and may_solve_further(manifest)
         relations.with_macros = not table.is_solved_further
         for schema in schemas:
             relations.schema = quote(schema)
             self.session.define(relations, checked, derived=has_each_relation)
             if table.is_solved_further:
                 self._define_complete_macros(relations)
-        table.schemas = schemas
-        self._tables[manifest.name] = table
 
     def define_whole(self, name: str) -> Manifest:
         """Make a stored table's relations over all its files."""

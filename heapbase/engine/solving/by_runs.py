@@ -62,23 +62,23 @@ _RUNS = pa.schema(
 
 
 def answer_by_runs(request: Request, searches: Searches) -> Answered | None:
+    """The task's answers from runs. None where rows serve better, or runs cannot: `request.refusals` may say why."""
     task, by_period = request.task, box_of_period(request.task) is not None
-    is_listable = all(cells(search.ranges) <= limits.STARTS for search in searches.values())
+    most_starts = max((cells(search.ranges) for search in searches.values()), default=0)
+    is_listable = most_starts <= limits.STARTS
     rows_are_exact = is_listable and not by_period and not any(search.unsearched for search in searches.values())
     if rows_are_exact and (BUILT_FROM in request.wanted.details or not _is_costly(task, searches)):
         return None
-    if is_listable and request.own and is_built(request.own) and not request.own.files_of("runs"):
+    if is_listable and _has_built_rows(request):
         return None
-    demanding = [part for part, search in searches.items() if by_period or cells(search.ranges) > FEW_STARTS]
-    if not all(suits_runs(part, by_period=by_period) for part in demanding):
+    if not _suit_runs(searches, by_period=by_period):
         if not is_listable:
             request.refusals.append(Message("runs.refused", reason=Message("runs.unsuited")))
         return None
-    rows_are_quick = rows_are_exact and all(cells(search.ranges) <= _MOST_IN_A_BOX for search in searches.values())
+    rows_are_quick = rows_are_exact and most_starts <= _MOST_IN_A_BOX
     try:
         found = find_runs(task, _SOME_EFFORT if rows_are_quick else MOST_EFFORT)
-        parts = labelled_parts(task)
-        proved = {**searches, **{parts[label]: runs.search for own in found for label, runs in own.parts.items()}}
+        proved = _proved_searches(task, searches, found)
         samples = _samples(task, found, by_period=by_period) if by_period or _is_costly(task, proved) else None
     except TooManyRunsError as error:
         request.refusals.append(Message("runs.refused", reason=error))
@@ -87,6 +87,26 @@ def answer_by_runs(request: Request, searches: Searches) -> Answered | None:
         # The runs have shown where to look, and that is near enough for an ordinary table.
         return answer_by_rows(request, proved)
     return _answer(request, found, proved, samples)
+
+
+def _has_built_rows(request: Request) -> bool:
+    """Whether the user has built this task's table already, as one of rows."""
+    return request.own is not None and is_built(request.own) and not request.own.files_of("runs")
+
+
+def _suit_runs(searches: Searches, *, by_period: bool) -> bool:
+    """Whether runs can answer every part but those whose few starts can simply be listed."""
+    demanding = [part for part, search in searches.items() if by_period or cells(search.ranges) > FEW_STARTS]
+    return all(suits_runs(part, by_period=by_period) for part in demanding)
+
+
+def _proved_searches(task: Task, searches: Searches, found: Sequence[StartRuns]) -> Searches:
+    """The searches, each replaced by the one that runs have proved, if they have."""
+    parts, proved = labelled_parts(task), dict(searches)
+    for own in found:
+        for label, runs in own.parts.items():
+            proved[parts[label]] = runs.search
+    return proved
 
 
 def _is_costly(task: Task, searches: Searches) -> bool:

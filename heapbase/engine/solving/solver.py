@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from heapbase.engine.solving import planner
-from heapbase.engine.solving.answers import in_a_row, notices, task_notices, worst, write_answers
+from heapbase.engine.solving.answers import Reply, in_a_row, notices, task_notices, worst, write_answers
 from heapbase.engine.solving.naming import BUILT_FROM, NameTakenError, as_detail, candidate_names, is_built, own_table
 from heapbase.engine.solving.request import Answered, Request
 from heapbase.engine.solving.rivals import with_rivals_weighed
@@ -72,6 +72,8 @@ def stored_source(manifest: Manifest) -> Source:
 
 @dataclass
 class _Solving:
+    """One call of `solve`, from a compiled task to its stored table and its Solution."""
+
     source: Source
     task: Task
     store: Store
@@ -106,15 +108,13 @@ class _Solving:
 
     def _finish(self, answered: Answered) -> Solution:
         manifest = answered.manifest
-        asked = {
-            name: [reply for reply in answered.replies if reply.question == name]
-            for name in self.source.questions or self.task.questions
-        }
-        answers = {name: in_a_row([reply.answer for reply in own]) for name, own in asked.items()}
-        status: dict[str, Status] = {
-            name: worst([self.source.doubts.get(name, "exact"), *(reply.status for reply in own)])
-            for name, own in asked.items()
-        }
+        asked: dict[str, list[Reply]] = {}
+        answers = {}
+        status: dict[str, Status] = {}
+        for name in self.source.questions or self.task.questions:
+            asked[name] = replies = [reply for reply in answered.replies if reply.question == name]
+            answers[name] = in_a_row([reply.answer for reply in replies])
+            status[name] = worst([self.source.doubts.get(name, "exact"), *(reply.status for reply in replies)])
         if answered.draft:
             write_answers(answered.draft, answers, status)
             self.store.commit(answered.draft, manifest, None if self.afresh else partial(self._check_name, manifest))

@@ -13,6 +13,7 @@ from heapbase_builder.rules.expressions import COMPARISONS, MIRRORED, Const, Exp
 from heapbase_builder.rules.model import HEAP, OTHER_HEAP, HeapChoice
 
 _BOUNDS = {">=": "не меньше", ">": "больше", "<=": "не больше", "<": "меньше"}
+_CONJUNCTIONS = {"and": "и", "or": "или"}
 _ENDINGS = {
     Gender.MASCULINE: {"no": "ен", "ym": "ым"},
     Gender.FEMININE: {"no": "на", "ym": "ой"},
@@ -51,6 +52,28 @@ def _are_all(parts: Sequence[Expr], fields: tuple[str, ...]) -> bool:
 
 
 def _clause(expr: Expr, scene: Scene, place: str, becomes: bool) -> str:
+    if words := _set_phrase(expr, scene, place, becomes):
+        return words
+    joiner = "or" if isinstance(expr, Op) and expr.op == "or" else "and"
+    parts, conjunction = operands(joiner, expr), _CONJUNCTIONS[joiner]
+    if len(parts) > 1 and any(isinstance(part, Op) and part.op in _CONJUNCTIONS for part in parts):
+        raise UnwordableError(place, Message("writing.and_with_or"))
+    tests = [_test(part, scene, place) for part in parts]
+    quantities = [test.quantity for test in tests]
+    if len(tests) == 1:
+        subject, gender = _subject(quantities[0], tests[0].sign, scene, place)
+    elif len(set(quantities)) == 1 and not names(expr) <= scene.letters.keys():
+        subject, gender = _subject(quantities[0], "", scene, place)
+    elif _say_the_same_of_all_heaps(tests, scene):
+        subject, gender = f"число камней {'в каждой' if joiner == 'and' else 'хотя бы в одной'} из куч", Gender.NEUTER
+        tests = tests[:1]
+    else:
+        return f" {conjunction} ".join(_clause(part, scene, place, becomes) for part in parts)
+    return f"{subject} {_predicate(tests, conjunction, becomes).format(**_ENDINGS[gender])}"
+
+
+def _set_phrase(expr: Expr, scene: Scene, place: str, becomes: bool) -> str | None:
+    """The words for a condition that has its own: equal heaps, an empty heap, or a comparison of letters."""
     match expr:
         case Op("==" | "!=" as sign, pair) if not scene.plane and _are_all(pair, scene.fields):
             return f"камней в кучах {'станет ' if becomes else ''}{'поровну' if sign == '==' else 'не поровну'}"
@@ -59,24 +82,18 @@ def _clause(expr: Expr, scene: Scene, place: str, becomes: bool) -> str:
         case Op(sign, (left, right)) if sign in COMPARISONS and names(expr) <= scene.letters.keys():
             if not becomes and not (isinstance(left, Op) and left.op == "%"):
                 return f"{formula(left, scene.letters, place)} {SIGNS[sign]} {formula(right, scene.letters, place)}"
-    joiner = "or" if isinstance(expr, Op) and expr.op == "or" else "and"
-    parts, conjunction = operands(joiner, expr), "и" if joiner == "and" else "или"
-    if len(parts) > 1 and any(isinstance(part, Op) and part.op in ("and", "or") for part in parts):
-        raise UnwordableError(place, Message("writing.and_with_or"))
-    tests = [_test(part, scene, place) for part in parts]
-    quantities = tuple(test.quantity for test in tests)
-    if len(set(quantities)) == 1 and not (len(tests) > 1 and names(expr) <= scene.letters.keys()):
-        subject, gender = _subject(quantities[0], tests[0].sign if len(tests) == 1 else "", scene, place)
-    elif not scene.plane and _are_all(quantities, scene.fields) and len({t.now for t in tests}) == 1:
-        subject, gender = f"число камней {'в каждой' if joiner == 'and' else 'хотя бы в одной'} из куч", Gender.NEUTER
-        tests = tests[:1]
-    else:
-        return f" {conjunction} ".join(_clause(part, scene, place, becomes) for part in parts)
+    return None
+
+
+def _say_the_same_of_all_heaps(tests: Sequence[_Test], scene: Scene) -> bool:
+    quantities = [test.quantity for test in tests]
+    return not scene.plane and _are_all(quantities, scene.fields) and len({test.now for test in tests}) == 1
+
+
+def _predicate(tests: Sequence[_Test], conjunction: str, becomes: bool) -> str:
     if becomes and all(test.becomes for test in tests):
-        words = "станет " + listed([test.becomes for test in tests], conjunction)
-    else:
-        words = listed([test.now for test in tests], conjunction)
-    return f"{subject} {words.format(**_ENDINGS[gender])}"
+        return "станет " + listed([test.becomes for test in tests], conjunction)
+    return listed([test.now for test in tests], conjunction)
 
 
 def _test(expr: Expr, scene: Scene, place: str) -> _Test:
@@ -132,21 +149,25 @@ def _is_square_of_distance(expr: Expr, fields: tuple[str, ...]) -> bool:
     return len(parts) == len(fields) and all(forms & set(parts) for forms in squares)
 
 
+def _subject_on_plane(quantity: Expr, fields: tuple[str, ...], place: str) -> tuple[str, Gender]:
+    if quantity == _DISTANCE:
+        return "расстояние от фишки до начала координат", Gender.NEUTER
+    if _is_square_of_distance(quantity, fields):
+        return "квадрат расстояния от фишки до начала координат", Gender.MASCULINE
+    if isinstance(quantity, Name) and quantity.name in fields:
+        return f"{('абсцисса', 'ордината')[fields.index(quantity.name)]} фишки", Gender.FEMININE
+    if covers("+", quantity, fields):
+        return "сумма координат фишки", Gender.FEMININE
+    raise UnwordableError(place, Message("writing.condition"))
+
+
 def _subject(quantity: Expr, sign: str, scene: Scene, place: str) -> tuple[str, Gender]:
     """The name of a quantity, and its gender."""
     fields = scene.fields
     if names(quantity) <= scene.letters.keys():
         return formula(quantity, scene.letters, place), Gender.NEUTER
     if scene.plane:
-        if quantity == _DISTANCE:
-            return "расстояние от фишки до начала координат", Gender.NEUTER
-        if _is_square_of_distance(quantity, fields):
-            return "квадрат расстояния от фишки до начала координат", Gender.MASCULINE
-        if isinstance(quantity, Name) and quantity.name in fields:
-            return f"{('абсцисса', 'ордината')[fields.index(quantity.name)]} фишки", Gender.FEMININE
-        if covers("+", quantity, fields):
-            return "сумма координат фишки", Gender.FEMININE
-        raise UnwordableError(place, Message("writing.condition"))
+        return _subject_on_plane(quantity, fields, place)
     if which := _heap(quantity, scene):
         return f"число камней {scene.heap(which, IN)}", Gender.NEUTER
     if covers("+", quantity, fields):

@@ -79,10 +79,7 @@ def word_turn(turn: MoveTime) -> str:
 
 def word_entry(move: MoveRule, scene: Scene, place: str) -> WordedMove:
     """One item of the list of moves, for a `move` in its plain form."""
-    notes = [word_turn(move.turn)] if move.turn else []
-    if move.uses:
-        notes.append(f"каждый игрок — {word_uses(move.uses)}" if move.uses.each else word_uses(move.uses))
-    limits = f" ({'; '.join(notes)})" if notes else ""
+    limits = _limits_in_brackets(move)
     on = _heap_of(move, scene)
     if on is None or not isinstance(move.action, HeapAction | Pass):
         return _of_fields(move, limits, scene, place)
@@ -100,6 +97,14 @@ def word_entry(move: MoveRule, scene: Scene, place: str) -> WordedMove:
     is_bare = guard == TRUE and not limits and not move.otherwise and on is not HeapChoice.ALL
     has_choice = move.otherwise is not None or (isinstance(on, HeapChoice) and on is not HeapChoice.ALL)
     return WordedMove(text + limits, (on, [amount]) if amount and is_bare else None, choice=has_choice)
+
+
+def _limits_in_brackets(move: MoveRule) -> str:
+    """When the move may be made, and how often."""
+    notes = [word_turn(move.turn)] if move.turn else []
+    if move.uses:
+        notes.append(f"каждый игрок — {word_uses(move.uses)}" if move.uses.each else word_uses(move.uses))
+    return f" ({'; '.join(notes)})" if notes else ""
 
 
 def _heap_of(move: MoveRule, scene: Scene) -> WhichHeap | None:

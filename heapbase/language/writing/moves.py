@@ -34,6 +34,28 @@ _MOST_IN_A_ROW = 3
 def word_moves(rules: GameRules, scene: Scene, traits: Traits) -> list[str]:
     """The sentences of a statement that list the moves and their limits."""
     moves = _plain_moves(rules)
+    groups, limits = _entries_and_limits(moves, scene)
+    entries = [entry for group in groups.values() for entry in group]
+    if rules.no_repeat and set(groups) != {None}:
+        raise UnwordableError("game.no_repeat", Message("writing.repeat_of_own_move"))
+    # Under a ban on repeats, the reader must be told which moves are the same.
+    by_item = bool(rules.no_repeat) and _may_be_confused(entries)
+    sentences = [_notation(scene)] if any(entry.notation for entry in entries) else []
+    for player in (None, *Seat):
+        if group := groups.get(player):
+            texts = [entry.text for entry in group] if rules.no_repeat else _merged(group, scene)
+            sentences.append(_list(_lead(player, scene, has_common_moves=None in groups), texts, by_item))
+    sentences += limits
+    sentences += _common_rules(rules, [move for _, move in moves], scene, traits)
+    if by_item:
+        sentences.append("Одинаковыми считаются ходы из одного пункта списка.")
+    return sentences
+
+
+def _entries_and_limits(
+    moves: list[tuple[str, MoveRule]], scene: Scene
+) -> tuple[dict[Seat | None, list[WordedMove]], list[str]]:
+    """The worded moves by whose they are, and a sentence for each limit of uses that can be told after the list."""
     groups: dict[Seat | None, list[WordedMove]] = {}
     limits = []
     for place, move in moves:
@@ -44,22 +66,24 @@ def word_moves(rules: GameRules, scene: Scene, traits: Traits) -> list[str]:
         else:
             entry = word_entry(move, scene, place)
         groups.setdefault(move.player, []).append(entry)
-    entries = [entry for group in groups.values() for entry in group]
-    if rules.no_repeat and set(groups) != {None}:
-        raise UnwordableError("game.no_repeat", Message("writing.repeat_of_own_move"))
-    # Under a ban on repeats, the reader must be told which moves are the same.
-    by_item = bool(rules.no_repeat) and (
-        any(e.choice for e in entries) or len({e.text for e in entries}) < len(entries)
-    )
-    sentences = [_notation(scene)] if any(entry.notation for entry in entries) else []
-    for player in (None, *Seat):
-        if group := groups.get(player):
-            who = "игрок" if player is None else scene.players[player - 1]
-            lead = f"Кроме того, {who} может" if player and None in groups else f"На своём ходу {who} может"
-            texts = [entry.text for entry in group] if rules.no_repeat else _merged(group, scene)
-            sentences.append(_list(lead, texts, by_item))
-    sentences += limits
-    if any(move.on in (HeapChoice.LARGER, HeapChoice.SMALLER) for _, move in moves):
+    return groups, limits
+
+
+def _may_be_confused(entries: list[WordedMove]) -> bool:
+    """Whether an entry leaves a choice, or two are worded alike."""
+    return any(entry.choice for entry in entries) or len({entry.text for entry in entries}) < len(entries)
+
+
+def _lead(player: Seat | None, scene: Scene, *, has_common_moves: bool) -> str:
+    if player is None:
+        return "На своём ходу игрок может"
+    who = scene.players[player - 1]
+    return f"Кроме того, {who} может" if has_common_moves else f"На своём ходу {who} может"
+
+
+def _common_rules(rules: GameRules, moves: list[MoveRule], scene: Scene, traits: Traits) -> list[str]:
+    sentences = []
+    if any(move.on in (HeapChoice.LARGER, HeapChoice.SMALLER) for move in moves):
         tie = "камней в кучах поровну" if len(scene.fields) == 2 else "подходящих куч несколько"
         sentences.append(f"Если {tie}, ход можно сделать в любой из них.")
     if traits.can_overdraw:
@@ -67,8 +91,6 @@ def word_moves(rules: GameRules, scene: Scene, traits: Traits) -> list[str]:
     sentences += [_common_guard(guard, scene) for guard in operands("and", rules.when) if guard != TRUE]
     if rules.no_repeat:
         sentences.append(_ban(rules.no_repeat))
-    if by_item:
-        sentences.append("Одинаковыми считаются ходы из одного пункта списка.")
     return sentences
 
 

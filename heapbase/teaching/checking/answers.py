@@ -1,6 +1,6 @@
 """Findings about a draft's answers: their number, the rules that do not bear on them, and wrong ways to reach them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -12,7 +12,7 @@ from heapbase.language.writing.outline import Outline
 from heapbase.teaching.checking.draft import DraftTask, Finding, values_text
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.expressions import TRUE
-from heapbase_builder.rules.model import GameRules, MoveRule, PickKind, TaskModel
+from heapbase_builder.rules.model import GameRules, MoveRule, Pick, PickKind, TaskModel
 
 # A method that ignores a whole rule passes just where that rule affects no answer.
 _IGNORED_RULES = {
@@ -23,26 +23,35 @@ _MOST_MOVES = 12
 
 
 def about_counts(draft: DraftTask) -> Iterator[Finding]:
+    """The questions that no value fits, or not as many as they ask for; then the solver's other warnings."""
     solution = draft.solution
     any_value = {
         one.question for one in draft.source.warnings if one.code == "any_value" and isinstance(one, TextNotice)
     }
     for name, parts in draft.model.questions.items():
-        for part, fits in zip(parts, solution.fits[name], strict=True) if solution.status[name] != "bounded" else ():
-            pick, values = part.picks[0], values_text(fits)
-            too_many = pick.kind is PickKind.EXACTLY and len(fits) > pick.count
+        if solution.status[name] == "bounded":
+            continue
+        for part, fits in zip(parts, solution.fits[name], strict=True):
             if not fits:
                 yield Finding("none_fit", Message("check.none_fit", question=name), (name,))
-            elif too_many or len(fits) < pick.count:
-                message = Message("check.wrong_count", question=name, asked=pick.count, count=len(fits), values=values)
-                yield Finding("wrong_count", message, (name,))
-            elif len(fits) == 1 and {one.kind for one in part.picks} >= {PickKind.MIN, PickKind.MAX}:
-                yield Finding("wrong_count", Message("check.one_fits", question=name, value=values), (name,))
-            elif name in any_value and pick.kind is PickKind.MIN and len(fits) > 1:
-                yield Finding("wrong_count", Message("check.several_fit", question=name, values=values), (name,))
+            elif fault := _wrong_count(name, part.picks, fits, asks_for_any=name in any_value):
+                yield Finding("wrong_count", fault, (name,))
     for notice in solution.warnings:
         if notice.code not in ("wrong_count", "none_fit"):
             yield Finding(notice.code, notice.message)
+
+
+def _wrong_count(
+    question: str, picks: Sequence[Pick], fits: Sequence[int | tuple[int, ...]], *, asks_for_any: bool
+) -> Message | None:
+    pick, count, values = picks[0], len(fits), values_text(fits)
+    if count < pick.count or (pick.kind is PickKind.EXACTLY and count > pick.count):
+        return Message("check.wrong_count", question=question, asked=pick.count, count=count, values=values)
+    if count == 1 and {one.kind for one in picks} >= {PickKind.MIN, PickKind.MAX}:
+        return Message("check.one_fits", question=question, value=values)
+    if count > 1 and asks_for_any and pick.kind is PickKind.MIN:
+        return Message("check.several_fit", question=question, values=values)
+    return None
 
 
 def about_methods(draft: DraftTask) -> Iterator[Finding]:

@@ -1,5 +1,6 @@
 """The classes of the positions around a task's starts, as the pictures of a strip or map that fills up."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, product
@@ -117,13 +118,18 @@ def table_marking(table: TaskTable, part: Part, searched: Box, centre: Sequence[
     table.values([trial.position for row in starts.values() for trial in row])
     rows = []
     for head, row in starts.items():
-        codes = {trial.values[-1]: table.value(trial.position).code for trial in row}
-        stages = map(Stage, range(last.number + 1))
-        classes = {stage: run_set([value for value in codes if codes[value] == stage.code]) for stage in stages}
         finished = run_set([trial.values[-1] for trial in trials[head] if _is_finished(table, trial)])
-        rows.append(MarkedRow(f"{unknowns[0].name} = {head[0]}" if head else "", finished, classes))
+        rows.append(MarkedRow(f"{unknowns[0].name} = {head[0]}" if head else "", finished, _classes(table, row, last)))
     values = run_set(sorted({trial.values[-1] for row in starts.values() for trial in row}))
     return Marking(unknowns[-1].name, values, rows)
+
+
+def _classes(table: TaskTable, starts: Sequence[Trial], last: Stage) -> dict[Stage, RunSet]:
+    """For each stage up to the `last`, the values of the last unknown at which a start is of its class."""
+    values_by_code = defaultdict(list)
+    for trial in starts:
+        values_by_code[table.value(trial.position).code].append(trial.values[-1])
+    return {stage: run_set(values_by_code[stage.code]) for stage in map(Stage, range(last.number + 1))}
 
 
 def _is_finished(table: TaskTable, trial: Trial) -> bool:

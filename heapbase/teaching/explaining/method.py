@@ -201,17 +201,23 @@ class DerivedMethod:
             yield self._grid(inference)
             yield Paragraph(outcome)
             return
-        cases = [case for case in inference.cases if inference.every_move or case.leads]
-        # One move often does all that the others do, and one often rules out every value.
-        if inference.every_move:
-            cases = [case for case in cases if not inference.allowed_by(case)][:1] or cases
-        elif self._detail is Detail.COMPACT:
-            cases = [case for case in cases if not inference.values - case.leads][:1] or cases
+        cases = self._telling_cases(inference)
         gap = " " if self._detail is Detail.COMPACT or len(cases) <= 1 else "\n"
         moves = f";{gap}".join(self._in_words(inference, case) for case in cases)
         text = f"{search}:{gap}{moves}." if moves else f"{search}."
         is_said = len(cases) == 1 and inference.values
         yield Paragraph(text if is_said else f"{text}{gap}{outcome}", lead)
+
+    def _telling_cases(self, inference: Inference) -> Sequence[MoveCase]:
+        """The moves worth wording. One often rules out every value, and one often does all that the others do."""
+        if inference.every_move:
+            ruling_out = [case for case in inference.cases if not inference.allowed_by(case)]
+            return ruling_out[:1] or inference.cases
+        leading = [case for case in inference.cases if case.leads]
+        if self._detail is not Detail.COMPACT:
+            return leading
+        sufficient = [case for case in leading if not inference.values - case.leads]
+        return sufficient[:1] or leading
 
     def _grid(self, inference: Inference) -> Grid:
         rows = [

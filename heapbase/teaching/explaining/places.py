@@ -15,39 +15,63 @@ from heapbase_queries.strategies import Tablebase
 
 
 def parse_position(text: str, task: Task) -> Position:
-    """ "7,31" gives the heaps, "S=31" the unknowns, and "a=7,b=31,last_move=2" fields by name."""
-    pieces = re.split(r"[\s,;]+", re.sub(r"\s*=\s*", "=", text.replace("−", "-")).strip(" \t()[]"))
-    found = [re.fullmatch(r"(?:([A-Za-z]\w*)=)?([-+]?[0-9]{1,19})", piece) for piece in pieces]
-    if not all(found):
-        raise InputError(Message("explain.not_a_position", text=text, examples=_examples(task)))
-    bare = [int(one[2]) for one in found if one and not one[1]]
-    named = {one[1].lower(): int(one[2]) for one in found if one and one[1]}
-    if len(bare) + len(named) < len(pieces):
-        raise InputError(Message("explain.name_twice", text=text))
-    game, unknowns = task.game, task.start.unknowns if task.start else ()
-    heaps, unknown_names = game.named("heap", "number"), [unknown.name.lower() for unknown in unknowns]
-    if bare and len(bare) not in (len(heaps), len(unknown_names)):
-        raise InputError(Message("explain.number_count", text=text, count=len(bare), examples=_examples(task)))
-    for name in named:
-        if name not in (*game.names, *unknown_names):
-            hint = did_you_mean(name, [*game.names, *unknown_names])
-            raise InputError(Message("explain.no_such_field", name=name, hint=hint))
-    fields = dict(zip(heaps, bare, strict=True)) if len(bare) == len(heaps) else {}
-    given = named | ({} if fields or not bare else dict(zip(unknown_names, bare, strict=True)))
-    keys = {unknown.key: given[name] for unknown, name in zip(unknowns, unknown_names, strict=True) if name in given}
-    # S=5 is the unknown, even where it shares the name of a heap that starts at 2*S.
-    is_start = not fields and len(keys) == len(unknowns)
-    fields |= {name: value for name, value in named.items() if not (is_start and name in unknown_names)}
+    """The position that a user typed: 7,31 gives the heaps, S=31 the unknowns, and a=7,b=31,last_move=2 fields."""
+    game = task.game
+    fields, unknowns = _given_values(text, task)
     defaults = task.start.position if task.start else [field.initial or Name(field.name) for field in game.fields]
     position = []
     for name, default in zip(game.names, defaults, strict=True):
-        if name not in fields and not names(default) <= keys.keys():
+        if name in fields:
+            position.append(fields[name])
+            continue
+        if not names(default) <= unknowns.keys():
             raise InputError(Message("explain.field_missing", text=text, name=name, examples=_examples(task)))
         try:
-            position.append(fields[name] if name in fields else evaluate(default, keys))
+            position.append(evaluate(default, unknowns))
         except ArithmeticError:
             raise InputError(Message("explain.start_has_no_value", name=name, text=text)) from None
     return _checked(game, tuple(position))
+
+
+def _given_values(text: str, task: Task) -> tuple[dict[str, int], dict[str, int]]:
+    """What the text gives: fields by their names, and unknowns by their keys."""
+    bare, named = _numbers(text, task)
+    heaps = task.game.named("heap", "number")
+    keys = {unknown.name.lower(): unknown.key for unknown in task.start.unknowns} if task.start else {}
+    if bare and len(bare) not in (len(heaps), len(keys)):
+        raise InputError(Message("explain.number_count", text=text, count=len(bare), examples=_examples(task)))
+    known_names = [*task.game.names, *keys]
+    for name in named:
+        if name not in known_names:
+            raise InputError(Message("explain.no_such_field", name=name, hint=did_you_mean(name, known_names)))
+    unknowns = {keys[name]: value for name, value in named.items() if name in keys}
+    if bare and len(bare) == len(heaps):
+        return dict(zip(heaps, bare, strict=True)) | named, unknowns
+    if bare:
+        unknowns = dict(zip(keys.values(), bare, strict=True))
+    if len(unknowns) < len(keys):
+        return named, unknowns
+    # S=5 is the unknown, even where it shares the name of a heap that starts at 2*S.
+    return {name: value for name, value in named.items() if name not in keys}, unknowns
+
+
+def _numbers(text: str, task: Task) -> tuple[list[int], dict[str, int]]:
+    """The numbers that stand alone, and those that follow a name."""
+    tidied = re.sub(r"\s*=\s*", "=", text.replace("−", "-")).strip(" \t()[]")
+    pieces = re.split(r"[\s,;]+", tidied)
+    bare, named = [], {}
+    for piece in pieces:
+        found = re.fullmatch(r"(?:([A-Za-z]\w*)=)?([-+]?[0-9]{1,19})", piece)
+        if not found:
+            raise InputError(Message("explain.not_a_position", text=text, examples=_examples(task)))
+        name, number = found.groups()
+        if name:
+            named[name.lower()] = int(number)
+        else:
+            bare.append(int(number))
+    if len(bare) + len(named) < len(pieces):
+        raise InputError(Message("explain.name_twice", text=text))
+    return bare, named
 
 
 def spelled(game: Game, position: Sequence[int | str]) -> str:

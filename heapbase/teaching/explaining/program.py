@@ -17,6 +17,7 @@ from heapbase_builder.rules.expressions import (
     Op,
     all_of,
     involves,
+    names,
     op,
     operands,
     substitute,
@@ -50,17 +51,21 @@ _OWN_NAMES = {
 def pupils_program(
     task: Task, solution: Solution, ranges: Mapping[Part, Box], questions: Sequence[str], style: ProgramStyle
 ) -> str | None:
-    """It prints a line for each question: the name, a colon, the answer. `ranges` are those that were searched."""
+    """A Python program that prints a line for each question, or None if no pupil's program solves the task.
+
+    A line is the name, a colon and the answer. `ranges` are those that were searched.
+    """
     game, asked = task.game, {name: task.questions[name] for name in questions if name in task.questions}
-    if not asked or game.stuck_loses != TRUE or len(game.moves) > _MOST_MOVES or _OWN_NAMES[style] & {*game.names}:
-        return None
-    if any(involves(expr, *_UNUSUAL) for expr in game.expressions()):
+    if not asked or not _is_usual_game(game, style):
         return None
     if any(solution.status[name] == "bounded" or len(parts) > 1 for name, parts in asked.items()):
         return None
     parts = {name: part for name, (part,) in asked.items()}
-    if not all(_is_usual(game, part, ranges[part], style) for part in parts.values()):
-        return None
+    for part in parts.values():
+        if not (_asks_for_unknown(part, style) and _has_usual_conditions(part, style)):
+            return None
+        if not _ends_in_time(game, part, ranges[part], style):
+            return None
     judge = _PlainJudge(game) if style is ProgramStyle.PLAIN else _ShortJudge(game, list(parts.values()))
     lines = [*judge.definitions(), ""]
     if not all(ranges[part] == part.start.ranges() for part in parts.values()):
@@ -70,27 +75,49 @@ def pupils_program(
     return "\n".join(lines) + "\n"
 
 
-def _is_usual(game: Game, part: Part, ranges: Box, style: ProgramStyle) -> bool:
+def _is_usual_game(game: Game, style: ProgramStyle) -> bool:
+    if game.stuck_loses != TRUE or len(game.moves) > _MOST_MOVES or _OWN_NAMES[style] & {*game.names}:
+        return False
+    return not any(involves(expr, *_UNUSUAL) for expr in game.expressions())
+
+
+def _asks_for_unknown(part: Part, style: ProgramStyle) -> bool:
+    """Whether the answer is picked from the values of the only unknown, in ascending order."""
     if len(part.start.unknowns) != 1 or part.first_move is not None or part.by or part.descending:
         return False
     (unknown,) = part.start.unknowns
-    if part.of != (Name(unknown.key),) or unknown.name in _OWN_NAMES[style] or Pick(PickKind.PRODUCT) in part.picks:
+    if unknown.name in _OWN_NAMES[style] or Pick(PickKind.PRODUCT) in part.picks:
         return False
+    return part.of == (Name(unknown.key),)
+
+
+def _has_usual_conditions(part: Part, style: ProgramStyle) -> bool:
+    """Whether the program's functions can test all that the question says."""
     nodes = [node for expr in (part.where, part.start.filter, *part.start.position) for node in walk(expr)]
-    if any(isinstance(node, Op) and (node.op in _UNUSUAL or node.labels) for node in nodes):
+    operations = [node for node in nodes if isinstance(node, Op)]
+    if any(node.op in _UNUSUAL or node.labels for node in operations):
         return False
-    inner = [node for outer in nodes if isinstance(outer, Op) and outer.op == "some_move" for node in walk(outer)]
-    quantifiers = sum(isinstance(node, Op) and node.op == "some_move" for node in inner)
-    if any(isinstance(node, Name) for node in inner) or quantifiers > 1:
-        return False
-    amounts = [Bounds({})(op("-", *reversed(move.amounts)))[1] + 1 if move.amounts else 1 for move in game.moves]
-    low, high = ranges[unknown.key]
-    plies = horizon(part.where)
     if style is ProgramStyle.SHORT and Wins(0).condition in nodes:
         return False
+    quantifiers = [node for node in operations if node.op == "some_move"]
+    return len(quantifiers) <= 1 and not names(*quantifiers)
+
+
+def _ends_in_time(game: Game, part: Part, ranges: Box, style: ProgramStyle) -> bool:
+    """Whether the recursion makes few enough calls for a pupil to wait."""
+    low, high = ranges[part.start.unknowns[0].key]
+    plies = horizon(part.where)
     # The short program tries every move, where the plain one stops at the first that decides.
     levels = plies if style is ProgramStyle.SHORT else plies - 1
-    return plies <= _MOST_PLIES and (high - low + 1) * sum(amounts) ** levels <= _MOST_CALLS
+    branching = sum(map(_most_amounts, game.moves))
+    return plies <= _MOST_PLIES and (high - low + 1) * branching**levels <= _MOST_CALLS
+
+
+def _most_amounts(move: Move) -> float:
+    if not move.amounts:
+        return 1
+    least, most = move.amounts
+    return Bounds({})(op("-", most, least))[1] + 1
 
 
 def _packed(texts: list[str]) -> str:
@@ -165,6 +192,8 @@ class _Judge(ABC):
 
 
 class _PlainJudge(_Judge):
+    """Tests a position with the functions win and lose."""
+
     def definitions(self) -> Iterator[str]:
         game, each = self.game, self.each
         lost = as_truth(game.last_mover_wins)
@@ -184,6 +213,8 @@ class _PlainJudge(_Judge):
 
 
 class _ShortJudge(_Judge):
+    """Tests a position with the one function f(s, m)."""
+
     def __init__(self, game: Game, parts: Sequence[Part]) -> None:
         super().__init__(game)
         # Tutors stop at m == 0. That misses a player who has no move there, or only moves that lose at once.

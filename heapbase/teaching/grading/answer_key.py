@@ -77,32 +77,51 @@ def _parse(sheet: TextSheet, header_row: int, label_column: int, path: Path) -> 
     titles = [re.sub(r"(?<=[0-9])[.,]0+$", "", title) for title in sheet.rows[header_row]]
     rows = {row: cells + [""] * (len(titles) - len(cells)) for row, cells in sheet.below(header_row, path).items()}
     labels = [cells[label_column] for cells in rows.values()]
-    is_sheet = not headings.is_variant(headings.folded(titles[label_column]))
-    numbers = _row_numbers(labels) if is_sheet else list(map(read_variant, labels))
-    # The descriptions of the games stand after the answers.
-    asked = list(takewhile(lambda title: title not in (*BRIEF_HEADER, NOTE_TITLE), titles))
-    has_descriptions = len(asked) < len(titles)
-    if any(headings.pupil_columns({0: headings.folded(title)}) for title in asked if not is_sheet):
+    is_of_set = headings.is_variant(headings.folded(titles[label_column]))
+    numbers = list(map(read_variant, labels)) if is_of_set else _row_numbers(labels)
+    if is_of_set and _has_pupils(titles):
         raise InputError(Message("key.has_pupils", file=path))
     answers: _Answers = {}
     for (row, cells), number in zip(rows.items(), numbers, strict=True):
         place = Message("spreadsheet.row", file=path, row=row)
-        is_untitled = any(cell and not title for cell, title in zip_longest(cells, titles))
-        if is_untitled or len(set(filter(None, titles))) < sum(map(bool, titles)):
-            raise InputError(Message("key.untitled_cell", place=place))
+        _check_titled(cells, titles, place)
         if number is None or number in answers:
             raise InputError(Message("key.bad_variant", place=place, cell=cells[label_column]))
-        answers[number] = {}
-        for column, name in enumerate(asked):
-            # A sheet leaves the cell empty where a task lacks the question; in key.csv that is a lost answer.
-            is_asked = cells[column] != NOT_ASKED and (cells[column] or not has_descriptions)
-            if name and column != label_column and is_asked:
-                answers[number][name] = _answer(cells[column], name, place)
+        answers[number] = _row_answers(cells, titles, label_column, place)
     if not any(answers.values()):
         raise InputError(Message("key.no_answers", file=path))
     printed = headings.printed_code(cell for row, cells in sheet.rows.items() if row < header_row for cell in cells)
-    names = dict(zip(map(str.casefold, labels), answers, strict=True)) if is_sheet else {}
-    return _with_records(path, answers, printed, names, is_of_set=not is_sheet)
+    names = {} if is_of_set else dict(zip(map(str.casefold, labels), answers, strict=True))
+    return _with_records(path, answers, printed, names, is_of_set=is_of_set)
+
+
+def _before_descriptions(titles: Sequence[str]) -> list[str]:
+    """The descriptions of the games stand after the answers."""
+    return list(takewhile(lambda title: title not in (*BRIEF_HEADER, NOTE_TITLE), titles))
+
+
+def _has_pupils(titles: Sequence[str]) -> bool:
+    return any(headings.pupil_columns({0: headings.folded(title)}) for title in _before_descriptions(titles))
+
+
+def _check_titled(cells: Sequence[str], titles: Sequence[str], place: Message) -> None:
+    """Each filled cell needs a title, and no title may stand twice."""
+    written = [title for title in titles if title]
+    if len(set(written)) < len(written) or any(cell and not title for cell, title in zip_longest(cells, titles)):
+        raise InputError(Message("key.untitled_cell", place=place))
+
+
+def _row_answers(
+    cells: Sequence[str], titles: Sequence[str], label_column: int, place: Message
+) -> dict[str, Answer | None]:
+    asked = _before_descriptions(titles)
+    # A sheet leaves the cell empty where a task lacks the question; in key.csv that is a lost answer.
+    not_asked = (NOT_ASKED, "") if len(asked) < len(titles) else (NOT_ASKED,)
+    answers = {}
+    for column, name in enumerate(asked):
+        if name and column != label_column and cells[column] not in not_asked:
+            answers[name] = _answer(cells[column], name, place)
+    return answers
 
 
 def _row_numbers(labels: Sequence[str]) -> Sequence[int | None]:
@@ -135,15 +154,17 @@ def _with_records(
             if record and record.answer == answer:
                 variants[number][name], agrees = record, True
                 continue
-            if record and answer and len(record.answer) > 1 and answer == (_run_together(record.answer),):
-                pair = "; ".join(map(str, record.answer))
-                facts = {"question": name, "variant": number, "found": answer[0], "pair": pair}
-                raise InputError(Message("key.run_together", file=path, **facts))
+            if record and answer:
+                _check_not_run_together(answer, record.answer, path, variant=number, question=name)
             variants[number][name] = QuestionRecord(answer) if answer else None
     exact = [{name: answer for name, answer in own.items() if answer} for _, own in sorted(answers.items())]
     code = printed or (saved.code if saved and agrees else None) or set_code(exact)
     return AnswerKey(path, code, variants, labels)
 
 
-def _run_together(answer: Answer) -> int:
-    return int("".join(str(abs(value)) for value in answer))
+def _check_not_run_together(found: Answer, saved: Answer, path: Path, *, variant: int, question: str) -> None:
+    """A spreadsheet may take «31 340» for one number."""
+    if len(saved) > 1 and found == (int("".join(str(abs(value)) for value in saved)),):
+        pair = "; ".join(map(str, saved))
+        facts = {"question": question, "variant": variant, "found": found[0], "pair": pair}
+        raise InputError(Message("key.run_together", file=path, **facts))

@@ -56,41 +56,59 @@ def read_answer(cells: Sequence[str], question: str, key: Answer) -> PupilAnswer
 
 @lru_cache(maxsize=4096)
 def _read_cell(cell: str, question: str, key: Answer, alone: bool) -> PupilAnswer:
-    def doubt(message: Message, code: str | None = None) -> PupilAnswer:
-        return PupilAnswer(None, Problem.of(message, question, code=code))
-
     if cell == UNCOMPUTED:
-        return doubt(Message("problem.formula"))
-    shown = quoted(cell.removesuffix(" 00:00:00"))
+        return PupilAnswer(None, Problem.of(Message("problem.formula"), question))
     text = re.sub(r"^(?:ответ|answer):?|\b[s] ?[12]? ?=|\bкам(?:ень|ня|ней)\b", " ", cell.casefold().replace("−", "-"))
     text = text.strip(" .,;()[]{}«»\"'")
+    reader = _CellReader(quoted(cell.removesuffix(" 00:00:00")), question, key, alone)
     if fraction := re.fullmatch(rf"({_NUMBER})([.,])([0-9]{{1,19}})", text):
-        whole, sign, tail = fraction.groups()
-        if not int(tail):
-            return PupilAnswer((int(whole), 0) if key == (int(whole), 0) else (int(whole),))
-        if not alone or _may_be_damaged(whole, sign, tail, key):
-            return doubt(Message("problem.decimal", cell=shown))
-        note = Problem.of(Message("problem.read_as_pair", cell=shown, pair=f"{whole} {tail}"), question)
-        return PupilAnswer((int(whole), int(tail)), note if sign == "." else None)
+        return reader.fraction(*fraction.groups())
     if dashed := re.fullmatch(r"([0-9]{1,19}) ?[-–—] ?([0-9]{1,19})", text):
-        first, last = map(int, dashed.groups())
-        # Between neighbours, a range and a pair are the same two numbers.
-        if key == (first, last) and last == first + 1:
-            return PupilAnswer(key)
-        return doubt(Message("problem.dashed", cell=shown), "unreadable")
-    if re.fullmatch(rf"{_NUMBER}[.,]0+(?:[,;]? {_NUMBER}[.,]0+)+", text):  # 31,0 34,0
-        text = re.sub(r"[.,]0+", "", text)
-    pieces = re.split(r"(?:[ ,;]|\. |и|and|&)+", text)
-    if not all(re.fullmatch(_NUMBER, piece) for piece in pieces):
-        if re.search(_DATE, text) and re.search(r"\d", text):
-            return doubt(Message("problem.date", cell=shown))
-        return doubt(Message("problem.unreadable", cell=shown))
-    values = tuple(map(int, pieces))
-    if alone and len(values) == 1 < len(key) and _may_be_glued(pieces[0], key):
-        return doubt(Message("problem.glued", cell=shown))
-    if re.fullmatch(r"-?[0-9]{1,3}(?: [0-9]{3})+", text) and key == (int(text.replace(" ", "")),):
-        return PupilAnswer(key)  # 1 024
-    return PupilAnswer(values)
+        return reader.dashed(int(dashed[1]), int(dashed[2]))
+    return reader.listed(text)
+
+
+@dataclass(frozen=True)
+class _CellReader:
+    """Reads each shape that a cell may have. `shown` quotes the cell, and `alone` says that no other is filled."""
+
+    shown: str
+    question: str
+    key: Answer
+    alone: bool
+
+    def fraction(self, whole: str, sign: str, tail: str) -> PupilAnswer:
+        """31,0 is one number, and 31,34 is two unless a spreadsheet may have changed it."""
+        if not int(tail):
+            return PupilAnswer(self.key if self.key == (int(whole), 0) else (int(whole),))
+        if not self.alone or _may_be_damaged(whole, sign, tail, self.key):
+            return self._doubt(Message("problem.decimal", cell=self.shown))
+        note = Problem.of(Message("problem.read_as_pair", cell=self.shown, pair=f"{whole} {tail}"), self.question)
+        return PupilAnswer((int(whole), int(tail)), note if sign == "." else None)
+
+    def dashed(self, first: int, last: int) -> PupilAnswer:
+        """31-34 may be a range or a pair. Only between neighbours are those the same two numbers."""
+        if self.key == (first, last) and last == first + 1:
+            return PupilAnswer(self.key)
+        return self._doubt(Message("problem.dashed", cell=self.shown), code="unreadable")
+
+    def listed(self, text: str) -> PupilAnswer:
+        """Any count of numbers, such as «31 и 34»."""
+        if re.fullmatch(rf"{_NUMBER}[.,]0+(?:[,;]? {_NUMBER}[.,]0+)+", text):  # 31,0 34,0
+            text = re.sub(r"[.,]0+", "", text)
+        pieces = re.split(r"(?:[ ,;]|\. |и|and|&)+", text)
+        if not all(re.fullmatch(_NUMBER, piece) for piece in pieces):
+            if re.search(_DATE, text) and re.search(r"\d", text):
+                return self._doubt(Message("problem.date", cell=self.shown))
+            return self._doubt(Message("problem.unreadable", cell=self.shown))
+        if self.alone and len(pieces) == 1 and len(self.key) > 1 and _may_be_glued(pieces[0], self.key):
+            return self._doubt(Message("problem.glued", cell=self.shown))
+        if re.fullmatch(r"-?[0-9]{1,3}(?: [0-9]{3})+", text) and self.key == (int(text.replace(" ", "")),):
+            return PupilAnswer(self.key)  # 1 024
+        return PupilAnswer(tuple(map(int, pieces)))
+
+    def _doubt(self, message: Message, code: str | None = None) -> PupilAnswer:
+        return PupilAnswer(None, Problem.of(message, self.question, code=code))
 
 
 def _may_be_damaged(whole: str, sign: str, tail: str, key: Answer) -> bool:

@@ -57,6 +57,7 @@ def by_subject(columns: Columns) -> dict[Subject, Sequence[str]]:
 
 
 def lettered(places: Places) -> Columns:
+    """The places as `Columns`, each column named by its letter."""
     letters = {subject: tuple(map(column_letter, columns)) for subject, columns in places.items()}
     roles = {role.name.lower(): letters.get(role, ()) for role in Role}
     return Columns(**roles, answers={name: own for name, own in letters.items() if isinstance(name, str)})
@@ -73,28 +74,37 @@ class HeaderGuess:
 
 
 def guess_header(cells: Sequence[str], key: AnswerKey, given: Columns) -> HeaderGuess:
+    """What the columns would hold if this row were the header, and which subjects would have no column."""
     named = {subject: _find(names, cells) for subject, names in by_subject(given).items()}
-    taken = {column for columns in named.values() for column in columns}
-    titles = headings.without_scores({column: headings.folded(cell) for column, cell in enumerate(cells)})
-    proposed: Places = {}
-    for name, columns in headings.question_columns(titles, key.questions).items():
-        proposed[name] = [column for column in columns if column not in taken]
-    taken.update(column for columns in proposed.values() for column in columns)
-    rest = {column: title for column, title in titles.items() if column not in taken}
-
-    def take(columns: list[int]) -> list[int]:
-        for column in columns:
-            del rest[column]
-        return columns
-
-    proposed[Role.VARIANT] = take([column for column, title in rest.items() if headings.is_variant(title)])
-    proposed[Role.CODE] = take([column for column, title in rest.items() if headings.is_set_code(title)][:1])
-    proposed[Role.PUPIL] = take(headings.pupil_columns(rest))
-    proposed[Role.GROUP] = take([column for column, title in rest.items() if headings.is_group(title)][:1])
+    proposed = _proposed(cells, key.questions, taken={column for columns in named.values() for column in columns})
     needed: list[Subject] = [Role.PUPIL, Role.VARIANT] if len(key.variants) > 1 else [Role.PUPIL]
     found = proposed | named
     missing = [subject for subject in dict.fromkeys([*needed, *key.questions, *named]) if not found[subject]]
     return HeaderGuess(cells, named, proposed, missing)
+
+
+def _proposed(cells: Sequence[str], questions: Sequence[str], taken: set[int]) -> Places:
+    """The columns that titles propose, of those not `taken`. Questions choose first, and then each role in turn."""
+    titles = headings.without_scores({column: headings.folded(cell) for column, cell in enumerate(cells)})
+    proposed: Places = {}
+    for name, columns in headings.question_columns(titles, questions).items():
+        proposed[name] = [column for column in columns if column not in taken]
+    taken = taken.union(*proposed.values())
+    rest = {column: title for column, title in titles.items() if column not in taken}
+
+    def titled(fits: Callable[[str], bool]) -> list[int]:
+        return [column for column, title in rest.items() if fits(title)]
+
+    def propose(role: Role, columns: list[int]) -> None:
+        proposed[role] = columns
+        for column in columns:
+            del rest[column]
+
+    propose(Role.VARIANT, titled(headings.is_variant))
+    propose(Role.CODE, titled(headings.is_set_code)[:1])
+    propose(Role.PUPIL, headings.pupil_columns(rest))
+    propose(Role.GROUP, titled(headings.is_group)[:1])
+    return proposed
 
 
 def _find(names: Sequence[str], cells: Sequence[str]) -> list[int]:

@@ -19,6 +19,7 @@ _FIRST_POINT = 2  # the column
 
 
 def write_marks(marks: Sequence[Mark], key: AnswerKey, used: Sequence[UsedColumns], path: Path) -> None:
+    """Write the marks: as CSV only the points, and as a workbook every sheet."""
     main = _marks(marks, key)
     if path.suffix.lower() == ".csv":
         data = render_csv(main.header, main.rows)
@@ -32,30 +33,45 @@ def _marks(marks: Sequence[Mark], key: AnswerKey) -> Worksheet:
     sides = [f"{side} {name}" for name in questions for side in ("Ответ", "Ключ")]
     has_groups = any(mark.group or mark.sheet for mark in marks)
     header = ["ФИО", "Вариант", *questions, "Итого", *sides, *(["Класс"] if has_groups else []), "Замечания"]
-    rows, fills = [], {}
-    for row, mark in enumerate(marks):
-        scores: list[int | str | None] = []
-        for column, name in enumerate(questions, _FIRST_POINT):
-            if mark.absent or name not in mark.points:
-                scores.append(None)
-            else:
-                scores.append(_UNKNOWN if mark.points[name] is None else mark.points[name])
-                fills[row, column] = _FILLS[mark.points[name]]
-        if mark.is_in_doubt:
-            fills[row, _FIRST_POINT + len(questions)] = Fill.DOUBT
-        total = _ABSENT if mark.absent else _UNKNOWN if mark.total is None else mark.total
+    rows = []
+    for mark in marks:
+        scores = [_score(mark, name) for name in questions]
         compared = [cell for name in questions for cell in (mark.answers[name], mark.key.get(name))]
         group = [mark.group or mark.sheet] if has_groups else []
-        rows.append([mark.pupil, mark.variant, *scores, total, *compared, *group, _notes(mark)])
+        rows.append([mark.pupil, mark.variant, *scores, _total(mark), *compared, *group, _notes(mark)])
     widths = [22, 9, *(max(4, len(name) + 2) for name in questions), 7, *[9] * len(sides)]
     return Worksheet(
         "Баллы",
         header,
         rows,
-        fills=fills,
+        fills=_fills(marks, questions),
         widths={**dict(enumerate(widths)), len(header) - 1: 36},
         page_heading=f"Баллы. {CODE_TITLE} {key.code}",
     )
+
+
+def _score(mark: Mark, question: str) -> int | str | None:
+    if mark.absent or question not in mark.points:
+        return None
+    return _UNKNOWN if mark.points[question] is None else mark.points[question]
+
+
+def _total(mark: Mark) -> int | str:
+    if mark.absent:
+        return _ABSENT
+    return _UNKNOWN if mark.total is None else mark.total
+
+
+def _fills(marks: Sequence[Mark], questions: Sequence[str]) -> dict[tuple[int, int], Fill]:
+    """By row and column, the colour of each point, and of each total that is in doubt."""
+    fills = {}
+    for row, mark in enumerate(marks):
+        for column, name in enumerate(questions, _FIRST_POINT):
+            if name in mark.points and not mark.absent:
+                fills[row, column] = _FILLS[mark.points[name]]
+        if mark.is_in_doubt:
+            fills[row, _FIRST_POINT + len(questions)] = Fill.DOUBT
+    return fills
 
 
 def _notes(mark: Mark) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from heapbase.results import Columns
@@ -73,6 +73,11 @@ class _Header:
     row: int
     guess: HeaderGuess
 
+    @property
+    def titled_columns(self) -> list[int]:
+        """The set's code, where it is printed in the header, is no title."""
+        return [column for column, title in enumerate(self.guess.titles) if title and not printed_code([title])]
+
     def place(self, path: Path) -> Message:
         if self.sheet.name:
             return Message("spreadsheet.sheet_row", file=path, sheet=self.sheet.name, row=self.row)
@@ -105,24 +110,30 @@ def read_responses(path: Path, key: AnswerKey, given: Columns) -> tuple[list[Res
 
 
 def _headers(path: Path, key: AnswerKey, given: Columns) -> list[_Header]:
-    by_sight = set() if given.pupil else {Role.PUPIL}  # names may yet be known without a title
+    """The header of each sheet of responses, in the first reading of the file that has any."""
     nearest = []
     for sheets in readings(path):
         found = [header for sheet in sheets if (header := _best_header(sheet, key, given))]
-        whole = [header for header in found if set(header.guess.missing) <= by_sight]
-        whole = [header for header in whole if not header.guess.missing] or whole
-        # A sheet that lacks just one column is a class too, and must not be passed over.
-        for header in found:
-            if whole and len(header.guess.missing) == 1 and Role.PUPIL not in header.guess.missing:
-                raise _lacking(header, header.guess.missing, path, key)
-        if whole:
-            return whole
+        if usable := _usable(found, given):
+            # A sheet that lacks just one column is a class too, and must not be passed over.
+            for header in found:
+                if len(header.guess.missing) == 1 and Role.PUPIL not in header.guess.missing:
+                    raise _lacking(header, header.guess.missing, path, key)
+            return usable
         nearest += found
     best = min(nearest, key=lambda header: len(header.guess.missing), default=None)
     if best is None or len(best.guess.missing) > len(key.questions) + 1:
         message = Message("grade.no_header", file=path, example=_example(key))
         raise ColumnsError(message, max((header.guess.titles for header in nearest), key=len, default=()))
     raise _lacking(best, best.guess.missing, path, key)
+
+
+def _usable(headers: Sequence[_Header], given: Columns) -> list[_Header]:
+    """Those that have every column; or else those that lack only the names, which may be known without a title."""
+    whole = [header for header in headers if not header.guess.missing]
+    if whole or given.pupil:
+        return whole
+    return [header for header in headers if header.guess.missing == [Role.PUPIL]]
 
 
 def _best_header(sheet: TextSheet, key: AnswerKey, given: Columns) -> _Header | None:
@@ -151,23 +162,17 @@ def _example(key: AnswerKey) -> str:
 
 
 def _rows(rows: Mapping[int, list[str]], header: _Header, places: Places, sheet: str) -> Iterator[Response]:
-    titles = header.guess.titles
     printed = printed_code(cell for row, cells in header.sheet.rows.items() if row <= header.row for cell in cells)
-    used = [column for columns in places.values() for column in columns]
-    titled = [column for column, title in enumerate(titles) if title and not printed_code([title])]
-    width = 1 + max(*titled, *used)
+    last_used = max(column for columns in places.values() for column in columns)
+    width = 1 + max([last_used, *header.titled_columns])
+    first_row = next(iter(rows), None)
     for row, written in rows.items():
-        cells = written + [""] * (1 + max(used) - len(written))
-        own = {role: " ".join(cells[column] for column in places[role] if cells[column]) for role in Role}
-        answers = {name: [cells[column] for column in places[name]] for name in places if isinstance(name, str)}
-        given = " ".join(cell for parts in answers.values() for cell in parts).strip()
-        under_header = row == next(iter(rows)) and not own[Role.VARIANT] and not re.search(r"[0-9]{2}", given)
-        # A row of the blank form has a variant and nothing else.
-        is_unused = not own[Role.PUPIL] and (not given or under_header)
-        if is_unused or re.fullmatch(_FOOTER, own[Role.PUPIL].casefold()):
+        cells = written + [""] * (1 + last_used - len(written))
+        own, answers = _split(cells, places)
+        answered = " ".join(chain.from_iterable(answers.values())).strip()
+        if not _is_a_pupils(own, answered, is_first=row == first_row):
             continue
         beyond = written[width:]
-        notes = (cell for column, cell in enumerate(cells) if column not in places[Role.PUPIL] + places[Role.GROUP])
         yield Response(
             sheet=sheet,
             row=row,
@@ -176,6 +181,30 @@ def _rows(rows: Mapping[int, list[str]], header: _Header, places: Places, sheet:
             variant=own[Role.VARIANT],
             code=own[Role.CODE] or printed or "",
             answers=answers,
-            surplus=beyond if any(beyond) or len(written) > len(titles) else [],
-            absent=not re.search("[0-9]", given) and any(map(says_absent, notes)),
+            surplus=beyond if any(beyond) or len(written) > len(header.guess.titles) else [],
+            absent=not re.search("[0-9]", answered) and _notes_absence(cells, places),
         )
+
+
+def _split(cells: Sequence[str], places: Places) -> tuple[dict[Role, str], dict[str, list[str]]]:
+    """A row's text for each role, and its cells for each question."""
+    own, answers = {}, {}
+    for subject, columns in places.items():
+        if isinstance(subject, Role):
+            own[subject] = " ".join(cells[column] for column in columns if cells[column])
+        else:
+            answers[subject] = [cells[column] for column in columns]
+    return own, answers
+
+
+def _is_a_pupils(own: Mapping[Role, str], answered: str, *, is_first: bool) -> bool:
+    """Whether a row is neither a footer, nor the rest of the header, nor a blank form's, which has only a variant."""
+    if own[Role.PUPIL]:
+        return not re.fullmatch(_FOOTER, own[Role.PUPIL].casefold())
+    continues_header = is_first and not own[Role.VARIANT] and not re.search(r"[0-9]{2}", answered)
+    return bool(answered) and not continues_header
+
+
+def _notes_absence(cells: Sequence[str], places: Places) -> bool:
+    naming = places[Role.PUPIL] + places[Role.GROUP]
+    return any(says_absent(cell) for column, cell in enumerate(cells) if column not in naming)

@@ -41,6 +41,7 @@ def task_sheet(
     store: Store,
     progress: Progress,
 ) -> Sheet:
+    """Solve the tasks and write their sheet. `where` or `sql` chooses among the members of a family."""
     _check_target(path, tasks, store)
     if where is not None and sql is not None:
         raise InputError(Message("sheet.where_and_sql"))
@@ -61,10 +62,14 @@ def task_sheet(
     sheet = AnswerSheet(title, TASK_TITLE, rows)
     key_rows.check(sheet.items)
     write_sheet(sheet, path)
-    answers: dict[str, dict[str, Sequence[int]]] = {str(row.label): {} for row in rows}
+    return Sheet(path, _answers(sheet), tuple(key_rows.warnings))
+
+
+def _answers(sheet: AnswerSheet) -> dict[str, dict[str, Sequence[int]]]:
+    answers: dict[str, dict[str, Sequence[int]]] = {str(row.label): {} for row in sheet.rows}
     for item in sheet.items:
         answers[str(item.label)] = {name: as_list(answer) for name, answer in item.answers.items()}
-    return Sheet(path, answers, tuple(key_rows.warnings))
+    return answers
 
 
 def _check_target(path: Path, tasks: Sequence[TaskArgument], store: Store) -> None:

@@ -87,30 +87,49 @@ def make_chart(
     progress: Progress | None,
     colouring: Colouring = Colouring.DEPTH,
 ) -> Chart:
-    """`ranges` choose the axes and fix other fields. With `progress`, positions that the table lacks are solved."""
+    """The strip or map of a task's positions.
+
+    `ranges` choose the axes and fix other fields. With `progress`, positions that the table lacks are solved.
+    """
     game, start = task.game, searched_starts(task, manifest)
     given = _given(task, ranges)
     anchor = dict(zip(game.names, _anchor(table, start, given), strict=True))
     axes = axes_of(task, given)
     window = {name: given.get(name) or _side(manifest, table, start, name, anchor[name], len(axes)) for name in axes}
-    for name, (low, high) in window.items():
-        if high - low >= _MOST[len(axes)]:
-            raise LimitError(Message("drawing.too_many_values", name=name, count=high - low + 1, most=_MOST[len(axes)]))
+    _check_size(window)
     fixed = {name: given[name][0] if name in given else anchor[name] for name in game.names if name not in axes}
     box = {name: window.get(name) or (fixed[name], fixed[name]) for name in game.names}
     read = partial(regions.values_in, box=box, order=axes[::-1])
     values = settled_values(read, table, task, _as_start(box), progress) if progress else read(table)
-    x, *rest = (Axis(name, *window[name]) for name in axes)
     if colouring is Colouring.GRUNDY:
         codes = _grundy_codes(table, manifest, box, axes, values, progress or silent)
     else:
         codes = [_code(value, colouring) for value in values]
-    width = len(x.values)
-    marked = regions.starts_in(table, start, box, axes) if start and rest else []
-    is_line = len(marked) <= 2 * max(len(axis.values) for axis in (x, *rest))
-    rows = [codes[at : at + width] for at in range(0, len(codes), width)]
-    starts = [(position[0], position[1]) for position in marked] if is_line else []
-    return Chart(x, rest[0] if rest else None, fixed, rows, starts, _remarks(task, fixed), colouring)
+    x, *rest = (Axis(name, *window[name]) for name in axes)
+    y, width = rest[0] if rest else None, len(x.values)
+    return Chart(
+        x=x,
+        y=y,
+        fixed=fixed,
+        codes=[codes[at : at + width] for at in range(0, len(codes), width)],
+        starts=_marked_starts(table, start, box, x, y) if start and y else [],
+        remarks=_remarks(task, fixed),
+        colouring=colouring,
+    )
+
+
+def _check_size(window: Ranges) -> None:
+    most = _MOST[len(window)]
+    for name, (low, high) in window.items():
+        if high - low >= most:
+            raise LimitError(Message("drawing.too_many_values", name=name, count=high - low + 1, most=most))
+
+
+def _marked_starts(table: Tablebase, start: Start, box: Ranges, x: Axis, y: Axis) -> list[tuple[int, int]]:
+    """The starts on a map, unless they are too many to stand out."""
+    starts = regions.starts_in(table, start, box, [x.name, y.name])
+    is_line = len(starts) <= 2 * max(len(x.values), len(y.values))
+    return [(position[0], position[1]) for position in starts] if is_line else []
 
 
 def _code(value: Value, colouring: Colouring) -> str:
