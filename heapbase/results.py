@@ -145,6 +145,7 @@ class Table:
 
 
 def table_of(store: Store, manifest: Manifest) -> Table:
+    """What users are told of a stored table."""
     return Table(
         name=manifest.name,
         kind=manifest.kind,

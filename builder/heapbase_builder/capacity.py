@@ -20,6 +20,7 @@ def size_text(count: float) -> Message:
 
 
 def free_memory() -> int:
+    """The bytes of memory that a job may take."""
     import psutil
 
     free = int(psutil.virtual_memory().available)

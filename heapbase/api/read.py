@@ -56,6 +56,7 @@ def read(
 
 
 def read_entry(entry: Entry) -> TaskFile:
+    """An entry as the text of a task file, headed by comments that say how it was understood."""
     source = entry.source
     understood = source.understood or described_by_branch(source.spec, lambda spec: summarize(model_of(spec)).text)
     text = with_comments([understood, *_cautions(source)], to_toml(source.spec))

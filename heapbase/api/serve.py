@@ -21,6 +21,7 @@ def serve(*, port: int | None = None, no_browser: bool = False, store: str | os.
 
 
 def run_page(store: Store, port: int | None, *, no_browser: bool, say: Callable[[Message], None]) -> None:
+    """Start the page's server, print its address, and serve until stopped."""
     server = PageServer(store, port)
     print(server.url, flush=True)
     say(Message("page.serving"))

@@ -48,6 +48,7 @@ def sql(
 
 
 def query_text(query: str | None, file: str | os.PathLike[str] | None) -> str:
+    """The SQL to run, given either as text or as a file."""
     if (query is None) == (file is None):
         raise InputError(Message("sql.text_or_file"))
     return query if query is not None else decode_text(read_bytes(os.fspath(file or ""), limits.TASK_FILE_BYTES))

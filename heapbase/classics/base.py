@@ -66,10 +66,12 @@ def win_if(wins: bool) -> Outcome:
 
 
 def replaced(heaps: Heaps, index: int, *parts: int) -> Heaps:
+    """The heaps, with the `parts` in place of the one at `index`."""
     return (*heaps[:index], *parts, *heaps[index + 1 :])
 
 
 def taking(before: Heaps, after: Sequence[int]) -> WinningMove:
+    """The move between two positions, worded as what it takes from each heap."""
     changes = enumerate(zip(before, after, strict=True), 1)
     amounts = [
         Message("classics.from_heap", amount=old - new, heap=number) for number, (old, new) in changes if old != new
@@ -78,6 +80,7 @@ def taking(before: Heaps, after: Sequence[int]) -> WinningMove:
 
 
 def searched_table(values: Mapping[Heaps, int], field: str) -> Iterator[Mapping[str, Any]]:
+    """The Grundy values that a search has found, as the columns of one file to store."""
     if not values:
         raise LimitError(Message("classics.too_large_to_store"))
     positions = sorted(values)

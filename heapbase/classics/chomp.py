@@ -68,6 +68,7 @@ class LargeRectangle(SolvedPosition):
 
 
 def rectangle(rows: int, columns: int, progress: Progress) -> SolvedPosition:
+    """A whole bar: solved by a table if it is small enough, and otherwise told by what is known."""
     if rows * columns <= MOST_CELLS and fits_table((columns,) * rows):
         return ChompBoard((columns,) * rows, progress)
     return LargeRectangle(rows, columns)

@@ -11,6 +11,7 @@ def _half_width(number: int) -> int:
 
 @lru_cache(maxsize=1 << 17)
 def nim_product(left: int, right: int) -> int:
+    """The product in the field of nimbers, by halving the width of the factors."""
     if left < 2 or right < 2:
         return left * right
     half = _half_width(left | right)
@@ -21,6 +22,7 @@ def nim_product(left: int, right: int) -> int:
 
 
 def nim_inverse(number: int) -> int:
+    """The nimber whose product with this one is 1. That of 0 is given as 0."""
     if number < 2:
         return number
     conjugate = number ^ number >> _half_width(number)

@@ -102,14 +102,25 @@ def read_rules(name: str, arguments: Arguments, store: str | os.PathLike[str] | 
 def tabled_position(
     name: str, arguments: Arguments, store: str | os.PathLike[str] | None, progress: Progress
 ) -> SolvedPosition:
+    """The position that the arguments give in a game of the task format: by its period if it has one, or a table."""
     game = compile_task(read_rules(name, arguments, store)).game
     arguments.example = " ".join([name, *(f"{field}=5" for field in game.named("unknown", "heap", "number"))])
+    values = _field_values(game, arguments)
+    fields = tuple(values[field] for field in game.names)
+    if periodic := periodic_position(game, fields, progress):
+        return periodic
+    for field, value in values.items():
+        if abs(value) > limits.INT_MAX // 2:
+            raise LimitError(Message("classics.beyond_any_table", field=field))
+    return TabledPosition(game, fields, progress)
+
+
+def _field_values(game: Game, arguments: Arguments) -> dict[str, int]:
+    """Each field is given by name, or as a bare number if it is a heap, or else has its initial value."""
     arguments.allow(*game.names)
     values = {field: arguments.take(field) for field in list(arguments.settings)}
-    unnamed, numbers = (
-        [field for field in game.named("heap", "number") if field not in values],
-        read_numbers(arguments.words),
-    )
+    unnamed = [field for field in game.named("heap", "number") if field not in values]
+    numbers = read_numbers(arguments.words)
     if len(numbers) != len(unnamed):
         wanted = ", ".join(unnamed) or Message("classics.nothing_more")
         raise arguments.error(Message("classics.give_fields", count=len(unnamed), fields=wanted))
@@ -122,10 +133,4 @@ def tabled_position(
         low, high = game.domain[field.name]
         if not low <= values[field.name] <= high:
             raise InputError(Message("classics.outside_domain", field=field.name, value=values[field.name]))
-    fields = tuple(values[field] for field in game.names)
-    if periodic := periodic_position(game, fields, progress):
-        return periodic
-    for field_name, value in values.items():
-        if abs(value) > limits.INT_MAX // 2:
-            raise LimitError(Message("classics.beyond_any_table", field=field_name))
-    return TabledPosition(game, fields, progress)
+    return values

@@ -52,6 +52,7 @@ def _collect_garbage_rarely() -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    """Run the command that the arguments name, by default those of the process."""
     if arguments is None:
         arguments = sys.argv[1:]
         enforce_ctrl_c()

@@ -18,6 +18,7 @@ ForceOption = Annotated[bool, Option("--force", help=spoken(Message("lesson.help
 
 
 def report_set(made: "ClassSet", *, json: bool) -> None:
+    """Print a class set's key, as a table or as JSON lines."""
     if json:
         for one in made.variants:
             print_json({"variant": one.number, "parameters": one.parameters, "answers": one.answers})

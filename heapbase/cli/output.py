@@ -60,6 +60,7 @@ def print_json(value: object) -> None:
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    """Print rows in aligned columns under their header."""
     cells = [["NULL" if value is None else str(value) for value in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(header, *cells, strict=True)]
     numeric = [any(type(row[index]) in (int, float) for row in rows) for index in range(len(header))]

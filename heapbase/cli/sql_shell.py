@@ -93,6 +93,8 @@ def _history(store: Store) -> History:
 
 
 class _NameCompleter(Completer):
+    """Offers the shell's completions for the word at the cursor."""
+
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
 

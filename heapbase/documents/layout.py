@@ -52,6 +52,7 @@ def printable(text: str) -> str:
 
 
 def picture_width(picture: Picture) -> float:
+    """How wide to show a picture: as it is, unless that is too wide or too tall for the page."""
     from docx.image.image import Image
 
     image = Image.from_blob(picture.png)

@@ -31,6 +31,7 @@ Asked = TypeVar("Asked", bound=BaseModel)
 
 
 def create_app(store: Store, jobs: Jobs, port: int) -> FastAPI:
+    """The page's server, with all its routes, over one store."""
     # On Windows these come from the registry, where .js is often text/plain.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")

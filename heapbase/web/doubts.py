@@ -47,6 +47,7 @@ class Doubt:
 
 
 def doubts_of(entry: Entry) -> tuple[Doubt, ...]:
+    """The places in a statement that were not read for sure, each with its quotation."""
     content = entry.content
     if isinstance(content, UnreadStatementError):
         return tuple(Doubt(notice, _quote(entry.text, notice.spans)) for notice in _faults(content))

@@ -49,7 +49,7 @@ class ExamForm(BaseModel):
 
 
 class ChartRequest(BaseModel):
-    """`ranges` are such as "1..40", by the names of fields."""
+    """Asks for a task's strip or map. `ranges` are such as "1..40", by the names of fields."""
 
     task: str
     ranges: dict[str, str] = {}

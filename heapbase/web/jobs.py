@@ -53,6 +53,8 @@ class Shelf(Generic[Item]):
 
 
 class _CancelledError(Exception):
+    """Stops the work of a job that the user has cancelled."""
+
     pass
 
 

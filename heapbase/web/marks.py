@@ -55,6 +55,7 @@ class MarksRequest(BaseModel):
 
 
 def mark_class(workspace: Workspace, request: MarksRequest, progress: Progress) -> Reply:
+    """Mark the uploaded responses by a class set made on the page, or by an uploaded key."""
     if not (request.made or request.upload):
         raise InputError(Message("page.no_key"))
     key = workspace.sets.get(request.made) if request.made else workspace.uploads.get(request.upload)[0]

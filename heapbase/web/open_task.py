@@ -57,6 +57,7 @@ class OpenTask:
 
 
 def open_task(title: str, entry: Entry, store: Store, progress: Progress) -> OpenTask:
+    """Solve an entry for the page. A task that cannot be read or solved is opened too, with its error."""
     model = entry.content.model if isinstance(entry.content, UnreadStatementError) else None
     with suppress(InputError):
         model = compile_task(entry.source.spec).model
@@ -70,7 +71,7 @@ def open_task(title: str, entry: Entry, store: Store, progress: Progress) -> Ope
 
 
 def mended(opened: OpenTask, source: Source, settled: Settled, store: Store, progress: Progress) -> OpenTask:
-    """Raises if the mended task cannot be solved, so that the user loses nothing by a bad correction."""
+    """The task with the user's corrections. Raises if it cannot be solved, so that a bad correction loses nothing."""
     model = compile_task(source.spec).model
     entry = replace(opened.entry, name=_table_name(model), content=source)
     return replace(opened, entry=entry, outcome=solve_entry(entry, store, progress), model=model, settled=settled)

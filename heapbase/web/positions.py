@@ -12,6 +12,7 @@ from heapbase_builder.rules.task import Task
 
 
 def read_position(text: str, task: Task) -> Position:
+    """A position typed on the page. The error for a bad one gives an example for this game."""
     try:
         return parse_position(text, task)
     except InputError:

@@ -51,6 +51,7 @@ class PositionRequest(BaseModel):
 
 
 def show_strip(workspace: Workspace, request: StripRequest, progress: Progress) -> Reply:
+    """The strip of a task's starts, for the See tab."""
     opened = workspace.tasks.get(request.task)
     task = opened.task
     with workspace.table_of(opened, progress) as (table, manifest):
@@ -114,6 +115,7 @@ def map_tile(workspace: Workspace, request: MapRequest, progress: Progress) -> R
 
 
 def show_position(workspace: Workspace, request: PositionRequest, progress: Progress) -> Reply:
+    """One position with its value and its moves, for the See tab."""
     opened = workspace.tasks.get(request.task)
     task = opened.task
     game, position = task.game, read_position(request.at, task)

@@ -107,6 +107,7 @@ def _title(entry: Entry) -> str:
 
 
 def mend_task(workspace: Workspace, request: MendRequest, progress: Progress) -> Reply:
+    """Solve a task again as the user has corrected it, in the form or as TOML."""
     tokens, opened = _tokens(workspace, request), workspace.tasks.get(request.task)
     model = request.form.model(opened.model or SAMPLE) if request.form else compile_task(parse_spec(request.toml)).model
     model = with_readings(model, opened.read or model, opened.doubts, opened.settled, request.settled)

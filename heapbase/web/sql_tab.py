@@ -156,6 +156,7 @@ def _fetch(query: PendingQuery) -> QueryResult:
 
 
 def show_result(workspace: Workspace, request: ResultRequest, progress: Progress) -> Reply:
+    """A query's kept result again: on the page, or as a file to download."""
     result = workspace.results.get(request.result)
     name = f"Результат (первые {len(result.rows)} строк)" if result.is_cut else "Результат"
     if request.format == "csv":

@@ -79,6 +79,7 @@ def listed_task(opened: OpenTask) -> ListedTask:
 
 
 def shown_solution(opened: OpenTask) -> ShownSolution | None:
+    """A solved task's answers as the page shows them; None if it is not solved."""
     if not opened.is_solved:
         return None
     task, solution = opened.task, opened.solution
@@ -129,7 +130,7 @@ def statement_of(opened: OpenTask) -> str:
 
 
 def editor_of(opened: OpenTask) -> TaskEditor | None:
-    """None if no part of the task was understood."""
+    """The form in which a task is mended. None if no part of the task was understood."""
     if opened.model is None:
         return None
     content = opened.entry.content

@@ -40,6 +40,7 @@ def _for_the_page(text: object) -> object:
 
 
 def error_text(error: Exception) -> ErrorText:
+    """Any error as the page shows it."""
     if isinstance(error, MemoryError):
         return ErrorText(sentence(Message("page.no_memory")))
     if not isinstance(error, HeapbaseError):

@@ -25,6 +25,7 @@ def samples_detail(samples: Sequence[range]) -> dict[str, list[list[int]]]:
 
 
 def samples_of(manifest: Manifest) -> list[range]:
+    """The starts for which a table of runs also has positions."""
     return [range(first, last + 1, stride) for first, last, stride in manifest.details.get("samples", ())]
 
 

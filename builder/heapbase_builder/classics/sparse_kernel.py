@@ -25,6 +25,8 @@ VALUE_LIMIT = 1 << 16
 
 
 class _SparseKernel(Kernel):
+    """Emits the loop that finds the Grundy values of the heaps from `start` to `stop`."""
+
     def __init__(self) -> None:
         super().__init__(
             values="u16*",

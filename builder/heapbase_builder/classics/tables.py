@@ -54,6 +54,7 @@ def store_table(store: Store, manifest: Manifest, files: Iterable[FileColumns]) 
 
 
 def add_positions(draft: Draft, number: int, columns: FileColumns) -> None:
+    """Write these columns into a draft as one file of positions."""
     table, sink = _arrow(columns), pa.BufferOutputStream()
     keys = [field.name for field in table.schema if field.name not in _VALUES and field.type != pa.string()]
     pq.write_table(
@@ -72,6 +73,7 @@ def stored_tables(manifest: Manifest, folder: Path) -> Iterator[Any]:
 
 
 def first_difference(manifest: Manifest, folder: Path, files: Iterable[FileColumns]) -> str | None:
+    """Where a stored table differs from the `files` computed afresh, or from its hash; None if nowhere."""
     content = 0
     for stored, fresh in zip_longest(stored_tables(manifest, folder), map(_arrow, files)):
         if stored is None or fresh is None or stored.shape != fresh.shape:

@@ -42,6 +42,7 @@ _CELLS_IN_A_SLICE = 2**24
 
 
 def leading_fields(game: Game) -> list[str]:
+    """The fields that choose a line within one game: all but the parameters and the last."""
     return game.names[len(game.named("parameter")) : -1]
 
 

@@ -17,6 +17,7 @@ Mask = NDArray[np.bool_]
 
 
 def box_around(names: Sequence[str], rows: NDArray[np.int64]) -> Box:
+    """The least box that holds the rows, which have a column for each name."""
     return {name: (int(column.min()), int(column.max())) for name, column in zip(names, rows.T, strict=True)}
 
 

@@ -14,6 +14,7 @@ from heapbase_builder.periods.line import Line
 from heapbase_builder.periods.repetition import Repetition, only_heap, repetition_of
 from heapbase_builder.periods.search import LineSolver, every_heap
 from heapbase_builder.progress import Progress, silent
+from heapbase_builder.rules.game import Game
 from heapbase_builder.rules.intervals import Box, is_finite
 from heapbase_builder.rules.reach import enclose, start_box
 from heapbase_builder.rules.spec import TaskSpec
@@ -28,17 +29,23 @@ _GROUP_HEAPS, _GROUP_MEMBERS = 2_000_000, 256
 FileColumns = dict[str, Any]
 
 
+def _heap_of(game: Game) -> str:
+    """The one heap of a game whose periods can be stored."""
+    heap = only_heap(game)
+    if heap is None or game.named("unknown"):
+        raise InputError(Message("periods.family_of_one_heap"))
+    if taken := set(game.names) & set(PERIOD_COLUMNS):
+        raise InputError(Message("periods.name_taken", name=min(taken)))
+    return heap
+
+
 class FamilyPeriods:
     """Where the rules of all members repeat, heaps are solved until each has a period. Otherwise the starts are."""
 
     def __init__(self, spec: TaskSpec) -> None:
         task = compile_task(spec, family=True)
         grid = ParameterGrid(task.model)
-        game, heap = task.game, only_heap(task.game)
-        if heap is None or game.named("unknown"):
-            raise InputError(Message("periods.family_of_one_heap"))
-        if taken := set(game.names) & set(PERIOD_COLUMNS):
-            raise InputError(Message("periods.name_taken", name=min(taken)))
+        game, heap = task.game, _heap_of(task.game)
         self.members = _members(grid)
         self._game, self._heap, self._parameters = game, heap, grid.names
         parameters = box_around(grid.names, self.members)

@@ -69,18 +69,26 @@ def repetition_of(game: Game, box: Box) -> Repetition | None:
         return None
     low, high = box[heap]
     for first, step in ((low, 1), (high, -1)):
-        for regular in _doubling(min(high - low, _LONGEST_EXCEPTION)) if abs(first) < inf else ():
-            region = box | {heap: (low + regular, high) if step > 0 else (low, high - regular)}
-            try:
-                modulus = _modulus(game, heap, region)
-            except _IrregularError:
-                continue
-            one_cycle = [int(first) + step * (regular + count) for count in range(modulus)]
-            least, most = _changes(game, heap, region, one_cycle)
-            back, forward = (-least, most) if step > 0 else (most, -least)
-            if forward <= 0 and back < inf:
-                return Repetition(heap, int(first), step, regular, modulus, max(1, int(back)))
-            break
+        if abs(first) < inf and (repetition := _repetition_from(game, box, heap, int(first), step)):
+            return repetition
+    return None
+
+
+def _repetition_from(game: Game, box: Box, heap: str, first: int, step: int) -> Repetition | None:
+    """Going from the `first` heap by `step`: the rules must turn regular, and moves lead only back, a bounded way."""
+    low, high = box[heap]
+    for regular in _doubling(min(high - low, _LONGEST_EXCEPTION)):
+        region = box | {heap: (low + regular, high) if step > 0 else (low, high - regular)}
+        try:
+            modulus = _modulus(game, heap, region)
+        except _IrregularError:
+            continue
+        one_cycle = [first + step * (regular + count) for count in range(modulus)]
+        least, most = _changes(game, heap, region, one_cycle)
+        back, forward = (-least, most) if step > 0 else (most, -least)
+        if forward > 0 or back == inf:
+            return None
+        return Repetition(heap, first, step, regular=regular, modulus=modulus, reach=max(1, int(back)))
     return None
 
 

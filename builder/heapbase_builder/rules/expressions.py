@@ -168,10 +168,12 @@ def is_condition(expr: Expr) -> bool:
 
 
 def as_condition(expr: Expr) -> Expr:
+    """The expression as a condition: a number is true unless it is 0."""
     return expr if is_condition(expr) else op("!=", expr, 0)
 
 
 def walk(expr: Expr) -> Iterator[Expr]:
+    """Every node of the expression, each before its operands."""
     pending = [expr]
     while pending:
         yield (node := pending.pop())
@@ -185,10 +187,12 @@ def involves(expr: Expr, *operations: str) -> bool:
 
 
 def names(*exprs: Expr) -> set[str]:
+    """The names that stand anywhere in the expressions."""
     return {node.name for expr in exprs for node in walk(expr) if isinstance(node, Name)}
 
 
 def substitute(expr: Expr, replacements: Mapping[Expr, Expr]) -> Expr:
+    """The expression with these parts replaced, and with what becomes constant worked out."""
     if expr in replacements:
         return replacements[expr]
     if not isinstance(expr, Op):

@@ -96,6 +96,7 @@ def with_amount(move: Move, amount: Expr) -> Move:
 
 
 def automatic_fields(used: set[str], move_count: int) -> list[Field]:
+    """The fields of memory that the `used` names call for, each with its range and its first value."""
     if "previous_move" in used:
         used = used | {"last_move"}
     ends = {"player": (1, 2), "started": (0, 1), "last_move": (0, move_count), "previous_move": (0, move_count)}

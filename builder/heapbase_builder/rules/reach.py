@@ -21,6 +21,7 @@ def start_box(game: Game, start: Start, ranges: Box) -> Box | None:
 
 
 def merge(boxes: list[Box]) -> Box:
+    """The least box that holds them all."""
     return {name: hull(*(box[name] for box in boxes)) for name in boxes[0]}
 
 
@@ -30,6 +31,7 @@ def _clip(box: Box, domain: Box) -> Box | None:
 
 
 def with_amounts(move: Move, box: Box) -> Box:
+    """The box with the range of the move's amount beside its fields, if the move has one."""
     bounds = Bounds(box)
     return {**box, AMOUNT: (bounds(move.amounts[0])[0], bounds(move.amounts[1])[1])} if move.amounts else box
 

@@ -26,6 +26,8 @@ _CHOICES = {
 
 
 class _Strict(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A table of a task file, in which an unknown key is an error."""
+
     pass
 
 

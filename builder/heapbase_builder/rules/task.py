@@ -214,6 +214,7 @@ def _parameters(spec: TaskSpec, family: bool) -> tuple[tuple[Parameter, ...], Sc
 
 
 def parameter_ranges(parameters: tuple[Parameter, ...]) -> Box:
+    """The least and the greatest value of each parameter."""
     box: Box = {}
     for parameter in parameters:
         values = parameter.values

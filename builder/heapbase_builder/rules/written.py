@@ -197,6 +197,7 @@ class SpecWriter:
 
 
 def pick_text(pick: Pick) -> str:
+    """A pick as a task file's `answer` spells it, such as smallest(2)."""
     if pick == Pick(PickKind.EXACTLY, 1):
         return "only"
     return f"{pick.kind}({pick.count})" if pick.count else pick.kind.value

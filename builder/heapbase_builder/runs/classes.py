@@ -78,6 +78,7 @@ def part_labels(question: str, parts: tuple[Part, ...]) -> list[str]:
 
 
 def labelled_parts(task: Task) -> dict[str, Part]:
+    """Every part of the task's questions, by the label that it has in the runs' column `fits`."""
     return {
         label: part
         for question, parts in task.questions.items()

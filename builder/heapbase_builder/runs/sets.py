@@ -189,6 +189,7 @@ def _combine(left: Residues, right: Residues, operation: _Operation) -> Residues
 
 
 def checked_period(period: int) -> int:
+    """The period, unless it is too long for a set to hold."""
     if period > LONGEST_PERIOD:
         raise TooManyRunsError(Message("runs.long_period", period=period, limit=LONGEST_PERIOD))
     return period

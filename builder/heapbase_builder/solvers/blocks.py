@@ -41,7 +41,7 @@ class BlockPlan:
 
 
 def plan_blocks(game: Game, moves: Sequence[Move], layout: Layout, score_bits: int) -> BlockPlan | None:
-    """None if the lines are too short for vectors, or the rules do not suit them."""
+    """How vector code can score a game. None if the lines are too short for it, or the rules do not suit it."""
     size = target.host().vector_bits // score_bits
     if layout.count < size * len(layout.firsts):
         return None

@@ -56,6 +56,7 @@ def gather_links(count: int, each_link: Callable[..., None]) -> Links:
 
 
 def emit_link(kernel: Kernel, source: Operand, target: Operand) -> None:
+    """Emit the code that turns one move round: a first pass counts it, and a second, `filling`, stores its source."""
     starts, filling = kernel.array("back_starts"), kernel.number("filling")
     place = starts[target] + kernel.select(filling, -1, 1)
     starts[target] = place

@@ -16,7 +16,10 @@ _LARGEST_REUSED_BYTES = 32_000_000
 
 
 def zeros(shape: int | tuple[int, ...], kind: DTypeLike, *, touched: bool = False) -> NDArray[Any]:
-    """With `touched`, all its pages are mapped at once, in half the time that touching them one by one takes."""
+    """An array of zeros on ordinary pages.
+
+    With `touched`, all its pages are mapped at once, in half the time that touching them one by one takes.
+    """
     size = (shape if isinstance(shape, int) else prod(shape)) * np.dtype(kind).itemsize
     if sys.platform != "linux" or size < _HUGE_FROM_BYTES:
         return np.zeros(shape, kind)
@@ -36,6 +39,7 @@ def reuse_freed_memory() -> None:
 
 
 def grown(array: NDArray[Any], length: int) -> NDArray[Any]:
+    """A longer copy of an array, padded with zeros."""
     bigger = zeros((length, *array.shape[1:]), array.dtype)
     bigger[: len(array)] = array
     return bigger

@@ -25,6 +25,8 @@ _ARRAYS = {
 
 
 class _Stage(Enum):
+    """What one backward pass over the graph finds."""
+
     OUTCOMES = auto()
     BOUNDS = auto()
     NIMBERS = auto()
@@ -60,6 +62,8 @@ def solve(graph: ReversedGraph, grundy: bool, progress: Progress) -> Rows:
 
 
 class _Settling:
+    """The arrays of one graph's values, and the passes that fill them."""
+
     def __init__(self, graph: ReversedGraph, progress: Progress) -> None:
         self._sources, self._progress = graph.sources, progress
         count, unused = len(graph.sources), np.zeros(0, np.int32)

@@ -38,4 +38,5 @@ class Rows:
 
 
 def narrowest(low: float, high: float) -> type[np.integer[Any]]:
+    """The type of a column whose values lie between these: 32 bits if that is enough, or else 64."""
     return np.int32 if low > -(2**31) and high < 2**31 else np.int64

@@ -10,6 +10,7 @@ import numpy as np
 
 from heapbase_builder.solvers.rows import Integers
 
+# Mean lengths: up to the first, lines are spelled out at once; beyond the second, it pays to spell each by itself.
 _SHORT_LINE, _LONG_LINE = 16, 1000
 
 
@@ -40,6 +41,7 @@ class Stretches:
         return int(self.tails.max())
 
     def spelled(self) -> Integers:
+        """The column as an array, with a value for each row."""
         heads, lengths, count = self.heads, self.lengths, len(self)
         starts = lengths.cumsum() - lengths
         if count <= _LONG_LINE * len(heads):

@@ -31,6 +31,7 @@ class Target:
 
 @cache
 def host() -> Target:
+    """The processor of this computer."""
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     return Target(llvm.get_process_triple(), llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten())

@@ -19,7 +19,10 @@ _COMPILING = threading.Lock()
 
 
 def hash_rows(rows: Rows, *, many: bool = False) -> int:
-    """`many` says that more rows will follow, which makes compiling worthwhile."""
+    """What these rows add to their table's content hash.
+
+    `many` says that more rows will follow, which makes compiling worthwhile.
+    """
     outcome = rows.outcome if rows.exact is None else rows.outcome + np.int8(4) * ~rows.exact
     values: list[Integers] = [outcome, rows.min_plies, *([] if rows.grundy is None else [rows.grundy])]
     if not (isinstance(rows.fields, LineFields) and (many or len(rows) > _COMPILE_ABOVE_ROWS)):

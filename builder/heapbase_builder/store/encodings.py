@@ -105,11 +105,21 @@ def _packed(values: NDArray[Any], width: int) -> bytes:
 def bit_packed(values: NDArray[np.int8] | NDArray[np.bool_], width: int) -> bytes:
     """The hybrid of run lengths and packed bits, as a single run, for values of 1 or 2 bits."""
     if values.min() == values.max():
-        return varint(len(values) << 1) + bytes([int(values[0])])
-    groups = -(-len(values) // 8)
-    padded = np.zeros(8 * groups, np.uint8)
+        return repeated_run(len(values), int(values[0]))
+    padded = np.zeros(-(-len(values) // 8) * 8, np.uint8)
     padded[: len(values)] = values
-    return varint(groups << 1 | 1) + _packed(padded, width)
+    return packed_run_header(len(values)) + _packed(padded, width)
+
+
+def repeated_run(count: int, value: int) -> bytes:
+    """One value of up to 8 bits, so many times, in that hybrid."""
+    return varint(count << 1) + bytes([value])
+
+
+def packed_run_header(count: int) -> bytes:
+    """What precedes so many packed values in that hybrid. They are padded to whole groups of eight."""
+    groups = -(-count // 8)
+    return varint(groups << 1 | 1)
 
 
 def run_lengths(values: Integers, lengths: Integers, width: int) -> bytes:

@@ -79,6 +79,7 @@ def encode(manifest: Manifest) -> bytes:
 
 
 def decode(data: bytes, name: str) -> Manifest:
+    """The manifest in these bytes. Raises StoreError if it is damaged, or of a newer format."""
     try:
         content = json.loads(data)
         version = content["format_version"]

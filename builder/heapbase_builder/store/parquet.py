@@ -21,6 +21,8 @@ from heapbase_builder.store.encodings import (
     bit_packed,
     delta_packed,
     delta_packed_stretches,
+    packed_run_header,
+    repeated_run,
     run_lengths,
 )
 from heapbase_builder.store.thrift import Long, ThriftValue
@@ -41,7 +43,7 @@ _MANY_RECURRENCES = 64
 class ParquetColumn:
     """One column of a row group: integers, or numbers of up to four `labels`.
 
-    With `valid` it may hold NULLs. With `ends`, its least and greatest values, a reader can skip the group.
+    With `valid`, integers may be NULL. With `ends`, its least and greatest values, a reader can skip the group.
     `recurring` says that its stretches nearly repeat each other, as the games of a family do.
     """
 
@@ -63,6 +65,8 @@ class ParquetColumn:
 
 
 class _DataPage(NamedTuple):
+    """A run of one column's rows, encoded but not yet compressed."""
+
     rows: int
     encoding: int
     body: bytes
@@ -175,11 +179,11 @@ def _encoded_recurring(column: ParquetColumn, values: NDArray[Any], dictionary: 
     if len(dictionary) > 256:
         return _EncodedColumn([_DataPage(count, _PLAIN, column.plain(values))])
     if len(dictionary) == 1:
-        run = thrift.varint(count << 1) + b"\0"
+        run = repeated_run(count, 0)
     else:
-        groups, indices = -(-count // 8), values.astype(np.uint8)
+        indices = values.astype(np.uint8)
         indices -= np.uint8(dictionary.start % 256)
-        run = thrift.varint(groups << 1 | 1) + indices.tobytes().ljust(8 * groups, b"\0")
+        run = packed_run_header(count) + indices.tobytes() + bytes(-count % 8)
     page = _DataPage(count, _RLE_DICTIONARY, bytes([8]) + run)  # indices are 8 bits wide
     return _EncodedColumn([page], column.plain(dictionary), len(dictionary))
 
@@ -198,7 +202,9 @@ def _page(column: ParquetColumn, all_values: NDArray[Any], rows: slice) -> _Data
     values, count, levels = all_values[rows], rows.stop - rows.start, b""
     if column.valid is not None:
         valid = column.valid[rows]
-        values, levels = values if valid.all() else values[valid], _with_length(bit_packed(valid, 1))
+        levels = _with_length(bit_packed(valid, 1))
+        if not valid.all():
+            values = values[valid]
     if column.labels:
         width = 1 if values.max(initial=0) < 2 else 2
         return _DataPage(count, _RLE_DICTIONARY, levels + bytes([width]) + bit_packed(values, width))

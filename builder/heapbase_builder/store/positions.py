@@ -34,6 +34,7 @@ THREADS = min(os.cpu_count() or 1, 8)
 
 
 def arrow_column(values: NDArray[Any], valid: NDArray[np.bool_] | None = None) -> Any:
+    """An Arrow array over the same numbers, with NULL wherever `valid` is false."""
     # pa.array() would import pandas wherever that is installed.
     mask = None if valid is None or valid.all() else pa.py_buffer(np.packbits(valid, bitorder="little"))
     data = pa.py_buffer(np.ascontiguousarray(values))
@@ -46,6 +47,7 @@ def _outcome_names() -> Any:
 
 
 def arrow_table(rows: Rows, bounds: bool) -> Any:
+    """The rows as an Arrow table with the stored columns. `bounds` adds min_plies."""
     columns = {name: arrow_column(values) for name, values in rows.fields.items()}
     columns["outcome"] = pa.DictionaryArray.from_arrays(arrow_column(rows.outcome), _outcome_names(), safe=False)
     columns["plies"] = arrow_column(rows.min_plies, rows.exact)

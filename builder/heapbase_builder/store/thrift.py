@@ -24,10 +24,12 @@ def varint(number: int) -> bytes:
 
 
 def signed_varint(number: int) -> bytes:
+    """Zigzag: 0, -1, 1, -2 are written as 0, 1, 2, 3."""
     return varint(2 * number if number >= 0 else -2 * number - 1)
 
 
 def encode(value: ThriftValue) -> bytes:
+    """The bytes of a value. Lists are never empty, and a struct's field numbers rise by at most 15."""
     if isinstance(value, int):
         return signed_varint(value)
     if isinstance(value, bytes):

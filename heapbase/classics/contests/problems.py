@@ -15,6 +15,7 @@ _EUCLID_PAIRS = 1_000_000
 
 
 def nim(tokens: Tokens) -> list[str]:
+    """For each of several games of Nim, whether the first player wins."""
     lines = []
     for game in range(1, tokens.number(Message("contests.games"), 1, 10) + 1):
         count = tokens.number(Message("contests.heaps_in_game", game=game), 1, 10_000)
@@ -24,6 +25,7 @@ def nim(tokens: Tokens) -> list[str]:
 
 
 def nim_move(tokens: Tokens) -> list[str]:
+    """A winning move in one game of Nim, and the heaps that it leaves."""
     heaps = tokens.numbers(
         tokens.number(Message("contests.heaps"), 1, 500_000), partial(Message, "contests.heap"), 0, 10**9
     )
@@ -34,6 +36,7 @@ def nim_move(tokens: Tokens) -> list[str]:
 
 
 def ring(tokens: Tokens) -> list[str]:
+    """Whether the first player wins on a ring of edges, one of which is 0."""
     edges = tokens.numbers(tokens.number(Message("contests.edges"), 1, 20), partial(Message, "contests.edge"), 0, 30)
     if 0 not in edges:
         raise tokens.error(Message("contests.needs_zero"))
@@ -41,6 +44,7 @@ def ring(tokens: Tokens) -> list[str]:
 
 
 def euclid(tokens: Tokens) -> list[str]:
+    """The winner of Euclid's game from each pair of numbers."""
     count = tokens.number(Message("contests.pairs"), 1, _EUCLID_PAIRS)
     pairs = (
         tokens.numbers(2, partial(Message, "contests.number_in_pair", pair=pair), 1, 2**31 - 1)
@@ -54,6 +58,7 @@ def wythoff(tokens: Tokens) -> list[str]:
 
 
 def stripes(tokens: Tokens) -> list[str]:
+    """For each board, who wins when the players lay stripes of three given lengths."""
     game = SplittingGame.stripes(tokens.numbers(3, partial(Message, "contests.stripe"), 1, 1_000))
     boards = tokens.numbers(
         tokens.number(Message("contests.boards"), 1, 1_000), partial(Message, "contests.board"), 1, 1_000
@@ -63,6 +68,7 @@ def stripes(tokens: Tokens) -> list[str]:
 
 
 def read_arena(tokens: Tokens) -> Arena:
+    """The board of the green game: whose each field is, its colour, and its successors."""
     anns = tokens.number(Message("contests.anns_fields"), 0, _GREEN_GAME_FIELDS)
     count = anns + tokens.number(Message("contests.billys_fields"), 0 if anns else 1, _GREEN_GAME_FIELDS - anns)
     green, successors, edges = set(), [], 0

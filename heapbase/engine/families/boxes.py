@@ -29,11 +29,13 @@ class PlayBoxes:
 
 
 def box_of_starts(batch: Batch) -> Box:
+    """The least box that holds the starts of all members of the batch."""
     names = batch.family.task.game.names
     return box_around(names, batch.start_boxes.swapaxes(1, 2).reshape(-1, len(names)))
 
 
 def play_boxes(batch: Batch) -> PlayBoxes:
+    """A box that holds all play of the batch, and a likely one for each of its games."""
     family, game, starts = batch.family, batch.family.game, box_of_starts(batch)
     own_starts = {name: starts[name] for name in game.names}
     whole = starts | enclose(game, own_starts)

@@ -111,6 +111,7 @@ def play_box(task: Task, parameters: Box) -> Box:
 
 
 def plan_sweep(spec: TaskSpec, answers_only: bool, progress: Progress) -> SweepPlan:
+    """Decide how each branch of a family is solved, and how its members are cut into shards."""
     branches, plans = branches_of(spec), {}
     for number, branch in enumerate(branches):
         try:

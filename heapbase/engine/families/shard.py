@@ -47,6 +47,8 @@ def solve_shard(plan: Plan, members: Members, progress: Progress = silent) -> li
 
 
 class _Shard:
+    """Solves the members of one shard, and gathers their rows in `output`."""
+
     def __init__(self, family: CompiledFamily, session: Session, progress: Progress) -> None:
         self._family, self._session, self._progress = family, session, progress
         self.output = ShardOutput(family.grid.names)

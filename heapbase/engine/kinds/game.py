@@ -16,6 +16,7 @@ from heapbase_queries.session import Session
 
 
 def rebuild(store: Store, manifest: Manifest, progress: Progress) -> Manifest:
+    """Build the table again over its stored ranges, with its answers if it had any."""
     source = stored_source(manifest)
     rebuilt = build_table(store, manifest.name, source.spec, manifest.ranges, progress, grundy=manifest.grundy)
     if not manifest.files_of("answers"):
@@ -25,12 +26,14 @@ def rebuild(store: Store, manifest: Manifest, progress: Progress) -> Manifest:
 
 
 def first_fault(session: Session, relations: Relations, progress: Progress) -> str | None:
+    """What is wrong with the table, if anything: a row that breaks the rules, or its hash."""
     if relations.task is None:
         return Message("verifying.no_rules")
     return audit.first_fault(session, relations, relations.task, progress) or wrong_content(relations, progress)
 
 
 def wrong_content(relations: Relations, progress: Progress = silent) -> Message | None:
+    """A message if the stored positions do not give the manifest's content hash."""
     paths, total = [relations.folder / file.name for file in relations.manifest.files_of("positions")], 0
     with ThreadPoolExecutor(THREADS) as threads:
         for done, content in enumerate(threads.map(lambda path: sum(map(hash_rows, read_positions(path))), paths)):

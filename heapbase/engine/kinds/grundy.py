@@ -23,6 +23,7 @@ _FIRST_HEAPS, _SPREAD_HEAPS = 1_000, 20
 
 
 def store_values(store: Store, name: str, game: SplittingGame, values: "array[int]", period: Period | None) -> Manifest:
+    """Store a game's Grundy values, and their period if one was found, as a table."""
     details = {
         "game": "Grundy's game" if game.unequal else f"octal {game.code}",
         "code": game.code,

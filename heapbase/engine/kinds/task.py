@@ -16,6 +16,7 @@ from heapbase_queries.session import Session
 
 
 def rebuild(store: Store, manifest: Manifest, progress: Progress) -> Manifest:
+    """Solve the stored task again, under the same name."""
     source, name, built = stored_source(manifest), manifest.name, BUILT_FROM in manifest.details
     if built and (original := msgspec.convert(manifest.details[BUILT_FROM], TaskSpec)) != source.spec:
         # Its positions are those of the task that was built, and its answers those of a later one.
@@ -27,6 +28,7 @@ def rebuild(store: Store, manifest: Manifest, progress: Progress) -> Manifest:
 
 
 def first_fault(session: Session, relations: Relations, progress: Progress) -> str | None:
+    """What is wrong with the table's positions or its runs, if anything."""
     fault = game.first_fault(session, relations, progress)
     if fault is None and relations.task and relations.manifest.files_of("runs"):
         return first_wrong_run(session, relations, relations.task, progress)

@@ -91,11 +91,16 @@ def _check_target(store: Store, out: Path, is_database: bool) -> None:
             raise InputError(Message("export.database_taken", path=out))
     elif out.is_file() or (out.suffix.lower() in _QUERY_SUFFIXES and not out.is_dir()):
         raise InputError(Message("export.bad_out", path=out))
-    elif out.is_dir():
-        listed = (out / _CONTENTS).read_text("utf-8", "replace").splitlines() if (out / _CONTENTS).is_file() else []
-        present = {path.relative_to(out).as_posix() for path in out.rglob("*") if not path.is_dir()}
-        if present - {*listed, _CONTENTS} or Path.cwd().is_relative_to(out.resolve()):
-            raise InputError(Message("export.folder_taken", path=out))
+    elif out.is_dir() and (_has_other_files(out) or Path.cwd().is_relative_to(out.resolve())):
+        raise InputError(Message("export.folder_taken", path=out))
+
+
+def _has_other_files(folder: Path) -> bool:
+    """Whether it holds anything that an earlier export did not list as its own."""
+    contents = folder / _CONTENTS
+    listed = contents.read_text("utf-8", "replace").splitlines() if contents.is_file() else []
+    present = {path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir()}
+    return not present <= {*listed, _CONTENTS}
 
 
 def _is_another_database(path: Path) -> bool:

@@ -14,6 +14,7 @@ from heapbase_queries.resources import resources_for
 
 
 def answer_by_rows(request: Request, searches: Searches) -> Answered:
+    """The task's answers, from a table of the positions that these searches need."""
     starts = list(dict.fromkeys(part.start.within(search.ranges) for part, search in searches.items()))
     is_open = any(search.unsearched for search in searches.values())
     is_hopeless = is_open and greatest_number(request.task.game, {}) > BEYOND_ANY_TABLE

@@ -203,24 +203,32 @@ def _replies(request: Request, found: Sequence[StartRuns], searches: Searches, r
     for question, parts in request.task.questions.items():
         for label, part in zip(part_labels(question, parts), parts, strict=True):
             search, value = searches[part], linear.get(label)
-            runs_sql = f"{quote(request.wanted.name)}.runs"
+            asked = AskedPart(question, part, search)
             is_deep = label in linear and any(horizon(expr) == inf for expr in part.expressions())
             if is_deep and by_period and _asks_winner(part):
-                sql = winner_sql(runs_sql, label, is_open=search.unsearched is not None)
-                ((winners, status),) = request.session.rows(sql, f"questions.{question}")
-                replies.append(Reply(question, part, search, sql, winners, status, winners, undecided=0))
-                continue
-            if value is None or not (is_deep or cells(search.ranges) > FEW_STARTS):
-                replies.append(ask(request.session, rules, AskedPart(question, part, search)))
-                continue
-            sql = answer_sql(runs_sql, label, part, value, search.unsearched)
-            ((*picked, status, runs),) = request.session.rows(sql, f"questions.{question}")
-            values_that_fit = _values(runs, value)
-            every = values_that_fit.backwards() if part.descending else values_that_fit
-            answer = in_a_row([_written(every, longest) if values is None else values for values in picked])
-            fits = _written(values_that_fit, min(longest, _LONGEST_FITS))
-            replies.append(Reply(question, part, search, sql, answer, status, fits, undecided=0))
+                replies.append(_winner_by_runs(request, asked, label))
+            elif value is not None and (is_deep or cells(search.ranges) > FEW_STARTS):
+                replies.append(_values_by_runs(request, asked, label, value, longest))
+            else:
+                replies.append(ask(request.session, rules, asked))
     return replies
+
+
+def _winner_by_runs(request: Request, asked: AskedPart, label: str) -> Reply:
+    sql = winner_sql(f"{quote(request.wanted.name)}.runs", label, is_open=asked.search.unsearched is not None)
+    ((winners, status),) = request.session.rows(sql, f"questions.{asked.question}")
+    return Reply(asked.question, asked.part, asked.search, sql, winners, status, winners, undecided=0)
+
+
+def _values_by_runs(request: Request, asked: AskedPart, label: str, value: LinearTerm, longest: int) -> Reply:
+    """Lists of more than the `longest` values stay as runs."""
+    sql = answer_sql(f"{quote(request.wanted.name)}.runs", label, asked.part, value, asked.search.unsearched)
+    ((*picked, status, runs),) = request.session.rows(sql, f"questions.{asked.question}")
+    values_that_fit = _values(runs, value)
+    every = values_that_fit.backwards() if asked.part.descending else values_that_fit
+    answer = in_a_row([_written(every, longest) if values is None else values for values in picked])
+    fits = _written(values_that_fit, min(longest, _LONGEST_FITS))
+    return Reply(asked.question, asked.part, asked.search, sql, answer, status, fits, undecided=0)
 
 
 def _values(runs: list[list[int]], value: LinearTerm) -> Runs:

@@ -57,6 +57,8 @@ def _read(session: Session, runs: str) -> _Runs:
 
 @dataclass
 class _StartsAudit:
+    """Checks the stored runs of one set of starts, by solving samples and what intervals cannot prove."""
+
     task: Task
     start: Start
     searched: tuple[int, int]

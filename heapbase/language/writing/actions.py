@@ -39,6 +39,7 @@ def step(value: Expr) -> int | None:
 
 
 def shift(adding: bool, amount: str, on: WhichHeap, scene: Scene) -> str:
+    """«добавить в кучу 2 камня», or «убрать из кучи 2 камня»"""
     amount = f"по {amount}" if on is HeapChoice.ALL else amount
     if on is HeapChoice.ALL and amount.endswith("камень"):
         amount = amount.removesuffix("камень") + "камню"
@@ -46,6 +47,7 @@ def shift(adding: bool, amount: str, on: WhichHeap, scene: Scene) -> str:
 
 
 def ranged(adding: bool, amounts: tuple[Expr, Expr], on: WhichHeap, scene: Scene, place: str) -> str:
+    """«убрать из кучи от 1 до 3 камней»: a move of any amount within a range."""
     match amounts:
         case _ if on is HeapChoice.ALL:
             raise UnwordableError(place, Message("writing.range_on_all"))

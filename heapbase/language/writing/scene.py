@@ -93,6 +93,7 @@ def _in(phrase: str) -> str:
 
 
 def scene_of(task: Task) -> Scene:
+    """The setting of a task's statement. Raises UnwordableError if statements have none for such a game."""
     model, rules = task.model, task.model.rules
     if rules.memory:
         raise UnwordableError("game.memory", Message("writing.memory"))

@@ -44,6 +44,7 @@ class Traits:
 
 
 def traits_of(game: Game, rules: GameRules) -> Traits:
+    """Which of the rules' special cases can arise in play."""
     playing = assume(op("not", game.end), game.domain) or game.domain
     bounds, heaps = Bounds(playing), game.named("heap")
     results = [(name, value, move) for move in game.moves for name, value in move.assigns if name in heaps]

@@ -55,7 +55,10 @@ def _wrong_count(
 
 
 def about_methods(draft: DraftTask) -> Iterator[Finding]:
-    """Nothing is said of a key that is itself unsound: it is about to change."""
+    """The rules that change no answer, and the wrong methods that still reach the key.
+
+    Nothing is said of a key that is itself unsound: it is about to change.
+    """
     if draft.key.keys() != draft.solution.answers.keys():
         return
     model = draft.model

@@ -28,6 +28,7 @@ OtherReading = tuple[str, TaskModel]
 
 
 def about_words(draft: DraftTask) -> Iterator[Finding]:
+    """The findings about a statement's wording: the reader's own, and an unlucky move left undefined."""
     for notice in draft.source.warnings:
         yield from _from_reader(draft, notice)
     yield from _undefined_unlucky(draft)

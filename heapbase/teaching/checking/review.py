@@ -32,7 +32,10 @@ class Review:
 
 
 def review(entry: Entry, progress: Progress, store: Store | None = None) -> Review:
-    """Only the draft's own table is kept, and only if a `store` is given."""
+    """Solve a draft task and run every check on it.
+
+    Only the draft's own table is kept, and only if a `store` is given.
+    """
     source = entry.source
     if source.spec.is_family:
         raise InputError(Message("check.of_family", task=entry.label))

@@ -209,7 +209,10 @@ class Derivation:
 
 
 def derive(table: TaskTable, start: Start, parts: Sequence[Part]) -> Derivation | None:
-    """None where the rules do not allow it: with several unknowns, many moves, or too irregular classes."""
+    """The steps by which a pupil would find the classes of a task's starts.
+
+    None where the rules do not allow it: with several unknowns, many moves, or too irregular classes.
+    """
     moves = single_moves(table.game)
     if len(start.unknowns) != 1 or moves is None:
         return None

@@ -64,6 +64,8 @@ def solution_blocks(
 
 
 def as_blocks(pieces: Iterable[Piece]) -> list[Block]:
+    """The pieces of a solution as a document's blocks, with each figure drawn."""
+
     def block(piece: Piece) -> Block:
         if isinstance(piece, Figure):
             drawing = piece.drawing()
@@ -78,6 +80,7 @@ def rules_paragraph(task: Task) -> Paragraph:
 
 
 def notation(game: Game, *, with_tables: bool = True) -> list[Piece]:
+    """The paragraphs that explain a solution's notation."""
     sentences = [_NOTATION, _FINAL_POSITIONS] if with_tables else [_NOTATION]
     if len(heaps := game.named("heap")) > 1:
         sentences.append(f"В записи ходов {', '.join(heaps)} — это кучи по порядку.")

@@ -92,6 +92,7 @@ def explanation_of(
 
 
 def check_format(path: Path, task_count: int) -> None:
+    """Refuse a file whose suffix names no format for so many tasks."""
     if path.suffix.lower() not in _FORMATS:
         raise InputError(Message("explain.bad_format", file=path, formats=", ".join(_FORMATS)))
     if task_count > 1 and path.suffix.lower() not in _FORMATS_OF_SEVERAL:

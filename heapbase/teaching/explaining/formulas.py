@@ -18,7 +18,7 @@ def as_truth(expr: Expr) -> Expr:
 
 
 def python_text(expr: Expr, names: Mapping[str, str]) -> str:
-    """`names` gives other spellings of some names."""
+    """A formula as Python. `names` gives other spellings of some names."""
 
     def within(expr: Expr, least: int) -> str:
         text, binding = written(expr)

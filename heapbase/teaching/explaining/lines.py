@@ -184,6 +184,7 @@ class LetterPlay:
 
 
 def between(low: float, high: float) -> RunSet:
+    """The values from `low` to `high`. An infinite end stops at ENDLESS."""
     return RunSet.between(int(max(low, -ENDLESS)), int(min(high, ENDLESS)))
 
 

@@ -16,6 +16,7 @@ _FITS = {True: "подходит", False: "не подходит", None: "под
 
 
 def position_pieces(table: TaskTable, position: Position) -> Iterator[Piece]:
+    """All that is said of one position, in order."""
     mover = words.mover_at(table.game, position)
     yield Heading(table.narrator.heading(position, mover), 2)
     yield Paragraph(why(table, position, mover))

@@ -21,47 +21,55 @@ Piece = Block | Figure
 
 def why(table: TaskTable, position: Position, mover: int) -> str:
     """The value of a position, and the moves that give it that value."""
-    game, value, steps = table.game, table.value(position), table.steps(position)
-    narrator, rival, best = table.narrator, 1 - mover, table.best(position)
-    players = narrator.players
+    narrator, value, best = table.narrator, table.value(position), table.best(position)
+    player, rival = narrator.players[mover], narrator.players[1 - mover]
     text = narrator.valued(value, mover)
     if value.finished:
         return text
     if best is None and value.is_settled:
-        return (
-            f"У {players[mover].genitive} нет ни одного хода, и по правилам побеждает {narrator.winner(value, mover)}."
-        )
+        return f"У {player.genitive} нет ни одного хода, и по правилам побеждает {narrator.winner(value, mover)}."
     if best is None or value.outcome == "unknown":
         return text
-    move = narrator.move_text(position, best)
-    if value.outcome == "draw":
-        return (
-            f"{text} У {players[mover].genitive} нет хода в позицию, проигрышную для {players[rival].genitive},"
-            f" но есть ход «{move}», после которого не может выиграть и {players[rival]}."
-        )
     if value.outcome == "win":
-        if best.value.finished:
-            return f"{text} Выигрывает ход «{move}»."
-        if not table.steps(best.position):
-            return f"{text} После хода «{move}» у {players[rival].genitive} не остаётся ходов."
-        text += f" {players[mover].agreed('Ему', 'Ей')} нужен ход «{move}»:"
-        text += f" он оставляет {players[rival].dative} проигрышную позицию {best.value.code}."
-        if value.depth == 2:
-            text += f" За один ход выиграть нельзя: ходы ведут в {reached(game, steps)}, и победы среди них нет."
-        elif value.depth and value.depth > 2:
-            text += " Быстрее выиграть нельзя: ходов в проигрышные позиции с меньшим номером нет."
-        return text
-    if value.depth == 0:
-        whose = players[mover].agreed("его", "её")
-        return f"{text} Любой ход {players[mover].genitive} заканчивает игру {whose} поражением."
-    text += f" Любой ход {players[mover].genitive} ведёт в позицию, выигрышную для {players[rival].genitive}."
-    if value.depth and value.depth > 1:
-        text += f" Быстрее {players[rival]} выигрывает не всегда:"
-        text += f" после хода «{move}» будет позиция {best.value.code}."
+        return f"{text} {_why_won(table, position, mover, best)}"
+    if value.outcome == "loss":
+        return f"{text} {_why_lost(table, position, mover, best)}"
+    return (
+        f"{text} У {player.genitive} нет хода в позицию, проигрышную для {rival.genitive},"
+        f" но есть ход «{narrator.move_text(position, best)}», после которого не может выиграть и {rival}."
+    )
+
+
+def _why_won(table: TaskTable, position: Position, mover: int, best: Step) -> str:
+    player, rival = table.narrator.players[mover], table.narrator.players[1 - mover]
+    move, depth = table.narrator.move_text(position, best), table.value(position).depth
+    if best.value.finished:
+        return f"Выигрывает ход «{move}»."
+    if not table.steps(best.position):
+        return f"После хода «{move}» у {rival.genitive} не остаётся ходов."
+    text = f"{player.agreed('Ему', 'Ей')} нужен ход «{move}»:"
+    text += f" он оставляет {rival.dative} проигрышную позицию {best.value.code}."
+    if depth == 2:
+        results = reached(table.game, table.steps(position))
+        text += f" За один ход выиграть нельзя: ходы ведут в {results}, и победы среди них нет."
+    elif depth and depth > 2:
+        text += " Быстрее выиграть нельзя: ходов в проигрышные позиции с меньшим номером нет."
+    return text
+
+
+def _why_lost(table: TaskTable, position: Position, mover: int, best: Step) -> str:
+    player, rival = table.narrator.players[mover], table.narrator.players[1 - mover]
+    move, depth = table.narrator.move_text(position, best), table.value(position).depth
+    if depth == 0:
+        return f"Любой ход {player.genitive} заканчивает игру {player.agreed('его', 'её')} поражением."
+    text = f"Любой ход {player.genitive} ведёт в позицию, выигрышную для {rival.genitive}."
+    if depth and depth > 1:
+        text += f" Быстрее {rival} выигрывает не всегда: после хода «{move}» будет позиция {best.value.code}."
     return text
 
 
 def reached(game: Game, steps: Sequence[Step]) -> str:
+    """The positions that the steps lead to, as a list in words."""
     return words.listed([words.position_text(game, step.position, step.capped) for step in steps])
 
 
@@ -133,6 +141,8 @@ def _grid(narrator: Narrator, root: Branch, mover: int) -> Grid:
 
 
 def tree_of(narrator: Narrator, root: Branch, mover: int) -> Tree:
+    """A strategy as the tree that is drawn, with its moves and positions in words."""
+
     def node(branch: Branch) -> TreeNode:
         step = branch.step
         text = words.position_text(narrator.game, step.position, step.capped) + _sequel(branch)

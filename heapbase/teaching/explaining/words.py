@@ -53,6 +53,7 @@ def own_memory(game: Game) -> list[str]:
 
 
 def listed(texts: Sequence[str], most: int = _MOST_LISTED) -> str:
+    """The distinct texts, with commas. A long list ends in «и ещё N»."""
     texts = list(dict.fromkeys(texts))
     rest = len(texts) - most
     return ", ".join(texts) if rest <= 1 else f"{', '.join(texts[:most])} и ещё {rest}"
@@ -166,7 +167,7 @@ class Narrator:
         self.moves = MoveNames(task)
 
     def heading(self, position: Position, mover: int) -> str:
-        """With all that `position_text` leaves out, unless it is as at the start of a game."""
+        """The title of a position: who moves, and each other field that is not as at the start of a game."""
         game = self.game
         shown = {*game.named("heap", "number"), *own_memory(game), "player"}
         rest = [

@@ -98,12 +98,17 @@ def series_of(
         raise LimitError(Message("exploring.too_many", count=count, limit=MOST_MEMBERS))
     if not count:
         raise InputError(Message("exploring.no_members", name=family.name))
+    return _grouped(family, condition, parameter, questions or family.questions)
+
+
+def _grouped(family: SweptFamily, condition: str, parameter: str, questions: Sequence[str]) -> list[AnswerSeries]:
+    """The answers of the members that meet the condition, in a series for each setting of the other parameters."""
     found: dict[tuple[int | str, ...], AnswerSeries] = {}
     for member, answers in family.answers(condition).items():
         fixed = family.named(member)
         value = fixed.pop(parameter)
         if (key := tuple(fixed.values())) not in found:
-            found[key] = AnswerSeries(parameter, [], fixed, {name: {} for name in questions or family.questions}, set())
+            found[key] = AnswerSeries(parameter, [], fixed, {name: {} for name in questions}, set())
         series = found[key]
         series.values.append(value)
         for question, by_value in series.answers.items():

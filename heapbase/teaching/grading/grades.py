@@ -38,6 +38,7 @@ class Grades:
 
 
 def grade_files(key_path: Path, source: Path, out: Path | None, columns: Columns, *, trust_key: bool) -> Grades:
+    """Mark the responses in `source` by a key, and write the marks to `out` or beside the key."""
     if out and out.suffix.lower() not in MARKS_FORMATS:
         raise InputError(Message("grade.bad_format", file=out))
     key = read_key(key_path)

@@ -27,6 +27,7 @@ class Candidate:
 
 
 def key_count(candidates: Sequence[Candidate]) -> int:
+    """How many different keys the candidates have."""
     return len({one.key for one in candidates})
 
 

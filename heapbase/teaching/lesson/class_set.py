@@ -91,6 +91,7 @@ def solve_with_slips(source: Source, store: Store) -> tuple[Solution, dict[str, 
 
 
 def question_records(solution: Solution, wrong: WrongAnswers) -> dict[str, QuestionRecord]:
+    """What marking needs to know of each question: its answer, and the likely wrong ones."""
     records = {}
     for name in wrong.key:
         answer = tuple(solution.answers[name])

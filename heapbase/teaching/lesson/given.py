@@ -33,7 +33,7 @@ class GivenFamily:
 
 
 def given_family(entry: Entry, ranges: Mapping[str, str], spread: int = 1) -> GivenFamily:
-    """With the user's `ranges`. `spread` is as in `family_like`."""
+    """The family that a task is, or one like it, with the user's `ranges`. `spread` is as in `family_like`."""
     source = entry.source
     if source.spec.parameter_names:
         return GivenFamily(flags.with_ranges(source.spec, dict(ranges)), entry.name)

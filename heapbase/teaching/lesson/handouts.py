@@ -33,6 +33,7 @@ class PageLayout:
 
 
 def paper_document(statements: Sequence[Statement], code: str, layout: PageLayout) -> Document:
+    """The paper that pupils get: each variant's statement, with room for the answers."""
     blocks: list[Block] = []
     for number, statement in enumerate(statements, 1):
         box = _ANSWER_BOX if layout.per_page == 2 else f"{_ANSWER_BOX}\n\xa0"

@@ -176,6 +176,7 @@ def stored_family(name: object, store: Store) -> SweptFamily | None:
 
 
 def family_named_in(query: str, store: Store) -> SweptFamily:
+    """The one stored family whose relations a query names."""
     named = (stored_family(name, store) for name in set(re.findall(r'([\w-]+)"?\s*\.', query.lower())))
     families = [family for family in named if family]
     if len(families) != 1:

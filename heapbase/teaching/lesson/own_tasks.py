@@ -44,7 +44,7 @@ class KeyRows:
                     raise entry.located(entry.content)
 
     def row(self, entry: Entry, number: int, store: Store, progress: Progress) -> Item | UnreadItem:
-        """`number` is the row's, which names a task that has no name."""
+        """Solve a task for the key. The row's `number` names a task that has no name."""
         label = self._label(entry, number)
         try:
             solution = solve_source(entry.source, store, progress, label=entry.label, suggested_name=entry.name)

@@ -61,6 +61,7 @@ FOR_THE_MOVER = {"ru": "Оценки даны для того, кто ходит
 
 
 def look_of(code: str, colouring: Colouring = Colouring.DEPTH) -> Look:
+    """The colours and signs of a chart's cell that has this code."""
     if colouring is Colouring.OUTCOME:
         return _OUTCOME_LOOKS[code]
     if colouring is Colouring.GRUNDY and code != FINISHED:
@@ -69,6 +70,7 @@ def look_of(code: str, colouring: Colouring = Colouring.DEPTH) -> Look:
 
 
 def looks_in(chart: Chart) -> list[Look]:
+    """The looks that a chart uses, in the order of its legend."""
     present = {look_of(code, chart.colouring) for code in {code for row in chart.codes for code in row}}
     in_order = [*_GRUNDY_LOOKS, _OUTCOME_LOOKS["W"], _OUTCOME_LOOKS["L"], *LOOKS.values()]
     return [look for look in in_order if look in present]

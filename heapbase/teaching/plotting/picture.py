@@ -30,6 +30,7 @@ _TITLE_ROW = 0.21
 
 
 def draw_chart(chart: Chart, title: str, language: Language, kind: PictureFormat) -> bytes:
+    """A strip or a map with its legend, as the bytes of a picture."""
     looks = [look for look in looks_in(chart) if look.key != FINISHED or chart.y]
     entries: list[Look | None] = [*looks, None] if chart.starts else [*looks]
     key_height = ceil(len(entries) / _KEY_COLUMNS) * _KEY_ROW + 0.15

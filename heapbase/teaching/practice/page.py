@@ -69,6 +69,7 @@ def exercise_of(source: Source, solution: Solution, records: dict[str, QuestionR
 
 
 def practice_page(exercises: Sequence[Exercise]) -> str:
+    """The whole HTML of the practice file."""
     templates = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,

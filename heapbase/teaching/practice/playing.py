@@ -38,7 +38,7 @@ class GameData(TypedDict):
 
 
 def game_data(solved: Solved) -> GameData | None:
-    """None if the table settles no game that is small enough."""
+    """The positions and moves that the page lets a pupil play. None if the table settles no game small enough."""
     task = solved.task
     games = _Games(solved.table)
     examples = [Trial(part, values) for part in task.parts() for values in solved.example_starts(part)]

@@ -23,10 +23,13 @@ class QuestionKey(TypedDict):
 
 
 def question_key(answer: Sequence[int], record: QuestionRecord | None) -> QuestionKey:
+    """The right answer, and by each likely cause the wrong answers that it gives."""
     mistakes = defaultdict(list)
-    for given in dict.fromkeys(_near_answers(record)) if record else ():
-        for cause in causes(given, record) if record and given != record.answer else ():
-            mistakes[worded(cause, Language.RUSSIAN)].append(_written(given))
+    if record:
+        wrong_answers = dict.fromkeys(near for near in _near_answers(record) if near != record.answer)
+        for given in wrong_answers:
+            for cause in causes(given, record):
+                mistakes[worded(cause, Language.RUSSIAN)].append(_written(given))
     return QuestionKey(answer=_written(answer), mistakes=dict(mistakes))
 
 

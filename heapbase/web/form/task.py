@@ -92,7 +92,7 @@ class TaskFields(BaseModel):
 
     @classmethod
     def of(cls, model: TaskModel, unread: Sequence[str] = ()) -> Self:
-        """With spare rows for more moves, for the `unread` questions, and for those of the exam."""
+        """The form of a task, with spare rows for more moves, for the `unread` questions, and for the exam's."""
         outline, rules = Outline(model, signs=False), model.rules
         moves = [MoveFields.of(move, outline) for move in rules.moves]
         moves.extend(MoveFields() for _ in range(_SPARE_MOVES))

@@ -31,6 +31,7 @@ _GREATEST_NIMBER = 61
 
 
 def overlap(first: Mapping[str, tuple[float, float]], second: Mapping[str, tuple[float, float]]) -> bool:
+    """Whether two boxes have a position in common."""
     return all(low <= second[name][1] and second[name][0] <= high for name, (low, high) in first.items())
 
 

@@ -55,7 +55,7 @@ class LiveRules:
         return Name(self.settings[role].name)
 
     def in_numbers(self, expr: Expr) -> Expr:
-        """With the task's own numbers for the settings."""
+        """The formula with the task's own numbers for the settings."""
         return substitute(expr, {Name(one.name): Const(one.value) for one in self.settings.values()})
 
     def _with_bounds(self, expr: Expr, stem: str, title: str) -> Expr:

@@ -39,6 +39,7 @@ _HOW_IT_WORKS = (
 
 
 def has_spreadsheet(task: Task) -> bool:
+    """Whether the task, with all its questions, can be solved in a spreadsheet."""
     try:
         plan_sheets(task, list(task.questions))
     except InputError:

@@ -13,16 +13,12 @@ from heapbase_builder.rules.task import compile_task
 from heapbase_builder.runs.classes import find_runs
 from heapbase_builder.store.store import Store
 from heapbase_queries import steps
+from tests.heapbase.engine.solving.tasks import solve
 from tests.random_tasks import random_task
 
 GROWING = {"moves": "+1 *2", "end": "s >= 10**15", "range": "S=1.."}
 
 LEAST_L1 = '{ where = "loses_in(1)", answer = "min" }'
-
-
-def solve(game, start, **questions):
-    asked = "\n".join(f"{name} = {text}" for name, text in questions.items())
-    return heapbase.solve(text=f"[game]\n{game}\n[start]\n{start}\n[questions]\n{asked}")
 
 
 @pytest.mark.parametrize("seed", range(16))

@@ -11,6 +11,7 @@ from heapbase_builder import table_policy
 from heapbase_builder.rules.spec import QuestionSpec, TaskSpec
 from heapbase_queries import resources
 from tests import reference
+from tests.heapbase.engine.solving.tasks import solve
 from tests.random_games import random_game
 from tests.reference import Rules
 
@@ -24,11 +25,6 @@ DEMOS = {
     2026: [[124], [127, 128], [132]],
     2027: [[29], [28, 48], [44]],  # from tutors' solutions of kompege.ru task 31516
 }
-
-
-def solve(game, start, **questions):
-    asked = "\n".join(f"{name} = {text}" for name, text in questions.items())
-    return heapbase.solve(text=f"[game]\n{game}\n[start]\n{start}\n[questions]\n{asked}")
 
 
 def exact(solution):

@@ -1,5 +1,6 @@
 """Tasks of every kind that has a derivation and a spreadsheet, each with the same rules for the reference solver."""
 
+import heapbase
 from tests.reference import Rules
 
 EXAM = """[questions]
@@ -11,6 +12,11 @@ EXAM = """[questions]
 
 def task(game, start, questions=EXAM):
     return f"[game]\n{game}\n[start]\n{start}\n{questions}"
+
+
+def said(*arguments, **options):
+    """The text of `explain`, with its lines joined."""
+    return " ".join(heapbase.explain(*arguments, **options).text.split())
 
 
 def one_heap(moves, end, **options):

@@ -21,18 +21,11 @@ from heapbase_builder.rules.expressions import Name
 from heapbase_builder.rules.parser import Parser
 from heapbase_builder.rules.spec import TaskSpec
 from heapbase_builder.store.store import Store
-from tests.heapbase.teaching.explaining.tasks import text_of
+from tests.heapbase.teaching.explaining.tasks import either_heap, said, text_of
 from tests.random_games import random_game
 from tests.reference import Rules, memoised
 
-TWO_HEAPS = Rules(
-    lambda p: [(p[0] + 1, p[1]), (p[0], p[1] + 1), (p[0] * 2, p[1]), (p[0], p[1] * 2)], lambda p: sum(p) >= 77
-)
-
-
-def said(*arguments, **options):
-    """The text with its lines joined."""
-    return " ".join(heapbase.explain(*arguments, **options).text.split())
+TWO_HEAPS = Rules(either_heap, lambda p: sum(p) >= 77)
 
 
 def task(game, start, *questions):

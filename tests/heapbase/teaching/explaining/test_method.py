@@ -11,14 +11,10 @@ from heapbase.teaching.explaining.derivation import derive
 from heapbase.teaching.explaining.tablebases import stored
 from heapbase_builder.rules.task import compile_task
 from heapbase_builder.store.store import Store
-from tests.heapbase.teaching.explaining.tasks import KINDS, either_heap, task, text_of
+from tests.heapbase.teaching.explaining.tasks import KINDS, either_heap, said, task, text_of
 from tests.reference import Rules, memoised
 
 FARTHEST = 250
-
-
-def said(*arguments, **options):
-    return " ".join(heapbase.explain(*arguments, **options).text.split())
 
 
 def values_in(text):

@@ -8,6 +8,7 @@ from matplotlib.image import imread
 
 import heapbase
 from heapbase.teaching.plotting.legend import LOOKS
+from tests.heapbase.teaching.explaining.tasks import either_heap
 from tests.reference import Rules, memoised
 
 
@@ -17,10 +18,7 @@ def code(value, position):
 
 
 def two_heaps(goal):
-    def moves(p):
-        return [(p[0] + 1, p[1]), (p[0], p[1] + 1), (p[0] * 2, p[1]), (p[0], p[1] * 2)]
-
-    return memoised(Rules(moves, lambda p: sum(p) >= goal))
+    return memoised(Rules(either_heap, lambda p: sum(p) >= goal))
 
 
 def strip_of(text):
