@@ -47,7 +47,8 @@ def create_app(store: Store, jobs: Jobs, port: int) -> FastAPI:
         start.__annotations__["request"] = kind
         app.post(f"/jobs/{name}")(start)
 
-    job("solve", solve_tab.SolveRequest, solve_tab.solve_tasks)
+    job("open", solve_tab.SolveRequest, solve_tab.solve_tasks)
+    job("solve", solve_tab.SolveRequest, solve_tab.solve_or_fail)
     job("show", solve_tab.ShowRequest, solve_tab.show_task)
     job("mend", solve_tab.MendRequest, solve_tab.mend_task)
     job("explain", handouts.ExplainRequest, handouts.worked_solution)

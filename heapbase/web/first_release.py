@@ -1,18 +1,27 @@
 """Requests that the first release's page made and this one does not, so that a script which makes them still works."""
 
+from collections import defaultdict
+from dataclasses import replace
 from typing import Literal
 
 from pydantic import BaseModel
 
 from heapbase.tasks import flags
-from heapbase.teaching.plotting.chart import axes_of
-from heapbase.web import marks, see_tab
+from heapbase.teaching.explaining.places import spelled
+from heapbase.teaching.plotting.chart import FINISHED, Axis, Chart, make_chart, searched_starts
+from heapbase.teaching.plotting.legend import Look, look_of, looks_in
+from heapbase.web import marks
 from heapbase.web.jobs import Reply
+from heapbase.web.rendering import render
 from heapbase.web.workspace import NamedFile, Workspace
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
 from heapbase_builder.progress import Progress
 from heapbase_builder.rules.spec import QuestionSpec, StartSpec, TaskSpec
+from heapbase_queries import regions
+
+_MARGIN = 3
+_MOST_CELLS_WITH_CODES = 22
 
 
 class ExamForm(BaseModel):
@@ -56,10 +65,55 @@ class ChartRequest(BaseModel):
 
 
 def show_chart(workspace: Workspace, request: ChartRequest, progress: Progress) -> Reply:
-    """The strip, over the range that is given for the heap along it."""
-    along = axes_of(workspace.tasks.get(request.task).task, {})[0]
-    low, _, high = request.ranges.get(along, "").partition("..")
-    return see_tab.show_strip(workspace, see_tab.StripRequest(task=request.task, low=low, high=high or low), progress)
+    """A whole strip or map as one piece of HTML, and a position in it that is worth a look."""
+    opened = workspace.tasks.get(request.task)
+    task, game = opened.task, opened.task.game
+    with workspace.table_of(opened, progress) as (table, manifest):
+        chart = make_chart(table, task, manifest, request.ranges, progress)
+        telling = regions.telling_position(table, searched_starts(task, manifest), {})
+    chart = chart if request.ranges else _cropped(chart)
+    axes = [axis for axis in (chart.x, chart.y) if axis]
+    ranges = {axis.name: f"{axis.low}..{axis.high}" for axis in axes}
+    ranges |= {name: str(value) for name, value in chart.fixed.items() if name not in game.named("memory")}
+    blanks = {axis.name: blank for axis, blank in zip(axes, ("{x}", "{y}"), strict=False)}
+    html = render(
+        "first_release/chart.html",
+        chart=chart,
+        ranges=ranges,
+        pattern=spelled(game, [blanks.get(name) or chart.fixed[name] for name in game.names]),
+        looks=looks_in(chart),
+        cells=_paths_by_look(chart) if chart.y else {},
+        with_codes=max(len(axis.values) for axis in axes) <= _MOST_CELLS_WITH_CODES,
+    )
+    return {"html": html, "at": telling and spelled(game, telling)}
+
+
+def _cropped(chart: Chart) -> Chart:
+    """A map without the wide sides on which the game is over, or won at once."""
+    x, y = chart.x, chart.y
+    cells = [(i, j) for j, row in enumerate(chart.codes) for i, code in enumerate(row) if code not in (FINISHED, "W1")]
+    if y is None or not cells:
+        return chart
+    cells += [(across - x.low, up - y.low) for across, up in chart.starts[:1]]
+    left, right = _with_margin([column for column, _ in cells], x)
+    low, high = _with_margin([row for _, row in cells], y)
+    x, y = Axis(x.name, x.low + left, x.low + right), Axis(y.name, y.low + low, y.low + high)
+    starts = [(across, up) for across, up in chart.starts if across in x.values and up in y.values]
+    return replace(chart, x=x, y=y, codes=[row[left : right + 1] for row in chart.codes[low : high + 1]], starts=starts)
+
+
+def _with_margin(places: list[int], axis: Axis) -> tuple[int, int]:
+    return max(0, min(places) - _MARGIN), min(len(axis.values) - 1, max(places) + _MARGIN)
+
+
+def _paths_by_look(chart: Chart) -> dict[Look, str]:
+    """An SVG path for each look, with a unit square for each cell; rows count from the top."""
+    paths = defaultdict(list)
+    for down, row in enumerate(reversed(chart.codes)):
+        for across, code in enumerate(row):
+            if code != FINISHED:
+                paths[look_of(code)].append(f"M{across} {down}h1v1h-1z")
+    return {look: "".join(squares) for look, squares in paths.items()}
 
 
 def mark_files(

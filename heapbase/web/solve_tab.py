@@ -74,6 +74,12 @@ def solve_tasks(workspace: Workspace, request: SolveRequest, progress: Progress)
     return show_task(workspace, ShowRequest(tasks=workspace.lists.put(tokens), place=request.number - 1), progress)
 
 
+def solve_or_fail(workspace: Workspace, request: SolveRequest, progress: Progress) -> Reply:
+    """For scripts, to which "done" means that there is a solved `task`. The page also shows one that needs mending."""
+    reply = solve_tasks(workspace, request, progress)
+    return reply if "task" in reply else reply | {"state": "failed"}
+
+
 def _check_worth_showing(opened: OpenTask, request: SolveRequest) -> None:
     """A task with nothing to mend is only an error, so what was on the page stays."""
     if opened.is_no_game:

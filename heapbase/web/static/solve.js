@@ -19,7 +19,7 @@ function showFailure(hasFailed) {
 
 /** The jobs that gave the tasks and mended them. A server that was started anew is given them again. */
 function remember({ name, data }) {
-  if (name === "solve") typed.set("steps", [{ name, data }]);
+  if (name === "open") typed.set("steps", [{ name, data }]);
   if (name === "mend" && typed.get("steps")) typed.set("steps", [...typed.get("steps"), { name, data }]);
 }
 
@@ -55,7 +55,7 @@ async function show(job, faults = $("#solve-fault")) {
 const showPlace = (place) => show({ name: "show", data: { tasks: held.get("shown").tasks, place } });
 
 async function solve(data, faults) {
-  if (await show({ name: "solve", data }, faults)) reveal($("#solution"));
+  if (await show({ name: "open", data }, faults)) reveal($("#solution"));
 }
 
 async function solveFiles(files) {

@@ -19,7 +19,7 @@ from heapbase.web.wording import sentence
 from heapbase_builder.messages import Message, templates
 from heapbase_builder.rules.spec import parse_spec
 from heapbase_builder.rules.task import model_of
-from tests.heapbase.web.visitor import NO_ROUNDING, STATEMENT
+from tests.heapbase.web.visitor import NO_MOVES, NO_ROUNDING, STATEMENT
 from tests.reference import Rules, pupils_lists
 
 ENDLESS = "SELECT count(*) FROM range(1000000000000) WHERE hash(range) % 7 = 3"
@@ -264,13 +264,22 @@ def test_the_requests_of_the_first_release_are_answered(client):
     asked = {"where19": "unlucky()", "answer19": "min", "answer20": "smallest(2)", "answer21": "min"}
     solved = client.job("solve", form=exam | asked)
     assert answers(solved) == [["18"], ["31", "34"], ["30"]]
-    assert "30 L2 №21 31 W2 №20 Обозн" in words(client.job("chart", task=solved["task"], ranges={"b": "30..31"}))
+    chart = client.job("chart", task=solved["task"], ranges={"a": "7..8", "b": "30..31"})
+    # By rows, from (7, 30).
+    assert re.findall(r'class="code [^"]*">([^<]*)', chart["html"]) == ["L2", "W2", "W2", "L3"]
+    assert 'id="map"' in client.job("chart", task=solved["task"])["html"]
+    assert "30 L2 31 W2" in words(client.job("chart", task=solved["task"], ranges={"a": "7", "b": "30..31"}))
     assert client.job("position", task=solved["task"], at="7, 31")["fields"] == {"a": "7", "b": "31"}
     assert client.job("play", task=solved["task"], start="7, 40", side=1)["moves"] == [3]
     assert solved["table"] in client.job("tables", table=solved["table"])["example"]
     assert answers(client.job("solve", text=f"{NO_ROUNDING}\n\n{STATEMENT}", number=2))[0] == ["14"]
     files = {"responses": ("r.csv", "ФИО;Вариант;19\nАня;1;5".encode()), "key": ("key.csv", b"variant;19\n1;5")}
     assert "Аня 1 ✓ 5" in words(client.finish(client.post("/jobs/grade", files=files).json()))
+
+
+@pytest.mark.parametrize("text", [NO_MOVES, f"{NO_MOVES}\n\n{STATEMENT}"], ids=["alone", "first of two"])
+def test_an_unread_statement_fails_a_script_but_opens_on_the_page(client, text):
+    assert [client.job(name, text=text)["state"] for name in ("solve", "open")] == ["failed", "done"]
 
 
 def test_a_taken_port_is_a_clear_error(cli):
