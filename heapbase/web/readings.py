@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from heapbase.web.doubts import BY_HAND, Doubt, Settled
+from heapbase.web.form.task import TaskFields
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.expressions import Expr
@@ -24,11 +25,19 @@ def with_readings(model: TaskModel, read: TaskModel, doubts: Sequence[Doubt], ol
         if new.get(place, BY_HAND) == BY_HAND:
             continue
         ways = dict(enumerate([read, *(model_of(rival.spec) for rival in doubt.rivals)]))
+        before, after = ways.get(old.get(place, 0), read), ways.get(new[place], read)
+        if before == after:
+            continue
         try:
-            model = _merged(model, ways.get(old.get(place, 0), read), ways.get(new[place], read))
+            model = _merged(_as_in_form(model), _as_in_form(before), _as_in_form(after))
         except _ClashError:
             raise InputError(Message("page.reading_clashes", problem=doubt.problem)) from None
     return model
+
+
+def _as_in_form(model: TaskModel) -> TaskModel:
+    """The form spells some rules otherwise than the reader, and that must not pass for a change by the user."""
+    return TaskFields.of(model).model(model)
 
 
 def _merged(own: Any, before: Any, after: Any) -> Any:

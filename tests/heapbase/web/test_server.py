@@ -12,6 +12,7 @@ import httpx
 import pytest
 
 import heapbase
+from heapbase.api.arguments import tasks_in_text
 from heapbase.web import open_task, sql_tab
 from heapbase.web.form.task import SAMPLE, TaskFields
 from heapbase.web.guards import MOST_TEXT_BYTES, MOST_UPLOAD_BYTES
@@ -19,7 +20,7 @@ from heapbase.web.wording import sentence
 from heapbase_builder.messages import Message, templates
 from heapbase_builder.rules.spec import parse_spec
 from heapbase_builder.rules.task import model_of
-from tests.heapbase.web.visitor import NO_MOVES, NO_ROUNDING, STATEMENT
+from tests.heapbase.web.visitor import MOVES, NO_MOVES, NO_ROUNDING, STATEMENT
 from tests.reference import Rules, pupils_lists
 
 ENDLESS = "SELECT count(*) FROM range(1000000000000) WHERE hash(range) % 7 = 3"
@@ -129,6 +130,17 @@ def test_a_chosen_reading_holds_for_a_correction_in_toml_too(client):
     toml = html.unescape(re.search(r'name="toml"[^>]*>([^<]*)', solved["html"])[1])
     shown = words(client.job("mend", tasks=solved["tasks"], task=solved["task"], toml=toml, settled={0: 1}))
     assert "разделить на 3 с округлением вверх" in shown and "Задание 19 точно 31" in shown
+
+
+@pytest.mark.parametrize("step", [1, 2], ids=["untouched", "with another move changed"])
+def test_a_reading_of_a_guard_is_chosen_in_the_form(client, step):
+    text = STATEMENT.replace(MOVES, "добавить в кучу один камень или удвоить, если в куче станет не более 34")
+    solved = client.job("solve", text=text)
+    fields = TaskFields.of(model_of(tasks_in_text(text)[0].source.spec))
+    fields.moves[0].do.amount = str(step)
+    mended = client.job("mend", tasks=solved["tasks"], task=solved["task"], form=fields.model_dump(), settled={0: 1})
+    # By the other reading the heap is measured before the move, so it can always be doubled.
+    assert answers(mended) == answers(client.job("solve", text=STATEMENT.replace("один камень", f"{step} камня")))
 
 
 def test_a_correction_applies_to_the_task_that_filled_its_form(client):
