@@ -254,6 +254,8 @@ def _winner(
         raise UnclearError(Message("reading.winner_conditions"), *(where for _, where in special + otherwise))
     if alone and not plain and formula == ended:
         return first.who
+    if alone and not plain and first.who in (Winner.FIRST, Winner.SECOND):
+        raise UnclearError(Message("reading.winner_conditions"), span)
     return WinnerChoice(formula, first.who, opposed)
 
 

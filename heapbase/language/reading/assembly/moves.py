@@ -1,6 +1,6 @@
 """The moves of a game, from the moves and limits that a statement names."""
 
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -83,6 +83,9 @@ def build_moves(facts: PlacedFacts, fields: GameFields, findings: Findings) -> G
     if {move.player for move, _ in listed} in ({1}, {2}):
         findings.doubt("unread_rule", Message("reading.one_mover"), listed[0][1], part=TaskPart.MOVES)
         listed = [(replace(move, player=None), span) for move, span in listed]
+    for (before, _), (move, span) in pairwise(listed):
+        if before.player and not move.player:  # «Петя может добавить 1. Он также может удвоить.»
+            findings.doubt("unread_rule", Message("reading.which_player"), span, part=TaskPart.MOVES)
     _check_list(facts, listed, fields)
     _check_remarks(facts, [move for move, _ in listed])
     limits = _limits(facts, listed)

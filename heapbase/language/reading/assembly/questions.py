@@ -27,6 +27,7 @@ from heapbase.language.reading.facts.questions import (
     WinClaim,
 )
 from heapbase.language.reading.facts.rules import (
+    IT,
     BestPlay,
     ClaimFact,
     Fact,
@@ -38,7 +39,7 @@ from heapbase.language.reading.facts.rules import (
 )
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.claims import Loses, Wins, claim_of
-from heapbase_builder.rules.expressions import TRUE, Expr, Name, op, operands, substitute
+from heapbase_builder.rules.expressions import TRUE, Expr, Name, Op, op, operands, substitute
 from heapbase_builder.rules.model import QuestionPart
 
 
@@ -66,12 +67,20 @@ def spelt_in_full(facts: PlacedFacts, earlier: PlacedFacts) -> PlacedFacts:
     if not marks:
         return facts
     head = facts[: marks[0]]
-    asked = [each for each in (head if of_kind(head, Ask) else earlier) if not isinstance(each[0], StartFact)]
+    model = head if of_kind(head, Ask) else earlier
+    if not all(_is_one_value(bound) for bound, _ in of_kind(model, StartBound)):
+        # It is not said whether that question's own conditions on S still hold.
+        raise UnclearError(Message("reading.two_starts"), facts[marks[0]][1])
+    asked = [each for each in model if not isinstance(each[0], StartFact)]
     pieces = [asked + facts[start + 1 : end] for start, end in pairwise([*marks, len(facts)])]
     if not of_kind(head, Ask) and len(pieces) == 1:
         return head + pieces[0]
     numbered = enumerate([head, *pieces], 1)
     return [each for number, piece in numbered for each in [(NextPart(number), facts[0][1]), *piece]]
+
+
+def _is_one_value(bound: StartBound) -> bool:
+    return all(isinstance(atom, Op) and atom.op == "==" and atom.args[0] == IT for atom in bound.test)
 
 
 def _part(facts: PlacedFacts, common: PlacedFacts, game: ReadGame, findings: Findings) -> QuestionPart:

@@ -163,7 +163,7 @@ def _question(
     text: QuestionText, earlier: PlacedFacts, common: PlacedFacts, game: ReadGame, findings: Findings
 ) -> Parts:
     """No parts if nothing can be made of it. `earlier` are the facts of the last question, if that was sure."""
-    facts = spelt_in_full(_chosen_facts(text.readings, findings), earlier)
+    facts = _chosen_facts(text.readings, findings)
     if words := text.words_on_earlier_question:
         findings.doubt("unread_words", Message("reading.not_understood"), span_of(words))
     try:
@@ -171,7 +171,7 @@ def _question(
             if not isinstance(fact, QuestionFact | StartFact | Playthings):
                 raise UnclearError(Message("reading.rule_in_question"), span)
         with blaming(text.span):
-            parts = build_question(facts, common, game, findings)
+            parts = build_question(spelt_in_full(facts, earlier), common, game, findings)
             if game.rules.moves:
                 _compiled(TaskModel(rules=game.rules, questions={"19": parts}))
     except UnclearError as error:

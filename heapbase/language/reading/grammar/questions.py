@@ -47,8 +47,8 @@ phrase("pair", "(пара | позиция)+ количество? (of:letter_na
 phrase(
     "stones",
     """(начало | сумма @of=sum)* количество ~камень @stones
-        (of:VAR | (в | из) ~of:ORD ~куча? | сумма @of=sum | начало | heaps:N? кучи @of=sum | оба куча @of=sum | куча)*
-        (после ~этот ~ход @after_move)?""",
+        (of:VAR | (в | из) ~of:ORD ~куча? | (сумма | всего) @of=sum | начало | heaps:N? кучи @of=sum
+            | оба куча @of=sum | куча)* (после ~этот ~ход @after_move)?""",
 )
 phrase(
     "wanted",

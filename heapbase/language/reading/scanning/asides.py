@@ -142,7 +142,8 @@ class _Scene(Struct, frozen=True):
             return True
         if self.is_everyday:
             return self.has("соперник") and self.has("получить", "быть")
-        return self.has("нельзя", "мочь", "должен", "только") or self.has_marked_action
+        rival_decides = self.has("соперник") and any(map(_is_present_verb, self.sentence))
+        return rival_decides or self.has("нельзя", "мочь", "должен", "только") or self.has_marked_action
 
     @property
     def names_a_stranger(self) -> bool:

@@ -20,6 +20,7 @@ from heapbase.language.reading.facts.rules import (
     StatedMove,
 )
 from heapbase.language.reading.scanning.misuse import is_misused
+from heapbase.language.reading.text.cast import is_third_player
 from heapbase.language.reading.text.lexicon import analyses, is_only, may_be
 from heapbase.language.reading.text.sentences import Sentence, mentions
 from heapbase.language.reading.text.tokens import Token
@@ -104,7 +105,7 @@ def unaccounted(sentence: Sentence, used: Collection[Token], facts: tuple[Fact, 
 def _says_nothing(sentence: Sentence, at: int, facts: tuple[Fact, ...]) -> bool:
     token = sentence[at]
     frames = {kind for kind in _ROLE_WORDS if any(isinstance(fact, kind) for fact in facts)}
-    if token.has("GUESSED"):
+    if token.has("GUESSED") or is_third_player(sentence, at):
         return False
     if token.is_stranger and (token.has("HAZARD") or not frames):
         return not token.has("HAZARD") and _is_scenery(token, facts)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from heapbase.language.reading.text.cast import is_one_of_three
+from heapbase.language.reading.text.cast import is_third_player
 from heapbase.language.reading.text.sentences import Sentence, may_state_rule, mentions, speaks_of_game
 
 _LONGEST_HEADING = 60
@@ -22,7 +22,7 @@ def is_heading(tokens: Sentence, *, before_intro: bool) -> bool:
         return True
     on_answers = mentions(tokens, "ответ") and mentions(tokens, "убывание", "сумма")
     on_stock = mentions(tokens, "запас") and mentions(tokens, "N")
-    if named and any(is_one_of_three(tokens, at) for at in range(len(tokens))):
+    if named and (mentions(tokens, "ORD") or any(is_third_player(tokens, at) for at in range(len(tokens)))):
         return False
     if len(tokens) > _LONGEST_HEADING or len(named) == 1 or on_answers or on_stock or mentions(tokens, "DIGITS"):
         return False
@@ -41,7 +41,7 @@ def heading_ends(sentence: Sentence) -> Iterator[int]:
     ends = (
         at
         for at, token in enumerate(sentence[:_LONGEST_HEADING])
-        if at and token.kinds and (token.opens_line or not is_one_of_three(sentence, at))
+        if at and token.kinds and (token.opens_line or not is_third_player(sentence, max(0, at - 2)))
         if token.opens_line or token.text[0].isupper() or token.has("2", "двое") or sentence[at - 1].has(")")
     )
     return (at for at in islice(ends, _MOST_TRIES) if not mentions(sentence[:at], "NAME"))

@@ -16,6 +16,8 @@ def split_request(sentence: Sentence) -> tuple[Sentence, Sentence]:
     at = next((at for at in range(len(sentence)) if _requests(sentence[at:])), None)
     if at is None or mentions(sentence[at:], *MOVE_WORDS, "HAZARD", "включая") or _wants_an_answer(sentence[at:]):
         return sentence, ()
+    if sentence[0].has("ITEM") and at == 1 and mentions(sentence, "="):
+        return sentence, ()  # A question of its own, on a start that it names.
     asks_first = _asks_for_values(sentence[:at]) or mentions(sentence[:at], "кто")
     if not asks_first or mentions(sentence[:2], "дерево"):
         lead_in = not mentions(sentence[:at], *MOVE_WORDS, "N", "завершаться") or mentions(sentence, "дерево")
@@ -59,9 +61,17 @@ def _wants_an_answer(request: Sentence) -> bool:
     """«Опишите все значения S, при которых ...», «Объясните, кто выигрывает», «... и определите победителя»"""
     for at, token in enumerate(request):
         ahead = request[at + 1 : at + 6]
-        which = token.word == "которых" and mentions(ahead, "выиграть") and mentions(request[:at], "VAR", "число")
-        who = token.has("кто") and mentions(ahead, "выиграть", "стратегия")
-        if which or who or (token.has("найти") and mentions(ahead[:1], "победитель")):
+        which = (
+            token.word == "которых"
+            and mentions(ahead, "выиграть")
+            and mentions(request[:at], "VAR", "число", "позиция")
+        )
+        who = token.has("кто") and mentions(ahead, "выиграть", "стратегия", "есть")
+        picks = token.has("найти") and mentions(ahead[:2], "победитель", "сумма", "больше", "меньше")
+        picks |= token.word == "запишите" and mentions(ahead[:1], "он")
+        extreme = token.has("минимальный", "максимальный") and not mentions(ahead, "ход")
+        again = token.has("ответьте") or [each.word for each in request[at : at + 2]] == ["то", "же"]
+        if which or who or picks or extreme or (again and mentions(request[at:], "N")):
             return True
     return _asks_for_values(request)
 

@@ -45,10 +45,15 @@ def scan(sentences: Sequence[Sentence]) -> ScannedTask:
     cast = find_cast(sentences)
     scanned = _Scanner(cast).run(sentences)
     first = next((fact for each in scanned.rules for fact in each.facts or () if isinstance(fact, FirstMover)), None)
-    if first is None and scanned.rules and [name[0][0] for name in cast.names] == ["В", "П"]:
-        # By custom the name that begins with П is the first player's.
+    if first is None and scanned.rules and _names_second_first(sentences, cast):
         scanned.findings.doubt("assumed_first_mover", Message("reading.who_first"), scanned.rules[0].span)
     return _Scanner(cast.swapped()).run(sentences) if first and first.player == 2 else scanned
+
+
+def _names_second_first(sentences: Sequence[Sentence], cast: Cast) -> bool:
+    """By custom the first player's name begins with П, and he is named first. Here the two customs disagree."""
+    named = (token.value for sentence in sentences for token in cast.mark(sentence) if token.has("NAME"))
+    return [name[0][0] for name in cast.names] == ["В", "П"] or next(named, 1) == 2
 
 
 def scan_changes(sentences: Sequence[Sentence], cast: Cast) -> ScannedTask:

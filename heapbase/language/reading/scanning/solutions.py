@@ -11,8 +11,8 @@ _KEY_WORDS = ("ответ", "ответы", "ключ", "ключи")
 def opens_solution(sentence: Sentence) -> bool:
     first, rest = sentence[0], sentence[1:]
     titled = first.text.istitle() and (not rest or mentions(rest[:2], ":") or rest[0].has("(") or rest[0].opens_line)
-    # «Пояснение: учитывайте только чётные S» is a part of the question.
-    instructs = first.word == "пояснение" and (mentions(rest, "нельзя") or _has_imperative(rest))
+    # «Пояснение: S чётно» is a part of the question.
+    instructs = first.word == "пояснение" and mentions(rest[:1], ":") and any(not each.opens_line for each in rest[1:2])
     return (titled and first.word in SOLUTION_WORDS and not instructs) or first.text in CODE_WORDS or _is_key(sentence)
 
 

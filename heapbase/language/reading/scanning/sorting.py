@@ -64,8 +64,9 @@ class Sorter:
         return bool(self.task.chunks)
 
     def open_label(self, number: int | None) -> None:
-        self._close_empty_question()
-        self.in_example = False
+        if self.label and self.label.number != number:
+            self._close_empty_question()
+        self._under_label, self.in_example = None, False
         if not self.has_moves:
             self.task.heading = number if number in EXAM_NUMBERS else self.task.heading
         elif not self.label or self.label.number not in EXAM_NUMBERS or number in EXAM_NUMBERS:
@@ -73,7 +74,7 @@ class Sorter:
 
     def note_passed(self, sentence: Sentence) -> None:
         """The sentence is done with. If a label still waits, it has given that question nothing."""
-        if self.label:
+        if self.label and any(token.text.isalpha() for token in sentence):
             self._under_label = self._under_label or sentence
 
     def finish(self) -> ScannedTask:
@@ -136,7 +137,7 @@ class Sorter:
 
     def _close_empty_question(self) -> None:
         """«20. То же для Вани» is a question that was not read, though each of its sentences could be passed over."""
-        unasked = {*EXAM_NUMBERS} - {chunk.number for chunk in self.task.chunks}
+        following = {chunk.number + 1 for chunk in self.task.chunks if chunk.number and chunk.number < EXAM_NUMBERS[-1]}
+        unasked = {*EXAM_NUMBERS, *following} - {chunk.number for chunk in self.task.chunks}
         if self.label and self._under_label and self.in_questions and self.label.number in unasked:
             self._add_to_question(ReadSentence(self._under_label, None))
-        self._under_label = None

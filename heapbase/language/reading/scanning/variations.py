@@ -4,18 +4,21 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from heapbase.language.reading.facts.conditions import bound_in, compared, is_about_remainders, parts
+from heapbase.language.reading.facts.conditions import bound_in, compared, is_about_remainders, loosened, parts
 from heapbase.language.reading.facts.rules import (
+    IT,
     End,
     ExampleStep,
     Fact,
     HeapCondition,
     Holds,
+    MoveCount,
     MoveFact,
     NewGoal,
     StartBound,
     StartsAt,
     StatedMove,
+    StatedRounding,
     StatedWinner,
 )
 from heapbase.language.reading.scanning.layout import changes_in
@@ -25,6 +28,9 @@ from heapbase.language.reading.scanning.sorting import ScannedTask
 from heapbase.language.reading.text.sentences import Sentence, mentions, span_of
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.expressions import Const, Op
+from heapbase_builder.rules.model import Winner
+
+_PART_OF_LIST = (StatedMove, MoveCount, StatedRounding)
 
 
 def scan_variation(sentences: Sequence[Sentence], original: ScannedTask) -> ScannedTask:
@@ -40,6 +46,9 @@ def scan_variation(sentences: Sequence[Sentence], original: ScannedTask) -> Scan
         old_kinds = {fact.kind for fact in old if isinstance(fact, StatedMove)}
         if sum(isinstance(fact, StatedMove) for fact in reading.facts or ()) == 1 or len(kinds) == 1 < len(old_kinds):
             changed.findings.doubt("unread_rule", Message("reading.move_added_or_replaced"), reading.span)
+    for reading in news:
+        if any(_may_leave_old_rule(fact, old) for fact in reading.facts or ()):
+            changed.findings.doubt("unread_rule", Message("reading.old_rules_unclear"), reading.span)
     if not changed.rules and not changed.chunks:
         changed.findings.doubt("unread_words", Message("reading.not_understood"), span_of(sentences[1]))
     limit = _last_start(end, old)
@@ -59,6 +68,22 @@ def scan_variation(sentences: Sequence[Sentence], original: ScannedTask) -> Scan
         chunks=changed.chunks or original.chunks,
         explains=changed.explains or original.explains,
     )
+
+
+def _may_leave_old_rule(new: Fact, old: list[Fact]) -> bool:
+    """The new rule may stand in place of an old one or beside it, and the game differs either way."""
+    match new:
+        case StatedMove():
+            limits = [fact for fact in old if isinstance(fact, MoveFact) and not isinstance(fact, _PART_OF_LIST)]
+            return bool(limits) or new.guard is not None
+        case StatedWinner():
+            is_overshoot = new.who is Winner.OTHER and new.reaching is not None
+            return is_overshoot or any(isinstance(fact, StatedWinner) and fact.when for fact in old)
+        case StartBound():
+            atoms = [atom for fact in old if isinstance(fact, StartBound) for atom in fact.test]
+            bounds = [bound_in(loosened(atom)) for atom in atoms]
+            return any(not bound or bound[0] != IT or (bound[1] == ">=" and bound[2] > 1) for bound in bounds)
+    return False
 
 
 def _end_in(fact: Fact) -> HeapCondition | None:

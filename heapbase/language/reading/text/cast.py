@@ -105,13 +105,13 @@ def _with_case(tokens: Sequence[Token], at: int) -> Token:
     return token
 
 
-def is_one_of_three(sentence: Sentence, at: int) -> bool:
-    """The word is the second name of «Коля, Петя и Ваня»."""
-    match sentence[max(0, at - 2) : at + 2]:
-        case name, comma, second, joiner:
-            is_name = name.is_stranger and name.text.istitle() and may_be(name.word, "Name", "nomn")
-            return is_name and comma.has(",") and second.has("NAME") and joiner.has("и")
-    return False
+def is_third_player(sentence: Sentence, at: int) -> bool:
+    """The word is one more name beside the players': «Коля, Петя и Ваня», «Петя и Ваня играют с Колей»."""
+    token, before, after = sentence[at], sentence[:at], sentence[at + 1 :]
+    if not (token.is_stranger and token.text.istitle() and may_be(token.word, "Name")):
+        return False
+    leads = len(after) > 2 and after[0].has(",") and after[1].has("NAME") and after[2].has("и")
+    return leads or (mentions(before[-1:], "с") and mentions(before, "играть"))
 
 
 def _one_name(first: Token, second: Token) -> bool:

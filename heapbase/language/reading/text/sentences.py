@@ -16,7 +16,7 @@ Sentence = tuple[Token, ...]
 _RULE_WORDS = concepts(RULE_WORDS)
 _RULE_MARKS = concepts(
     """HAZARD нельзя только если иначе вместо пропустить подряд проиграть последний округлять вниз вверх
-    четный нечетный кратный одновременно ничья SCALE TIMES PART OFTEN BUNCH DIGITS цифра"""
+    четный нечетный кратный одновременно ничья SCALE TIMES PART OFTEN BUNCH DIGITS цифра ограничен"""
 )
 _BOUND_WORDS = concepts(
     "больше меньше равно до мера цель конец завершаться выиграть ограничен запас VAR < > <= >= = !="
@@ -51,7 +51,7 @@ def may_state_rule(tokens: Sequence[Token]) -> bool:
     crowd = any(one.has("N") and one.value != 2 and two.has("игрок") for one, two in pairwise(tokens))
     bounded = mentions(tokens, "N") and mentions(tokens, *_BOUND_WORDS)
     moves = mentions(tokens, *MOVE_WORDS) and (
-        mentions(tokens, "камень", "THING", "куча", "ход", "мочь", "не")
+        mentions(tokens, "камень", "THING", "куча", "ход", "мочь", "не", "без")
         or any(one.has("на", *MOVE_WORDS) and two.has("N") for one, two in pairwise(tokens))
     )
     is_clause = mentions(tokens, "мочь", "должен", "не") or any(may_be(token.word, "VERB", "3per") for token in tokens)

@@ -134,3 +134,17 @@ def test_a_lettered_question_begins_at_its_letter():
     б) Петя ошибся, и Ваня выиграл первым ходом. Найдите наименьшее S. Ответ обоснуйте."""
     questions = read_one(statement(question=question)).spec.questions
     assert [each.where for each in questions.values()] == ["wins_in(1)", "unlucky()"]
+
+
+@pytest.mark.parametrize(
+    ("parts", "change"),
+    [
+        ({"moves": f"{PARTS['one']['moves']} Повторять ход соперника нельзя."}, "можно добавить 2 или утроить кучу"),
+        ({}, "проигрывает тот, кто получит больше 60 камней"),
+        ({"start": "Вначале в куче S камней, 10 ≤ S ≤ 39."}, "S ≤ 20"),
+    ],
+)
+def test_a_change_that_may_leave_an_old_rule_standing_is_a_doubt(parts, change):
+    first, second = read_statements(f"{statement(**parts)}\nВариант 2. Та же игра, но {change}.")
+    assert is_sure(first)
+    assert not is_sure(second)

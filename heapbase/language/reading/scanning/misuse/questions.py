@@ -1,5 +1,7 @@
 """Wordings of questions that fit a frame and mean something else."""
 
+from itertools import pairwise
+
 from heapbase.language.reading.facts.picks import ALL, COUNT
 from heapbase.language.reading.facts.questions import Ask, Blunder, Depth, WinClaim
 from heapbase.language.reading.scanning.misuse.checks import WordInUse, begins, watches
@@ -84,3 +86,28 @@ def _is_the_winner_himself(word: WordInUse) -> bool:
     named = {token.value for token in word.before() if token.has("NAME")}
     wins = word.follows("выиграть", within=8) and not word.follows("не", "проиграть", within=10)
     return wins and len(named) == 1 and word.follows("бы", within=2) and word.precedes("ни")
+
+
+@watches("свой", "любой")
+def _is_the_winners_own_move(word: WordInUse) -> bool:
+    """«Петя выигрывает при любом своём ходе», «... при любом первом ходе», «Ваня выиграл после своей ошибки»"""
+    claims = word.said(WinClaim)
+    if not claims or not all(claim.wins and not claim.loses for claim in claims):
+        return False
+    if word.token.has("свой"):
+        return word.follows("любой", "каждый", "после")
+    is_unnamed = word.precedes("1й") and not word.precedes("OBLIQUE", "соперник", within=3)
+    return is_unnamed and word.follows("при", "после") and all(claim.player == 1 for claim in claims)
+
+
+@watches("различный")
+def _counts_winning_moves(word: WordInUse) -> bool:
+    """«выиграть двумя различными ходами» is no win by the second move."""
+    return word.follows("N") and word.precedes("ход") and not any(claim.ways for claim in word.said(WinClaim))
+
+
+@watches("четный", "нечетный")
+def _filters_one_pick(word: WordInUse) -> bool:
+    """«наименьшее чётное и наибольшее значения»"""
+    pairs = pairwise(word.after())
+    return bool(word.said(Ask)) and any(one.has("и") and two.has("минимальный", "максимальный") for one, two in pairs)

@@ -5,13 +5,14 @@ from heapbase.language.reading.facts.questions import Ask
 from heapbase.language.reading.facts.rules import (
     FirstMover,
     HeapCondition,
+    Holds,
     MoveFact,
     StartBound,
     StartFact,
     StatedWinner,
 )
-from heapbase.language.reading.scanning.misuse.checks import WordInUse, watches
-from heapbase.language.reading.text.cast import is_one_of_three
+from heapbase.language.reading.scanning.misuse.checks import WordInUse, begins, watches
+from heapbase.language.reading.text.sentences import mentions
 
 
 @watches("OBLIQUE")
@@ -21,10 +22,22 @@ def _is_a_relative(word: WordInUse) -> bool:
     return is_owner and bool(word.said(FirstMover) or word.said(StatedWinner))
 
 
-@watches("SUBJECT")
-def _is_one_of_three(word: WordInUse) -> bool:
-    """«Коля, Петя и Ваня»"""
-    return is_one_of_three(word.sentence, word.at)
+@watches("делать")
+def _has_moved_already(word: WordInUse) -> bool:
+    """«Петя уже сделал первый ход»"""
+    return begins(word.before(1), "уже") and bool(word.said(FirstMover))
+
+
+@watches("чем")
+def _compares_with_later_heap(word: WordInUse) -> bool:
+    """«В первой куче S камней, на 5 больше, чем во второй»"""
+    return word.precedes("2й", within=2) and bool(word.said(Holds))
+
+
+@watches("всего")
+def _bounds_the_total(word: WordInUse) -> bool:
+    """«..., во второй S камней, всего не более 39»"""
+    return bool(word.said(StartBound)) and mentions(word.before(), "ORD") and mentions(word.before(), "VAR")
 
 
 @watches("куча")
