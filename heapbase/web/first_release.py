@@ -125,4 +125,6 @@ def mark_files(
         request.upload = workspace.uploads.put([key])
     else:
         request.made = made
-    return marks.mark_class(workspace, request, progress)
+    reply = marks.mark_class(workspace, request, progress)
+    # Where the page would ask the teacher about columns or the key, a script is told that nothing was marked.
+    return reply if "marked" in reply else reply | {"state": "failed"}

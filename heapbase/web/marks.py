@@ -81,7 +81,8 @@ def mark_class(workspace: Workspace, request: MarksRequest, progress: Progress) 
         except InputError as error:
             raise InputError(Message("page.unread_responses", problem=told(error))) from None
         link = workspace.offer("Оценки.xlsx", grades.file.read_bytes())["download"]
-    return {"html": render("marks.html", grades=grades, link=link, key=key, responses=responses, **shown)}
+    html = render("marks.html", grades=grades, link=link, key=key, responses=responses, **shown)
+    return {"html": html, "marked": True}
 
 
 def _saved(file: NamedFile, stem: Path) -> Path:

@@ -89,13 +89,17 @@ class ActionFields(BaseModel):
 
 
 class MoveFields(BaseModel):
-    """A move, made `on` one of HEAP_CHOICES, at most `uses` times in a game. `words` tell a KEPT one."""
+    """A move, made `on` one of HEAP_CHOICES. `words` tell a KEPT one.
+
+    It may be made `uses` times in a game: by `each` player, or else by both together.
+    """
 
     do: ActionFields = ActionFields()
     on: str = "any"
     guard: ConditionFields = ConditionFields()
     otherwise: ActionFields = ActionFields()
     uses: str = ""
+    each: bool = False
     words: str = ""
 
     @classmethod
@@ -109,6 +113,7 @@ class MoveFields(BaseModel):
             guard=ConditionFields.of(plain.when, _GUARDED, outline.notation),
             otherwise=ActionFields.of(plain.otherwise),
             uses=str(plain.uses.count) if plain.uses else "",
+            each=bool(plain.uses and plain.uses.each),
         )
         with suppress(InputError):
             same = fields.rule(rules.targets, move, number=1)
@@ -132,7 +137,7 @@ class MoveFields(BaseModel):
         otherwise, other_amounts = self.otherwise.action(place)
         if other_amounts or (otherwise and when == needs_of(action) == TRUE):
             raise InputError(Message("page.bad_otherwise", place=place))
-        uses = UseLimit(read_number(self.uses, place).value) if self.uses.strip() else None
+        uses = UseLimit(read_number(self.uses, place).value, self.each) if self.uses.strip() else None
         return MoveRule(action, self._heaps(heaps, place), when, otherwise, amounts, uses=uses)
 
     def _heaps(self, heaps: Sequence[str], place: str) -> HeapChoice | tuple[str, ...]:

@@ -143,6 +143,14 @@ def test_a_reading_of_a_guard_is_chosen_in_the_form(client, step):
     assert answers(mended) == answers(client.job("solve", text=STATEMENT.replace("один камень", f"{step} камня")))
 
 
+def test_two_readings_of_one_move_go_together(client):
+    moves = "добавить в кучу один камень или удвоить, если в куче станет не более 34. Удваивать можно один раз за игру"
+    solved = client.job("solve", text=STATEMENT.replace(MOVES, moves))
+    toml = html.unescape(re.search(r'name="toml"[^>]*>([^<]*)', solved["html"])[1])
+    shown = words(client.job("mend", tasks=solved["tasks"], task=solved["task"], toml=toml, settled={0: 1, 1: 1}))
+    assert "умножить на 2, если s ≤ 34 (1 раз за игру у каждого игрока)" in shown
+
+
 def test_a_correction_applies_to_the_task_that_filled_its_form(client):
     text = '[game]\nmoves = ["+1", "s = s * s + 1"]\nend = "s >= 29"\n[start]\nS = "1..28"'
     solved = client.job("solve", text=text)
@@ -201,9 +209,9 @@ def test_a_task_with_two_unknowns_has_a_strip_along_one_heap(client):
 def test_sql_only_reads_and_sees_only_the_store(client, tmp_path):
     own, copy = tmp_path / "own.csv", tmp_path / "copy.csv"
     own.write_text("mark\nprivate\n", encoding="utf-8")
-    for query in (f"FROM '{own.as_posix()}'", f"FROM read_csv('{own.as_posix()}')"):
-        reply = client.job("query", query=query)
-        assert reply["state"] == "failed" and "private" not in words(reply)
+    for source, said in (("'{}'", "только сохранённые таблицы"), ("read_csv('{}')", "недоступна")):
+        reply = client.job("query", query=f"FROM {source.format(own.as_posix())}")
+        assert reply["state"] == "failed" and said in words(reply) and "private" not in words(reply)
     assert "только читать" in words(client.job("query", query=f"COPY (SELECT 1) TO '{copy.as_posix()}'"))
     assert not copy.exists()
 
@@ -287,6 +295,8 @@ def test_the_requests_of_the_first_release_are_answered(client):
     assert answers(client.job("solve", text=f"{NO_ROUNDING}\n\n{STATEMENT}", number=2))[0] == ["14"]
     files = {"responses": ("r.csv", "ФИО;Вариант;19\nАня;1;5".encode()), "key": ("key.csv", b"variant;19\n1;5")}
     assert "Аня 1 ✓ 5" in words(client.finish(client.post("/jobs/grade", files=files).json()))
+    files["responses"] = ("r.csv", "список покупок".encode())
+    assert client.finish(client.post("/jobs/grade", files=files).json())["state"] == "failed"
 
 
 @pytest.mark.parametrize("text", [NO_MOVES, f"{NO_MOVES}\n\n{STATEMENT}"], ids=["alone", "first of two"])
