@@ -130,7 +130,8 @@ def _rival(other: OtherReading, understood: str) -> Rival:
     spec = spec_of(other.model)
     lines = " ".join(line for line in understood_of(spec).splitlines() if line not in understood.splitlines())
     ways: list[str] = [
-        fork.ways[way] or Message("reading.way_told", lines=lines) for fork, way in other.departures.items()
+        fork.ways[way] or Message("reading.way_told", lines=lines.removesuffix("."))
+        for fork, way in other.departures.items()
     ]
     notices = [fork.notice for fork in other.departures]
     spans = tuple(span for notice in notices for span in notice.spans)

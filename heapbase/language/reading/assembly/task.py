@@ -16,6 +16,7 @@ from heapbase.language.reading.facts.picks import ALL, ANY, MIN, WINNER
 from heapbase.language.reading.facts.questions import Ask, SameQuestion
 from heapbase.language.reading.facts.rules import (
     ExampleStep,
+    Fact,
     MistakeMeaning,
     Playthings,
     QuestionFact,
@@ -24,6 +25,7 @@ from heapbase.language.reading.facts.rules import (
     part_of,
 )
 from heapbase.language.reading.scanning.layout import QuestionText, may_be_rule, split_questions
+from heapbase.language.reading.scanning.nuances import is_timing_fork, tests_before
 from heapbase.language.reading.scanning.proposing import ReadSentence, placed_facts
 from heapbase.language.reading.scanning.sorting import ScannedTask
 from heapbase.language.reading.text.sentences import span_of
@@ -111,10 +113,19 @@ def _chosen_facts(readings: Sequence[ReadSentence], findings: Findings) -> Place
         if not reading.is_sure:
             findings.doubt("unread_words", Message("reading.not_understood"), *reading.faults, part=part)
         if reading.rivals:
-            ways = dict.fromkeys((facts, *reading.rivals))
-            facts = findings.choose("two_readings", Message("reading.two_readings"), ways, reading.span, part=part)
+            facts = _one_reading(reading, findings, part)
         placed += [(fact, reading.span) for fact in facts]
     return placed
+
+
+def _one_reading(reading: ReadSentence, findings: Findings, part: TaskPart) -> tuple[Fact, ...]:
+    first, *others = readings = (reading.facts or (), *reading.rivals)
+    if not all(is_timing_fork(first, other) for other in others):
+        ways = dict.fromkeys(readings)
+        return findings.choose("two_readings", Message("reading.two_readings"), ways, reading.span, part=part)
+    before, after = Message("reading.way_before_move"), Message("reading.way_after_move")
+    timings = {facts: before if tests_before(facts) else after for facts in readings}
+    return findings.choose("assumed_timing", Message("reading.timing"), timings, reading.span, part=part)
 
 
 def _best_game(facts: PlacedFacts, asked: PlacedFacts, findings: Findings) -> tuple[PlacedFacts, ReadGame, ReadStarts]:

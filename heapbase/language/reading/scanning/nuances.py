@@ -31,6 +31,15 @@ def _with_timing(sentence: Sentence, facts: Facts) -> list[Facts]:
     return [after] if mentions(clause, "получится") else [after, facts]
 
 
+def is_timing_fork(facts: Facts, other: Facts) -> bool:
+    """The two readings differ only in when a condition is tested."""
+    return facts != other and tuple(map(_tested_after, facts)) == tuple(map(_tested_after, other))
+
+
+def tests_before(facts: Facts) -> bool:
+    return any(map(_condition_before, facts))
+
+
 def _condition_before(fact: Fact) -> object:
     if isinstance(fact, Restriction) and not fact.after:
         return fact.condition

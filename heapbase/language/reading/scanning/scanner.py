@@ -52,7 +52,12 @@ def scan(sentences: Sequence[Sentence]) -> ScannedTask:
 
 def _names_second_first(sentences: Sequence[Sentence], cast: Cast) -> bool:
     """By custom the first player's name begins with П, and he is named first. Here the two customs disagree."""
-    named = (token.value for sentence in sentences for token in cast.mark(sentence) if token.has("NAME"))
+    intros = [
+        sentence
+        for sentence in sentences
+        if mentions(sentence, "играть") and not mentions(sentence, "выиграть", "стратегия")
+    ]
+    named = (token.value for sentence in intros[:1] for token in cast.mark(sentence) if token.has("NAME"))
     return [name[0][0] for name in cast.names] == ["В", "П"] or next(named, 1) == 2
 
 

@@ -55,3 +55,23 @@ def test_each_kind_of_fork(base, part, text, code, rivals):
     assert [notice.code for notice in source.warnings] == [code]
     assert [rival.codes for rival in source.rivals] == [(code,)] * rivals
     assert len({repr(spec) for spec in (source.spec, *(rival.spec for rival in source.rivals))}) == rivals + 1
+
+
+@pytest.mark.parametrize(
+    ("parts", "code"),
+    [
+        (
+            {"moves": "За ход можно добавить 1 камень или удвоить кучу, если в ней станет не более 50."},
+            "assumed_timing",
+        ),
+        ({"moves": "За ход можно добавить 1 камень или удвоить кучу. Удваивать можно один раз."}, "assumed_uses"),
+        ({"end": "Побеждает тот, кто первым наберёт 40 камней."}, "assumed_goal"),
+    ],
+)
+def test_what_is_left_unsaid_is_named_and_gives_one_rival(parts, code):
+    assert [rival.codes for rival in read_one(statement(**parts)).rivals] == [(code,)]
+
+
+def test_players_who_are_named_only_in_the_questions_keep_the_usual_order():
+    question = "Известно, что Ваня выиграл первым ходом после неудачного хода Пети. Найдите наименьшее S."
+    assert not read_one(statement(intro="", question=question)).doubts
