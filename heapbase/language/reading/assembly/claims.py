@@ -154,7 +154,7 @@ def _resolved(facts: PlacedFacts, findings: Findings) -> PlacedClaims:
         if isinstance(fact, Blunder):
             blunders.append((replace(fact, player=player), span))
         else:
-            claims.append(_as_win(replace(fact, player=player), span, findings))
+            claims.append(_as_win(replace(fact, player=player), span, facts, findings))
     for blunder, span in blunders:
         claims = _after_blunder(claims, blunder, span)
     return claims
@@ -191,13 +191,14 @@ def _after_blunder(claims: PlacedClaims, blunder: Blunder, span: Span) -> Placed
     return [*claims[:at], (replace(claim, after=after, turn=blunder.turn), where), *claims[at + 1 :]]
 
 
-def _as_win(claim: WinClaim, span: Span, findings: Findings) -> tuple[WinClaim, Span]:
+def _as_win(claim: WinClaim, span: Span, facts: PlacedFacts, findings: Findings) -> tuple[WinClaim, Span]:
     """One player's loss is the other's win. «Петя проигрывает за два хода» does not say whose moves are counted."""
     if not claim.loses:
         return claim, span
     if claim.after or claim.able or not claim.wins:
         raise UnclearError(Message("reading.claim_not_read"), span)
-    if claim.depth:
+    wins = (other for other, _ in of_kind(facts, WinClaim) if other.wins and not other.loses)
+    if claim.depth and not any(win.depth == claim.depth and win.player != claim.player for win in wins):
         findings.doubt("assumed_winners_moves", Message("reading.winners_moves"), span)
     return replace(claim, player=3 - (claim.player or 1), rival=None), span
 

@@ -17,6 +17,7 @@ from heapbase.language.reading.facts.questions import Ask, SameQuestion
 from heapbase.language.reading.facts.rules import (
     ExampleStep,
     Fact,
+    FoulCounts,
     MistakeMeaning,
     Playthings,
     QuestionFact,
@@ -34,7 +35,7 @@ from heapbase_builder import limits
 from heapbase_builder.errors import InputError
 from heapbase_builder.messages import Message
 from heapbase_builder.rules.claims import Loses
-from heapbase_builder.rules.model import PickKind, QuestionPart, StartSet, TaskModel
+from heapbase_builder.rules.model import PickKind, QuestionPart, StartSet, TaskModel, WinnerChoice
 from heapbase_builder.rules.task import Task, compile_task
 from heapbase_builder.rules.written import spec_of
 
@@ -95,13 +96,25 @@ def with_questions(
             parts = tuple(_in_old_form(part, built, text, own_findings) for part in parts)
         built.append(tuple(_with_some_value(part, own_findings) for part in parts))
         inherited = inherited or own_start
-        for stray in [*filter(may_be_rule, text.readings), *text.starts_for_others]:
+        asks_nothing = not parts and not text.labelled and not of_kind(own, Ask) and of_kind(own, StartFact)
+        for stray in text.readings if asks_nothing else [*filter(may_be_rule, text.readings), *text.starts_for_others]:
             findings.doubt("unread_rule", Message("reading.unread_rule"), stray.span)
+    if old_form and _counts_unclear_moves(built, facts, game):
+        findings.doubt("assumed_winners_moves", Message("reading.overshoot_as_move"), part=TaskPart.END)
     firsts = [parts[0] if parts else None for parts in built]
     names = old_names(texts, explains=scanned.explains) if old_form else exam_names(texts, scanned.heading, firsts)
     questions = {name: parts for name, parts in zip(names, built, strict=True) if parts}
     model = _model(game, start, questions, scanned.cast.players)
     return Assembly(model, findings, dict(zip(names, found, strict=True)))
+
+
+def _counts_unclear_moves(questions: list[Parts], facts: PlacedFacts, game: ReadGame) -> bool:
+    """«Ваня выиграет своим первым ходом», where Petya may overshoot and lose before Vanya has moved.
+
+    Tasks 19 to 21 have a custom for it, that he then wins in time. A teacher's own lists of positions have none.
+    """
+    can_overshoot = isinstance(game.rules.winner, WinnerChoice) and not of_kind(facts, FoulCounts)
+    return can_overshoot and any(part.where == Loses(1).condition for parts in questions for part in parts)
 
 
 def _chosen_facts(readings: Sequence[ReadSentence], findings: Findings) -> PlacedFacts:

@@ -38,7 +38,9 @@ phrase("any_number", "любой (натуральный | не 0)? количе
 
 @rule(
     "amount",
-    "any_number? (от low:N до high:up_to | low:N ~минус ~high:up_to | до high:up_to (хотя_бы low:N)?) any_number?",
+    """any_number?
+        (от low:N до high:up_to | low:N ~минус ~high:up_to | до high:up_to ((хотя_бы | не меньше) low:N)?)
+        any_number?""",
 )
 @rule(
     "amount",
@@ -78,7 +80,10 @@ phrase(
 )
 phrase("target", "((в | из @out | к) ~он | туда @into) @place=same")
 phrase("target", "(в | из @out)? не ~пустой ~куча @nonempty")
-phrase("detail", "target | rounding | '(' (при равенство | если куча равно) любой куча? ~')'")
+phrase(
+    "detail",
+    "target | rounding | из ~свой? ~неограниченный ~запас | '(' (при равенство | если куча равно) любой куча? ~')'",
+)
 phrase("plain_amount", "сразу? (по | на)? (amounts | amount) | на? share")
 phrase(
     "action",

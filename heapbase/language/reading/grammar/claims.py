@@ -169,6 +169,8 @@ def _winning_moves(count: int, player: int | None = None, exactly: bool = False)
         ((1й | 1) ход | сразу) @no @forced @first""",
 )
 @rule("claim", "(причем | а) (best_play @forced)* depth (best_play @forced)? мочь @able")
+@rule("claim", "(причем | а) depth:so_soon best_play? @forced !")
+@rule("claim", "subject_player нет ~вообще на ~выиграть @loses @forced @planned")
 @rule("claim", "(причем | и | а) depth не ~гарантированно @no @forced")
 @rule("claim", "(а | причем) ~player:SUBJECT (мочь @able | any_play @forced)+")
 @rule("claim", "(выигрышный | проигрышный @loses) ~для ~player:OBLIQUE @forced @planned")
@@ -236,6 +238,7 @@ phrase(
     "(причем | а) n:N ход? хватать against_any",
     lambda n, rival=None: WinClaim(None, depth=Depth(0, n), forced=True),
 )
+phrase("so_soon", "за ~n:N ход?", lambda n: Depth(n, n))
 phrase("choice_of_depth", "ordinals ход?", _run_of)
 phrase("claim", "ни (у 1 из игрок | у кто | у NAME ни у NAME) нет выигрышный стратегия", Draw)
 phrase("claim", "ни (1 из игрок | NAME ни NAME) не (гарантированно выиграть | быть выигрышный стратегия)", Draw)

@@ -248,7 +248,7 @@ phrase("separator", "(',' | '-' | ')' | а | (';' | ITEM | или) @by_or)+")
 @rule(
     "statement",
     """heading* (ITEM | или)* entry
-        ((separator | (',' | ';')? и ITEM? @with_and) lead? (entry | entry:later_entry))* lead?""",
+        ((separator | (',' | ';')? и ITEM? @with_and) %причем lead? (entry | entry:later_entry))* lead?""",
 )
 def _move_list(
     *,

@@ -156,7 +156,13 @@ class _Scanner:
             return ["question", "rules"]
         if self.sorter.in_example or opens_example(sentence):
             return ["example", *self.rule_roots, "question"]
-        return ["question", "rules"] if is_question(sentence) else [*self.rule_roots, "question", "example"]
+        # «Известно, что S больше 10», before the first label, holds for every question.
+        on_start = self.sorter.awaits_label and not mentions(sentence, "выиграть", "найти")
+        return (
+            ["question", "rules"]
+            if is_question(sentence) and not on_start
+            else [*self.rule_roots, "question", "example"]
+        )
 
     def _read(self, sentence: Sentence) -> Pieces:
         reading = self._whole(sentence)

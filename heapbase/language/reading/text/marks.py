@@ -78,6 +78,9 @@ def _item(before: Token, token: Token, after: Token, beyond: Token, *, in_bracke
     is_letter = token.opens_line and token.word in tuple("абвгabcd") and (token.text.islower() or beyond.text.islower())
     if is_letter and after.text == "." and beyond.gap and not beyond.opens_line and not before.has("и", "или", "="):
         return token.as_kind("ITEM", value=token.word), 2
+    is_set_off = token.opens_line and len(after.gap) > 1 and not after.opens_line and after.text.istitle()
+    if is_set_off and token.text in tuple("123456789") and before.has(".") and not after.has("VAR"):
+        return token.as_kind("ITEM", value=token.value), 1
     short, fresh = token.text.isdecimal() and len(token.text) < 3, _is_fresh(before)
     is_exam = short and token.value in (19, 20, 21)
     dashed = is_exam and token.opens_line and fresh and after.has("-") and beyond.has("найти")

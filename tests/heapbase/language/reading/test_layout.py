@@ -148,3 +148,15 @@ def test_a_change_that_may_leave_an_old_rule_standing_is_a_doubt(parts, change):
     first, second = read_statements(f"{statement(**parts)}\nВариант 2. Та же игра, но {change}.")
     assert is_sure(first)
     assert not is_sure(second)
+
+
+def test_what_is_known_of_the_start_before_the_first_label_holds_for_every_question():
+    source = read_one(statement(question=f"Известно, что S больше десяти.\nЗадание 19. {QUESTION}"))
+    assert (source.spec.start, source.questions, source.doubts) == ({"S": "11..39"}, ("19",), {})
+
+
+def test_the_older_form_does_not_say_how_a_win_by_an_overshoot_is_counted():
+    end = f"{PARTS['one']['end']} Тот, кто получил больше 60 камней, проигрывает."
+    source = read_one(statement(end=end, question=OLD_QUESTIONS))
+    assert "assumed_winners_moves" in {notice.code for notice in source.warnings}
+    assert set(source.doubts.values()) == {"ambiguous"}

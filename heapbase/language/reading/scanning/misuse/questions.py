@@ -48,7 +48,7 @@ def _needs_only_one(word: WordInUse) -> bool:
 def _is_about_any_chance(word: WordInUse) -> bool:
     """«вообще не может», «есть шанс» and «не обязательно первым ходом» are not about the best play."""
     claims = word.said(WinClaim)
-    if not claims or word.said(Blunder) or any(claim.after for claim in claims):
+    if not claims or word.said(Blunder) or any(claim.after or claim.loses for claim in claims):
         return False
     if word.token.has("вообще"):
         return word.token.has("мочь") or word.precedes("не", "мочь")
