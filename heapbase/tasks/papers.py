@@ -102,7 +102,9 @@ class _GameText:
         if passage.refers_back:
             return True
         may_be_solution = self.solutions and not passage.label and not passage.begins_by_asking
-        return self.questions < 3 and passage.questions > 0 and describes_game(passage.text) and not may_be_solution
+        if may_be_solution or not passage.questions or not describes_game(passage.text):
+            return False
+        return len(self.whole.requests) < _REQUESTS_OF_A_WHOLE_TASK
 
     def ends_at(self, passage: Passage) -> bool:
         if PAGES_LEFT_OUT in passage.lines:

@@ -35,6 +35,8 @@ def statements(file: FileText) -> Iterator[tuple[str, Source | InputError]]:
                 has_neighbours = len(contents.games) > 1
                 result = _with_doubts(result, plain, recognised=RECOGNISED in text, has_neighbours=has_neighbours)
                 result = _with_scans_named(result, file.scanned_pages)
+                if contents.has_other_tasks:
+                    result = _with_missing_named(result)
             yield plain, result
 
 
@@ -65,6 +67,17 @@ def _with_scans_named(source: Source, pages: tuple[int, ...]) -> Source:
         return source
     message = Message("documents.scanned_pages", pages=", ".join(map(str, pages)))
     return replace(source, warnings=(*source.warnings, TextNotice("scanned_pages", message)))
+
+
+def _with_missing_named(source: Source) -> Source:
+    """In a whole paper a game has three questions."""
+    numbers = [str(number) for number in GAME_NUMBERS]
+    found = {name[:2] for name in source.questions}
+    missing = [number for number in numbers if number not in found]
+    if not missing or not found.issubset(numbers):
+        return source
+    message = Message("documents.missing_questions", numbers=", ".join(missing))
+    return replace(source, warnings=(*source.warnings, TextNotice("missing_questions", message)))
 
 
 def _with_doubts(source: Source, text: str, *, recognised: bool, has_neighbours: bool) -> Source:

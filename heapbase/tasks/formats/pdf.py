@@ -22,7 +22,7 @@ from heapbase.tasks.formats.pdf_letters import (
     russian_codes,
     without_overprint,
 )
-from heapbase.tasks.formats.pdf_margins import without_running_heads
+from heapbase.tasks.formats.pdf_margins import tiers_of, without_running_heads
 from heapbase.tasks.formats.pdf_visibility import PagePaint, with_annotations, without_struck
 from heapbase.tasks.formats.signs import MAX_CHARACTERS, PICTURE, RECOGNISED
 from heapbase.tasks.vocabulary import PAGES_LEFT_OUT, topics
@@ -60,28 +60,48 @@ def _text(document: pdfium.PdfDocument) -> tuple[str, tuple[int, ...]]:
     rough = list(_rough_texts(document, {}))
     if codes := russian_codes("".join(rough)):
         rough = list(_rough_texts(document, codes))
-    # Laying out is the slow part, and only a few pages of a paper need it.
-    wanted = {at + step for at, text in enumerate(rough) if len(topics(text)) >= 3 for step in (-1, 0, 1)}
-    numbers = [number for number in range(len(rough)) if number in wanted]
+    numbers = _pages_with_games(rough)
     if not numbers:
         raise InputError(_why_no_game(rough))
     scans = [number for number, text in enumerate(rough) if _is_scan(document, number, text)]
-    logos, pages, rules = _logos(document, numbers), [], {}
-    for number in numbers:
-        with closing(document[number]) as page:
-            pieces, rules[number] = _pieces_and_rules(page, logos, codes)
-            pages.append(pieces)
     lines = []
-    for number, pieces in zip(numbers, without_running_heads(pages), strict=True):
-        ending = RECOGNISED if any(piece.unseen for piece in pieces) else ""
-        if pieces:
-            lines += [line + ending for line in page_lines(pieces, rules[number])]
-        if number in scans and PICTURE not in (piece.text for piece in pieces):
+    for number, page in _lines_by_page(document, numbers, codes).items():
+        lines += page
+        if number in scans and PICTURE not in page:
             lines.append(PICTURE)  # the statement may go on there
-        if number + 1 not in wanted:
+        if number + 1 < len(rough) and number + 1 not in numbers:
             lines.append(PAGES_LEFT_OUT)
     has_only_cover = scans == [0] and len(rough) > _MOST_PAGES_WITHOUT_COVER
     return "\n".join(lines), () if has_only_cover else tuple(number + 1 for number in scans)
+
+
+def _pages_with_games(texts: list[str]) -> list[int]:
+    """With their neighbours. Laying out is the slow part, and only these few pages of a paper need it."""
+    wanted: set[int] = set()
+    follows_game = False
+    for number, text in enumerate(texts):
+        # A question on a page of its own says little of the game.
+        fewest_topics = 1 if follows_game else 3
+        follows_game = len(topics(text)) >= fewest_topics
+        if follows_game:
+            wanted.update((number - 1, number, number + 1))
+    return [number for number in range(len(texts)) if number in wanted]
+
+
+def _lines_by_page(document: pdfium.PdfDocument, numbers: list[int], codes: Codes) -> dict[int, list[str]]:
+    logos, rules = _logos(document, numbers), {}
+    tiers: list[tuple[int, list[Piece]]] = []
+    for number in numbers:
+        with closing(document[number]) as page:
+            pieces, rules[number] = _pieces_and_rules(page, logos, codes)
+        tiers += [(number, tier) for tier in tiers_of(pieces)]
+    lines: dict[int, list[str]] = {number: [] for number in numbers}
+    bodies = without_running_heads([tier for _, tier in tiers])
+    for (number, _), body in zip(tiers, bodies, strict=True):
+        ending = RECOGNISED if any(piece.unseen for piece in body) else ""
+        if body:
+            lines[number] += [line + ending for line in page_lines(body, rules[number])]
+    return lines
 
 
 def _logos(document: pdfium.PdfDocument, numbers: list[int]) -> set[ImageKey]:
@@ -108,7 +128,11 @@ def _rough_texts(document: pdfium.PdfDocument, codes: Codes) -> Iterator[str]:
             total += letters.count_chars()
             if letters.count_chars() > MAX_PAGE_CHARACTERS or total > MAX_CHARACTERS:
                 raise LimitError(Message("documents.too_much_text", page=MAX_PAGE_CHARACTERS, limit=MAX_CHARACTERS))
-            yield recoded_text(letters, codes) if codes else letters.get_text_range()
+            text = recoded_text(letters, codes) if codes else letters.get_text_range()
+            # PDFium may take a page for vertical writing, and give each letter a line.
+            if text.count("\n") > len(text) / 4:
+                text = "\n".join(_piece(run).text for run in _runs(list(glyphs_on(page, letters, codes))))
+            yield text
 
 
 def _why_no_game(pages: list[str]) -> Message:

@@ -4,12 +4,14 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from statistics import median
 
 from heapbase.tasks.formats.signs import FORMULA, PICTURE, TextLook
 
 _GUTTER = 0.8
+_GAP_BETWEEN_PAGES = 3
+_NARROWEST_PAGE = 12
 _MOST_GUTTERS_TRIED = 200
 _TASK_NUMBER = re.compile(r"№? ?(\d\d?(?: ?[-–] ?\d\d)?)\.?")
 _BEGINS_ANEW = re.compile(r"[-–—−•\uf000-\uf0ff]|\w\) |(Задани|Задач|Вопрос|Ответ|Решени)")
@@ -167,6 +169,8 @@ def merged(row: list[Piece]) -> Piece:
 
 def _columns(pieces: list[Piece]) -> list[list[Piece]]:
     """Parts of the page in reading order. The gutter is the leftmost of those that part the most text."""
+    if pages := _facing_pages(pieces):
+        return [column for page in pages for column in _columns(page)]
     width = _GUTTER * median(piece.size for piece in pieces)
     edges = sorted({int(piece.box.right) + 1 for piece in pieces if piece.is_prose})[:_MOST_GUTTERS_TRIED]
     ordered = sorted(pieces, key=lambda piece: piece.baseline)
@@ -183,6 +187,24 @@ def _columns(pieces: list[Piece]) -> list[list[Piece]]:
     for left, right in best:
         parts += [left, *_columns(right)] if right else [left]
     return parts
+
+
+def _facing_pages(pieces: list[Piece]) -> list[list[Piece]]:
+    """The two sides of a wide gap that runs down the whole sheet, though one of them may hold only a table."""
+    ordered = sorted(pieces, key=lambda piece: piece.box.left)
+    narrowest = _GAP_BETWEEN_PAGES * median(piece.size for piece in pieces)
+    reaches = accumulate((piece.box.right for piece in ordered), max)
+    for at, (reach, piece) in enumerate(zip(reaches, ordered[1:], strict=False), 1):
+        # A narrower side is a margin with the tasks' numbers, or a column for the answers.
+        sides = [ordered[:at], ordered[at:]]
+        if piece.box.left - reach > narrowest and all(map(_is_as_wide_as_page, sides)):
+            return sides
+    return []
+
+
+def _is_as_wide_as_page(pieces: list[Piece]) -> bool:
+    width = max(piece.box.right for piece in pieces) - min(piece.box.left for piece in pieces)
+    return len(pieces) > _PIECES_OF_A_TITLE and width > _NARROWEST_PAGE * median(piece.size for piece in pieces)
 
 
 def _bands(ordered: list[Piece], gutter: Box) -> list[tuple[list[Piece], list[Piece]]]:

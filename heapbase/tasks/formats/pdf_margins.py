@@ -2,16 +2,52 @@
 
 import re
 from collections import Counter
+from itertools import chain
 
 from heapbase.tasks.formats.pdf_layout import Piece, merged, rows
 from heapbase.tasks.formats.signs import FORMULA, PICTURE
 from heapbase.tasks.vocabulary import GameTopic, is_imprint, may_belong_to_game, topics
 
 _DEEPEST_ROW = 4
+# As a share of the height of a sheet's text.
+_NEAREST_TIER = 0.45
 _PAGE_NUMBER = re.compile(r"[-– ]*\d{1,3}( ?(/|из) ?\d{1,3})?[-– ]*")
-_HEADING = re.compile(r"(Задани[ея]|Задача|Вопрос|Тип|Ответ|Решение)\b")
+_HEADING = re.compile(r"(Задани[ея]|Задача|Вопрос|Тип|Ответ|Решение|Пояснение|Разбор|Содержание верного)\b")
 _TITLE = re.compile(r"[А-Я][а-я]+ [а-я]{3}")
 _IN_RULES = {GameTopic.PLAY, GameTopic.MOVE, GameTopic.HEAP}
+
+
+def tiers_of(sheet: list[Piece]) -> list[list[Piece]]:
+    """A sheet of four pages as two sheets of two, and any other as it is.
+
+    It is known by its running heads or footers, which stand side by side at its edge and again halfway.
+    """
+    lines = rows(sheet)
+    for at, line in enumerate(lines):
+        if _repeats_margin(line, edge=lines[0], far_edge=lines[-1]):
+            return [list(chain(*lines[:at])), list(chain(*lines[at:]))]
+    for at, line in enumerate(lines, 1):
+        if _repeats_margin(line, edge=lines[-1], far_edge=lines[0]):
+            return [list(chain(*lines[:at])), list(chain(*lines[at:]))]
+    return [sheet]
+
+
+def _repeats_margin(row: list[Piece], *, edge: list[Piece], far_edge: list[Piece]) -> bool:
+    if abs(row[0].baseline - edge[0].baseline) <= _NEAREST_TIER * abs(far_edge[0].baseline - edge[0].baseline):
+        return False
+    line, margin = merged(row), merged(edge)
+    words, both_pages = _shape(line).split(), _shape(margin).split()
+    one_page = both_pages[: len(both_pages) // 2]
+    is_repeated = both_pages == one_page * 2 and words in (one_page, both_pages)
+    is_aligned = abs(line.box.left - margin.box.left) < line.size
+    return is_repeated and is_aligned and row is not far_edge and not _is_of_task(row)
+
+
+def _is_of_task(row: list[Piece]) -> bool:
+    """The row may run across two pages, with a heading on the second."""
+    text = merged(row).text
+    openings = [text] if is_imprint(text) else [text, *(piece.text for piece in row)]
+    return may_belong_to_game(text) or any(map(_HEADING.match, openings))
 
 
 def without_running_heads(pages: list[list[Piece]]) -> list[list[Piece]]:
@@ -26,7 +62,11 @@ def without_running_heads(pages: list[list[Piece]]) -> list[list[Piece]]:
 
 
 def _place(piece: Piece) -> tuple[str, int]:
-    return re.sub(r"\d+", "0", piece.text), round(piece.baseline / 4)
+    return _shape(piece), round(piece.baseline / 4)
+
+
+def _shape(piece: Piece) -> str:
+    return re.sub(r"\d+", "0", piece.text)
 
 
 def _margin_depth(inwards: list[list[Piece]], repeats: Counter[tuple[str, int]], pages: int) -> int:
@@ -44,7 +84,7 @@ def _margin_depth(inwards: list[list[Piece]], repeats: Counter[tuple[str, int]],
         signs = [apart, 2 * times > pages, line.text[-1] not in ".,;:?"]
         # A title such as «Задания 19-21. Выигрышная стратегия» may head every page.
         is_title = all(signs) and times > 2 and not topics(line.text) & _IN_RULES and _TITLE.search(line.text)
-        if (may_belong_to_game(line.text) or _HEADING.match(line.text)) and not is_title:
+        if _is_of_task(row) and not is_title:
             break
         # Inside the page's own number, another is a task's.
         numbered = (

@@ -55,6 +55,14 @@ def test_a_pasted_paper_gives_one_task_for_each_variant(template):
     assert not re.search("Ответ|Робот|Процессы|©|53", first.source.statement)
 
 
+@pytest.mark.parametrize(("lost", "named"), [([], []), ([20], ["20"]), ([20, 21], ["20, 21"])])
+def test_questions_that_a_paper_lacks_are_named(lost, named):
+    paper = "\n".join(f"{number}. {text}" for number, text in tasks().items() if number not in lost)
+    (entry,) = sources.parse(paper.encode())
+    missing = [notice.message for notice in entry.source.warnings if notice.code == "missing_questions"]
+    assert [message.arguments["numbers"] for message in missing] == named
+
+
 def test_decomposed_letters_are_no_obstacle():
     assert_games(unicodedata.normalize("NFD", pasted("{number}. {text}")).encode(), 47)
 

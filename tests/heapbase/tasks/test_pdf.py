@@ -5,6 +5,7 @@ import re
 from functools import cache
 
 import pypdf
+import pypdfium2 as pdfium
 import pytest
 import typst
 from PIL import Image
@@ -14,6 +15,7 @@ from pypdf.generic import ArrayObject, ContentStream, DictionaryObject, FloatObj
 from heapbase.tasks import sources
 from heapbase.tasks.documents import file_text
 from heapbase.tasks.formats import pdf
+from heapbase.tasks.vocabulary import PAGES_LEFT_OUT
 from heapbase_builder.errors import InputError, LimitError
 from tests.heapbase.language.reading.samples import EXAM, read_one
 from tests.heapbase.tasks.test_papers import QUESTIONS, RULES, assert_games, tasks
@@ -52,6 +54,36 @@ def test_a_printed_paper(page, task):
     first, _ = assert_games(paper(page, task), 47, 53)
     # Not a word is lost, broken, moved or added.
     assert re.sub(r"Задание \d\d\.", "", first.text).split() == (RULES + "".join(QUESTIONS)).split()
+
+
+def imposed(data, across, down):
+    pages, file = pdfium.PdfDocument(data), io.BytesIO()
+    width, height = pages[0].get_size()
+    pdfium.PdfDocument(pdfium.raw.FPDF_ImportNPagesToOne(pages, width * across, height * down, across, down)).save(file)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("margin", [HEADS, 'numbering: "1"'])
+def test_four_pages_on_a_sheet_are_read_in_their_order(margin):
+    pages = [f"{number}\\. {text}" for number, text in tasks().items()][1:]
+    assert_games(imposed(printed("\n#pagebreak()\n".join(pages), f'paper: "a6", {margin}'), 2, 2), 47)
+
+
+def test_a_page_with_only_a_table_is_not_mixed_with_the_facing_one():
+    table = "#table(columns: (1fr,) * 5, ..range(40).map(str))\n#pagebreak()\n"
+    assert_games(imposed(printed(table + EXAM, 'paper: "a5"'), 2, 1), 47)
+
+
+def test_a_question_on_a_page_of_its_own_is_found_by_any_word_of_the_game():
+    pages = ["Робот", RULES, "Укажите значение S.", "Найдите значения S.", "Сколько их?", "Процессы", "Исполнитель"]
+    lines = file_text(printed("\n#pagebreak()\n".join(pages), 'paper: "a5"')).text.splitlines()
+    assert lines[-4:] == [*pages[2:5], PAGES_LEFT_OUT]
+
+
+def test_a_page_that_pdfium_takes_for_vertical_writing(monkeypatch):
+    text_of = pdfium.PdfTextPage.get_text_range
+    monkeypatch.setattr(pdfium.PdfTextPage, "get_text_range", lambda page: "\r\n".join(text_of(page)))
+    assert_games(paper(), 47, 53)
 
 
 def png():
