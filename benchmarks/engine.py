@@ -219,6 +219,11 @@ class Benchmark:
     def many_tasks(self) -> None:
         self._in_cold_solves({"Polyakov's 156 tasks": ["kp-*"]})
 
+    def statement(self) -> None:
+        path = self.folder / "statement.txt"
+        run(*HEAPBASE, "write", "demo-2021", "--out", path)
+        self._in_cold_solves({"the same task, as a Russian statement": [str(path)]})
+
     def large_numbers(self) -> None:
         self._in_cold_solves({name: [*flags.split(), "--json"] for name, flags in LARGE_TASKS.items()})
 
@@ -277,7 +282,7 @@ def _large_row(job: str, cost: Cost, remark: str) -> Row:
 
 
 def main() -> None:
-    usual = ["solving", "building", "cold_solve", "many_tasks", "large_numbers", "billion"]
+    usual = ["solving", "building", "cold_solve", "many_tasks", "statement", "large_numbers", "billion"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument(
