@@ -45,9 +45,13 @@ def old_names(texts: list[QuestionText], *, explains: bool) -> list[str]:
 def exam_names(texts: list[QuestionText], heading: int | None, parts: list[QuestionPart | None]) -> list[str]:
     """By the labels, else by the order, else, for fewer than three, by what each kind of question usually is."""
     numbers = [text.number if text.number in EXAM_NUMBERS else None for text in texts]
-    if numbers and numbers[0] is None and len(texts) < 3:
-        numbers[0] = heading if heading and heading + len(texts) <= 22 else None
-    anchor = next((number - at for at, number in enumerate(numbers) if number), None)
+    if numbers and numbers[0] is None and heading:
+        # The heading is the first question's label, unless it may stand for all three.
+        others_follow = len(texts) < 3 and heading + len(texts) <= 22
+        others_are_labelled = len(texts) > 1 and all(numbers[1:]) and heading not in numbers
+        numbers[0] = heading if others_follow or others_are_labelled else None
+    # The questions before the first label come before the least one, wherever that is printed.
+    anchor = next((min(filter(None, numbers)) - at for at, number in enumerate(numbers) if number), None)
     usual = [_usual_number(text, part) for text, part in zip(texts, parts, strict=True)]
     if anchor is None and len(texts) < 3 and usual == sorted(set(usual)):
         return [str(number) for number in usual]

@@ -116,6 +116,13 @@ def test_a_labelled_question_is_never_dropped(words):
     assert source.doubts["20"] == "unread"
 
 
+@pytest.mark.parametrize("labels", [("19", "21", "20"), ("20", "19", "21"), ("21", "19", "20"), ("21", "20")])
+def test_questions_keep_their_labels_in_any_order(labels):
+    heading, *later = (f"Задание {label}.\n" for label in labels)
+    text = heading + statement(question="\n".join(label + QUESTION for label in ["", *later]))
+    assert read_one(text).questions == labels
+
+
 def test_a_start_that_is_set_for_the_later_questions_is_a_doubt():
     source = read_one(statement(question=f"19. {QUESTION}\nПусть теперь S > 15.\n20. {QUESTION}"))
     assert set(source.doubts) == {"19", "20"}
