@@ -6,7 +6,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from heapbase.language.reading.errors import Span, UnclearError
-from heapbase.language.reading.facts.changes import action_of, in_turn, is_named, rounding_of, rounds, when_stuck
+from heapbase.language.reading.facts.changes import (
+    action_of,
+    in_turn,
+    is_named,
+    named_move,
+    rounding_of,
+    rounds,
+    when_stuck,
+)
 from heapbase.language.reading.facts.conditions import EMPTY, GameFields, compared, is_vague, negated, parts
 from heapbase.language.reading.facts.findings import Findings, PlacedFacts, blaming, of_kind
 from heapbase.language.reading.facts.rules import (
@@ -50,7 +58,6 @@ from heapbase_builder.rules.model import (
     MoveTime,
     Multiply,
     NoRepeat,
-    Pass,
     Rounding,
     Seat,
     Take,
@@ -115,7 +122,9 @@ def _listed(facts: PlacedFacts, findings: Findings) -> ListedMoves:
         moves = [_with_guard_settled(move, span, findings) for move, _ in group]
         link = moves[0].link if listed else Link.OR
         case_by_case = all(move.guard for move in [*moves, *(move for move, _ in listed)])
-        if link is Link.UNSAID and (of_kind(facts, MoveCount) or listed[0][0].player or case_by_case):
+        if link is Link.BARE or (
+            link is Link.UNSAID and (of_kind(facts, MoveCount) or listed[0][0].player or case_by_case)
+        ):
             link = Link.OR
         if link in (Link.UNSAID, Link.MAYBE_THEN):
             ways = {Link.OR: "reading.way_other_move", Link.THEN: "reading.way_second_step"}
@@ -244,9 +253,14 @@ def _changing(rule: MoveRule, span: Span) -> MoveRule:
 
 def _with_uses(listed: ListedMoves, facts: PlacedFacts, findings: Findings) -> ListedMoves:
     limits = [(replace(uses, moves=_resolved(uses.moves, span, listed)), span) for uses, span in of_kind(facts, Uses)]
+    offered = {uses.moves for uses, _ in limits if uses.offered and uses.moves.kind != "special"}
+    if len(offered) == 1:
+        (special,) = offered
+        limits = [(replace(uses, moves=special) if uses.moves.kind == "special" else uses, at) for uses, at in limits]
     for uses, span in limits:
-        if uses.moves.kind == "pass" and not any(move.kind == "pass" for move, _ in listed):
-            listed.append((StatedMove("pass", Pass(), number=len(listed) + 1), span))
+        is_new = (uses.offered or uses.moves.kind == "pass") and not any(is_named(one, uses.moves) for one, _ in listed)
+        if is_new and (new := named_move(uses.moves)):
+            listed.append((replace(new, number=len(listed) + 1), span))
         same = [other for other, _ in limits if other.moves == uses.moves]
         named = [at for at, (move, _) in enumerate(listed) if is_named(move, uses.moves)]
         disagree = len({other.count for other in same}) > 1 or {True, False} <= {other.each for other in same}

@@ -18,6 +18,7 @@ from heapbase_builder.rules.model import (
     HeapAction,
     MoveAction,
     Multiply,
+    Pass,
     Rounding,
     SetHeap,
     Take,
@@ -44,6 +45,20 @@ def is_named(move: StatedMove, name: MoveName) -> bool:
         size = Fraction(name.amount)
         return size > 0 and move.ratio == (size if name.kind == "multiply" else 1 / size)
     return move.kind == name.kind and amount_of(move) == name.amount
+
+
+def named_move(name: MoveName) -> StatedMove | None:
+    """The move itself, where its name says all of it. A division's does not say how to round."""
+    match name:
+        case MoveName("pass"):
+            return StatedMove("pass", Pass())
+        case MoveName("add", int(amount)):
+            return StatedMove("add", Add(Const(amount)))
+        case MoveName("take", int(amount)):
+            return StatedMove("take", Take(Const(amount)))
+        case MoveName("multiply", int(factor)) if factor > 1:
+            return StatedMove("multiply", ratio=Fraction(factor))
+    return None
 
 
 def rounds(rounding: StatedRounding, move: StatedMove) -> bool:

@@ -105,6 +105,7 @@ class Link(Enum):
     THEN = auto()  # «Затем он должен удвоить»
     MAYBE_THEN = auto()  # «Вдобавок можно удвоить»
     UNSAID = auto()
+    BARE = auto()  # «…, утроить кучу»: one more move, if nothing before it in the sentence governs its verb
 
 
 class StatedMove(MoveFact, frozen=True):
@@ -148,9 +149,10 @@ class MoveName(Struct, frozen=True):
     """A mention of moves that were defined before: «удвоение», «убирать 5 камней».
 
     No `kind` means any move; "listed" is the move of that number in the list, and "latest" the one just named.
+    "special" is «суперход»: whichever move the statement offers beside its list.
     """
 
-    kind: MoveKind | Literal["listed", "latest"] | None = None
+    kind: MoveKind | Literal["listed", "latest", "special"] | None = None
     amount: int | str | None = None
 
 
@@ -174,9 +176,12 @@ class Restriction(MoveFact, frozen=True):
 
 
 class Uses(MoveFact, frozen=True):
+    """How often in a game the moves may be made. One that is `offered` need not have been listed."""
+
     moves: MoveName
     count: int
     each: bool | None = None
+    offered: bool = False
 
 
 class OpeningLimit(MoveFact, frozen=True):

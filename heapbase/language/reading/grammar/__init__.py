@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from heapbase.language.reading.facts.rules import StatedMove
+from heapbase.language.reading.facts.rules import EndFact, Link, MoveCount, MoveFact, StatedMove
 from heapbase.language.reading.grammar import (  # noqa: F401
     claims,
     endings,
@@ -55,8 +55,17 @@ phrase("rules", "(ITEM | ';' | то_есть | а | и | известно | в ~
 def _statements(statement: Hashable, rest: Hashable = None) -> tuple[Hashable, ...] | None:
     """A sentence lists moves once, or once for each player: «удвоить и добавить 1» is not two moves."""
     first, others = tuple(flat(statement)), () if rest is None else tuple(flat(rest))
+    if _governs_bare_move(first, others):
+        return None
     movers = [{fact.player for fact in facts if isinstance(fact, StatedMove)} for facts in (first, others)]
     return (*first, *others) if not all(movers) or movers in ([{1}, {2}], [{2}, {1}]) else None
+
+
+def _governs_bare_move(first: tuple[Hashable, ...], others: tuple[Hashable, ...]) -> bool:
+    """«Нельзя пропускать ход и утраивать кучу» does not allow the tripling."""
+    is_bare = any(isinstance(fact, StatedMove) and fact.link is Link.BARE for fact in others[:1])
+    earlier = [fact for fact in first if not isinstance(fact, StatedMove | MoveCount)]
+    return is_bare and any(isinstance(fact, MoveFact | EndFact) for fact in earlier)
 
 
 def parse(root: str, sentence: Sentence, *, lenient: bool = False) -> Parse:

@@ -105,6 +105,13 @@ def _of_such_heaps(moves: MoveName, condition: Predicate, banned: bool = False) 
     return Restriction(moves, condition, banned)
 
 
+@rule("statement", "condition ban | moves:move_name condition forbidden | forbidden moves:move_name condition")
+def _of_such_numbers(moves: MoveName, condition: Predicate) -> Restriction | None:
+    """«Чётное число камней удваивать нельзя». In «убирать чётное число камней» the number is not the heap's."""
+    is_of_heap = moves.kind in ("multiply", "divide") and is_about_remainders(condition)
+    return Restriction(moves, condition, banned=True) if is_of_heap else None
+
+
 phrase("after_move", "после (каждый | любой)? ход")
 
 
@@ -221,8 +228,8 @@ phrase(
 )
 phrase(
     "statement",
-    """forbidden repeating repeated | repeating repeated forbidden
-    | repeated (повторять forbidden | forbidden повторять)""",
+    """(forbidden repeating repeated | repeating repeated forbidden
+        | repeated (повторять forbidden | forbidden повторять)) (1й ход NAME? мочь любой)?""",
     lambda repeated: Repeats(repeated),
 )
 phrase(
@@ -247,16 +254,31 @@ def _may_repeat(whose: Whose | None = None) -> Repeats:
 phrase("per_game", "(за | в | на) ~все? ~игра | в ~ход ~игра")
 phrase("times", "(только | не больше | ровно | всего)? (n:N ~раз | n:OFTEN)")
 phrase("by_each", "у? (каждый ~игрок | каждый ~из ~игрок)")
-phrase("by_both", "на двое | на оба | или? NAME или NAME | только? 1 ~из ~игрок")
+phrase("by_both", "'(' ~1 ~на ~двое | на двое | на оба | или? NAME или NAME | только? 1 ~из ~игрок")
 phrase("usage", "per_game | times | by_each @each | by_both @both | использовать")
 phrase("how_often", "usage+", lambda n, each=False, both=False: (n, each) if each != both else None)
-phrase("null_move", "ход после куча? не изменить (а? очередь ход? перейти соперник)?")
-
-
+phrase(
+    "null_move",
+    "ход после куча? не изменить (а? очередь ход? перейти соперник)? | то_есть оставить куча? без изменить",
+)
 phrase("any_player", "игрок ~мочь")
+phrase("rationed", "moves:move_name (null_move @null)?")
+phrase("rationed", "суперход (null_move @null | (':' | '-' | '(' | то_есть) moves:move_name @offered)? @special")
 
 
-@rule("statement", "usage* moves:move_name null_move? usage*")
-@rule("statement", "usage* (any_player usage* moves:move_name | moves:move_name any_player) null_move? usage* @each")
-def _uses(moves: MoveName, n: int, each: bool = False, both: bool = False) -> Uses | None:
-    return None if each and both else Uses(moves, n, True if each else False if both else None)
+@rule("statement", "(также @offered)? usage* rationed usage*")
+@rule("statement", "(также @offered)? usage* (any_player usage* rationed | rationed any_player) usage* @each")
+def _uses(
+    *,
+    n: int,
+    moves: MoveName | None = None,
+    each: bool = False,
+    both: bool = False,
+    null: bool = False,
+    offered: bool = False,
+    special: bool = False,
+) -> Uses | None:
+    name = moves or MoveName("pass" if null else "special")
+    if (each and both) or (null and name.kind != "pass"):
+        return None
+    return Uses(name, n, True if each else False if both else None, offered or (special and null))

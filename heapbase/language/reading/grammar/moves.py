@@ -280,7 +280,9 @@ def _move_list(
             moves[at] = replace(move, place=moves[at - 1].place if at else None)
     if then:
         link = Link.MAYBE_THEN if may else Link.THEN
-    elif may or listed or moves[0].guard or not (led or player):
+    elif not (may or listed or led or player):
+        link = Link.BARE
+    elif may or listed or moves[0].guard:
         link = Link.OR
     else:
         link = Link.UNSAID

@@ -168,7 +168,7 @@ phrase("letter_for", "обозначать (через | буква)? letter:VAR
 @rule(
     "holding",
     """(куча at_start? | куча ~':' ~heaps:1 ~',' | фишка? стол точка? | начало | начинать | количество
-            | ~в ~который at_start? | ~быть ~':') size
+            | ~в ~(который | он) at_start? | ~быть ~':') size
     | size (в ~куча | стол) | перед ~(игрок | он) size""",
 )
 @rule("holding", "обозначать at_start? (в ~which_heap | куча) at_start? (через | буква) letter:VAR")

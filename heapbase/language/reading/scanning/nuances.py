@@ -73,6 +73,6 @@ def _with_mood(sentence: Sentence, facts: Facts) -> Facts:
     if offers or not verbs or not all(is_only(verb.word, "VERB") for verb in verbs):
         return facts
     return tuple(
-        replace(fact, link=Link.UNSAID) if isinstance(fact, StatedMove) and fact.link is Link.OR else fact
+        replace(fact, link=Link.UNSAID) if isinstance(fact, StatedMove) and fact.link in (Link.OR, Link.BARE) else fact
         for fact in facts
     )

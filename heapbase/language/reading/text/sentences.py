@@ -101,6 +101,8 @@ def _begins_anew(before: Token, token: Token) -> bool:
     """A known word with a capital, after a sentence that lost its full stop."""
     if token.opens_line and token.text in CODE_WORDS:
         return True
+    if token.opens_line and token.word in ("найти", "найдите", "укажите") and before.has("N", "камень"):
+        return True
     after_clause = token.text.istitle() and before.has("N", "камень", "ход", "раз", ",")
     if token.has("ORD") and not token.opens_line and not token.word.endswith("ым"):
         return False  # The players may be called Первый and Второй.
