@@ -1,10 +1,8 @@
 """The phrases of a statement. parser.py explains the notation, and data/vocabulary.txt has the words."""
 
-from collections.abc import Hashable
-
-from heapbase.language.reading.facts.rules import EndFact, Link, MoveCount, MoveFact, StatedMove
 from heapbase.language.reading.grammar import (  # noqa: F401
     claims,
+    clauses,
     endings,
     examples,
     limits,
@@ -15,8 +13,8 @@ from heapbase.language.reading.grammar import (  # noqa: F401
     setting,
     stock,
 )
-from heapbase.language.reading.grammar.common import GRAMMAR, phrase, rule
-from heapbase.language.reading.grammar.parser import Parse, flat
+from heapbase.language.reading.grammar.common import GRAMMAR
+from heapbase.language.reading.grammar.parser import Parse
 from heapbase.language.reading.text.lexicon import Meaning
 from heapbase.language.reading.text.sentences import Sentence
 from heapbase.language.reading.text.vocabulary import concepts
@@ -43,29 +41,6 @@ IDLE = {
     "question": concepts(f"{_IDLE} играть фишка точка начало начинать на по давать значит использовать пара"),
     "remark": frozenset(),
 }
-
-
-phrase("rules", "(ITEM | ';' | то_есть | а | и | известно | в ~(каждый | все) ~(вопрос | задание))* statements ';'?")
-
-
-@rule(
-    "statements",
-    "statement (! (и | то_есть | ',' | ';' | ':' | '(' | '-' | причем | а | затем | ITEM)+ rest:statements)?",
-)
-def _statements(statement: Hashable, rest: Hashable = None) -> tuple[Hashable, ...] | None:
-    """A sentence lists moves once, or once for each player: «удвоить и добавить 1» is not two moves."""
-    first, others = tuple(flat(statement)), () if rest is None else tuple(flat(rest))
-    if _governs_bare_move(first, others):
-        return None
-    movers = [{fact.player for fact in facts if isinstance(fact, StatedMove)} for facts in (first, others)]
-    return (*first, *others) if not all(movers) or movers in ([{1}, {2}], [{2}, {1}]) else None
-
-
-def _governs_bare_move(first: tuple[Hashable, ...], others: tuple[Hashable, ...]) -> bool:
-    """«Нельзя пропускать ход и утраивать кучу» does not allow the tripling."""
-    is_bare = any(isinstance(fact, StatedMove) and fact.link is Link.BARE for fact in others[:1])
-    earlier = [fact for fact in first if not isinstance(fact, StatedMove | MoveCount)]
-    return is_bare and any(isinstance(fact, MoveFact | EndFact) for fact in earlier)
 
 
 def parse(root: str, sentence: Sentence, *, lenient: bool = False) -> Parse:

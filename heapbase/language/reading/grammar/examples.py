@@ -28,7 +28,8 @@ phrase(
 phrase("event", "supposing (VAR '=')? point куча? at_start?", lambda point: ExampleStep(StepKind.GIVEN, (point,)))
 phrase(
     "event",
-    "supposing (в ~(ORD | 1 | другой) куча? n:N)+ | supposing (2 ~куча | пара)? n:N ~камень? ~и ~n:N куча?",
+    """supposing (позиция в ~который)? (в ~(ORD | 1 | другой) куча? n:N)+
+    | supposing (2 ~куча | пара)? n:N ~камень? ~и ~n:N куча?""",
     lambda n=(): ExampleStep(StepKind.GIVEN, (n,)) if len(n) > 1 else None,
 )
 phrase("event", "куча? (обозначать и)? обозначать point", lambda point: ExampleStep(StepKind.ALIAS, (point,)))

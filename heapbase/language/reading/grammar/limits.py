@@ -181,7 +181,7 @@ phrase("whose", "(соперник | чужой | (другой | 2й | пред
 phrase("whose", "((этот | тот) ~пусто? ~игрок | сам | свой) @whose=own")
 
 
-@rule("repeated", "(lately | whose | ходы @many | один_ход | действие)+")
+@rule("repeated", "(lately | whose | ходы @many | один_ход | действие | ходить)+")
 def _repeated(whose: Whose, lately: bool = False, many: bool = False) -> Whose | None:
     """«свои ходы» are all of them, not just the latest."""
     return None if many and not lately else whose
@@ -234,7 +234,7 @@ phrase(
 )
 phrase(
     "statement",
-    "forbidden повторять (ни | и)? one:repeated (ни | и | или) two:repeated",
+    "forbidden повторять (ни | и)? one:repeated (ни | и | или | а ~также) two:repeated",
     lambda one, two: (Repeats(one), Repeats(two)) if one != two else None,
 )
 phrase("older", "свой? больше? старый ход?")
@@ -242,6 +242,7 @@ phrase("older", "свой? больше? старый ход?")
 
 @rule("statement", "same_move мочь? (повторять | выбрать)? неограниченный количество? раз подряд?")
 @rule("statement", "ходы мочь повторять | мочь повторять ход whose | повторять ход whose мочь")
+@rule("statement", "не ~нельзя повторять whose:repeated")
 @rule(
     "statement",
     """(whose ход | ход whose) повторять мочь | повторять (whose ход и?)? older? мочь

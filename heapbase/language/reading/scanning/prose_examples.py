@@ -8,7 +8,8 @@ from heapbase.language.reading.text.vocabulary import MOVE_WORDS
 
 
 def opens_example(sentence: Sentence) -> bool:
-    return sentence[0].has("например", "так", "пусть") or mentions(sentence[:3], "например")
+    shows_notation = sentence[0].has("позиция") and mentions(sentence, "обозначать") and _opens_point(sentence[-5:-2])
+    return shows_notation or sentence[0].has("например", "так", "пусть") or mentions(sentence[:3], "например")
 
 
 def is_example_in_prose(sentence: Sentence, *, goes_on: bool) -> bool:
