@@ -88,10 +88,22 @@ def _ending(facts: PlacedFacts, fields: GameFields, findings: Findings) -> Endin
         end = _with_goal_settled(end, span, findings)
     with blaming(span):
         formula = fields.formula(end)
+        special = [(replace(each, when=each.when and _of_final_heap(each.when, end)), at) for each, at in special]
         if special and special[0][0].when:
             formula = _with_overshoot(formula, fields.formula(like(special[0][0].when, end)))
         formula = any_of(formula, *(fields.formula(like(other, end)) for other, _ in more))
         return Ending(formula, _winner(plain, special, end, fields, facts), _no_move(facts))
+
+
+def _of_final_heap(when: Predicate, end: Predicate) -> Predicate:
+    """Where any one heap ends the game, «в этой куче» is the heap that has ended it."""
+    is_of_one_heap = is_vague(when) and parts(when)[0].place != "both"
+    if not (isinstance(end, HeapCondition) and end.place == "any" and is_of_one_heap):
+        return when
+    bound = bound_in(loosened(end.test[0])) if len(end.test) == 1 else None
+    if not bound or bound[1] not in (">=", "<="):
+        raise UnclearError(Message("reading.which_heap"))
+    return replace(parts(when)[0], place="larger" if bound[1] == ">=" else "smaller")
 
 
 def _without_ceiling(end: Predicate, losing: Predicate) -> Predicate:

@@ -5,12 +5,12 @@ from itertools import groupby, pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
+from heapbase.language.reading.assembly.named_moves import ListedMoves, MoveLimit, named_since_list, resolved, with_uses
 from heapbase.language.reading.errors import Span, UnclearError
 from heapbase.language.reading.facts.changes import (
     action_of,
     in_turn,
     is_named,
-    named_move,
     rounding_of,
     rounds,
     when_stuck,
@@ -24,7 +24,6 @@ from heapbase.language.reading.facts.rules import (
     HeapCondition,
     Link,
     MoveCount,
-    MoveName,
     MustChange,
     OpeningLimit,
     OwnMove,
@@ -37,7 +36,6 @@ from heapbase.language.reading.facts.rules import (
     StepWhenStuck,
     Stuck,
     Untouched,
-    Uses,
     field_at,
 )
 from heapbase.results import TaskPart
@@ -61,12 +59,10 @@ from heapbase_builder.rules.model import (
     Rounding,
     Seat,
     Take,
-    UseLimit,
     expressions_in,
     mapped,
 )
 
-ListedMoves = list[tuple[StatedMove, Span]]
 _UP_TO_HALF = AmountRange(Const(1), op("//", HEAP, 2))
 
 
@@ -86,7 +82,7 @@ def direction(facts: PlacedFacts) -> bool | None:
 
 
 def build_moves(facts: PlacedFacts, fields: GameFields, findings: Findings) -> GameMoves:
-    listed = _with_places(_with_uses(_listed(facts, findings), facts, findings), facts, fields, findings)
+    listed = _with_places(with_uses(_listed(facts, findings), facts, findings), facts, fields, findings)
     if {move.player for move, _ in listed} in ({1}, {2}):
         findings.doubt("unread_rule", Message("reading.one_mover"), listed[0][1], part=TaskPart.MOVES)
         listed = [(replace(move, player=None), span) for move, span in listed]
@@ -140,7 +136,9 @@ def _listed(facts: PlacedFacts, findings: Findings) -> ListedMoves:
             listed += [(move, span) for move in moves]
             continue
         joined = [(in_turn(first, second), where) for first, where in listed for second in moves]
-        if any(move is None for move, _ in joined):
+        # After a sentence on one move, the step may follow that move alone.
+        is_unclear = named_since_list([(fact, where) for fact, where in facts if where != span], span)
+        if is_unclear or any(move is None for move, _ in joined):
             raise UnclearError(Message("reading.second_step"), span)
         listed = [*(listed if link is Link.MAYBE_THEN else []), *((move, where) for move, where in joined if move)]
     for fallback, span in of_kind(facts, StepWhenStuck):
@@ -180,24 +178,15 @@ def _with_places(listed: ListedMoves, facts: PlacedFacts, fields: GameFields, fi
     return placed
 
 
-MoveLimit = Restriction | OpeningLimit | OwnMove | Repeats
-
-
 def _limits(facts: PlacedFacts, listed: ListedMoves) -> list[tuple[MoveLimit, Span]]:
     limits: list[tuple[MoveLimit, Span]] = []
     for fact, span in facts:
         if isinstance(fact, MoveLimit):
-            name = _resolved(fact.moves, span, listed)
+            name = resolved(fact.moves, span, listed, facts)
             if not any(is_named(move, name) for move, _ in listed):
                 raise UnclearError(Message("reading.no_such_move"), span)
             limits.append((replace(fact, moves=name), span))
     return limits
-
-
-def _resolved(name: MoveName, span: Span, listed: ListedMoves) -> MoveName:
-    """«такой ход» is the move that was named last."""
-    earlier = [move.number for move, where in listed if where[0] <= span[0]]
-    return MoveName("listed", earlier[-1]) if name.kind == "latest" and earlier else name
 
 
 def _limited(rule: MoveRule, limit: MoveLimit, number: int, span: Span, findings: Findings) -> MoveRule:
@@ -249,30 +238,6 @@ def _changing(rule: MoveRule, span: Span) -> MoveRule:
             case Multiply(Const()) | Divide(Const()):
                 return replace(rule, when=all_of(rule.when, op(">", HEAP, 0)))
     raise UnclearError(Message("reading.must_change"), span)
-
-
-def _with_uses(listed: ListedMoves, facts: PlacedFacts, findings: Findings) -> ListedMoves:
-    limits = [(replace(uses, moves=_resolved(uses.moves, span, listed)), span) for uses, span in of_kind(facts, Uses)]
-    offered = {uses.moves for uses, _ in limits if uses.offered and uses.moves.kind != "special"}
-    if len(offered) == 1:
-        (special,) = offered
-        limits = [(replace(uses, moves=special) if uses.moves.kind == "special" else uses, at) for uses, at in limits]
-    for uses, span in limits:
-        is_new = (uses.offered or uses.moves.kind == "pass") and not any(is_named(one, uses.moves) for one, _ in listed)
-        if is_new and (new := named_move(uses.moves)):
-            listed.append((replace(new, number=len(listed) + 1), span))
-        same = [other for other, _ in limits if other.moves == uses.moves]
-        named = [at for at, (move, _) in enumerate(listed) if is_named(move, uses.moves)]
-        disagree = len({other.count for other in same}) > 1 or {True, False} <= {other.each for other in same}
-        if len(named) != 1 or disagree:
-            raise UnclearError(Message("reading.which_move"), span)
-        move, where = listed[named[0]]
-        each = next((other.each for other in same if other.each is not None), None)
-        if each is None:
-            ways = {False: Message("reading.way_uses_shared"), True: Message("reading.way_uses_each")}
-            each = findings.choose("assumed_uses", Message("reading.whose_uses"), ways, span, part=TaskPart.MOVES)
-        listed[named[0]] = replace(move, uses=UseLimit(uses.count, each)), where
-    return listed
 
 
 def _check_list(facts: PlacedFacts, listed: ListedMoves, fields: GameFields) -> None:

@@ -176,12 +176,16 @@ class Restriction(MoveFact, frozen=True):
 
 
 class Uses(MoveFact, frozen=True):
-    """How often in a game the moves may be made. One that is `offered` need not have been listed."""
+    """How often in a game the moves may be made.
+
+    One that is `offered` need not have been listed, and one that is `special`, as «суперход», must not have been.
+    """
 
     moves: MoveName
     count: int
     each: bool | None = None
     offered: bool = False
+    special: bool = False
 
 
 class OpeningLimit(MoveFact, frozen=True):

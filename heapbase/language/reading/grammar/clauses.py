@@ -2,37 +2,25 @@
 
 from collections.abc import Hashable
 
-from heapbase.language.reading.facts.rules import (
-    EndFact,
-    Forbidden,
-    Link,
-    OpeningLimit,
-    OwnMove,
-    Repeats,
-    Restriction,
-    StatedMove,
-    Untouched,
-    Uses,
-)
+from heapbase.language.reading.facts.rules import EndFact, Forbidden, Link, StatedMove
+from heapbase.language.reading.facts.scopes import LIMITS, LostScope, loses_scope
 from heapbase.language.reading.grammar.common import phrase, rule
 from heapbase.language.reading.grammar.parser import flat
 
 Clause = tuple[Hashable, ...]
-_LIMITS = (Forbidden, OpeningLimit, OwnMove, Repeats, Restriction, Untouched, Uses)
 
 phrase("rules", "(ITEM | ';' | то_есть | а | и | известно | в ~(каждый | все) ~(вопрос | задание))* statements ';'?")
 
 
 @rule(
     "statements",
-    """statement
-        (! (и | то_есть | ',' | ':' | '(' | '-' | причем | а | затем | (';' | ITEM) @apart)+ rest:statements)?""",
+    "statement (! (и | то_есть | ',' | ';' | ':' | '(' | '-' | причем | а | затем | ITEM)+ rest:statements)?",
 )
-def _statements(statement: Hashable, rest: Hashable = None, apart: bool = False) -> Clause | None:
+def _statements(statement: Hashable, rest: Hashable = None) -> Clause | None:
     first, others = tuple(flat(statement)), () if rest is None else tuple(flat(rest))
-    if _lists_moves_twice(first, others) or _shares_verb(first, others) or (not apart and _shares_scope(first, others)):
+    if _lists_moves_twice(first, others) or _shares_verb(first, others):
         return None
-    return *first, *others
+    return (*first, LostScope(), *others) if loses_scope(first, others) else (*first, *others)
 
 
 def _lists_moves_twice(first: Clause, others: Clause) -> bool:
@@ -44,24 +32,4 @@ def _lists_moves_twice(first: Clause, others: Clause) -> bool:
 def _shares_verb(first: Clause, others: Clause) -> bool:
     """«Нельзя пропускать ход и утраивать кучу» does not allow the tripling."""
     is_bare = any(isinstance(fact, StatedMove) and fact.link is Link.BARE for fact in others[:1])
-    return is_bare and any(isinstance(fact, (*_LIMITS, EndFact)) for fact in first)
-
-
-def _shares_scope(first: Clause, others: Clause) -> bool:
-    """In «Петя не может удваивать, но может добавить 5», the adding is not for both players."""
-    scopes = [_scopes(fact) for fact in first if isinstance(fact, (StatedMove, *_LIMITS, EndFact))]
-    common = set.intersection(*scopes) if scopes else set()
-    return any(common - _scopes(fact) for fact in others if isinstance(fact, (StatedMove, *_LIMITS)))
-
-
-def _scopes(fact: Hashable) -> set[str]:
-    """What narrows a rule, and may reach on into the next clause."""
-    move = fact if isinstance(fact, StatedMove) else None
-    scopes = {
-        "player": isinstance(fact, OwnMove) or (move and move.player),
-        "condition": isinstance(fact, Restriction) or (move and move.guard),
-        "opening": isinstance(fact, OpeningLimit),
-        "uses": isinstance(fact, Uses),
-        "end": isinstance(fact, EndFact),
-    }
-    return {scope for scope, holds in scopes.items() if holds}
+    return is_bare and any(isinstance(fact, (*LIMITS, Forbidden, EndFact)) for fact in first)

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from heapbase.language.reading.facts.conditions import compared, is_about_remainders, negated
+from heapbase.language.reading.facts.conditions import compared, is_about_remainders, is_vague, negated
 from heapbase.language.reading.facts.rules import (
     EQUAL_HEAPS,
     Fact,
@@ -108,7 +108,7 @@ def _of_such_heaps(moves: MoveName, condition: Predicate, banned: bool = False) 
 @rule("statement", "condition ban | moves:move_name condition forbidden | forbidden moves:move_name condition")
 def _of_such_numbers(moves: MoveName, condition: Predicate) -> Restriction | None:
     """«Чётное число камней удваивать нельзя». In «убирать чётное число камней» the number is not the heap's."""
-    is_of_heap = moves.kind in ("multiply", "divide") and is_about_remainders(condition)
+    is_of_heap = moves.kind in ("multiply", "divide") and is_about_remainders(condition) and is_vague(condition)
     return Restriction(moves, condition, banned=True) if is_of_heap else None
 
 
@@ -229,8 +229,8 @@ phrase(
 phrase(
     "statement",
     """(forbidden repeating repeated | repeating repeated forbidden
-        | repeated (повторять forbidden | forbidden повторять)) (1й ход NAME? мочь любой)?""",
-    lambda repeated: Repeats(repeated),
+        | repeated (повторять forbidden | forbidden повторять)) (1й ход player:NAME? мочь любой)?""",
+    lambda repeated, player=1: Repeats(repeated) if player == 1 else None,
 )
 phrase(
     "statement",
@@ -264,7 +264,7 @@ phrase(
 )
 phrase("any_player", "игрок ~мочь")
 phrase("rationed", "moves:move_name (null_move @null)?")
-phrase("rationed", "суперход (null_move @null | (':' | '-' | '(' | то_есть) moves:move_name @offered)? @special")
+phrase("rationed", "суперход (null_move @null | (':' | '-' | '(' | то_есть) moves:move_name)? @special")
 
 
 @rule("statement", "(также @offered)? usage* rationed usage*")
@@ -279,7 +279,8 @@ def _uses(
     offered: bool = False,
     special: bool = False,
 ) -> Uses | None:
+    """`special`: the move is called «суперход». It is `null` if it is said to change nothing."""
     name = moves or MoveName("pass" if null else "special")
     if (each and both) or (null and name.kind != "pass"):
         return None
-    return Uses(name, n, True if each else False if both else None, offered or (special and null))
+    return Uses(name, n, True if each else False if both else None, offered or special, special)

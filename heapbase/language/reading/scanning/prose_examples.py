@@ -8,7 +8,9 @@ from heapbase.language.reading.text.vocabulary import MOVE_WORDS
 
 
 def opens_example(sentence: Sentence) -> bool:
-    shows_notation = sentence[0].has("позиция") and mentions(sentence, "обозначать") and _opens_point(sentence[-5:-2])
+    # «Позицию, в которой ..., будем обозначать (10, 7)»
+    names_point = sentence[0].has("позиция") and mentions(sentence, "обозначать") and _opens_point(sentence[-5:-2])
+    shows_notation = names_point and not mentions(sentence, *MOVE_WORDS, "нельзя", "не")
     return shows_notation or sentence[0].has("например", "так", "пусть") or mentions(sentence[:3], "например")
 
 

@@ -20,6 +20,7 @@ from heapbase.language.reading.scanning.layout import (
     is_intro,
     is_question,
 )
+from heapbase.language.reading.scanning.leaning import case_words, with_leaning_marked
 from heapbase.language.reading.scanning.proposing import ReadSentence
 from heapbase.language.reading.text.cast import Cast
 from heapbase.language.reading.text.sentences import (
@@ -113,13 +114,16 @@ class Sorter:
         return opens_part or reading.says(Ask, AskFirstMove, Cue, ClaimFact, SameQuestion)
 
     def _add_to_question(self, reading: ReadSentence) -> None:
+        if self.label and self.in_questions and any(each.says(StartFact) for each in self.task.chunks[-1].readings):
+            # «В этом же случае» may take over the range of the question before.
+            reading = replace(reading, unread=reading.unread or case_words(reading.sentence))
         if self.label or not self.in_questions:
             self.task.chunks.append(self.label or QuestionText())
         self.task.chunks[-1].readings.append(reading)
         self.label = None
 
     def _add_to_rules(self, reading: ReadSentence) -> None:
-        self.task.rules.append(reading)
+        self.task.rules.append(with_leaning_marked(reading, self.task.rules[-1] if self.task.rules else None))
         sentence = reading.sentence
         may_list_moves = mentions(sentence, "мочь", *MOVE_WORDS) and (mentions(sentence, "N") or not self.awaits_intro)
         self.has_begun |= speaks_of_game(sentence) or is_intro(sentence)

@@ -2,7 +2,7 @@
 
 from itertools import dropwhile
 
-from heapbase.language.reading.facts.rules import MoveCount, StatedMove
+from heapbase.language.reading.facts.rules import MoveCount, Repeats, StatedMove, Uses
 from heapbase.language.reading.scanning.misuse.checks import WordInUse, begins, watches
 from heapbase.language.reading.text.lexicon import is_only, may_be
 from heapbase.language.reading.text.sentences import mentions
@@ -121,12 +121,20 @@ def _takes_from_elsewhere(word: WordInUse) -> bool:
 def _means_all_heaps(word: WordInUse) -> bool:
     """«удвоить кучи», «добавить в кучи по камню» are no choice of one heap."""
     moves = word.said(StatedMove)
-    if not moves or mentions(word.before(), "если", "когда") or any(move.place in ("all", "both") for move in moves):
+    if not moves and not any(uses.offered for uses in word.said(Uses)):
+        return False
+    if mentions(word.before(), "если", "когда") or any(move.place in ("all", "both") for move in moves):
         return False
     if word.text == "кучи":
         is_object = word.follows("SCALE", "увеличить", "уменьшить") and not is_only(word.before()[-1].word, "NOUN")
         return is_object or (word.follows("в") and word.follows("добавить", within=2))
     return word.text in ("кучах", "них") and word.follows("в")
+
+
+@watches("пусто")
+def _means_any_earlier_move(word: WordInUse) -> bool:
+    """«ход, который соперник уже делал» is not only his latest."""
+    return word.text == "уже" and any(not repeats.allowed for repeats in word.said(Repeats))
 
 
 @watches("свой")

@@ -5,7 +5,7 @@ from itertools import pairwise
 from heapbase.language.reading.facts.picks import ALL, COUNT
 from heapbase.language.reading.facts.questions import Ask, Blunder, Depth, WinClaim
 from heapbase.language.reading.scanning.misuse.checks import WordInUse, begins, watches
-from heapbase.language.reading.text.lexicon import may_be
+from heapbase.language.reading.text.lexicon import is_only, may_be
 from heapbase.language.reading.text.sentences import mentions
 
 
@@ -98,6 +98,17 @@ def _is_the_winners_own_move(word: WordInUse) -> bool:
         return word.follows("любой", "каждый", "после")
     is_unnamed = word.precedes("1й") and not word.precedes("OBLIQUE", "соперник", within=3)
     return is_unnamed and word.follows("при", "после") and all(claim.player == 1 for claim in claims)
+
+
+@watches("выиграть", "стратегия")
+def _shares_a_denial(word: WordInUse) -> bool:
+    """«не может выиграть первым ходом, а также выиграть вторым» denies both."""
+    if not (word.text == "стратегии" or is_only(word.text, "INFN")) or not word.follows("и", "также", ";", "ITEM"):
+        return False
+    modals = [at for at, token in enumerate(word.before()) if token.has("мочь", "нет", "есть")]
+    is_denied = bool(modals) and mentions(word.before()[max(0, modals[-1] - 1) : modals[-1] + 1], "не", "нет")
+    has_own_verb = mentions(word.after(), "мочь", "нет", "есть")
+    return is_denied and not has_own_verb and any(claim.wins for claim in word.said(WinClaim)[1:])
 
 
 @watches("различный")
